@@ -1,0 +1,1 @@
+"""Internal. What the table and the dashboard both stand on: no audio, no web."""

@@ -1,0 +1,1 @@
+"""What is kept in SQLite, one module for each kind of record."""

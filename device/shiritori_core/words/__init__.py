@@ -1,0 +1,1 @@
+"""Kana rules, the lexicon, readings and themes."""

@@ -1,0 +1,6 @@
+"""The table. Only `shiritori_device.api` is public; every other module is internal."""
+
+import os
+
+# onnxruntime reads this when it is first imported, and otherwise sends telemetry.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

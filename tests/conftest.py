@@ -1,0 +1,65 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from shiritori_core.settings import load_settings
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+KEPT_VARIABLES = {"SHIRITORI_MODELS", "SHIRITORI_SPEECH"}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the real home, or the settings of whoever runs it."""
+    for name in os.environ.keys() - KEPT_VARIABLES:
+        if name.startswith("SHIRITORI_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SHIRITORI_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def settings(home):
+    return load_settings()
+
+
+@pytest.fixture
+def db(settings):
+    from shiritori_core.records.database import open_database
+
+    database = open_database(settings.database)
+    yield database
+    database.close()
+
+
+@pytest.fixture(scope="session")
+def speech():
+    folder = os.environ.get("SHIRITORI_SPEECH")
+    if not folder or not (Path(folder) / "index.tsv").exists():
+        pytest.skip("needs real recordings: set SHIRITORI_SPEECH to their folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="module")
+def launch_chromium():
+    """Playwright's own event loop blocks async tests, so a module has one kind or the other."""
+    from playwright.sync_api import sync_playwright
+
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert executable, "Chromium is missing: `make test` installs it"
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(
+            executable_path=executable, args=["--disable-gpu", "--disable-quic", *flags]
+        )
+
+
+@pytest.fixture(scope="module")
+def browser(launch_chromium):
+    chromium = launch_chromium()
+    yield chromium
+    chromium.close()
