@@ -1,0 +1,124 @@
+"""What the table tells its screen and the dashboard, and what they may ask of it."""
+
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from shiritori_core.records.alerts import Alert
+from shiritori_core.records.sessions import Kind
+from shiritori_core.settings import Settings
+from shiritori_core.words.rules import HouseRules, Mode
+
+PLAIN = "none"
+MAX_NAMED_PLAYERS = 8
+MAX_GROUP = 40
+
+Audio = Literal["auto", "card", "browser"]
+Activity = Literal["idle", "listening", "hearing", "thinking", "speaking"]
+Trouble = Literal["microphone", "models", "disk_full", "database_locked", "records"]
+Id = Annotated[str, Field(max_length=80)]
+
+
+class StartRequest(BaseModel, frozen=True):
+    """What is left out comes from the home's defaults."""
+
+    # Residents' IDs in playing order, with None for each guest.
+    players: list[Id | None] = Field(default=[None], min_length=1, max_length=MAX_GROUP)
+    kind: Kind = "solo"
+    theme: Id | None = None  # PLAIN for no theme; None lets the players choose aloud
+    mode: Mode | None = None
+    rules: HouseRules | None = None
+    minutes: int | None = Field(default=None, ge=1, le=60)
+    audio: Audio = "auto"
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        residents = [player for player in self.players if player]
+        if len(set(residents)) < len(residents):
+            raise ValueError("a resident is listed twice")
+        if self.kind == "solo" and len(self.players) > 1:
+            raise ValueError("a solo session has one player")
+        if self.kind == "turns" and not 2 <= len(self.players) <= MAX_NAMED_PLAYERS:
+            raise ValueError(f"named turns take 2 to {MAX_NAMED_PLAYERS} players")
+        if self.rules and self.rules.length is not None and not 2 <= self.rules.length <= 6:
+            raise ValueError("a word's length can be set from 2 to 6 morae")
+        return self
+
+
+class Action(BaseModel, frozen=True):
+    """A touch by a player or by staff."""
+
+    kind: Literal[
+        "yes", "no", "hint", "repeat", "call", "finish",
+        "word",  # `text`, tapped or spelled
+        "theme",  # `text` is the ID of a theme, while one is being chosen
+        "pause", "resume", "skip", "undo", "stop",
+        "correct",  # the last answer was really `text`
+        "credit",  # the last answer was really spoken by the player at `position`
+        "volume",
+    ]  # fmt: skip
+    text: str = Field(default="", max_length=80)
+    via: Literal["touch", "board"] = "touch"
+    position: int = Field(default=0, ge=0, lt=MAX_NAMED_PLAYERS)
+    volume: float = Field(default=0.7, ge=0.1, le=1)
+    # The prompt that was on the screen. With it, a late or doubled tap is dropped.
+    prompt: int | None = None
+
+
+class ShownWord(BaseModel, frozen=True):
+    written: str
+    reading: str
+    by_device: bool = False
+
+
+class ShownTheme(BaseModel, frozen=True):
+    id: str
+    name: str
+
+
+class SessionStatus(BaseModel, frozen=True):
+    id: str
+    state: str  # a name from the transition table
+    prompt: int
+    kind: Kind
+    names: list[str]  # as the device calls them
+    resident_ids: list[str | None]
+    whose_turn: int | None  # a position, in named turns
+    recorded: bool  # False when a player refused consent
+    theme_name: str
+    audio: Literal["card", "browser"]
+    volume: float
+    caption: str
+    # "question" wants はい or いいえ, "word" a word, "theme" a theme; "staff" waits to be resumed.
+    wants: Literal["question", "word", "theme", "staff", "nothing"]
+    wanted: str | None
+    chain: list[ShownWord]
+    choices: list[ShownWord]  # a few words to tap
+    theme_choices: list[ShownTheme]
+    candidates: list[ShownWord]  # what else the last answer may have been
+    can_undo: bool
+
+
+class TableStatus(BaseModel, frozen=True):
+    activity: Activity = "idle"
+    session: SessionStatus | None = None
+    alerts: list[Alert] = []
+    troubles: list[Trouble] = []
+    has_sound_card: bool = False
+    dashboard_listening: bool = False
+
+
+def live_token(settings: Settings) -> str:
+    """The secret by which the table knows the dashboard. Whichever starts first makes it."""
+    path = settings.home / "live.token"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=settings.home) as draft:
+            draft.write(secrets.token_urlsafe(32))
+            draft.flush()
+            with suppress(FileExistsError):
+                path.hardlink_to(Path(draft.name))
+    return path.read_text()

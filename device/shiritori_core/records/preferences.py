@@ -1,0 +1,42 @@
+"""What staff choose for the whole home, kept with the records."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlite_utils import Database
+
+from shiritori_core.records.database import new_id, writing
+from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
+
+
+class PlayDefaults(BaseModel, frozen=True):
+    todays_theme: str | None = None
+    mode: Mode = "gentle"
+    rules: HouseRules = DEFAULT_RULES
+    minutes: int = Field(10, ge=1, le=60)
+
+
+def get_preference(db: Database, key: str, default: Any = None) -> Any:
+    row = db.execute("select value from preferences where key = ?", [key]).fetchone()
+    return json.loads(row[0]) if row else default
+
+
+def set_preference(db: Database, key: str, value: Any) -> None:
+    with writing(db):
+        db.execute("replace into preferences values (?, ?)", [key, json.dumps(value)])
+
+
+def play_defaults(db: Database) -> PlayDefaults:
+    return PlayDefaults.model_validate(get_preference(db, "play", {}))
+
+
+def set_play_defaults(db: Database, defaults: PlayDefaults) -> None:
+    set_preference(db, "play", defaults.model_dump(mode="json"))
+
+
+def device_id(db: Database) -> str:
+    with writing(db):
+        if get_preference(db, "device_id") is None:
+            set_preference(db, "device_id", new_id())
+        return str(get_preference(db, "device_id"))

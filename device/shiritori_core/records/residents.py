@@ -1,0 +1,70 @@
+"""The people who play, and how each likes to be hosted."""
+
+import json
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.database import new_id, writing
+
+Consent = Literal["unknown", "given", "refused"]
+MAX_NAME = 60
+
+
+class Resident(BaseModel, frozen=True):
+    id: str = Field(default_factory=new_id)
+    roster_id: str | None = Field(default=None, max_length=MAX_NAME)
+    name: str = Field(min_length=1, max_length=MAX_NAME)
+    kana: str = Field(default="", max_length=MAX_NAME)
+    born: date | None = None
+    unit: str = Field(default="", max_length=MAX_NAME)
+    # What the device calls them, honorific included. Empty for their surname and さん.
+    call_name: str = Field(default="", max_length=MAX_NAME)
+    consent: Consent = "unknown"
+    consent_date: date | None = None
+    consent_by: Literal["self", "family", "guardian"] | None = None
+    wait_seconds: float = Field(default=20, ge=5, le=120)
+    speed: float = Field(default=0.9, ge=0.6, le=1.3)
+    pitch: float = Field(default=-2, ge=-6, le=3)  # semitones
+    volume: float = Field(default=0.7, ge=0.1, le=1)
+    # The opponent's level runs from 1, the most helpful, to 3. It adapts unless staff fix it.
+    fixed_level: int | None = Field(default=None, ge=1, le=3)
+    level: float = Field(default=1.5, ge=1, le=3)
+    avoid: tuple[str, ...] = Field(default=(), max_length=500)  # in any script
+    archived: bool = False
+    demo: bool = False
+
+
+def _from_row(row: dict[str, Any]) -> Resident:
+    return Resident.model_validate(row | {"avoid": json.loads(row["avoid"])})
+
+
+def save_resident(db: Database, resident: Resident) -> Resident:
+    """Adds the resident, or updates the one with the same `id`."""
+    with writing(db):
+        db.table("residents").upsert(resident.model_dump(mode="json"), pk="id")
+    return resident
+
+
+def get_resident(db: Database, resident_id: str) -> Resident | None:
+    rows = db.query("select * from residents where id = ?", [resident_id])
+    return next(map(_from_row, list(rows)), None)
+
+
+def resident_by_roster_id(db: Database, roster_id: str) -> Resident:
+    for row in list(db.query("select * from residents where roster_id = ?", [roster_id])):
+        return _from_row(row)
+    raise Refusal(f"No resident has the ID {roster_id!r}. Add them on the dashboard first.")
+
+
+def list_residents(db: Database, *, archived: bool = False) -> list[Resident]:
+    query = "select * from residents where archived = ? order by unit, kana = '', kana, name"
+    return [_from_row(row) for row in db.query(query, [archived])]
+
+
+def remember_level(db: Database, resident_id: str, level: float) -> None:
+    with writing(db):
+        db.execute("update residents set level = ? where id = ?", [level, resident_id])

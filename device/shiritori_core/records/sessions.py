@@ -1,0 +1,145 @@
+"""Sessions and their turns, as they are written during play."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlite_utils import Database
+
+from shiritori_core.records.database import new_id, timestamp, writing
+from shiritori_core.records.preferences import device_id
+from shiritori_core.words.rules import HouseRules, Mode
+
+Kind = Literal["solo", "together", "turns"]
+Origin = Literal["table", "command"]
+Ending = Literal["finished", "time", "declined", "staff", "no_answer", "error", "interrupted"]
+Via = Literal["voice", "typed", "touch", "board"]
+TurnKind = Literal[
+    "word",  # a word from a player or the device; `accepted` if it joined the chain
+    "covered",  # the device's word in place of the player's, after a pass, hints or three tries
+    "unheard",  # the device didn't make out an answer: never the player's fault
+    "talk",  # neither a move nor a call, kept without its words
+    "call",  # a call for help; the reason is with the alert
+]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One row of a session. A player's turn may take several, and ends at an accepted one.
+
+    An answer is unaided when it is an accepted word with `hint_level` 0.
+    """
+
+    seq: int
+    game: int
+    speaker: Literal["resident", "device"]
+    kind: TurnKind
+    wanted: str
+    elapsed: float  # seconds of play so far
+    level: float  # the opponent's, from 1 (the most helpful) to 3
+    # Whose turn it was, among the participants. None for the device's own, and in みんなで.
+    position: int | None = None
+    heard: str | None = None  # as written
+    reading: str | None = None
+    confidence: float | None = None
+    verdict: str | None = None
+    accepted: bool = False
+    hint_level: int = 0  # 1 the kana again, 2 a clue, 3 its opening, 4 the word itself
+    answer_seconds: float | None = None  # from the end of the prompt to the start of the answer
+    via: Via | None = None
+
+
+def start_session(
+    db: Database,
+    *,
+    session_id: str,
+    resident_ids: Sequence[str | None],
+    kind: Kind,
+    mode: Mode,
+    rules: HouseRules,
+    started: datetime,
+    origin: Origin = "table",
+    demo: bool = False,
+) -> None:
+    """`started` is in the home's time zone, which decides the day. A guest's ID is None."""
+    with writing(db):
+        seq = db.execute("select coalesce(max(seq), 0) + 1 from sessions").fetchone()[0]
+        db.table("sessions").insert(
+            {
+                "id": session_id,
+                "seq": seq,
+                "device_id": device_id(db),
+                "origin": origin,
+                "kind": kind,
+                "mode": mode,
+                "rules": asdict(rules),
+                "started_at": timestamp(started),
+                "day": started.date().isoformat(),
+                "demo": demo,
+            }
+        )
+        db.table("participants").insert_all(
+            {"session_id": session_id, "position": position, "resident_id": resident_id}
+            for position, resident_id in enumerate(resident_ids)
+        )
+
+
+def add_turns(db: Database, session_id: str, turns: Sequence[Turn]) -> None:
+    with writing(db):
+        db.table("turns").insert_all(
+            {"id": new_id(), "session_id": session_id, **asdict(turn)} for turn in turns
+        )
+
+
+def update_session(
+    db: Database,
+    session_id: str,
+    *,
+    theme_id: str | None,
+    theme_name: str,
+    seconds: float,
+    ending: Ending | None,
+) -> None:
+    """`theme_id` is "none" for plain shiritori, and None until a theme is chosen."""
+    with writing(db):
+        db.execute(
+            "update sessions set theme_id = ?, theme_name = ?, seconds = ?, ending = ?"
+            " where id = ?",
+            [theme_id, theme_name, seconds, ending, session_id],
+        )
+
+
+def correct_turn(
+    db: Database,
+    turn_id: str,
+    kind: Literal["retracted", "reading", "speaker"],
+    *,
+    reading: str | None = None,
+    position: int | None = None,
+    staff: str | None = None,
+) -> None:
+    """Takes a turn back, gives the word really said, or gives it to who really spoke.
+
+    The latest correction of each kind stands. `staff` is None when it was made at the table.
+    """
+    with writing(db):
+        count = db.table("corrections").count_where("turn_id = ?", [turn_id])
+        db.table("corrections").insert(
+            {
+                "id": new_id(),
+                "turn_id": turn_id,
+                "seq": count + 1,
+                "kind": kind,
+                "reading": reading,
+                "position": position,
+                "staff": staff,
+                "made_at": timestamp(),
+            }
+        )
+
+
+def turn_id(db: Database, session_id: str, seq: int) -> str | None:
+    query = "select id from turns where session_id = ? and seq = ?"
+    row = db.execute(query, [session_id, seq]).fetchone()
+    return row[0] if row else None

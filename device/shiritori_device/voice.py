@@ -1,0 +1,49 @@
+"""Where the host meets whatever hears and speaks. Everything here runs on the event loop."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from shiritori_core.live import Activity, Audio, Trouble
+from shiritori_device.game.speech import Sentence, Speech, VoiceStyle
+from shiritori_device.game.utterance import Expectation, Utterance
+
+
+@dataclass(frozen=True)
+class Listening:
+    """The prompt that was current when someone began to speak."""
+
+    prompt: int
+    expectation: Expectation
+    began: float  # on the monotonic clock
+
+
+class Ear(Protocol):
+    def speech_began(self) -> Listening:
+        """Holds the wait for an answer. Exactly one `heard` must follow, whatever goes wrong."""
+
+    def heard(self, listening: Listening, utterance: Utterance | None) -> None:
+        """None for a sound that deserves no record, such as the device's own echo."""
+
+    def show(self, activity: Activity) -> None: ...
+
+
+class Voice(Protocol):
+    def has_sound_card(self) -> bool: ...
+
+    def troubles(self) -> list[Trouble]: ...
+
+    async def open(self, ear: Ear, audio: Audio) -> Literal["card", "browser"]:
+        """Turns the microphone on for one sitting."""
+
+    async def say(self, speech: Speech, style: VoiceStyle) -> None:
+        """Returns when playback has ended. Only cancelling it stops playback early."""
+
+    def prepare(self, sentences: Iterable[Sentence], style: VoiceStyle) -> None:
+        """Likely next sentences, to synthesise in the background while nothing else runs."""
+
+    async def chime(self, volume: float) -> None:
+        """Works with the microphone off, too."""
+
+    async def close(self) -> None:
+        """Turns the microphone off."""
