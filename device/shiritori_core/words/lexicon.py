@@ -1,0 +1,95 @@
+"""Every noun that a player may say. `provisioning/build_lexicon.py` makes the data."""
+
+import gzip
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from shiritori_core.words import kana
+
+DATA = Path(__file__).with_name("data")
+NOUNS_FILE = "nouns.tsv.gz"
+SPELLINGS_FILE = "spellings.tsv.gz"
+
+
+class Entry(NamedTuple):
+    """One reading, described by the likeliest of the words that have it."""
+
+    reading: str
+    written: str
+    frequency: float  # Zipf: 3 is once in a million words, and 1 is the floor
+    common: bool
+    familiarity: int  # 5 is the most familiar
+    categories: frozenset[str]  # JUMAN's, of every word with this sound
+
+
+class _SortedRows:
+    """Rows stay as bytes until asked for, so that loading is quick and memory small."""
+
+    def __init__(self, path: Path) -> None:
+        self.lines = gzip.decompress(path.read_bytes()).splitlines()
+
+    def find(self, key: str) -> Iterator[list[str]]:
+        prefix = f"{key}\t".encode(errors="replace")
+        index = bisect_left(self.lines, prefix)
+        while index < len(self.lines) and self.lines[index].startswith(prefix):
+            yield self.lines[index].decode().split("\t")
+            index += 1
+
+
+class Lexicon:
+    def __init__(self, folder: Path = DATA) -> None:
+        self._folder = folder
+        self._nouns = _SortedRows(folder / NOUNS_FILE)
+
+    def __len__(self) -> int:
+        return len(self._nouns.lines)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (_entry(line.decode().split("\t")) for line in self._nouns.lines)
+
+    def __contains__(self, reading: str) -> bool:
+        return any(self._nouns.find(kana.sound(reading)))
+
+    def entry(self, reading: str) -> Entry | None:
+        """The entry spelt this way or, failing that, the most frequent one with its sound."""
+        entries = map(_entry, self._nouns.find(kana.sound(reading)))
+        return max(entries, key=lambda e: (e.reading == reading, e.frequency), default=None)
+
+    def readings(self, written: str) -> tuple[str, ...]:
+        """The usual readings of a form that isn't all kana, likeliest first. No obscure ones."""
+        rows = self._spellings.find(spelling_key(written))
+        return tuple(reading for row in rows for reading in row[1:])
+
+    @cached_property
+    def _spellings(self) -> _SortedRows:
+        return _SortedRows(self._folder / SPELLINGS_FILE)
+
+
+def spelling_key(written: str) -> str:
+    """Equal for forms that differ only in width, case, kana script or middle dots."""
+    return kana.to_hiragana(written).lower().replace("・", "")
+
+
+@cache
+def load_lexicon() -> Lexicon:
+    return Lexicon()
+
+
+def _entry(row: list[str]) -> Entry:
+    sound, reading, written, frequency, common, familiarity, categories = row
+    return Entry(
+        reading or sound,
+        written,
+        float(frequency),
+        common == "1",
+        int(familiarity),
+        _categories(categories),
+    )
+
+
+@cache
+def _categories(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
