@@ -1,0 +1,1 @@
+"""The voice loop: the only code that imports LiveKit."""
