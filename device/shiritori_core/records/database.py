@@ -1,32 +1,146 @@
 """Opens the database, ready for two programs and a pulled plug."""
 
+import fcntl
+import logging
+import os
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
+from shiritori_core.records.copies import set_aside
 from shiritori_core.records.migrations import MIGRATION_NAMES, migrations
 
 BUSY_SECONDS = 5.0
+DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+DAMAGE_MESSAGES = ("unsupported file format", "Could not decode to UTF-8")
+
+log = logging.getLogger(__name__)
+_read_through: set[Path] = set()
+
+
+class Unavailable(Refusal, sqlite3.OperationalError):
+    """The records can't be opened just now: the disk is full, say, or they are locked."""
+
+
+class _Records(Database):
+    """A database that notices when the other program has set its file aside."""
+
+    def __init__(self, path: Path, busy_seconds: float) -> None:
+        connection = sqlite3.connect(path, timeout=busy_seconds, check_same_thread=False)
+        super().__init__(connection, execute_plugins=False)
+        self.path, self.busy_seconds, self.inode = path, busy_seconds, path.stat().st_ino
+
+    def follow_its_path(self) -> None:
+        with suppress(FileNotFoundError):
+            if self.path.stat().st_ino == self.inode:
+                return
+        successor = open_database(self.path, self.busy_seconds)
+        self.conn.close()
+        self.conn, self.inode = successor.conn, self.path.stat().st_ino
 
 
 def open_database(path: Path, busy_seconds: float = BUSY_SECONDS) -> Database:
-    connection = sqlite3.connect(path, timeout=busy_seconds, check_same_thread=False)
-    db = Database(connection, execute_plugins=False)
-    if any(applied.name not in MIGRATION_NAMES for applied in migrations.applied(db)):
-        db.close()
-        raise Refusal(f"{path} was written by a newer version of shiritori. Upgrade to open it.")
+    """A damaged database is set aside and an empty one begun. A newer one is refused.
+
+    Each process reads the whole file for damage once, the first time that it opens it.
+    """
+    try:
+        with _one_opener(path.parent):
+            return _open_sound(path, busy_seconds) or _prepare(_Records(path, busy_seconds))
+    except (sqlite3.OperationalError, OSError) as error:
+        unavailable = Unavailable(f"Cannot open the records in {path}: {error}")
+        unavailable.sqlite_errorcode = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CANTOPEN)
+        unavailable.sqlite_errorname = getattr(error, "sqlite_errorname", "SQLITE_CANTOPEN")
+        raise unavailable from None
+
+
+@contextmanager
+def _one_opener(folder: Path) -> Iterator[None]:
+    """Locks the folder itself, which works on a full disk too."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _open_sound(path: Path, busy_seconds: float) -> Database | None:
+    if not _size(path) and _size(Path(f"{path}-wal")):
+        _give_up(path)  # before SQLite deletes the orphaned journal
+        return None
+    db = _Records(path, busy_seconds)
+    try:
+        if is_from_a_newer_version(db):
+            # The last writer to close folds the journal into the file. A reader never does.
+            with closing(read_only(path)) as reader:
+                reader.execute("pragma schema_version")
+                db.close()
+            raise Refusal(
+                f"{path} was written by a newer version of shiritori. Upgrade to open it."
+            )
+        if path in _read_through or is_intact(db.conn):
+            _read_through.add(path)
+            return _prepare(db)
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if not _is_damage(error):
+            db.close()
+            raise
+    _give_up(path)
+    db.close()  # only now: SQLite leaves a file untouched once it has been renamed
+    return None
+
+
+def _give_up(path: Path) -> None:
+    log.warning(
+        "The database was damaged. It is kept as %s, and an empty one was begun. "
+        "Bring the records back with `shiritori-dashboard restore FILE`.",
+        set_aside(path),
+    )
+
+
+def _prepare(db: Database) -> Database:
     for pragma in ("journal_mode=wal", "synchronous=full", "foreign_keys=on", "secure_delete=on"):
         db.execute(f"pragma {pragma}")
     if migrations.pending(db):
         with writing(db):
             migrations.apply(db)
     return db
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _is_damage(error: Exception) -> bool:
+    return (
+        getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE_CODES
+        or str(error).startswith(DAMAGE_MESSAGES)
+        or isinstance(error, UnicodeDecodeError)  # SQLite's complaint quoted a mangled schema
+    )
+
+
+def read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
+
+def is_intact(connection: sqlite3.Connection) -> bool:
+    try:
+        return bool(connection.execute("pragma quick_check(1)").fetchone()[0] == "ok")
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if _is_damage(error):
+            return False
+        raise
+
+
+def is_from_a_newer_version(db: Database) -> bool:
+    return any(applied.name not in MIGRATION_NAMES for applied in migrations.applied(db))
 
 
 @contextmanager
@@ -36,6 +150,8 @@ def writing(db: Database) -> Iterator[None]:
         with db.atomic():
             yield
         return
+    if isinstance(db, _Records):
+        db.follow_its_path()
     db.conn.execute("begin immediate")
     with db.conn:
         yield

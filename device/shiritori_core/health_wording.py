@@ -1,0 +1,228 @@
+"""What each check's finding means and how to fix it, for staff.
+
+The table and the command line have no translation catalogue, so both languages are here.
+Fields in braces are the check's figures.
+"""
+
+from typing import Literal, NamedTuple
+
+Status = Literal["ok", "warn", "fail"]
+
+
+class Words(NamedTuple):
+    en: str
+    ja: str
+
+
+class Finding(NamedTuple):
+    status: Status
+    message: Words
+    fix: Words = Words("", "")
+
+
+TITLES = {
+    "microphone": Words("Microphone", "マイク"),
+    "speaker": Words("Speaker", "スピーカー"),
+    "models": Words("Speech models", "聞き取りのデータ"),
+    "speed": Words("Speed", "聞き取りの速さ"),
+    "clock": Words("Clock", "時計"),
+    "disk": Words("Disk", "保存容量"),
+    "records": Words("Records", "記録"),
+    "backup": Words("Backup", "バックアップ"),
+}
+
+_REPLUG = Words(
+    "Plug the USB speakerphone in again. Until then, play by touch or from a browser.",
+    "USBスピーカーフォンを挿し直してください。それまでは、タッチかブラウザで遊べます。",
+)
+_RUN_SETUP = Words(
+    "Run `shiritori setup`, or the installer again.",
+    "設置した担当者に、インストールのやり直しを頼んでください。",
+)
+_SET_CLOCK = Words(
+    "Set or confirm the time on the dashboard, under Settings > Clock.",
+    "管理者が、ダッシュボードの「設定」→「時計」で時刻を合わせてください。",
+)
+_FREE_SPACE = Words(
+    "Delete old copies under Settings > Backups, or other files on this disk.",
+    "管理者が、「設定」→「バックアップ」で本体に残る古い控えを削除してください。",
+)
+_RESTORE = Words(
+    "Restore the latest backup on the dashboard, under Settings > Backups.",
+    "管理者が、「設定」→「バックアップ」で最新のバックアップから復元してください。",
+)
+_CHECK_STICK = Words(
+    "See that the USB stick is plugged in and has room, then look at Settings > Backups.",
+    "USBメモリが挿さっていて空きがあるかを見て、「設定」→「バックアップ」を確かめてください。",
+)
+_START_BACKUPS = Words(
+    "Turn on nightly backups on the dashboard, under Settings > Backups.",
+    "管理者が、「設定」→「バックアップ」で毎晩のバックアップを始めてください。",
+)
+_AFTER_THE_GAME = Finding(
+    "ok", Words("Not tested, because a game is on.", "しりとりの最中なので、調べていません。")
+)
+
+FINDINGS = {
+    "microphone.hears": Finding(
+        "ok",
+        Words("It picks up sound ({level} dBFS).", "音が入っています（{level} dBFS）。"),
+    ),
+    "microphone.in_use": _AFTER_THE_GAME,
+    "microphone.missing": Finding(
+        "fail", Words("No microphone was found.", "マイクが見つかりません。"), _REPLUG
+    ),
+    "microphone.silent": Finding(
+        "warn",
+        Words("No sound comes in ({level} dBFS).", "音が入ってきません（{level} dBFS）。"),
+        Words(
+            "See that its mute button is off, and check again while talking.",
+            "ミュートになっていないかを見て、話しかけながらもう一度点検してください。",
+        ),
+    ),
+    "microphone.loud": Finding(
+        "warn",
+        Words("The sound is very loud ({level} dBFS).", "音が大きすぎます（{level} dBFS）。"),
+        Words(
+            "Move it away from the television, or turn its gain down.",
+            "テレビなどから離すか、マイクの感度を下げてください。",
+        ),
+    ),
+    "speaker.plays": Finding(
+        "ok",
+        Words(
+            "It played a chime. If you heard none, turn its volume up.",
+            "確認の音を鳴らしました。聞こえなかったときは、音量を上げてください。",
+        ),
+    ),
+    "speaker.in_use": _AFTER_THE_GAME,
+    "speaker.missing": Finding(
+        "fail", Words("No speaker was found.", "スピーカーが見つかりません。"), _REPLUG
+    ),
+    "models.present": Finding("ok", Words("They are installed.", "そろっています。")),
+    "models.missing": Finding(
+        "fail",
+        Words("Missing from {folder}: {names}.", "聞き取りのデータ（{names}）がありません。"),
+        _RUN_SETUP,
+    ),
+    "models.broken": Finding(
+        "fail",
+        Words("They could not be loaded from {folder}.", "聞き取りのデータを読み込めません。"),
+        _RUN_SETUP,
+    ),
+    "speed.fits": Finding(
+        "ok",
+        Words(
+            "A hard word takes {seconds} s. The `{profile}` hearing profile suits this machine.",
+            "難しい言葉で{seconds}秒です。いまの聞き取りの設定が、この機械に合っています。",
+        ),
+    ),
+    "speed.in_use": _AFTER_THE_GAME,
+    "speed.use_light": Finding(
+        "warn",
+        Words(
+            "A hard word takes {seconds} s, which keeps residents waiting.",
+            "難しい言葉で{seconds}秒かかり、お待たせしてしまいます。",
+        ),
+        Words(
+            "Choose the `light` hearing profile (SHIRITORI_HEARING_PROFILE=light).",
+            "「設定」で、聞き取りを軽いほうに変えてください。",
+        ),
+    ),
+    "speed.use_standard": Finding(
+        "warn",
+        Words(
+            "A hard word takes only {seconds} s, so this machine could hear more exactly.",
+            "難しい言葉でも{seconds}秒です。この機械なら、もっと正確に聞き取れます。",
+        ),
+        Words(
+            "Choose the `standard` hearing profile (SHIRITORI_HEARING_PROFILE=standard).",
+            "「設定」で、聞き取りを標準に変えてください。",
+        ),
+    ),
+    "speed.slow": Finding(
+        "warn",
+        Words(
+            "A hard word takes {seconds} s, even with the `light` hearing profile.",
+            "軽い設定でも、難しい言葉で{seconds}秒かかります。",
+        ),
+        Words(
+            "Check the fan and the power supply, and close other programs.",
+            "本体が熱くなっていないか、正しい電源アダプターかを確かめてください。",
+        ),
+    ),
+    "clock.plausible": Finding("ok", Words("It reads {now}.", "本体の時計は {now} です。")),
+    "clock.behind": Finding(
+        "warn",
+        Words(
+            "The clock reads {now}, but it was already {known}.",
+            "本体の時計（{now}）が、過去に戻っています。",
+        ),
+        _SET_CLOCK,
+    ),
+    "clock.jumped": Finding(
+        "warn",
+        Words(
+            "The clock reads {now}, long after the device was last on ({known}).",
+            "本体の時計（{now}）が、前回（{known}）から大きく進んでいます。",
+        ),
+        _SET_CLOCK,
+    ),
+    "disk.roomy": Finding("ok", Words("{free} MB are free.", "空きは {free} MB です。")),
+    "disk.low": Finding(
+        "warn",
+        Words("Only {free} MB of the disk are free.", "本体の空きが、残り {free} MB です。"),
+        _FREE_SPACE,
+    ),
+    "disk.full": Finding(
+        "fail",
+        Words(
+            "The disk is full, so games may not be recorded.",
+            "本体に空きがなく、記録が残らないことがあります。",
+        ),
+        _FREE_SPACE,
+    ),
+    "records.intact": Finding("ok", Words("They are intact.", "異常はありません。")),
+    "records.set_aside": Finding(
+        "warn",
+        Words(
+            "Damaged records were set aside on {day}, and new ones begun.",
+            "{day} に記録の破損が見つかったため、別に保管して、新しく始めました。",
+        ),
+        _RESTORE,
+    ),
+    "records.damaged": Finding(
+        "fail", Words("The records are damaged.", "記録が壊れています。"), _RESTORE
+    ),
+    "records.unavailable": Finding(
+        "fail",
+        Words("{cause}", "記録を開けません。"),
+        Words(
+            "If the cause isn't clear from that, restart the device.",
+            "本体の電源を入れ直してください。直らないときは、設置した担当者に連絡してください。",
+        ),
+    ),
+    "backup.recent": Finding(
+        "ok", Words("The last one was made on {day}.", "前回のバックアップは {day} です。")
+    ),
+    "backup.not_yet": Finding(
+        "ok", Words("None has been made yet.", "まだ一度も作っていません。"), _START_BACKUPS
+    ),
+    "backup.never": Finding(
+        "warn",
+        Words("The records have never been backed up.", "記録のバックアップが、まだありません。"),
+        _START_BACKUPS,
+    ),
+    "backup.stale": Finding(
+        "warn",
+        Words("No backup has been made since {day}.", "{day} から、バックアップがありません。"),
+        _CHECK_STICK,
+    ),
+    "backup.failed": Finding(
+        "warn",
+        Words(
+            "The nightly backup to {folder} failed.", "毎晩のバックアップを保存できませんでした。"
+        ),
+        _CHECK_STICK,
+    ),
+}

@@ -1,0 +1,55 @@
+"""Old states of the database that are kept beside it, unencrypted, in case they are wanted back."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, get_args
+
+Why = Literal["damaged", "replaced", "upgrade"]
+JOURNALS = ("-wal", "-shm", "-journal")
+STAMP = "%Y%m%dT%H%M%SZ"
+
+
+@dataclass(frozen=True)
+class KeptCopy:
+    path: Path
+    why: Why
+    kept_at: datetime
+
+    @property
+    def files(self) -> list[Path]:
+        return with_journals(self.path)
+
+    def delete(self) -> None:
+        for file in reversed(self.files):
+            file.unlink()
+
+
+def with_journals(database: Path) -> list[Path]:
+    files = (Path(f"{database}{ending}") for ending in ("", *JOURNALS))
+    return [file for file in files if file.exists()]
+
+
+def copy_path(database: Path, why: Why) -> Path:
+    """The random part keeps two copies apart, even when the clock repeats itself."""
+    return Path(f"{database}.{why}.{datetime.now(UTC):{STAMP}}.{secrets.token_hex(4)}")
+
+
+def kept_copies(database: Path) -> list[KeptCopy]:
+    """Newest first."""
+    copies = [
+        KeptCopy(path, why, datetime.strptime(path.name.split(".")[-2], STAMP).replace(tzinfo=UTC))
+        for why in get_args(Why)
+        for path in database.parent.glob(f"{database.name}.{why}.????????T??????Z.????????")
+    ]
+    return sorted(copies, key=lambda copy: copy.kept_at, reverse=True)
+
+
+def set_aside(database: Path) -> Path:
+    """Renames a damaged database and its journal, so that SQLite still sees them as a pair."""
+    aside = copy_path(database, "damaged")
+    database.touch()  # the journal may be all that is left
+    for file in with_journals(database):
+        file.rename(f"{aside}{file.name.removeprefix(database.name)}")
+    return aside

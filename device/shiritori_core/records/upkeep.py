@@ -1,0 +1,45 @@
+"""What the device remembers about its own care: backups, retention and the clock."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlite_utils import Database
+
+from shiritori_core.records.database import writing
+from shiritori_core.records.preferences import get_preference, set_preference
+
+
+class NightlyPlan(BaseModel, frozen=True):
+    """Enough to make a backup, but not to read one."""
+
+    folder: Path
+    recipient: str  # an age public key
+    locked_key: str  # its secret half, encrypted with the passphrase
+
+
+class Upkeep(BaseModel, frozen=True):
+    nightly: NightlyPlan | None = None
+    nightly_at: datetime | None = None
+    nightly_failed: bool = False
+    backed_up_at: datetime | None = None
+    retention_months: int | None = Field(default=None, ge=1, le=240)
+    # Deleted text may still lie in the file or its journal.
+    needs_scrub: bool = False
+    # The last time at which the clock looked right.
+    clock_seen_at: datetime | None = None
+    # Sessions up to this number were dated before the administrator last set the clock.
+    clock_set_after: int = 0
+    # The damaged copies that a restore or the administrator has dealt with.
+    damage_noted: tuple[str, ...] = ()
+
+
+def upkeep(db: Database) -> Upkeep:
+    return Upkeep.model_validate(get_preference(db, "upkeep", {}))
+
+
+def update_upkeep(db: Database, **changes: Any) -> None:
+    with writing(db):
+        updated = Upkeep.model_validate(upkeep(db).model_dump() | changes)
+        set_preference(db, "upkeep", updated.model_dump(mode="json"))
