@@ -1,0 +1,47 @@
+"""Recordings as the recogniser wants them: mono, 16 kHz, float32."""
+
+from pathlib import Path
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from shiritori_core.errors import Refusal
+
+Samples = NDArray[np.float32]
+SAMPLE_RATE = 16_000
+LONGEST_RECORDING_SECONDS = 60
+
+
+def read_audio(path: Path) -> Samples:
+    try:
+        # Given a name, FFmpeg would also follow addresses and playlists.
+        with path.open("rb") as file:
+            if not file.peek(1):
+                raise Refusal(f"{path} is empty")
+            with av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
+                samples = _decode(container, path)
+    except av.FFmpegError:
+        raise Refusal(f"{path} is damaged, or is not audio") from None
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}") from None
+    if not np.isfinite(samples).all():
+        raise Refusal(f"{path} is damaged: some of its samples are not numbers")
+    return samples
+
+
+def _decode(container: av.container.InputContainer, path: Path) -> Samples:
+    if not container.streams.audio:
+        raise Refusal(f"{path} holds no audio")
+    resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
+    blocks = []
+    seconds = 0.0
+    for frame in container.decode(audio=0):
+        seconds += frame.samples / frame.sample_rate
+        if seconds > LONGEST_RECORDING_SECONDS:
+            raise Refusal(f"{path} is longer than the limit of {LONGEST_RECORDING_SECONDS} seconds")
+        blocks += resampler.resample(frame)
+    blocks += resampler.resample(None)
+    if not blocks:
+        raise Refusal(f"{path} holds no audio")
+    return np.concatenate([block.to_ndarray()[0] for block in blocks], dtype=np.float32)

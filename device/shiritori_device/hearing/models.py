@@ -1,0 +1,81 @@
+"""Where the Whisper models live, and how they get there."""
+
+import shutil
+from pathlib import Path
+
+from shiritori_core.errors import Refusal
+from shiritori_core.settings import Settings
+
+PROFILES = {"standard": ("base", "small"), "light": ("base",)}
+SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
+MODEL_FILES = ("config.json", "model.bin", "tokenizer.json", "vocabulary.json")
+
+
+def model_folder(settings: Settings, size: str) -> Path:
+    return settings.models / f"whisper-{size}"
+
+
+def missing_models(settings: Settings) -> list[str]:
+    """The names of the models that the hearing profile needs and lacks."""
+    return [model_folder(settings, size).name for size in _missing_sizes(settings)]
+
+
+def require_models(settings: Settings) -> None:
+    if missing := missing_models(settings):
+        raise Refusal(
+            f"Speech models are missing from {settings.models}: {', '.join(missing)}. "
+            "Run `shiritori setup` with a network."
+        )
+
+
+def install_models(settings: Settings) -> None:
+    """Fetches and converts what is missing. A model appears whole or not at all."""
+    from filelock import FileLock
+
+    if not missing_models(settings):
+        return
+    try:
+        settings.models.mkdir(parents=True, exist_ok=True)
+        with FileLock(settings.models / ".lock"):
+            for size in _missing_sizes(settings):
+                _install(size, model_folder(settings, size))
+    except OSError as error:
+        raise Refusal(f"Cannot install the speech models in {settings.models}: {error}") from None
+
+
+def _missing_sizes(settings: Settings) -> list[str]:
+    return [
+        size
+        for size in PROFILES[settings.hearing_profile]
+        if not all((model_folder(settings, size) / name).is_file() for name in MODEL_FILES)
+    ]
+
+
+def _install(size: str, folder: Path) -> None:
+    from shiritori_device.hearing.conversion import convert_whisper
+
+    # The name is fixed, so that the next run reuses and then clears what a killed one left.
+    workshop = folder.with_name(f".{folder.name}.partial")
+    source, converted = workshop / "source", workshop / "converted"
+    _download(f"openai/whisper-{size}", source)
+    shutil.rmtree(converted, ignore_errors=True)
+    try:
+        convert_whisper(source, converted)
+        shutil.rmtree(folder, ignore_errors=True)
+        converted.rename(folder)
+    finally:
+        shutil.rmtree(workshop)
+
+
+def _download(repository: str, folder: Path) -> None:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        for name in SOURCE_FILES:
+            hf_hub_download(repository, name, local_dir=folder)
+    except Exception as error:  # The hub's client lets its HTTP library's own errors through.
+        cause = str(error).partition("\n")[0]
+        raise Refusal(
+            f"Cannot download {repository}. Check the network and the disk, and run "
+            f"`shiritori setup` again. ({cause})"
+        ) from None
