@@ -2,11 +2,17 @@
 
 from sqlite_utils import Migrations
 
-from shiritori_core.records.migrations import m001_play, m002_staff, m003_themes, m005_tablets
+from shiritori_core.records.migrations import (
+    m001_play,
+    m002_staff,
+    m003_themes,
+    m004_care,
+    m005_tablets,
+)
 
 migrations = Migrations("shiritori")
 MIGRATION_NAMES = []
-for _module in (m001_play, m002_staff, m003_themes, m005_tablets):
+for _module in (m001_play, m002_staff, m003_themes, m004_care, m005_tablets):
     _name = _module.__name__.rpartition(".")[2]
     migrations(name=_name)(_module.migrate)
     MIGRATION_NAMES.append(_name)

@@ -1,0 +1,1 @@
+"""Figures that describe play. They compare a person only with their own past."""

@@ -1,0 +1,115 @@
+"""A visit is one person's part in one session."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_core.records.database import writing
+from shiritori_core.records.history import SESSION_COLUMNS, Session, reviewed_turns
+from shiritori_dashboard.measures.tally import Tally, tally
+
+BATCH = 50  # usually all that a trend needs, and a short wait for the table's next write
+
+Seat = tuple[str, int]  # a session's ID and a position in it
+
+
+class Visit(NamedTuple):
+    session: Session
+    position: int
+    resident_id: str | None
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which visits. Both days are included."""
+
+    resident_id: str | None = None
+    guests: bool = False
+    first_day: date | None = None
+    last_day: date | None = None
+
+    def where(self) -> tuple[str, dict[str, str]]:
+        """A condition on `participants` joined to `sessions`, and its parameters."""
+        conditions = {
+            "resident_id": "resident_id = :resident_id",
+            "guests": "resident_id is null",
+            "first_day": "day >= :first_day",
+            "last_day": "day <= :last_day",
+        }
+        chosen = {name: str(value) for name, value in asdict(self).items() if value}
+        return " and ".join(conditions[name] for name in chosen) or "true", chosen
+
+
+def visits(db: Database, selection: Selection, *, oldest_first: bool = False) -> Iterator[Visit]:
+    """Newest first. They are read as they are asked for, so stopping early is cheap."""
+    condition, parameters = selection.where()
+    rows = db.execute(
+        f"""select participants.rowid
+        from participants join sessions indexed by sessions_in_order on id = session_id
+        where {condition} order by seq {"" if oldest_first else "desc"}, position""",
+        parameters,
+    )
+    keys = [key for (key,) in rows]
+    for start in range(0, len(keys), BATCH):
+        yield from _read(db, keys[start : start + BATCH])
+
+
+def session_visits(db: Database, session_id: str) -> list[Visit]:
+    query = "select rowid from participants where session_id = ? order by position"
+    return _read(db, [key for (key,) in db.execute(query, [session_id])])
+
+
+def _read(db: Database, keys: list[int]) -> list[Visit]:
+    rows = db.execute(
+        f"""select participants.rowid, position, resident_id,
+            {", ".join(Tally._fields)}, {SESSION_COLUMNS}
+        from participants join sessions on id = participants.session_id
+            left join tallies using (session_id, position)
+        where participants.rowid in ({",".join("?" * len(keys))})""",
+        keys,
+    )
+    found = {row[0]: _visit(row[1:]) for row in rows}
+    untallied = [(v.session.id, v.position) for v in found.values() if v.tally.played is None]
+    fresh = _tally_afresh(db, untallied) if untallied else {}
+    return [
+        visit._replace(tally=fresh[seat])
+        if (seat := (visit.session.id, visit.position)) in fresh
+        else visit
+        for visit in filter(None, map(found.get, keys))
+    ]
+
+
+def _visit(row: tuple[Any, ...]) -> Visit:
+    split = 2 + len(Tally._fields)
+    return Visit(Session.from_row(row[split:]), row[0], row[1], Tally._make(row[2:split]))
+
+
+def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
+    """Keeps the tallies if it can at once. A full or busy disk mustn't stop staff reading."""
+
+    def tallied() -> dict[Seat, Tally]:
+        return {seat: tally(reviewed_turns(db, seat[0]), seat[1]) for seat in seats}
+
+    patience = db.execute("pragma busy_timeout").fetchone()[0]
+    db.execute("pragma busy_timeout = 0")
+    try:
+        with writing(db):
+            tallies = tallied()
+            keep_tallies(db, tallies.items())
+        return tallies
+    except (sqlite3.OperationalError, sqlite3.IntegrityError):
+        return tallied()
+    finally:
+        db.execute(f"pragma busy_timeout = {patience}")
+
+
+def keep_tallies(db: Database, tallies: Iterable[tuple[Seat, Tally]]) -> None:
+    db.conn.executemany(
+        f"replace into tallies values (?, ?{', ?' * len(Tally._fields)})",
+        ((*seat, *figures) for seat, figures in tallies),
+    )

@@ -1,0 +1,140 @@
+"""Sessions as staff read them afterwards, and what staff may add or put right."""
+
+from dataclasses import dataclass, fields
+from datetime import date, datetime
+from typing import Any, Literal, NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_core.records.alerts import Alert
+from shiritori_core.records.database import writing
+from shiritori_core.records.sessions import Ending, Kind, Turn
+from shiritori_core.words.rules import Mode
+
+Mood = Literal["cheerful", "calm", "focused", "tired", "restless", "reluctant"]
+
+
+class Session(NamedTuple):
+    id: str
+    kind: Kind
+    mode: Mode
+    theme_id: str | None
+    theme_name: str
+    started_at: datetime
+    day: date
+    seconds: float
+    ending: Ending | None
+    excluded: bool
+    mood: Mood | None
+    note: str
+    demo: bool
+
+    @classmethod
+    def from_row(cls, row: tuple[Any, ...]) -> "Session":
+        """From the columns of `SESSION_COLUMNS`."""
+        started_at, day = datetime.fromisoformat(row[5]), date.fromisoformat(row[6])
+        return cls._make((*row[:5], started_at, day, *row[7:]))
+
+
+SESSION_COLUMNS = ", ".join(f"sessions.{name}" for name in Session._fields)
+_TURN_COLUMNS = ", ".join(field.name for field in fields(Turn))
+
+
+class Player(NamedTuple):
+    position: int
+    resident_id: str | None  # None for a guest
+    name: str | None
+
+
+@dataclass
+class ReviewedTurn:
+    """A turn as it was recorded, with the corrections that stand."""
+
+    id: str
+    recorded: Turn
+    reading: str | None
+    position: int | None
+    retracted: bool = False
+    corrected: bool = False
+    corrected_by: str | None = None
+
+    @classmethod
+    def of(cls, turn_id: str, turn: Turn) -> "ReviewedTurn":
+        return cls(turn_id, turn, turn.reading, turn.position)
+
+    @property
+    def in_chain(self) -> bool:
+        return not self.retracted and (self.recorded.accepted or self.recorded.kind == "covered")
+
+
+def get_session(db: Database, session_id: str) -> Session | None:
+    row = db.execute(f"select {SESSION_COLUMNS} from sessions where id = ?", [session_id])
+    return next(map(Session.from_row, row.fetchall()), None)
+
+
+def players(db: Database, session_id: str) -> list[Player]:
+    rows = db.execute(
+        """select position, resident_id, name
+        from participants left join residents on residents.id = resident_id
+        where session_id = ? order by position""",
+        [session_id],
+    )
+    return [Player(*row) for row in rows]
+
+
+def reviewed_turns(db: Database, session_id: str) -> list[ReviewedTurn]:
+    rows = db.execute(
+        f"select id, {_TURN_COLUMNS} from turns where session_id = ? order by seq", [session_id]
+    )
+    turns = {row[0]: ReviewedTurn.of(row[0], Turn(*row[1:])) for row in rows}
+    corrections = db.execute(
+        """select turn_id, c.kind, c.reading, c.position, staff
+        from turns join corrections c on turn_id = turns.id
+        where session_id = ? order by c.seq""",
+        [session_id],
+    )
+    for turn_id, kind, reading, position, staff in corrections:
+        turn = turns.get(turn_id)
+        if turn is None:  # played and taken back between the two queries
+            continue
+        turn.corrected, turn.corrected_by = True, staff
+        if kind == "retracted":
+            turn.retracted = True
+        elif kind == "reading":
+            turn.reading = reading
+        else:
+            turn.position = position
+    return list(turns.values())
+
+
+def session_alerts(db: Database, session_id: str) -> list[Alert]:
+    rows = db.query("select * from alerts where session_id = ? order by rowid", [session_id])
+    return [Alert.model_validate(row) for row in rows]
+
+
+def annotate_session(db: Database, session_id: str, mood: Mood | None, note: str) -> None:
+    with writing(db):
+        db.execute("update sessions set mood = ?, note = ? where id = ?", [mood, note, session_id])
+
+
+def exclude_session(db: Database, session_id: str, excluded: bool) -> None:
+    with writing(db):
+        db.execute("update sessions set excluded = ? where id = ?", [excluded, session_id])
+
+
+def move_player(db: Database, session_id: str, position: int, resident_id: str | None) -> None:
+    """Gives a seat, with its turns and calls, to who really sat there. None is a guest."""
+    seat = {"session": session_id, "position": position, "resident": resident_id}
+    with writing(db):
+        db.execute(
+            """update alerts set resident_id = :resident where session_id = :session and (
+                (select kind from sessions where id = :session) = 'solo'
+                or resident_id = (select resident_id from participants
+                    where session_id = :session and position = :position))""",
+            seat,
+        )
+        db.execute(
+            """update participants set resident_id = :resident
+            where session_id = :session and position = :position""",
+            seat,
+        )

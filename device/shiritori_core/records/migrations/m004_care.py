@@ -1,0 +1,42 @@
+"""What staff add to a family's letter, and each player's figures for a session.
+
+`tallies` only saves reading the turns again. A row goes when its turns change, and all may be
+deleted at any time.
+"""
+
+from sqlite_utils import Database
+
+STATEMENTS = (
+    """create table letters (
+        resident_id text not null references residents (id) on delete cascade,
+        month text not null,
+        line text not null,
+        left_out text not null,
+        primary key (resident_id, month)
+    )""",
+    """create table tallies (
+        session_id text not null references sessions (id) on delete cascade,
+        position integer not null,
+        played integer not null,
+        words integer not null,
+        tapped integer not null,
+        turns integer not null,
+        unaided integer not null,
+        support real,
+        answer_seconds real,
+        primary key (session_id, position)
+    ) without rowid""",
+    """create trigger a_turn_outdates_tallies after insert on turns
+        begin delete from tallies where session_id = new.session_id; end""",
+    """create trigger a_correction_outdates_tallies after insert on corrections begin
+        delete from tallies
+        where session_id = (select session_id from turns where id = new.turn_id);
+    end""",
+    # Puts a resident's sessions in order without reading them.
+    "create index sessions_in_order on sessions (id, seq, day)",
+)
+
+
+def migrate(db: Database) -> None:
+    for statement in STATEMENTS:
+        db.execute(statement)
