@@ -1,0 +1,3 @@
+from shiritori_dashboard.cli import main
+
+main(prog_name="shiritori-dashboard")

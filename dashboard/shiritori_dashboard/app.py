@@ -1,0 +1,34 @@
+"""Puts the dashboard together."""
+
+from importlib import import_module
+
+from flask import Flask
+from flask_wtf import CSRFProtect
+
+from shiritori_core.settings import Settings
+from shiritori_dashboard import access, audit, context, errors, language, navigation, security
+
+# Modules of this package that each have a `blueprint`.
+BLUEPRINTS = (
+    "views.sign_in",
+    "views.alerts",
+    "views.today",
+    "views.settings",
+)
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask(__name__)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    context.install(app, settings)
+    # Requests are checked in this order: the host, the login, and then the form's token.
+    security.install(app, settings)
+    language.install(app, settings)
+    access.install(app)
+    CSRFProtect(app)
+    audit.install(app)
+    errors.install(app)
+    navigation.install(app)
+    for name in BLUEPRINTS:
+        app.register_blueprint(import_module(f"{__package__}.{name}").blueprint)
+    return app

@@ -1,0 +1,17 @@
+"""The `shiritori-dashboard` command."""
+
+import click
+
+from shiritori_core.errors import RefusingGroup
+from shiritori_dashboard.commands.reset_password import reset_password
+from shiritori_dashboard.commands.serve import serve
+
+
+@click.group(cls=RefusingGroup)
+@click.version_option(package_name="shiritori")
+def main() -> None:
+    """The caregivers' dashboard and its records."""
+
+
+main.add_command(serve)
+main.add_command(reset_password)

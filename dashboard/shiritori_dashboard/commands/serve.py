@@ -1,0 +1,62 @@
+"""`shiritori-dashboard serve`."""
+
+import logging
+from contextlib import closing
+
+import click
+from flask import Flask
+from waitress import create_server
+from waitress.server import BaseWSGIServer
+
+from shiritori_core.errors import Refusal
+from shiritori_core.first_run import setup_code
+from shiritori_core.records.database import open_database
+from shiritori_core.settings import load_settings
+from shiritori_dashboard.app import create_app
+from shiritori_dashboard.security import LOOPBACK_NAMES, MAX_UPLOAD_BYTES
+
+# Enough that a few exports, or a table that hangs, leave threads for alerts.
+THREADS = 12
+EVERY_ADDRESS = "0.0.0.0"
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), help="The port.  [default: 8080]")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The IPv4 address to use.")
+def serve(port: int | None, host: str) -> None:
+    """Serve the dashboard."""
+    settings = load_settings()
+    port = port or settings.dashboard_port
+    address = f"http://{'127.0.0.1' if host == EVERY_ADDRESS else host}:{port}/"
+    if host not in LOOPBACK_NAMES and not settings.dashboard_url:
+        settings = settings.model_copy(update={"dashboard_url": address})
+    # While one connection stays open SQLite keeps its WAL index, so a full disk can still be read.
+    with closing(open_database(settings.database)):
+        server = listen(create_app(settings), host, port)
+        click.echo(f"Dashboard: {settings.dashboard_url or address}")
+        if host not in LOOPBACK_NAMES:
+            click.echo(
+                "This is plain HTTP, which others on the network can read. It answers only under"
+                " the address above, which SHIRITORI_DASHBOARD_URL sets.",
+                err=True,
+            )
+        if code := setup_code(settings):
+            click.echo(f"First-run code (確認コード): {code}")
+        server.run()
+
+
+def listen(app: Flask, host: str, port: int) -> BaseWSGIServer:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    try:
+        return create_server(
+            app,
+            host=host,
+            port=port,
+            ipv6=False,
+            threads=THREADS,
+            connection_limit=400,
+            # Up to here a page explains the upload limit. Beyond it the body isn't even read.
+            max_request_body_size=4 * MAX_UPLOAD_BYTES,
+        )
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot serve the dashboard on {host}:{port}: {error}") from None

@@ -1,0 +1,95 @@
+// Asks the server each second for calls and the table's state, sounds the calls, and locks the page.
+(() => {
+  const CHIME_EVERY_MS = 4000;
+  const GIVE_UP_MS = 5000;
+  const MISSES_BEFORE_WARNING = 3;
+
+  const locked = document.getElementById("locked");
+  const sound = new AudioContext();
+  const shown = new Map();
+  let title = document.title;
+  let asking = false;
+  let touched = false;
+  let misses = 0;
+  let calls = 0;
+  let lastChime = -Infinity;
+
+  function chime() {
+    if (sound.state !== "running" || performance.now() - lastChime < CHIME_EVERY_MS) return;
+    lastChime = performance.now();
+    [988, 784, 988, 784].forEach((frequency, index) => {
+      const start = sound.currentTime + index * 0.35;
+      const tone = new OscillatorNode(sound, { frequency, type: "triangle" });
+      const fade = new GainNode(sound);
+      fade.gain.setValueAtTime(0.6, start);
+      fade.gain.exponentialRampToValueAtTime(0.001, start + 0.9);
+      tone.connect(fade).connect(sound.destination);
+      tone.start(start);
+      tone.stop(start + 0.9);
+    });
+  }
+
+  // In place, because a newly loaded page may not be allowed to make a sound.
+  function lock() {
+    delete document.body.dataset.signedIn;
+    document.querySelectorAll("[data-private]").forEach((part) => part.remove());
+    document.querySelector("main").replaceWith(locked.content.cloneNode(true));
+    title = locked.dataset.title;
+  }
+
+  function addHidden(form, name, value) {
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  }
+
+  function show(live) {
+    if (live.locked && "signedIn" in document.body.dataset) lock();
+    for (const [name, html] of Object.entries(live.parts)) {
+      const place = document.querySelector(`[data-live="${name}"]`);
+      if (!place || shown.get(name) === html) continue;
+      shown.set(name, html);
+      place.innerHTML = html;
+      // The token differs in every reply. Kept apart, it doesn't redraw a button under a finger.
+      for (const form of place.querySelectorAll("form")) {
+        addHidden(form, "csrf_token", live.token);
+        addHidden(form, "next", document.body.dataset.here);
+      }
+    }
+    if (live.calls > calls) lastChime = -Infinity;
+    calls = live.calls;
+    document.title = calls ? locked.dataset.calling + title : title;
+  }
+
+  async function ask() {
+    if (asking) return;
+    asking = true;
+    const address = touched ? "/live?touched" : "/live";
+    const request = new AbortController();
+    const timer = setTimeout(() => request.abort(), GIVE_UP_MS);
+    touched = false;
+    try {
+      show(await (await fetch(address, { signal: request.signal })).json());
+      misses = 0;
+    } catch {
+      misses += 1;
+    }
+    clearTimeout(timer);
+    asking = false;
+    document.getElementById("offline").hidden = misses < MISSES_BEFORE_WARNING;
+    if (calls) chime();
+  }
+
+  // Reading or writing a long note is activity too, though it loads no page.
+  for (const kind of ["click", "keydown", "wheel", "touchend"]) {
+    const note = () => {
+      touched = true;
+      if (kind !== "wheel") sound.resume();
+    };
+    addEventListener(kind, note, { capture: true, passive: true });
+  }
+
+  new Worker("/static/ticker.js").onmessage = () => {
+    document.getElementById("muted").hidden = sound.state === "running";
+    ask();
+  };
+  ask();
+})();
