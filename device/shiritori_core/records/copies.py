@@ -1,6 +1,10 @@
 """Old states of the database that are kept beside it, unencrypted, in case they are wanted back."""
 
 import secrets
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,6 +12,7 @@ from typing import Literal, get_args
 
 Why = Literal["damaged", "replaced", "upgrade"]
 JOURNALS = ("-wal", "-shm", "-journal")
+SCRATCH = ".scratch-"
 STAMP = "%Y%m%dT%H%M%SZ"
 
 
@@ -53,3 +58,16 @@ def set_aside(database: Path) -> Path:
     for file in with_journals(database):
         file.rename(f"{aside}{file.name.removeprefix(database.name)}")
     return aside
+
+
+@contextmanager
+def scratch_copy(database: Path) -> Iterator[Path]:
+    """A place to work on a copy: in the home, so that it is as private as the records."""
+    with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=database.parent) as folder:
+        yield Path(folder) / database.name
+
+
+def clear_scratch(database: Path) -> None:
+    """Removes what a pulled plug left behind. A backup that is under way fails, and is retried."""
+    for folder in database.parent.glob(f"{SCRATCH}*"):
+        shutil.rmtree(folder, ignore_errors=True)

@@ -6,7 +6,7 @@ import os
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -36,10 +36,13 @@ class _Records(Database):
         super().__init__(connection, execute_plugins=False)
         self.path, self.busy_seconds, self.inode = path, busy_seconds, path.stat().st_ino
 
-    def follow_its_path(self) -> None:
-        with suppress(FileNotFoundError):
-            if self.path.stat().st_ino == self.inode:
-                return
+    def has_moved(self) -> bool:
+        try:
+            return self.path.stat().st_ino != self.inode
+        except FileNotFoundError:
+            return True
+
+    def reopen(self) -> None:
         successor = open_database(self.path, self.busy_seconds)
         self.conn.close()
         self.conn, self.inode = successor.conn, self.path.stat().st_ino
@@ -51,8 +54,10 @@ def open_database(path: Path, busy_seconds: float = BUSY_SECONDS) -> Database:
     Each process reads the whole file for damage once, the first time that it opens it.
     """
     try:
-        with _one_opener(path.parent):
-            return _open_sound(path, busy_seconds) or _prepare(_Records(path, busy_seconds))
+        with _lockable(path.parent) as folder:
+            # Whoever creates the file or sets it aside has the folder alone.
+            fcntl.flock(folder, fcntl.LOCK_SH if _size(path) else fcntl.LOCK_EX)
+            return _open_sound(path, busy_seconds, folder) or _prepare(_Records(path, busy_seconds))
     except (sqlite3.OperationalError, OSError) as error:
         unavailable = Unavailable(f"Cannot open the records in {path}: {error}")
         unavailable.sqlite_errorcode = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CANTOPEN)
@@ -61,17 +66,16 @@ def open_database(path: Path, busy_seconds: float = BUSY_SECONDS) -> Database:
 
 
 @contextmanager
-def _one_opener(folder: Path) -> Iterator[None]:
-    """Locks the folder itself, which works on a full disk too."""
+def _lockable(folder: Path) -> Iterator[int]:
+    """A lock on the folder itself needs no file, and so works on a full disk too."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
+        yield descriptor
     finally:
         os.close(descriptor)
 
 
-def _open_sound(path: Path, busy_seconds: float) -> Database | None:
+def _open_sound(path: Path, busy_seconds: float, folder: int) -> Database | None:
     if not _size(path) and _size(Path(f"{path}-wal")):
         _give_up(path)  # before SQLite deletes the orphaned journal
         return None
@@ -92,7 +96,9 @@ def _open_sound(path: Path, busy_seconds: float) -> Database | None:
         if not _is_damage(error):
             db.close()
             raise
-    _give_up(path)
+    fcntl.flock(folder, fcntl.LOCK_EX)
+    if not db.has_moved():
+        _give_up(path)
     db.close()  # only now: SQLite leaves a file untouched once it has been renamed
     return None
 
@@ -150,8 +156,8 @@ def writing(db: Database) -> Iterator[None]:
         with db.atomic():
             yield
         return
-    if isinstance(db, _Records):
-        db.follow_its_path()
+    if isinstance(db, _Records) and db.has_moved():
+        db.reopen()
     db.conn.execute("begin immediate")
     with db.conn:
         yield

@@ -1,0 +1,1 @@
+"""Encrypted backups of the records: on demand, nightly, and back again."""

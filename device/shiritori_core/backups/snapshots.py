@@ -1,0 +1,108 @@
+"""Takes the records out whole and puts them back whole, while others use them."""
+
+import gzip
+import io
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from shiritori_core.backups.files import BadBackup, unseal
+from shiritori_core.errors import Refusal
+from shiritori_core.records.copies import copy_path, kept_copies, scratch_copy
+from shiritori_core.records.database import is_from_a_newer_version, is_intact, open_database
+from shiritori_core.records.migrations import migrations
+from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
+from shiritori_core.settings import Settings
+
+QUICK_COMPRESSION = 3
+
+
+class NewerBackup(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The backup is from a newer version of shiritori. Upgrade to restore it.")
+
+
+def snapshot(settings: Settings, db: Database, now: datetime) -> bytes:
+    """Every turn committed so far, gzipped."""
+    with _refusing("Cannot copy the records"), scratch_copy(settings.database) as path:
+        _copy(db, path)
+        with closing(Database(path, execute_plugins=False)) as copy:
+            if not is_intact(copy.conn):
+                raise Refusal("The records are damaged, so no backup was made of them.")
+            update_upkeep(copy, backed_up_at=now, nightly_failed=False)
+        packed = io.BytesIO()
+        with path.open("rb") as source, gzip.open(packed, "wb", QUICK_COMPRESSION) as target:
+            shutil.copyfileobj(source, target)
+        return packed.getvalue()
+
+
+def restore(settings: Settings, backup: bytes, passphrase: str) -> Path | None:
+    """Verifies the backup before it touches anything. Returns where the old records are kept."""
+    packed = unseal(backup, passphrase)
+    with _refusing("Nothing was restored"), scratch_copy(settings.database) as path:
+        _unpack(packed, path)
+        had_records = settings.database.exists()
+        with (
+            closing(open_database(path)) as restored,
+            closing(open_database(settings.database)) as live,
+        ):
+            damaged = [c.path.name for c in kept_copies(settings.database) if c.why == "damaged"]
+            update_upkeep(restored, damage_noted=damaged, nightly=_plan(live) or _plan(restored))
+            kept = _keep_a_copy(settings, live) if had_records else None
+            restored.conn.backup(live.conn, progress=_give_up_when_locked)
+    return kept
+
+
+def _keep_a_copy(settings: Settings, db: Database) -> Path:
+    with scratch_copy(settings.database) as path:
+        _copy(db, path)
+        return path.rename(copy_path(settings.database, "replaced"))
+
+
+def _plan(db: Database) -> NightlyPlan | None:
+    """Damaged records are just what a restore is for."""
+    try:
+        return upkeep(db).nightly
+    except sqlite3.DatabaseError:
+        return None
+
+
+def _copy(db: Database, path: Path) -> None:
+    with closing(sqlite3.connect(path)) as copy:
+        db.conn.backup(copy, progress=_give_up_when_locked)
+
+
+def _give_up_when_locked(status: int, _remaining: int, _total: int) -> None:
+    """Python would otherwise try again for ever. SQLite has already waited its busy time."""
+    if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        raise sqlite3.OperationalError("database is locked")
+
+
+def _unpack(packed: bytes, path: Path) -> None:
+    try:
+        with gzip.open(io.BytesIO(packed)) as source, path.open("wb") as target:
+            shutil.copyfileobj(source, target)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise BadBackup from None
+    with closing(sqlite3.connect(path)) as connection:
+        if not is_intact(connection):
+            raise BadBackup
+        db = Database(connection, execute_plugins=False)
+        if not migrations.applied(db):
+            raise BadBackup
+        if is_from_a_newer_version(db):
+            raise NewerBackup
+
+
+@contextmanager
+def _refusing(outcome: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.DatabaseError) as error:
+        raise Refusal(f"{outcome}: {error}") from None

@@ -1,0 +1,1 @@
+"""One resident's export and erasure, and how long records are kept."""

@@ -1,0 +1,48 @@
+"""Everything that the records hold about one resident, and nothing about anyone else."""
+
+from typing import Any
+
+from sqlite_utils import Database
+
+from shiritori_core.records.residents import Resident
+
+# The seat of whoever really spoke a turn, after any correction.
+SPEAKER = """coalesce((
+    select position from corrections where turn_id = turns.id and kind = 'speaker'
+    order by seq desc limit 1), turns.position)"""
+
+
+def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
+    """Of a group's session it gives their own turns, and not the note, which is about all."""
+
+    def rows(query: str, *parameters: Any) -> list[dict[str, Any]]:
+        return list(db.query(query, parameters))
+
+    sessions = rows(
+        """select sessions.*, position from participants join sessions on id = session_id
+        where resident_id = ? order by seq""",
+        resident.id,
+    )
+    for session in sessions:
+        solo = session["kind"] == "solo"
+        if not solo:
+            del session["note"]
+        session["turns"] = rows(
+            f"select * from turns where session_id = ? and (? or {SPEAKER} = ?) order by seq",
+            *(session["id"], solo, session.pop("position")),
+        )
+        own_turns = {turn["id"] for turn in session["turns"]}
+        corrections = rows(
+            """select corrections.* from turns join corrections on turn_id = turns.id
+            where session_id = ? order by turns.seq, corrections.seq""",
+            session["id"],
+        )
+        session["corrections"] = [each for each in corrections if each["turn_id"] in own_turns]
+    return {
+        "resident": resident.model_dump(mode="json"),
+        "sessions": sessions,
+        **{
+            table: rows(f"select * from {table} where resident_id = ?", resident.id)
+            for table in ("alerts", "letters", "access_log")
+        },
+    }

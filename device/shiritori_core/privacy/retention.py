@@ -1,0 +1,55 @@
+"""Deletes records that are older than the administrator wants kept. Until asked, it keeps all."""
+
+import calendar
+from datetime import date, datetime
+
+from sqlite_utils import Database
+
+from shiritori_core.health import check_clock
+from shiritori_core.records.copies import kept_copies
+from shiritori_core.records.database import writing
+from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_core.settings import Settings
+
+# A session that was played after one that is still kept isn't old: the clock was wrong that day.
+EXPIRED = """day < :cutoff and (demo or seq < (
+    select coalesce(min(seq), 1 << 62) from sessions
+    where day between :cutoff and :today and not demo))"""
+
+
+def first_day_kept(today: date, months: int) -> date:
+    year, month = divmod(today.year * 12 + today.month - 1 - months, 12)
+    return date(year, month + 1, min(today.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def count_expired(db: Database, today: date, months: int) -> int:
+    query = f"select count(*) from sessions where {EXPIRED}"
+    return int(db.execute(query, _days(today, months)).fetchone()[0])
+
+
+def apply_retention(settings: Settings, db: Database, now: datetime) -> None:
+    """Waits while the clock is in doubt, because a wrong year would delete everything."""
+    months = upkeep(db).retention_months
+    if months is None or check_clock(settings, db, now).status != "ok":
+        return
+    today = now.astimezone(settings.time_zone).date()
+    with writing(db):
+        deleted = sum(
+            db.execute(statement, _days(today, months)).rowcount
+            for statement in (
+                f"delete from sessions where {EXPIRED}",
+                """delete from alerts
+                    where raised_at < :cutoff and answered_at is not null and session_id is null""",
+                "delete from letters where month < substr(:cutoff, 1, 7)",
+                "delete from access_log where at < :cutoff",
+            )
+        )
+        if deleted:
+            update_upkeep(db, needs_scrub=True)
+    for copy in kept_copies(settings.database):
+        if copy.why != "damaged" and copy.kept_at.date() < first_day_kept(today, months):
+            copy.delete()
+
+
+def _days(today: date, months: int) -> dict[str, str]:
+    return {"today": today.isoformat(), "cutoff": first_day_kept(today, months).isoformat()}
