@@ -6,14 +6,21 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 
 from shiritori_core.settings import Settings
-from shiritori_dashboard import access, audit, context, errors, language, navigation, security
+from shiritori_dashboard import access, backlog, context, errors, language, navigation, security
 
 # Modules of this package that each have a `blueprint`.
 BLUEPRINTS = (
     "views.sign_in",
     "views.alerts",
     "views.today",
+    "views.start",
     "views.settings",
+    "views.play_defaults",
+    "views.llm",
+    "views.staff",
+    "views.password",
+    "views.access_log",
+    "views.tablets",
 )
 
 
@@ -26,7 +33,7 @@ def create_app(settings: Settings) -> Flask:
     language.install(app, settings)
     access.install(app)
     CSRFProtect(app)
-    audit.install(app)
+    backlog.install(app)
     errors.install(app)
     navigation.install(app)
     for name in BLUEPRINTS:
