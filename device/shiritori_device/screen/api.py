@@ -1,0 +1,74 @@
+"""The routes by which the dashboard and the screen watch and drive the table."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from aiohttp import web
+from pydantic import BaseModel, Field
+
+from shiritori_core.live import Action, StartRequest, TableStatus
+from shiritori_device.screen.access import Visitor, admit
+from shiritori_device.table import Table
+
+Checks = Callable[[], Sequence[BaseModel]]
+
+
+class Answer(BaseModel, frozen=True):
+    staff: str | None = Field(default=None, max_length=200)
+
+
+def shown_on_screen(status: TableStatus) -> dict[str, Any]:
+    """Neighbours watch the screen, so it learns that someone called, and never who or why."""
+    alerts = [{"id": alert.id} for alert in status.alerts if alert.answered_at is None]
+    return status.model_dump(mode="json", exclude={"alerts"}) | {"alerts": alerts}
+
+
+class LiveApi:
+    def __init__(self, table: Table, checks: Checks) -> None:
+        self._table = table
+        self._checks = checks
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/status", self._status),
+            web.get("/api/checks", self._run_checks),
+            web.post("/api/start", self._start),
+            web.post("/api/action", self._act),
+            web.post("/api/alerts/{id}/answer", self._answer_alert),
+        ]
+
+    async def _status(self, request: web.Request) -> web.Response:
+        visitor = await admit(request, "dashboard", "device", "tablet")
+        if visitor == "dashboard" and request.query.get("listening") == "1":
+            self._table.dashboard_seen()
+        return self._status_for(visitor)
+
+    async def _run_checks(self, request: web.Request) -> web.Response:
+        await admit(request, "dashboard")
+        checks = await asyncio.to_thread(self._checks)
+        return web.json_response([check.model_dump(mode="json") for check in checks])
+
+    async def _start(self, request: web.Request) -> web.Response:
+        visitor = await admit(request, "dashboard", "device", "tablet")
+        await self._table.start(StartRequest.model_validate_json(await request.read()))
+        return self._status_for(visitor)
+
+    async def _act(self, request: web.Request) -> web.Response:
+        visitor = await admit(request, "dashboard", "device", "tablet")
+        self._table.act(Action.model_validate_json(await request.read()))
+        return self._status_for(visitor)
+
+    async def _answer_alert(self, request: web.Request) -> web.Response:
+        visitor = await admit(request, "dashboard", "device", "tablet")
+        answer = Answer.model_validate_json(await request.read())
+        # Nobody is signed in at the table, so an answer from there carries no name.
+        staff = answer.staff if visitor == "dashboard" else None
+        self._table.answer_alert(request.match_info["id"], staff)
+        return self._status_for(visitor)
+
+    def _status_for(self, visitor: Visitor) -> web.Response:
+        status = self._table.status()
+        if visitor == "dashboard":
+            return web.json_response(status.model_dump(mode="json"))
+        return web.json_response(shown_on_screen(status))

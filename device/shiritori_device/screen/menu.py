@@ -1,0 +1,76 @@
+"""What the start screen offers. It holds names, and nothing else about a resident."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any
+
+import segno
+from aiohttp import web
+from shiritori_core.records.themes import all_themes
+from sqlite_utils import Database
+
+from shiritori_core.first_run import setup_code
+from shiritori_core.health import standing_warnings
+from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN
+from shiritori_core.records.preferences import PlayDefaults, play_defaults
+from shiritori_core.records.residents import list_residents
+from shiritori_core.settings import Settings
+from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
+from shiritori_device.screen.access import UNREADABLE, admit, with_records
+from shiritori_device.screen.address import LOOPBACK
+
+
+class Menu:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        address = settings.dashboard_url
+        # Without a proxy the dashboard is on loopback, where no phone could follow a code.
+        self._qr = address and segno.make_qr(address).svg_data_uri(border=2, light="#fff")
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.get("/screen/menu", self._menu)]
+
+    async def _menu(self, request: web.Request) -> web.Response:
+        on_device = await admit(request, "device", "tablet") == "device"
+        try:
+            menu = await with_records(self._settings, lambda db: self._read(db, on_device))
+        except UNREADABLE:
+            menu = self._read(None, on_device)
+        return web.json_response(menu)
+
+    def _read(self, db: Database | None, on_device: bool) -> dict[str, Any]:
+        settings = self._settings
+        defaults = play_defaults(db) if db else PlayDefaults()
+        themes = all_themes(db) if db else builtin_themes()
+        own_dashboard = f"http://{LOOPBACK}:{settings.dashboard_port}/"
+        return {
+            "readable": db is not None,
+            "residents": [
+                {"id": r.id, "name": r.name, "unit": r.unit, "recorded": r.consent != "refused"}
+                for r in (list_residents(db) if db else [])
+            ],
+            "themes": _listed(themes, defaults, datetime.now(settings.time_zone).date()),
+            "minutes": defaults.minutes,
+            "max_group": MAX_GROUP,
+            "max_named_players": MAX_NAMED_PLAYERS,
+            "warnings": [
+                check.message() + check.fix() for check in standing_warnings(settings, db)
+            ],
+            # The code proves that someone stands at the device, so a tablet never sees it.
+            "first_run_code": setup_code(settings) if db and on_device else None,
+            "dashboard_link": own_dashboard if on_device else settings.dashboard_url,
+            "dashboard_qr": self._qr,
+        }
+
+
+def _listed(
+    themes: Mapping[str, Theme], defaults: PlayDefaults, today: date
+) -> list[dict[str, str | None]]:
+    """Today's theme and the season's come first. The ID None lets the players choose aloud."""
+    names: dict[str | None, str] = {PLAIN: "お題なし", None: "ご本人が選ぶ"}
+    names |= {theme_id: theme.name for theme_id, theme in themes.items()}
+    notes: dict[str | None, str] = {}
+    if defaults.todays_theme and defaults.todays_theme in names:
+        notes[defaults.todays_theme] = "今日のお題"
+    notes.setdefault(seasonal_theme(today), "季節のお題")
+    return [{"id": each, "name": names[each], "note": notes.get(each)} for each in notes | names]

@@ -1,0 +1,182 @@
+// The start screen: who plays, which theme, and start.
+
+import { $, element, fill, options, redraw, show, stepper, write, writeClauses } from "./dom.js";
+import { post, request } from "./link.js";
+import { takeSound } from "./sound.js";
+import { NO_DASHBOARD, TROUBLES } from "./wording.js";
+
+const MENU_MS = 15000;
+const ABANDONED_MS = 120000;
+const TITLES = {
+  who: "どなたが遊びますか",
+  group: "参加する方を選んでください",
+  theme: "お題を選んでください",
+  ready: "これで始めます",
+};
+const KINDS = { together: "みんなで答える", turns: "順番に答える" };
+const AUDIO = { card: "本体の音を使う", browser: "この画面の音を使う" };
+
+let menu = null;
+let menuAskedAt = -Infinity;
+let plan;
+let abandonTimer;
+
+/** Forgets what was picked, and has the menu read again. */
+export function resetStart() {
+  plan = { step: "who", kind: "solo", residents: [], guests: 0, unit: null, audio: "card" };
+  menuAskedAt = -Infinity;
+}
+
+function change(changes) {
+  Object.assign(plan, changes);
+  clearTimeout(abandonTimer);
+  abandonTimer = setTimeout(() => {
+    resetStart();
+    redraw();
+  }, ABANDONED_MS);
+  redraw();
+}
+
+async function refreshMenu() {
+  if (performance.now() - menuAskedAt < MENU_MS) return;
+  menuAskedAt = performance.now();
+  const response = await request("/screen/menu");
+  if (response?.ok) menu = await response.json();
+  redraw();
+}
+
+export function drawStart(status) {
+  refreshMenu();
+  write("#start-title", TITLES[plan.step]);
+  show("#start-back", plan.step !== "who");
+  show("#group-next", plan.step === "group");
+  for (const step of Object.keys(TITLES)) show(`#step-${step}`, menu && step === plan.step);
+  if (menu) ({ who: drawWho, group: drawGroup, theme: drawThemes, ready: drawReady })[plan.step](status);
+}
+
+function byUnit(residents, tile) {
+  const units = [...new Set(residents.map(({ unit }) => unit))];
+  return units.flatMap((unit) => [
+    element("h2", {}, unit || "入居者"),
+    element("div", { className: "tiles" }, ...residents.filter((one) => one.unit === unit).map(tile)),
+  ]);
+}
+
+function nameTile(resident, properties) {
+  const note = !resident.recorded && element("small", {}, "記録されません");
+  return element("button", properties, resident.name, note);
+}
+
+function drawNotices(selector, notices) {
+  fill(selector, notices, () => notices.map((text) => element("li", { className: "notice" }, text)));
+  show(selector, notices.length);
+}
+
+function drawWho(status) {
+  const units = [...new Set(menu.residents.map(({ unit }) => unit))];
+  const listed = menu.residents.filter(({ unit }) => plan.unit === null || unit === plan.unit);
+  show("#units", units.length > 1);
+  fill("#units", [units, plan.unit], () =>
+    [null, ...units].map((unit) =>
+      element(
+        "button",
+        { ariaPressed: unit === plan.unit, onclick: () => change({ unit }) },
+        unit === null ? "すべて" : unit || "ユニットなし",
+      ),
+    ),
+  );
+  const pick = (resident) => () => change({ step: "theme", kind: "solo", residents: [resident], guests: 0 });
+  const nobody = menu.readable
+    ? "ダッシュボードで入居者を登録すると、ここにお名前が並びます。"
+    : "お名前の一覧を読めません。ゲストでは遊べます。";
+  fill("#residents", [listed, nobody], () =>
+    listed.length
+      ? byUnit(listed, (one) => nameTile(one, { className: "steady", onclick: pick(one) }))
+      : [element("p", { className: "empty" }, nobody)],
+  );
+
+  const troubles = status.troubles.map((trouble) => TROUBLES[trouble]);
+  drawNotices("#notices", [...(status.dashboard_listening ? [] : [NO_DASHBOARD]), ...troubles, ...menu.warnings]);
+  show("#first-run", menu.first_run_code);
+  write("#first-run-code", menu.first_run_code ?? "");
+  show("#dashboard", menu.dashboard_link);
+  $("#dashboard").href = `${menu.dashboard_link}#table=${menu.first_run_code ?? ""}`;
+  show("#dashboard-qr", menu.dashboard_qr);
+  if (menu.dashboard_qr) $("#dashboard-qr img").src = menu.dashboard_qr;
+}
+
+function drawGroup() {
+  const inTurns = plan.kind === "turns";
+  const most = inTurns ? menu.max_named_players : menu.max_group;
+  const count = plan.residents.length + plan.guests;
+  options("#group-kind", KINDS, plan.kind, (kind) => change({ kind }));
+  stepper("#guests", `ゲスト ${plan.guests}人`, { value: plan.guests, least: 0, most }, (guests) => change({ guests }));
+  const advice = inTurns
+    ? `選んだ順にお名前を呼びます。2〜${most}人で遊べます。`
+    : `どなたが答えてもかまいません。${most}人まで。選ばなくても遊べます。`;
+  write("#group-advice", `${advice}（いま${count}人）`);
+  $("#group-next").disabled = count > most || (inTurns && count < 2);
+
+  const chosen = plan.residents.map(({ id }) => id);
+  fill("#members", [menu.residents, chosen, inTurns], () =>
+    byUnit(menu.residents, (one) => {
+      const place = chosen.indexOf(one.id) + 1;
+      const residents = place ? plan.residents.filter(({ id }) => id !== one.id) : [...plan.residents, one];
+      const tile = nameTile(one, { ariaPressed: place > 0, onclick: () => change({ residents }) });
+      if (place && inTurns) tile.prepend(element("small", {}, `${place}番目`));
+      return tile;
+    }),
+  );
+}
+
+function drawThemes() {
+  fill("#themes", menu.themes, () =>
+    menu.themes.map((theme) =>
+      element(
+        "button",
+        { className: theme.note ? "steady suggested" : "steady", onclick: () => change({ step: "ready", theme }) },
+        theme.note && element("small", {}, theme.note),
+        theme.name,
+      ),
+    ),
+  );
+}
+
+function drawReady(status) {
+  const solo = plan.kind === "solo";
+  const names = plan.residents.map(({ name }) => `${name} さん`);
+  if (plan.guests) names.push(solo ? "ゲスト" : `ゲスト${plan.guests}人`);
+  const crowd = names.length > menu.max_named_players;
+  const everyone = `みなさん（${plan.residents.length + plan.guests}人）`;
+  writeClauses("#ready-names", crowd ? everyone : names.join("、") || "みなさん");
+  write("#ready-theme", `お題：${plan.theme.name}`);
+  show("#ready-unrecorded", !menu.readable || plan.residents.some(({ recorded }) => !recorded));
+  drawNotices("#ready-notices", status.dashboard_listening ? [] : [NO_DASHBOARD]);
+
+  show("#audio", status.has_sound_card);
+  show("#audio-note", !status.has_sound_card);
+  options("#audio", AUDIO, plan.audio, (audio) => change({ audio }));
+  const value = plan.minutes ?? menu.minutes;
+  stepper("#minutes", `${value}分間`, { value, least: 5, most: 60, step: 5 }, (minutes) => change({ minutes }));
+  $("#begin").onclick = () => begin(status.has_sound_card ? plan.audio : "browser");
+}
+
+async function begin(audio) {
+  const players = [...plan.residents.map(({ id }) => id), ...Array(plan.guests).fill(null)];
+  const { kind, theme, minutes } = plan;
+  const start = { players: players.length ? players : [null], kind, theme: theme.id, minutes, audio };
+  $("#begin").disabled = true;
+  if (audio === "browser") await takeSound();
+  if (!(await post("/api/start", start, "始められませんでした。もう一度、選び直してください。"))) resetStart();
+  $("#begin").disabled = false;
+  redraw();
+}
+
+$("#guest").onclick = () => change({ step: "theme", kind: "solo", residents: [], guests: 1 });
+$("#group").onclick = () => change({ step: "group", kind: "together", residents: [], guests: 0 });
+$("#group-next").onclick = () => change({ step: "theme" });
+$("#start-back").onclick = () => {
+  const before = { group: "who", theme: plan.kind === "solo" ? "who" : "group", ready: "theme" };
+  change({ step: before[plan.step] });
+};
+resetStart();

@@ -1,0 +1,29 @@
+// What the screen says about the table's state.
+
+export const NO_DASHBOARD = "ダッシュボードが開かれていません。呼び出しは、この場でしか鳴りません。";
+
+export const TROUBLES = {
+  microphone: "マイクが使えません。接続を確かめてください。画面に触れて遊べます。",
+  models: "聞き取りの準備ができていません。画面に触れて遊べます。",
+  disk_full: "保存場所がいっぱいで、記録を残せません。",
+  database_locked: "記録が使用中のため、いまは保存できません。",
+  records: "記録を読み書きできません。管理者に知らせてください。",
+};
+
+export const ACTIVITIES = {
+  idle: "お待ちください",
+  listening: "聞いています",
+  hearing: "聞いています",
+  thinking: "考えています",
+  speaking: "話しています",
+  touch: "ボタンでどうぞ",
+};
+
+/** Each is a message, and the label of the button that may put it right. */
+export const SOUND_PROBLEMS = {
+  nowhere: ["マイクとスピーカーがつながっていません。", "この画面の音を使う"],
+  muted: ["音が止まっています。", "音を出す"],
+  asking: ["ブラウザでマイクの使用を「許可」すると、声で答えられます。"],
+  refused: ["マイクが許可されていません。ブラウザの設定で許可してください。「選んで答える」でも遊べます。", "マイクを試す"],
+  missing: ["マイクが見つからないか、使えません。「選んで答える」で遊べます。", "マイクを試す"],
+};
