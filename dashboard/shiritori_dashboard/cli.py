@@ -3,6 +3,9 @@
 import click
 
 from shiritori_core.errors import RefusingGroup
+from shiritori_dashboard.commands.demo import demo
+from shiritori_dashboard.commands.export import export
+from shiritori_dashboard.commands.import_roster import import_roster
 from shiritori_dashboard.commands.reset_password import reset_password
 from shiritori_dashboard.commands.serve import serve
 
@@ -14,4 +17,7 @@ def main() -> None:
 
 
 main.add_command(serve)
+main.add_command(demo)
+main.add_command(import_roster)
+main.add_command(export)
 main.add_command(reset_password)

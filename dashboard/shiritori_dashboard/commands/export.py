@@ -1,0 +1,58 @@
+"""`shiritori-dashboard export`."""
+
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.access_log import Access, log_accesses
+from shiritori_core.records.database import open_database
+from shiritori_core.records.residents import resident_by_roster_id
+from shiritori_core.settings import load_settings
+from shiritori_dashboard.exports import Format, write_export
+from shiritori_dashboard.language import N_
+from shiritori_dashboard.measures.visits import Selection
+
+FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx"}
+DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d"])
+
+
+@click.command()
+@click.option("--out", required=True, type=Path, metavar="FILE", help="A .csv or .xlsx file.")
+@click.option("--resident", metavar="ID", help="Only the resident with this roster ID.")
+@click.option("--from", "first", type=DAY, metavar="DATE", help="The first day, as 2026-04-01.")
+@click.option("--to", "last", type=DAY, metavar="DATE", help="The last day.")
+def export(out: Path, resident: str | None, first: datetime | None, last: datetime | None) -> None:
+    """Write the session records as a spreadsheet."""
+    if (file_format := FORMATS.get(out.suffix.lower())) is None:
+        raise Refusal(f"{out} must end in .csv or .xlsx.")
+    if first and last and first > last:
+        raise Refusal("--from is later than --to.")
+    settings = load_settings()
+    with closing(open_database(settings.database)) as db:
+        selection = Selection(
+            resident_id=None if resident is None else resident_by_roster_id(db, resident).id,
+            first_day=first.date() if first else None,
+            last_day=last.date() if last else None,
+        )
+        try:
+            # A failure leaves an earlier file of that name as it was.
+            with TemporaryDirectory(dir=out.parent) as folder:
+                draft = Path(folder) / out.name
+                with draft.open("wb") as file:
+                    write_export(db, selection, settings.time_zone, file, file_format)
+                draft.replace(out)
+        except OSError as error:
+            raise Refusal(f"Cannot write {out}: {error.strerror}.") from None
+        access = Access(
+            at=datetime.now(UTC),
+            staff="",
+            action="exported",
+            subject=N_("しりとりの記録"),
+            resident_id=selection.resident_id,
+        )
+        log_accesses(db, [access])
+    click.echo(f"Wrote {out}.")

@@ -1,0 +1,66 @@
+"""`shiritori-dashboard import-roster`."""
+
+import json
+from collections import Counter
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.access_log import Access, log_accesses
+from shiritori_core.records.database import open_database, writing
+from shiritori_core.records.residents import Resident
+from shiritori_core.settings import load_settings
+from shiritori_dashboard.language import N_
+from shiritori_dashboard.roster.changes import apply, plan
+from shiritori_dashboard.roster.entries import read_roster
+from shiritori_dashboard.roster.sheets import MAX_BYTES
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
+    """Add or update residents from a CSV or Excel FILE."""
+    settings = load_settings()
+    try:
+        with file.open("rb") as opened:
+            data = opened.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
+    roster = read_roster(data, datetime.now(settings.time_zone).date())
+    with closing(open_database(settings.database)) as db:
+        if dry_run:
+            changes = plan(db, roster.entries)
+        else:
+            access = Access(at=datetime.now(UTC), staff="", action="changed", subject=N_("名簿"))
+            with writing(db):
+                changes = apply(db, roster.entries)
+                if any(change.status != "unchanged" for change in changes):
+                    log_accesses(db, [access])
+    for change in changes:
+        line = _line(change.after)
+        for_people = "  ".join([f"{change.status:9}", *(value or "-" for value in line.values())])
+        click.echo(json.dumps(line, ensure_ascii=False) if as_json else for_people)
+    if roster.skipped_rows:
+        rows = ", ".join(map(str, roster.skipped_rows))
+        click.echo(f"Rows that name no resident were skipped: {rows}.", err=True)
+    if not as_json:
+        if roster.unused_headings:
+            click.echo(f"Columns not used: {', '.join(roster.unused_headings)}.")
+        counts = Counter(change.status for change in changes)
+        summary = ", ".join(f"{count} {status}" for status, count in counts.items())
+        click.echo(f"{summary}. Nothing was saved." if dry_run else f"{summary}.")
+
+
+def _line(resident: Resident) -> dict[str, str | None]:
+    return {
+        "id": resident.roster_id,
+        "name": resident.name,
+        "kana": resident.kana or None,
+        "born": resident.born.isoformat() if resident.born else None,
+        "unit": resident.unit or None,
+    }

@@ -1,0 +1,1 @@
+"""Invented residents and sessions, to show the dashboard with."""

@@ -1,0 +1,170 @@
+"""Fills an empty home. The same sizes on the same day give the same play."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from datetime import date, datetime, time, timedelta
+from operator import attrgetter
+from random import Random
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.database import new_id, timestamp, writing
+from shiritori_core.records.history import ReviewedTurn
+from shiritori_core.records.preferences import device_id
+from shiritori_core.records.residents import Resident, save_resident
+from shiritori_core.records.sessions import Kind, Turn
+from shiritori_core.words.themes import builtin_themes, seasonal_theme
+from shiritori_dashboard.demo.play import Form, invent_turns
+from shiritori_dashboard.measures.tally import tally
+from shiritori_dashboard.measures.visits import keep_tallies
+
+SURNAMES = "青柳:あおやぎ 石渡:いしわた 梅原:うめはら 榎本:えのもと 大槻:おおつき 柏木:かしわぎ"
+SURNAMES += " 桐山:きりやま 楠本:くすもと 小柴:こしば 笹川:ささがわ 篠原:しのはら 杉浦:すぎうら"
+SURNAMES += " 竹下:たけした 椿:つばき 梨本:なしもと 萩野:はぎの 藤代:ふじしろ"
+GIVEN_NAMES = "ハル:はる 清:きよし 文子:ふみこ 正雄:まさお トミ:とみ 節子:せつこ 勇:いさむ"
+GIVEN_NAMES += " 和子:かずこ 千代:ちよ 三郎:さぶろう 静江:しずえ 久子:ひさこ 実:みのる"
+UNITS = ("さくら", "もみじ", "すみれ", "つばき", "あやめ", "ひまわり")
+UNIT_SIZE = 6
+THEMES = ("food", "animals", "plants", "household", "showa", "places", "nature")
+MOODS = ("cheerful", "cheerful", "calm", "focused", None, None, None)
+GROUP_WEEKDAY = 2
+GROUP_FORM = Form(unaided=0.9, seconds=4, level=1.5)
+OPEN_MINUTES = range(9 * 60 + 30, 16 * 60 + 30)
+LONGEST = timedelta(minutes=12)
+
+_TURN_FIELDS = [field.name for field in fields(Turn)]
+_turn_values = attrgetter(*_TURN_FIELDS)
+
+
+class _Person(NamedTuple):
+    resident: Resident
+    form: Form
+    themes: list[str]
+    keenness: float  # the chance of playing on any day
+    # So that Today has something to show: one in twelve has slowed lately, and one stays away.
+    slowed: bool
+    away: bool
+
+
+class _Sitting(NamedTuple):
+    kind: Kind
+    residents: list[Resident]
+    theme_id: str
+    form: Form
+
+
+def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
+    """`now` is in the home's time zone. Returns the number of sessions."""
+    random = Random(0)
+    people = [_person(random, number) for number in range(residents)]
+    count = 0
+    db.execute("pragma cache_size = -64000")
+    with writing(db):
+        if db.table("residents").count or db.table("sessions").count:
+            raise Refusal(
+                "This home already has records, and invented ones must not mix with them."
+                " Set SHIRITORI_HOME to an empty folder."
+            )
+        for person in people:
+            save_resident(db, person.resident)
+        device = device_id(db)
+        for days_ago in reversed(range(days)):
+            day = now.date() - timedelta(days_ago)
+            sittings = list(_sittings(random, people, day, days_ago))
+            starts = _starts(random, day, len(sittings), now)
+            for sitting, started in zip(sittings, starts, strict=False):
+                count += 1
+                _record(db, random, sitting, started, count, device)
+    return count
+
+
+def _person(random: Random, number: int) -> _Person:
+    surnames, given_names = SURNAMES.split(), GIVEN_NAMES.split()
+    surname, surname_kana = surnames[number % len(surnames)].split(":")
+    given, given_kana = given_names[number % len(given_names)].split(":")
+    building, unit = divmod(number // UNIT_SIZE, len(UNITS))
+    form = Form(random.uniform(0.72, 0.88), random.uniform(4, 9), random.uniform(1.6, 2.6))
+    resident = Resident(
+        roster_id=f"DEMO-{number + 1:03}",
+        name=f"{surname} {given}",
+        kana=f"{surname_kana} {given_kana}",
+        born=date(1930, 1, 1) + timedelta(random.randrange(14 * 365)),
+        unit=UNITS[unit] + (str(building + 1) if building else ""),
+        consent="unknown" if number % 12 == 7 else "given",
+        level=form.level,
+        demo=True,
+    )
+    slowed, away = number % 12 == 2, number % 12 == 4
+    keenness = 0.5 if slowed else random.uniform(0.25, 0.45)
+    return _Person(resident, form, random.sample(THEMES, 3), keenness, slowed, away)
+
+
+def _sittings(
+    random: Random, people: list[_Person], day: date, days_ago: int
+) -> Iterator[_Sitting]:
+    present = [person for person in people if not (person.away and days_ago < 10)]
+    for person in random.sample(present, len(present)):
+        # Every other day exactly, so that the slower sessions are the last dozen.
+        lately = person.slowed and days_ago < 24
+        if days_ago % 2 == 0 if lately else random.random() < person.keenness:
+            unaided, seconds, level = person.form
+            if lately:
+                unaided, seconds, level = unaided - 0.15, seconds * 1.7, level - 0.5
+            level = round(min(3, max(1, random.gauss(level, 0.15))), 2)
+            theme_id = random.choice([*person.themes, person.themes[0], seasonal_theme(day)])
+            yield _Sitting("solo", [person.resident], theme_id, Form(unaided, seconds, level))
+    if day.weekday() == GROUP_WEEKDAY:
+        for unit in dict.fromkeys(person.resident.unit for person in present):
+            group = [person.resident for person in present if person.resident.unit == unit]
+            if len(group) > 1:
+                yield _Sitting("together", group, seasonal_theme(day), GROUP_FORM)
+
+
+def _starts(random: Random, day: date, count: int, now: datetime) -> list[datetime]:
+    """None ends in the future, which would look like a wrong clock."""
+    midnight = datetime.combine(day, time(), now.tzinfo)
+    latest = int((now - LONGEST - midnight).total_seconds() // 60)
+    last = min(latest, OPEN_MINUTES.stop)
+    minutes = range(max(0, last - len(OPEN_MINUTES)), last)
+    chosen = random.choices(minutes, k=count) if minutes else []
+    return [midnight + timedelta(minutes=minute) for minute in sorted(chosen)]
+
+
+def _record(
+    db: Database, random: Random, sitting: _Sitting, started: datetime, seq: int, device: str
+) -> None:
+    """In plain SQL, which is many times quicker than the table's way of a turn at a time."""
+    session_id, seconds = new_id(), random.choice((240, 300, 360, 420, 600))
+    position = 0 if sitting.kind == "solo" else None
+    turns = invent_turns(random, sitting.theme_id, sitting.form, position, seconds)
+    session = {
+        "id": session_id,
+        "seq": seq,
+        "device_id": device,
+        "origin": "table",
+        "kind": sitting.kind,
+        "theme_id": sitting.theme_id,
+        "theme_name": builtin_themes()[sitting.theme_id].name,
+        "mode": "gentle",
+        "rules": "{}",
+        "started_at": timestamp(started),
+        "day": started.date().isoformat(),
+        "seconds": turns[-1].elapsed if turns else 0,
+        "ending": "time" if turns and turns[-1].elapsed >= 600 else "finished",
+        "mood": random.choice(MOODS),
+        "demo": True,
+    }
+    db.execute(
+        f"insert into sessions ({', '.join(session)}) values (:{', :'.join(session)})", session
+    )
+    seats = [(session_id, seat, resident.id) for seat, resident in enumerate(sitting.residents)]
+    db.conn.executemany("insert into participants values (?, ?, ?)", seats)
+    reviewed = [ReviewedTurn.of(f"{session_id}{turn.seq:03}", turn) for turn in turns]
+    db.conn.executemany(
+        f"insert into turns (id, session_id, {', '.join(_TURN_FIELDS)})"
+        f" values (?, ?{', ?' * len(_TURN_FIELDS)})",
+        ((turn.id, session_id, *_turn_values(turn.recorded)) for turn in reviewed),
+    )
+    keep_tallies(db, (((session_id, seat), tally(reviewed, seat)) for _, seat, _ in seats))

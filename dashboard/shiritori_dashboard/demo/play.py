@@ -1,0 +1,106 @@
+"""Invents the turns of one session."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+from shiritori_core.records.sessions import Turn
+from shiritori_core.words import kana
+from shiritori_core.words.rules import next_kana
+from shiritori_core.words.themes import FAMILIAR, Word, builtin_themes, plain_words
+
+UNHEARD_SHARE = 0.04
+PROMPT_SECONDS = 14
+HINT_SECONDS = 15
+COVERED = 5  # one step past the last hint
+
+
+class Form(NamedTuple):
+    """How an invented resident plays on a given day."""
+
+    unaided: float  # the chance of needing no hint
+    seconds: float
+    level: float
+
+
+class _Link(NamedTuple):
+    word: Word
+    next: str
+
+
+def _by_first_kana(words: Iterable[Word]) -> dict[str, list[_Link]]:
+    """Under the empty key are all of them, for the opening word."""
+    links = defaultdict(list)
+    for word in words:
+        following = next_kana(word.reading)
+        if word.playable and word.familiarity >= FAMILIAR and following != "ん":
+            for key in (kana.modern(word.reading[0]), ""):
+                links[key].append(_Link(word, following))
+    return dict(links)
+
+
+@cache
+def _links(theme_id: str | None) -> dict[str, list[_Link]]:
+    return _by_first_kana(builtin_themes()[theme_id].words if theme_id else plain_words())
+
+
+class _Chain:
+    def __init__(self, random: Random, theme_id: str, level: float) -> None:
+        self.random, self.theme_id, self.level = random, theme_id, level
+        self.turns: list[Turn] = []
+        self.used: set[str] = set()
+        self.wanted, self.elapsed = "", 0.0
+
+    def pick(self) -> _Link | None:
+        for links in (_links(self.theme_id), _links(None)):
+            choices = links.get(self.wanted, [])
+            for link in self.random.sample(choices, min(len(choices), 4)):
+                if link.word.reading not in self.used and link.next in links:
+                    return link
+        return None
+
+    def add(self, link: _Link | None, **turn: Any) -> None:
+        if link:
+            turn |= {"heard": link.word.written, "reading": link.word.reading, "accepted": True}
+        self.turns.append(
+            Turn(
+                seq=len(self.turns) + 1,
+                game=1,
+                wanted=self.wanted,
+                elapsed=round(self.elapsed, 1),
+                level=self.level,
+                **turn,
+            )
+        )
+        if link:
+            self.used.add(link.word.reading)
+            self.wanted = link.next
+
+    def answer(self, link: _Link, form: Form, position: int | None) -> None:
+        random = self.random
+        hint = 0 if random.random() < form.unaided else random.choice((1, 1, 2, 2, 3, 4, COVERED))
+        seconds = round(form.seconds * random.lognormvariate(0, 0.35), 1)
+        self.elapsed += PROMPT_SECONDS + HINT_SECONDS * hint + seconds
+        if hint == COVERED:
+            self.add(link, speaker="device", kind="covered", position=position, hint_level=4)
+            return
+        spoken = {"speaker": "resident", "position": position, "hint_level": hint, "via": "voice"}
+        if random.random() < UNHEARD_SHARE:
+            self.add(None, kind="unheard", **spoken)
+        confidence = round(random.uniform(0.75, 0.99), 2)
+        self.add(
+            link, kind="word", verdict="ok", confidence=confidence, answer_seconds=seconds, **spoken
+        )
+
+
+def invent_turns(
+    random: Random, theme_id: str, form: Form, position: int | None, seconds: float
+) -> list[Turn]:
+    chain = _Chain(random, theme_id, form.level)
+    while chain.elapsed < seconds and (opening := chain.pick()):
+        chain.add(opening, speaker="device", kind="word")
+        if reply := chain.pick():
+            chain.answer(reply, form, position)
+    return chain.turns

@@ -1,0 +1,1 @@
+"""The list of residents, read from the files that facilities already keep."""
