@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/constraints.txt
+NEED := bash provisioning/packages.sh
+TEST_PACKAGES := chromium fonts-morisawa-bizud-gothic libasound2-plugins libportaudio2 \
+	poppler-utils pulseaudio pulseaudio-utils shellcheck
+
+.PHONY: run setup test test-llm bench test-tools
+.NOTPARALLEL:
+
+run: setup
+	@exec $(BIN)/shiritori run
+
+# Without PortAudio there is no sound card, but a browser's microphone still works.
+setup: .venv/.installed
+	@$(NEED) libportaudio2 || echo "Going on without a sound card."
+	@$(BIN)/shiritori setup
+
+test: test-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+test-llm: test-tools
+	$(BIN)/pytest -m llm
+
+bench: test-tools
+	@status=0; for benchmark in tests/benchmarks/bench_*.py; do \
+		printf '\n## %s\n\n' $$benchmark; \
+		PYTHONPATH=tests $(BIN)/python $$benchmark || status=1; \
+	done; exit $$status
+
+test-tools: setup .venv/.installed-dev
+	@$(NEED) $(TEST_PACKAGES)
+
+# Each mark is made last, so an interrupted install is done again.
+.venv/.installed: pyproject.toml provisioning/constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Needs Python 3.11 or later.")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || $(NEED) python3-venv
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP) -e .
+	@touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(PIP) -e '.[dev]'
+	@touch $@

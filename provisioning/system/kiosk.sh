@@ -1,0 +1,25 @@
+#!/bin/bash
+# `kiosk.sh address`, as root, prints the table's address with its key.
+# `kiosk.sh` shows the page at the address that the unit saved, and nothing else.
+set -euo pipefail
+
+if [[ ${1-} == address ]]; then
+    set -a
+    # shellcheck source=/dev/null
+    source /opt/shiritori/current/environment
+    cd /
+    exec setpriv --reuid shiritori --regid shiritori --init-groups \
+        env HOME="$SHIRITORI_HOME" /opt/shiritori/current/bin/python -c '
+from shiritori_core.settings import load_settings
+from shiritori_device.screen.address import screen_address
+print(screen_address(load_settings()))'
+fi
+
+address=$(<"$HOME/address")
+# The page reconnects by itself, but only once it has loaded.
+until curl --silent --noproxy '*' --max-time 5 -o /dev/null "${address%%\?*}"; do sleep 1; done
+# -s lets Ctrl+Alt+F2 reach a login. HOME is in memory, so a pulled plug leaves no "restore pages?".
+exec cage -s -- chromium --ozone-platform=wayland --kiosk --no-first-run --noerrdialogs \
+    --disable-background-networking --disable-component-update --disable-pinch \
+    --disable-features=OverscrollHistoryNavigation --disk-cache-size=20000000 --lang=ja \
+    --password-store=basic --autoplay-policy=no-user-gesture-required "$address"
