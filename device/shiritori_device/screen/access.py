@@ -15,8 +15,8 @@ from shiritori_core.errors import Refusal
 from shiritori_core.live import live_token
 from shiritori_core.records import tablets
 from shiritori_core.records.database import open_database
+from shiritori_core.screen_address import LOOPBACK, screen_key
 from shiritori_core.settings import Settings
-from shiritori_device.screen.address import LOOPBACK, screen_key
 
 Visitor = Literal["dashboard", "device", "tablet"]
 Result = TypeVar("Result")

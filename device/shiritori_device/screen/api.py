@@ -20,8 +20,11 @@ class Answer(BaseModel, frozen=True):
 
 def shown_on_screen(status: TableStatus) -> dict[str, Any]:
     """Neighbours watch the screen, so it learns that someone called, and never who or why."""
-    alerts = [{"id": alert.id} for alert in status.alerts if alert.answered_at is None]
-    return status.model_dump(mode="json", exclude={"alerts"}) | {"alerts": alerts}
+    shown = status.model_dump(mode="json")
+    shown["alerts"] = [{"id": alert.id} for alert in status.alerts]
+    if status.session and status.session.wants == "staff":
+        shown["session"]["candidates"] = []  # They may be the words of the call.
+    return shown
 
 
 class LiveApi:

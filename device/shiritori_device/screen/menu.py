@@ -14,10 +14,10 @@ from shiritori_core.health import standing_warnings
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents
+from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
 from shiritori_device.screen.access import UNREADABLE, admit, with_records
-from shiritori_device.screen.address import LOOPBACK
 
 
 class Menu:

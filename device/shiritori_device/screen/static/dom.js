@@ -21,7 +21,7 @@ export function write(selector, text) {
 
 /** Breaks lines between clauses where it can, which is easier to read than a full line. */
 export function writeClauses(selector, text) {
-  const clauses = text.match(/[^、。？！]+[、。？！」]*/g) ?? [];
+  const clauses = text.match(/[^、。？！]+[、。？！」』]*/g) ?? [];
   fill(selector, text, () => clauses.map((clause) => element("span", { className: "clause" }, clause)));
 }
 

@@ -29,7 +29,7 @@ export function drawStaff(status) {
   write("#staff-session", [theme_name && `お題：${theme_name}`, !recorded && "記録されません"].filter(Boolean).join("　"));
   $("#staff-pause").disabled = wants === "staff";
   $("#staff-skip").disabled = wants !== "word";
-  $("#staff-undo").disabled = !session.can_undo;
+  $("#staff-undo").disabled = !session.can_undo || wants === "staff";
   show("#staff-sound", session.audio === "browser" && !holdsSound());
 
   const value = Math.round(session.volume * 10);

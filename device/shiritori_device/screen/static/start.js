@@ -57,7 +57,7 @@ export function drawStart(status) {
 function byUnit(residents, tile) {
   const units = [...new Set(residents.map(({ unit }) => unit))];
   return units.flatMap((unit) => [
-    element("h2", {}, unit || "入居者"),
+    element("h2", {}, unit || "利用者"),
     element("div", { className: "tiles" }, ...residents.filter((one) => one.unit === unit).map(tile)),
   ]);
 }
@@ -87,7 +87,7 @@ function drawWho(status) {
   );
   const pick = (resident) => () => change({ step: "theme", kind: "solo", residents: [resident], guests: 0 });
   const nobody = menu.readable
-    ? "ダッシュボードで入居者を登録すると、ここにお名前が並びます。"
+    ? "ダッシュボードで利用者を登録すると、ここにお名前が並びます。"
     : "お名前の一覧を読めません。ゲストでは遊べます。";
   fill("#residents", [listed, nobody], () =>
     listed.length
