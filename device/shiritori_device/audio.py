@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 RATE = 16_000
+BLOCK = RATE // 100  # the 10 ms that the echo canceller works on
 
 Samples = NDArray[np.float32]
 
@@ -18,3 +19,14 @@ def to_pcm(samples: Samples) -> bytes:
 
 def from_pcm(pcm: bytes | bytearray | memoryview) -> Samples:
     return np.frombuffer(pcm, dtype="<i2") / np.float32(32767)
+
+
+def levels(samples: Samples) -> Samples:
+    """The RMS of each whole block."""
+    whole = samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK)
+    return np.asarray(np.sqrt(np.mean(whole**2, axis=1)))
+
+
+def blocks(samples: Samples) -> list[Samples]:
+    """The last one is filled up with silence."""
+    return list(np.pad(samples, (0, -len(samples) % BLOCK)).reshape(-1, BLOCK))

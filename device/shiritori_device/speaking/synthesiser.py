@@ -4,11 +4,10 @@ import numpy as np
 import pyopenjtalk
 from pyopenjtalk.types import NJDFeature
 
-from shiritori_device.audio import RATE, Samples, silence
+from shiritori_device.audio import BLOCK, RATE, Samples, levels, silence
 
 LOUDNESS = 0.16  # the RMS of voiced sound, which leaves its peaks just enough room
 AUDIBLE = 0.02  # of the loudest moment
-BLOCK = RATE // 100
 MARGIN = 3  # blocks kept on either side, for a breathy start or end
 
 
@@ -32,10 +31,9 @@ def voiced(words: list[NJDFeature], speed: float, pitch: float) -> Samples:
         return silence(0)
     wave, rate = pyopenjtalk.synthesize(labels, speed, pitch)
     count = len(wave) * RATE // rate // BLOCK * BLOCK
-    resampled = np.fft.irfft(np.fft.rfft(wave, count * rate // RATE), count)
-    blocks = resampled.reshape(-1, BLOCK)
-    levels = np.sqrt(np.mean(blocks**2, axis=1))
-    audible = np.flatnonzero(levels > AUDIBLE * levels.max())
-    level = np.sqrt(np.mean(levels[levels > 0.1 * levels.max()] ** 2))
-    kept = blocks[max(audible[0] - MARGIN, 0) : audible[-1] + MARGIN + 1].ravel()
-    return np.asarray(kept * min(LOUDNESS / level, 0.98 / np.abs(kept).max()), dtype=np.float32)
+    samples = np.fft.irfft(np.fft.rfft(wave, count * rate // RATE), count).astype(np.float32)
+    level = levels(samples)
+    audible = np.flatnonzero(level > AUDIBLE * level.max())
+    loudness = np.sqrt(np.mean(level[level > 0.1 * level.max()] ** 2))
+    kept = samples[max(audible[0] - MARGIN, 0) * BLOCK : (audible[-1] + MARGIN + 1) * BLOCK]
+    return np.asarray(kept * min(LOUDNESS / loudness, 0.98 / np.abs(kept).max()))
