@@ -1,13 +1,11 @@
 """What the table tells its screen and the dashboard, and what they may ask of it."""
 
 import secrets
-import tempfile
-from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from shiritori_core.kept_secret import kept_secret
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.sessions import Kind
 from shiritori_core.settings import Settings
@@ -16,11 +14,12 @@ from shiritori_core.words.rules import HouseRules, Mode
 PLAIN = "none"
 MAX_NAMED_PLAYERS = 8
 MAX_GROUP = 40
+MAX_ID = 80
 
 Audio = Literal["auto", "card", "browser"]
 Activity = Literal["idle", "listening", "hearing", "thinking", "speaking"]
 Trouble = Literal["microphone", "models", "disk_full", "database_locked", "records"]
-Id = Annotated[str, Field(max_length=80)]
+Id = Annotated[str, Field(max_length=MAX_ID)]
 
 
 class StartRequest(BaseModel, frozen=True):
@@ -56,6 +55,7 @@ class Action(BaseModel, frozen=True):
         "yes", "no", "hint", "repeat", "call", "finish",
         "word",  # `text`, tapped or spelled
         "theme",  # `text` is the ID of a theme, while one is being chosen
+        "touching",  # on the kana board: the wait starts again
         "pause", "resume", "skip", "undo", "stop",
         "correct",  # the last answer was really `text`
         "credit",  # the last answer was really spoken by the player at `position`
@@ -114,11 +114,4 @@ class TableStatus(BaseModel, frozen=True):
 
 def live_token(settings: Settings) -> str:
     """The secret by which the table knows the dashboard. Whichever starts first makes it."""
-    path = settings.home / "live.token"
-    if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=settings.home) as draft:
-            draft.write(secrets.token_urlsafe(32))
-            draft.flush()
-            with suppress(FileExistsError):
-                path.hardlink_to(Path(draft.name))
-    return path.read_text()
+    return kept_secret(settings.home / "live.token", secrets.token_urlsafe(32))

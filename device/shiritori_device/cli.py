@@ -3,9 +3,22 @@
 import click
 
 from shiritori_core.errors import RefusingGroup
+from shiritori_device.commands.judge import judge
+from shiritori_device.commands.play import play
+from shiritori_device.commands.run import run
+from shiritori_device.commands.setup import setup
 
 
 @click.group(cls=RefusingGroup)
 @click.version_option(package_name="shiritori")
 def main() -> None:
     """Spoken shiritori for care homes."""
+
+
+for command in (
+    run,
+    play,
+    judge,
+    setup,
+):
+    main.add_command(command)

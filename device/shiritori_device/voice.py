@@ -47,3 +47,28 @@ class Voice(Protocol):
 
     async def close(self) -> None:
         """Turns the microphone off."""
+
+
+class SilentVoice:
+    """For play by keyboard: it hears nothing, and has always finished speaking."""
+
+    def has_sound_card(self) -> bool:
+        return False
+
+    def troubles(self) -> list[Trouble]:
+        return []
+
+    async def open(self, ear: Ear, audio: Audio) -> Literal["card", "browser"]:
+        return "card"
+
+    async def say(self, speech: Speech, style: VoiceStyle) -> None:
+        pass
+
+    def prepare(self, sentences: Iterable[Sentence], style: VoiceStyle) -> None:
+        pass
+
+    async def chime(self, volume: float) -> None:
+        pass
+
+    async def close(self) -> None:
+        pass

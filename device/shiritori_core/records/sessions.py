@@ -143,3 +143,27 @@ def turn_id(db: Database, session_id: str, seq: int) -> str | None:
     query = "select id from turns where session_id = ? and seq = ?"
     row = db.execute(query, [session_id, seq]).fetchone()
     return row[0] if row else None
+
+
+_RECENT = """select id from sessions join participants on session_id = id
+    where resident_id = :resident and kind = 'solo' order by seq desc limit :sessions"""
+
+
+def recent_vocabulary(db: Database, resident_id: str, sessions: int = 60) -> frozenset[str]:
+    """The readings that a resident has come up with unaided."""
+    rows = db.execute(
+        f"""select distinct reading from turns
+        where session_id in ({_RECENT}) and speaker = 'resident' and accepted and hint_level = 0
+        and id not in (select turn_id from corrections)""",
+        {"resident": resident_id, "sessions": sessions},
+    )
+    return frozenset(reading for (reading,) in rows)
+
+
+def recent_openers(db: Database, resident_id: str, sessions: int = 14) -> tuple[str, ...]:
+    rows = db.execute(
+        f"""select reading from turns
+        where session_id in ({_RECENT}) and speaker = 'device' and wanted = '' order by reading""",
+        {"resident": resident_id, "sessions": sessions},
+    )
+    return tuple(reading for (reading,) in rows)

@@ -1,0 +1,72 @@
+"""`shiritori run`: the table, with the dashboard beside it."""
+
+import asyncio
+import logging
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import click
+
+from shiritori_core.health import Check
+from shiritori_core.settings import Settings, load_settings
+
+
+@click.command()
+@click.option("--no-dashboard", is_flag=True, help="Run the table alone.")
+def run(no_dashboard: bool) -> None:
+    """Run the table and the dashboard, and print their addresses."""
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    settings = load_settings()
+    with nullcontext() if no_dashboard else _dashboard():
+        asyncio.run(_serve_table(settings))
+
+
+@contextmanager
+def _dashboard() -> Iterator[None]:
+    """A process of its own, so that either program outlives a fault in the other."""
+    environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
+    command = [sys.executable, "-m", "shiritori_dashboard", "serve"]
+    with subprocess.Popen(command, env=environment) as dashboard:
+        try:
+            yield
+        finally:
+            dashboard.terminate()
+
+
+async def _serve_table(settings: Settings) -> None:
+    from shiritori_core.watchdog import watch_event_loop
+    from shiritori_device.agent.live_voice import LiveVoice
+    from shiritori_device.checks import run_checks
+    from shiritori_device.hearing.models import missing_models
+    from shiritori_device.screen.server import screen_address, serve_screen
+    from shiritori_device.table import Table
+
+    stop = asyncio.Event()
+    for name in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(name, stop.set)
+
+    def checks() -> list[Check]:
+        playing = table.is_playing()
+        return run_checks(settings, recogniser=voice.recogniser, playing=playing, load_models=False)
+
+    async with (
+        LiveVoice(settings) as voice,
+        Table(settings, voice) as table,
+        serve_screen(table, voice.browser, settings, checks),
+    ):
+        if missing := missing_models(settings):
+            click.echo(
+                f"Speech models are missing ({', '.join(missing)}), so play is by touch only."
+                " Run `shiritori setup` to fetch them.",
+                err=True,
+            )
+        if not voice.has_sound_card():
+            click.echo("No sound card was found: the table's page uses the browser's microphone.")
+        click.echo(f"Table: {screen_address(settings)}")
+        watchdog = asyncio.create_task(watch_event_loop())
+        await stop.wait()
+        watchdog.cancel()

@@ -1,0 +1,207 @@
+"""The conditions in the transition table. A guard says nothing and records nothing."""
+
+from shiritori_core.words import kana
+from shiritori_device.game import answers, hints, hosting
+from shiritori_device.game.draft import Draft
+from shiritori_device.game.judging import fits_chain
+from shiritori_device.game.referee import Verdict
+from shiritori_device.game.utterance import CALLS, Intent
+from shiritori_device.game.wording import sounds_like_blame
+
+MAX_TRIES = 3
+MAX_FAULTS = 3
+ASKS_BEFORE_GIVING_UP = 2
+# A solo turn with no sound at all counts double.
+UNANSWERED_TURNS = 2
+LONGEST_PAUSE = 20 * 60
+# What began this long before the prompt ended was said without having heard the kana.
+EARLY = -1.5
+FROG = "かえる"
+
+
+def is_frog(draft: Draft) -> bool:
+    return draft.utterance.readings == (FROG,) and draft.state.wanted == FROG[0]
+
+
+def spoken_too_early(draft: Draft) -> bool:
+    delay = draft.event.delay
+    return draft.spoken and delay is not None and delay < EARLY and not fits_chain(draft)
+
+
+def mulls_aloud(draft: Draft) -> bool:
+    """People say the last word, or the kana, over to themselves while they think."""
+    state = draft.state
+    if not draft.spoken or fits_chain(draft):
+        return False
+    echoes = {kana.sound(link.reading) for link in state.chain[-1:]} | {state.wanted}
+    return any(kana.sound(reading) in echoes for reading in draft.utterance.readings)
+
+
+def spoken(draft: Draft) -> bool:
+    return draft.spoken
+
+
+def says_something(draft: Draft) -> bool:
+    return bool(draft.utterance.text) or not draft.spoken
+
+
+def typed(draft: Draft) -> bool:
+    return not draft.spoken
+
+
+def worth_confirming(draft: Draft) -> bool:
+    utterance = draft.utterance
+    return (
+        draft.state.progress.tries < MAX_TRIES
+        and bool(utterance.readings)
+        and not sounds_like_blame(utterance.text, utterance.readings[0])
+    )
+
+
+def said_again(draft: Draft) -> bool:
+    return draft.utterance.readings[:1] == answers.held(draft).utterance.readings[:1]
+
+
+def held_word_fits(draft: Draft) -> bool:
+    return fits_chain(draft, answers.held(draft).utterance)
+
+
+def held_a_call(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent in CALLS
+
+
+def held_a_finish(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent is Intent.FINISH
+
+
+def meant_the_word(draft: Draft) -> bool:
+    said = draft.utterance
+    if said.intent in (Intent.NO, Intent.UNDO, Intent.CONTINUE):
+        return True
+    texts = (said.text, *said.readings)
+    words = draft.world.phrases["answer_names"]
+    return said.intent not in CALLS and any(word in text for word in words for text in texts)
+
+
+def is_acceptable(draft: Draft) -> bool:
+    lenient = (Verdict.REPEATED, Verdict.OFF_THEME) if draft.gentle else ()
+    return answers.judgement(draft).verdict in (Verdict.OK, *lenient)
+
+
+def is_unknown(draft: Draft) -> bool:
+    return answers.judgement(draft).verdict is Verdict.UNKNOWN_WORD
+
+
+def loses(draft: Draft) -> bool:
+    return not draft.gentle and answers.judgement(draft).verdict in answers.LOSING
+
+
+def may_lose_unconfirmed(draft: Draft) -> bool:
+    answer = answers.held(draft)
+    return loses(draft) and answer.via == "voice" and not answer.confirmed
+
+
+def out_of_tries(draft: Draft) -> bool:
+    return draft.gentle and draft.state.progress.tries >= MAX_TRIES
+
+
+def tried_twice(draft: Draft) -> bool:
+    progress = draft.state.progress
+    return progress.tries >= 2 and (draft.gentle or progress.misheard)
+
+
+def has_hint(draft: Draft) -> bool:
+    return hints.next_rung(draft) is not None
+
+
+def has_clue(draft: Draft) -> bool:
+    return hints.next_rung(draft, hints.CLUE) is not None
+
+
+def was_offered(draft: Draft) -> bool:
+    return draft.state.progress.hint_level == hints.OFFER
+
+
+def can_take_back(draft: Draft) -> bool:
+    checkpoint = draft.state.checkpoint
+    return checkpoint is not None and bool(checkpoint.answer.utterance.readings)
+
+
+def objects_to_echo(draft: Draft) -> bool:
+    return draft.spoken and can_take_back(draft) and draft.state.progress.hint_level == 0
+
+
+def can_correct(draft: Draft) -> bool:
+    state = draft.state
+    return bool(draft.utterance.readings and (state.answer or state.checkpoint))
+
+
+def can_credit(draft: Draft) -> bool:
+    state = draft.state
+    in_range = 0 <= int(draft.event.value) < len(state.players)
+    return state.kind == "turns" and in_range and state.checkpoint is not None
+
+
+def others_have_yet_to_try(draft: Draft) -> bool:
+    state = draft.state
+    return state.kind == "turns" and state.progress.passed_on < len(state.players) - 1
+
+
+def in_named_turns(draft: Draft) -> bool:
+    return draft.state.kind == "turns"
+
+
+def time_is_up(draft: Draft) -> bool:
+    return draft.state.elapsed >= draft.state.minutes * 60
+
+
+def overran(draft: Draft) -> bool:
+    return time_is_up(draft) and draft.state.progress.tries >= MAX_TRIES
+
+
+def out_of_words(draft: Draft) -> bool:
+    return draft.state.wanted is None
+
+
+def fell_silent(draft: Draft) -> bool:
+    return draft.state.unanswered_turns >= UNANSWERED_TURNS
+
+
+def can_ask_again(draft: Draft) -> bool:
+    return draft.state.unanswered_asks + 1 < ASKS_BEFORE_GIVING_UP
+
+
+def gave_up_on_theme(draft: Draft) -> bool:
+    return draft.state.unanswered_asks >= ASKS_BEFORE_GIVING_UP
+
+
+def names_theme(draft: Draft) -> bool:
+    return hosting.named_theme(draft) is not None
+
+
+def left_too_long(draft: Draft) -> bool:
+    return draft.event.at - draft.state.stopped_at >= LONGEST_PAUSE
+
+
+def keeps_failing(draft: Draft) -> bool:
+    return draft.state.faults >= MAX_FAULTS
+
+
+def is_classic(draft: Draft) -> bool:
+    return not draft.gentle
+
+
+def has_yet_to_agree(draft: Draft) -> bool:
+    return not draft.state.agreed
+
+
+def has_no_theme(draft: Draft) -> bool:
+    return draft.state.theme_id is None
+
+
+def game_was_lost(draft: Draft) -> bool:
+    return draft.state.loser is not None
+
+
+def in_mid_game(draft: Draft) -> bool:
+    return draft.state.wanted is not None

@@ -1,0 +1,96 @@
+"""Puts an utterance before the referee, in the light of the session."""
+
+from shiritori_core.live import PLAIN
+from shiritori_core.words import kana
+from shiritori_core.words.rules import next_kana, starts_with
+from shiritori_device.game.draft import Draft
+from shiritori_device.game.events import IsInTheme, WhichReading
+from shiritori_device.game.referee import Judgement, Verdict, judge, lenient_starts
+from shiritori_device.game.speech import Ruby
+from shiritori_device.game.state import State
+from shiritori_device.game.utterance import Utterance
+
+
+def accepted_starts(state: State) -> tuple[str, ...]:
+    if not state.wanted:
+        return ()
+    if state.mode == "classic" or not state.chain:
+        return (state.wanted,)
+    last = state.chain[-1].reading
+    # A kana offered at a dead end doesn't come from the last word.
+    source = last if next_kana(last, state.rules) == state.wanted else state.wanted
+    return tuple(dict.fromkeys((state.wanted, *lenient_starts(source, state.rules))))
+
+
+def fits_chain(draft: Draft, utterance: Utterance | None = None) -> bool:
+    """Whether the utterance could be a move, leaving the theme aside."""
+    utterance = utterance or draft.utterance
+    if draft.state.wanted is None or not utterance.readings:
+        return False
+    verdict = _judge(draft, utterance, themed=False).verdict
+    return verdict is Verdict.OK or (verdict is Verdict.REPEATED and draft.gentle)
+
+
+def judge_answer(draft: Draft, utterance: Utterance) -> Judgement:
+    if not utterance.known and utterance.text and not kana.is_reading(_kana_of(utterance)):
+        reading = draft.advice(WhichReading(utterance.text))
+        if isinstance(reading, str) and kana.is_reading(reading):
+            advised = _judge(draft, Utterance(utterance.outcome, (reading,)), themed=False)
+            # A guessed reading may let a word pass, but is never held against anyone.
+            if advised.verdict is Verdict.OK:
+                return advised
+    return _judge(draft, utterance, themed=not draft.state.progress.any_word)
+
+
+def shown(draft: Draft, utterance: Utterance, reading: str) -> Ruby:
+    """Of words that sound alike, the theme's own spelling is the likeliest to be meant."""
+    if utterance.text and not draft.spoken and not kana.is_reading(utterance.text):
+        return Ruby(utterance.text, reading)
+    for theme_id in (draft.state.theme_id, PLAIN):
+        stock = draft.world.stock(theme_id, draft.state.rules)
+        if word := stock.by_sound.get(kana.sound(reading)):
+            return Ruby(word.written, reading)
+    return Ruby(utterance.text or reading, reading)
+
+
+def _kana_of(utterance: Utterance) -> str:
+    return kana.to_hiragana(utterance.text)
+
+
+def _judge(draft: Draft, utterance: Utterance, *, themed: bool) -> Judgement:
+    state = draft.state
+    fitting = (
+        start
+        for start in accepted_starts(state)
+        if any(starts_with(reading, start, state.rules) for reading in utterance.readings)
+    )
+    wanted = next(fitting, state.wanted or "")
+    used = {kana.sound(link.reading) for link in state.chain}
+
+    def verdict_with(membership: bool | None) -> Judgement:
+        return judge(
+            utterance.readings,
+            known=utterance.known,
+            wanted=wanted,
+            used=used,
+            rules=state.rules,
+            in_theme=lambda _: membership,
+        )
+
+    judgement = verdict_with(None)
+    if themed and judgement.verdict is Verdict.OK and judgement.reading:
+        return verdict_with(_membership(draft, utterance, judgement.reading))
+    return judgement
+
+
+def _membership(draft: Draft, utterance: Utterance, reading: str) -> bool | None:
+    state, world = draft.state, draft.world
+    if state.theme_id in (None, PLAIN):
+        return None
+    theme = world.themes.get(state.theme_id)
+    member = theme.membership(reading) if theme else None
+    if member is None:
+        written = shown(draft, utterance, reading).written
+        advice = draft.advice(IsInTheme(state.theme_name, written, reading))
+        member = advice if isinstance(advice, bool) else None
+    return member

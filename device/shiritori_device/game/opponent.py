@@ -1,0 +1,133 @@
+"""Chooses the device's words, looking ahead to what the player will be able to answer."""
+
+import math
+from random import Random
+
+from shiritori_core.live import PLAIN
+from shiritori_core.words import kana
+from shiritori_core.words.themes import FAMILIAR, Word
+from shiritori_device.game.state import State
+from shiritori_device.game.wording import sounds_like_blame
+from shiritori_device.game.world import Option, Stock, World, option_for
+
+EASIEST, HARDEST = 1.0, 3.0
+# Four steps up undo one step down, so the level settles where 80% of answers are unaided.
+STEP_UP, STEP_DOWN = 0.1, 0.4
+# No level hands over a kana with fewer familiar answers than this, if it can be helped.
+ENOUGH_ANSWERS = 3
+# The hardest level aims at a kana with this share of the easiest one's answers.
+HARDEST_SHARE = 0.25
+# How likely a word is to come to mind, by its familiarity.
+RECALL = {1: 0.02, 2: 0.08, 3: 0.25, 4: 0.55, 5: 1.0}
+OWN_WORD_RECALL = 3.0
+# Higher keeps nearer to the level's aim; lower gives more variety.
+FOCUS = 6
+OPENING_FOCUS = 2
+
+
+def adapted(level: float, *, unaided: bool) -> float:
+    moved = level + STEP_UP if unaided else level - STEP_DOWN
+    return round(min(max(moved, EASIEST), HARDEST), 2)
+
+
+class Opponent:
+    def __init__(self, state: State, world: World, random: Random) -> None:
+        self._state = state
+        self._random = random
+        self._used = {kana.sound(link.reading) for link in state.chain}
+        self.plain = world.stock(PLAIN, state.rules)
+        self.themed = world.stock(state.theme_id, state.rules)
+        # A theme with no list of its own is looked ahead in as if there were no theme.
+        self._answers = self.themed if self.themed.readings else self.plain
+
+    def may_play(self, word: Word) -> bool:
+        return (
+            word.playable
+            and option_for(word, self._state.rules) is not None
+            and kana.sound(word.reading) not in self._used
+            and not self.avoids(word.written, word.reading)
+            and not sounds_like_blame(word.written, word.reading)
+        )
+
+    def is_open(self, reading: str) -> bool:
+        """As far as can be told from the reading alone."""
+        return self.may_play(Word(reading, reading, FAMILIAR))
+
+    def avoids(self, written: str, reading: str) -> bool:
+        """Avoiding 猫 avoids 子猫 too. A lone kana would be inside far too many words."""
+        return any(
+            kana.sound(entry) == kana.sound(reading)
+            or (len(entry) > 1 and kana.sound(entry) in kana.sound(reading))
+            or (not kana.is_reading(entry) and entry in written)
+            for entry in self._state.avoid
+        )
+
+    def playable(self, stock: Stock, wanted: str) -> list[Option]:
+        return [option for option in stock.starting(wanted) if self.may_play(option.word)]
+
+    def familiar_answers(self, wanted: str) -> int:
+        return sum(option.word.familiarity >= FAMILIAR for option in self._unused(wanted))
+
+    def reply(self, stock: Stock, wanted: str) -> Word | None:
+        return self._choose(self.playable(stock, wanted), self._state.player.level, FOCUS)
+
+    def opener(self) -> Word | None:
+        for stock in (self.themed, self.plain):
+            options = self.playable(stock, "")
+            fresh = [o for o in options if o.word.reading not in self._state.recent_openers]
+            if word := self._choose(fresh or options, EASIEST, OPENING_FOCUS):
+                return word
+        return None
+
+    def hint(self, wanted: str) -> Word | None:
+        """The word to lead the player to: in the theme if possible, and with a clue."""
+        refused = self._state.progress.refused
+        for stock in (self.themed, self.plain):
+            options = [o for o in self.playable(stock, wanted) if o.word.reading not in refused]
+            clued = [option for option in options if option.word.clue] or options
+            onward = [option for option in clued if self._unused(option.next)] or clued
+            if onward:
+                weights = [self._recall(option) ** 3 for option in onward]
+                return self._random.choices(onward, weights)[0].word
+        return None
+
+    def fresh_kana(self) -> str | None:
+        """One of the easiest kana, for when the chain can't go on."""
+        for stock in (self.themed, self.plain):
+            starts = {kana.modern(option.word.reading[0]) for option in self.playable(stock, "")}
+            if easiest := sorted(sorted(starts), key=self._ease)[-3:]:
+                return self._random.choice(easiest)
+        return None
+
+    def _choose(self, options: list[Option], level: float, focus: int) -> Word | None:
+        if not options:
+            return None
+        onward = {option.next for option in options}
+        answers = {wanted: self.familiar_answers(wanted) for wanted in onward}
+
+        def left_by(option: Option) -> int:
+            spends_one = option.word.reading.startswith(option.next)
+            return min(answers[option.next] - spends_one, ENOUGH_ANSWERS)
+
+        most = max(map(left_by, options))
+        options = [option for option in options if left_by(option) == most]
+        options = [option for option in options if option.word.familiarity >= FAMILIAR] or options
+        ease = {wanted: math.log(self._ease(wanted) + 0.1) for wanted in {o.next for o in options}}
+        hardness = (level - EASIEST) / (HARDEST - EASIEST)
+        aim = max(ease.values()) + hardness * math.log(HARDEST_SHARE)
+        weights = [
+            option.word.familiarity**2 * math.exp(-focus * abs(ease[option.next] - aim))
+            for option in options
+        ]
+        return self._random.choices(options, weights)[0].word
+
+    def _unused(self, wanted: str) -> list[Option]:
+        return [o for o in self._answers.starting(wanted) if o.sound not in self._used]
+
+    def _recall(self, option: Option) -> float:
+        if option.word.reading in self._state.player.vocabulary:
+            return OWN_WORD_RECALL
+        return RECALL[option.word.familiarity]
+
+    def _ease(self, wanted: str) -> float:
+        return sum(map(self._recall, self._unused(wanted)))

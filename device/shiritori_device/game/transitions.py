@@ -1,0 +1,228 @@
+"""The dialogue as a table. The first row that matches is taken, and no match changes nothing."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from shiritori_device.game import answers, guards, hints, hosting, moves
+from shiritori_device.game.draft import Draft
+from shiritori_device.game.events import Cue
+from shiritori_device.game.hosting import closing
+from shiritori_device.game.judging import fits_chain
+from shiritori_device.game.state import Phase as P
+from shiritori_device.game.utterance import CALLS, Intent
+
+Trigger = Cue | Intent
+
+
+@dataclass(frozen=True)
+class Transition:
+    sources: Collection[P]
+    triggers: Collection[Trigger]
+    target: P | None  # None stays where it is
+    condition: str
+    guard: Callable[[Draft], bool] | None = None
+    action: Callable[[Draft], None] | None = None
+    # An adviser may find this intent in talk that the code couldn't place.
+    advisable: Intent | None = None
+
+
+T = Transition
+IN_TURN = (P.LISTENING, P.CONFIRMING)
+PLAYING = (P.GREETING, P.CHOOSING_THEME, *IN_TURN, P.CLARIFYING, P.CHECKING_IN, P.GAME_OVER)
+STOPPED = (P.ALERT, P.PAUSED)
+OPEN = (*PLAYING, *STOPPED)
+RESTING = (P.NEW, *OPEN, P.FINISHED)
+
+WORDS = (Cue.WORD, Cue.UNSURE)
+VAGUE = (*WORDS, Cue.UNCLEAR, Cue.TALK)
+COMMANDS = tuple(intent for intent in Intent if intent not in CALLS)
+ANYTHING_SAID: tuple[Trigger, ...] = (*VAGUE, *COMMANDS)
+ASSENT = (Intent.YES, Intent.CONTINUE)
+DISSENT = (Intent.NO, Intent.UNDO)
+AGAIN = (Intent.REPEAT, Intent.ONCE_MORE)
+ONWARD = (Cue.ONWARD,)
+
+# fmt: off
+CALLS_FOR_HELP = (
+    T(IN_TURN, [Intent.HOME], P.JUDGING, "かえる when か is wanted", guards.is_frog, answers.hold),
+    T(IN_TURN, CALLS, P.CLARIFYING, "a call that also fits the chain",
+      fits_chain, answers.ask_about),
+    T(OPEN, CALLS, P.ALERT, "a call for help", None, hosting.call_staff),
+    T([P.FINISHED], CALLS, None, "a call during the goodbye", None, hosting.call_staff),
+    T([P.CLARIFYING], ANYTHING_SAID, P.JUDGING, "it was meant as a word",
+      guards.meant_the_word, answers.confirm),
+    T([P.CLARIFYING], [*ANYTHING_SAID, Cue.SILENCE, Cue.PAUSE, Cue.FAULT, Cue.RESTART], P.ALERT,
+      "anything else after a possible call", guards.held_a_call, hosting.call_staff),
+)
+
+STAFF = (
+    T([P.NEW], [Cue.START], P.GREETING, "staff start a session", None, hosting.greet),
+    T(OPEN, [Cue.STOP], P.FINISHED, "staff end the session", None, closing("staff")),
+    T(OPEN, [Cue.VOLUME], None, "staff set the volume", None, hosting.set_volume),
+    T(PLAYING, [Cue.PAUSE], P.PAUSED, "staff pause", None, hosting.pause),
+    T([P.ALERT], [Cue.ANSWERED], P.PAUSED, "staff answer the alert", None, hosting.clear_alert),
+    T(STOPPED, [Cue.RESUME], P.RESUMING, "staff resume play", None, hosting.resume),
+    T(STOPPED, [Cue.SILENCE], P.FINISHED, "nobody resumes for twenty minutes",
+      guards.left_too_long, closing("interrupted")),
+    T([P.ALERT], [Cue.SILENCE, Cue.RESTART], None, "a minute passes", None, hosting.reassure),
+    T([P.PAUSED], [Cue.SILENCE, Cue.RESTART], None, "a minute passes", None, hosting.keep_waiting),
+    T([P.LISTENING], [Cue.SKIP], None, "staff skip a player", guards.in_named_turns, moves.pass_on),
+    T(IN_TURN, [Cue.SKIP], P.COVERING, "staff skip the turn"),
+    T([*IN_TURN, P.GAME_OVER], [Cue.CORRECT], P.JUDGING, "staff give the word really said",
+      guards.can_correct, answers.replace_answer),
+    T(OPEN, [Cue.CREDIT], None, "staff say who really spoke", guards.can_credit, answers.credit),
+)
+
+COMMANDS_AT_ANY_TIME = (
+    T([P.LISTENING], [Intent.FINISH], P.CLARIFYING, "終わり that also fits the chain",
+      fits_chain, answers.ask_about),
+    T([P.LISTENING], COMMANDS, P.CONFIRMING, "another command that also fits the chain",
+      fits_chain, answers.ask_about),
+    T(OPEN, [Intent.FINISH], P.FINISHED, "終わり", None, closing("finished")),
+    T([P.GAME_OVER], [Intent.ONCE_MORE], P.OPENING, "もう一度 after a game"),
+    T(PLAYING, AGAIN, None, "they ask to hear it again", None, hosting.repeat, Intent.REPEAT),
+    T(PLAYING, [Intent.SLOWER], None, "they ask for slower speech", None, hosting.speak_slower),
+    T(PLAYING, [Intent.LOUDER], None, "they ask for louder speech", None, hosting.speak_louder),
+    T(PLAYING, [Cue.TOUCHING], None, "they are spelling a word", None, hosting.keep_waiting),
+    T(PLAYING, [Intent.THINKING], None, "they think aloud", guards.spoken, hosting.keep_waiting),
+)
+
+BEFORE_A_GAME = (
+    T([P.GREETING], ASSENT, P.RESUMING, "they agree to play", None, hosting.agree, Intent.YES),
+    T([P.GREETING], [Intent.NO], P.FINISHED, "they would rather not play",
+      None, closing("declined")),
+    T([P.GAME_OVER], ASSENT, P.OPENING, "they want another game", advisable=Intent.YES),
+    T([P.GAME_OVER], [Intent.UNDO], P.LISTENING, "違う takes the last answer back",
+      guards.can_take_back, answers.take_back),
+    T([P.GAME_OVER, P.CHECKING_IN], [Intent.NO], P.FINISHED, "they have had enough",
+      None, closing("finished")),
+    T([P.GREETING, P.GAME_OVER], [Cue.SILENCE], None, "a first silence",
+      guards.can_ask_again, hosting.ask_again),
+    T([P.GREETING, P.GAME_OVER, P.CHECKING_IN], [Cue.SILENCE], P.FINISHED, "still no answer",
+      None, closing("no_answer")),
+    T([P.CHOOSING_THEME], [*ANYTHING_SAID, Cue.THEME], P.OPENING, "they name a theme",
+      guards.names_theme, hosting.take_theme),
+    T([P.CHOOSING_THEME], [Intent.PASS, Intent.YES], P.OPENING, "they leave it to the device",
+      None, hosting.pick_theme),
+    T([P.CHOOSING_THEME], [*ANYTHING_SAID, Cue.SILENCE], P.OPENING, "still no theme",
+      guards.gave_up_on_theme, hosting.pick_theme),
+    T([P.CHOOSING_THEME], [*WORDS, Cue.UNCLEAR, Cue.SILENCE, Intent.HINT, Intent.NO], None,
+      "no known theme: offer three", None, hosting.ask_again),
+    T([P.CHOOSING_THEME], [Cue.TALK], None, "talk: offer three", guards.says_something,
+      hosting.ask_again),
+    T([P.OPENING], ONWARD, P.HANDING_OVER, "the device goes first", None, moves.open_game),
+)
+
+A_PLAYERS_TURN = (
+    T([P.LISTENING], [*WORDS, Cue.UNCLEAR], None, "a remark over the device's own speech",
+      guards.spoken_too_early),
+    T([P.LISTENING], WORDS, None, "they mull over the last word",
+      guards.mulls_aloud, hosting.keep_waiting),
+    T([P.CHECKING_IN], WORDS, P.JUDGING, "they answer after all", fits_chain, answers.hold),
+    T(IN_TURN, [Cue.WORD], P.JUDGING, "a word", None, answers.hold),
+    T([P.CONFIRMING], ANYTHING_SAID, P.JUDGING, "the same word again",
+      guards.said_again, answers.confirm),
+    T(IN_TURN, [Cue.UNSURE], P.CONFIRMING, "a word, heard unsurely",
+      guards.worth_confirming, answers.ask_about),
+    T(IN_TURN, [Cue.UNSURE, Cue.UNCLEAR], P.RETRYING, "not made out", None, answers.blame_own_ears),
+    T([P.LISTENING], [Intent.HINT], None, "they are stuck and would like a hint",
+      guards.has_clue, hints.on_request, Intent.HINT),
+    T([P.LISTENING], [Cue.SILENCE, Intent.PASS], None, "a named player lets it go by",
+      guards.others_have_yet_to_try, moves.pass_on),
+    T([P.LISTENING], [Cue.SILENCE], P.COVERING, "nobody in the circle has a word",
+      guards.in_named_turns),
+    T([P.LISTENING], [Cue.SILENCE], None, "silence: the next hint",
+      guards.has_hint, hints.on_silence),
+    T(IN_TURN, [Intent.PASS], P.COVERING, "they want the device to take this turn",
+      advisable=Intent.PASS),
+    T([P.LISTENING], [Cue.SILENCE, Intent.HINT], P.COVERING, "no hint is left"),
+    T([P.LISTENING], [Intent.YES], P.COVERING, "はい to the offered word", guards.was_offered),
+    T([P.LISTENING], [Intent.UNDO], None, "違う takes the last answer back",
+      guards.can_take_back, answers.take_back),
+    T([P.LISTENING], [Intent.NO], None, "いいえ to the echo",
+      guards.objects_to_echo, answers.take_back),
+    T([P.LISTENING], [Intent.CHALLENGE], P.GAME_OVER, "a challenge that is right",
+      moves.challenge_stands, moves.admit),
+    T([P.LISTENING], [Intent.CHALLENGE, Intent.UNDO], None, "a challenge that is mistaken",
+      None, moves.answer_challenge),
+    T([P.LISTENING], ASSENT, None, "a murmur of agreement", guards.spoken, hosting.keep_waiting),
+    T([P.LISTENING], [Cue.TALK], P.RETRYING, "typing that is no word",
+      guards.typed, answers.blame_own_ears),
+    T([P.CONFIRMING], ASSENT, P.JUDGING, "they confirm the word",
+      None, answers.confirm, Intent.YES),
+    T([P.CONFIRMING], DISSENT, P.RETRYING, "they say that it was another word",
+      None, answers.drop_refused, Intent.NO),
+    T([P.CONFIRMING], [Cue.SILENCE], P.JUDGING, "no objection to a word that fits",
+      guards.held_word_fits),
+    T([P.CONFIRMING], [Cue.SILENCE, Intent.HINT], P.RETRYING, "no answer about the word",
+      None, answers.blame_own_ears),
+    T([P.CLARIFYING], [Intent.YES], P.FINISHED, "終わり was meant",
+      guards.held_a_finish, closing("finished")),
+    T([P.CLARIFYING], [Cue.SILENCE], P.JUDGING, "no wish to finish"),
+    T([P.CLARIFYING], [Cue.WORD], P.JUDGING, "another word", None, answers.hold),
+    T([P.CHECKING_IN], [*ASSENT, Intent.HINT, Intent.PASS], P.LISTENING, "they want to go on",
+      None, hosting.carry_on, Intent.YES),
+)
+
+THE_VERDICT = (
+    T([P.JUDGING], ONWARD, P.DEVICE_TURN, "the word is taken",
+      guards.is_acceptable, answers.accept),
+    T([P.JUDGING], ONWARD, P.RETRYING, "no known word", guards.is_unknown, answers.blame_own_ears),
+    T([P.JUDGING], ONWARD, P.CONFIRMING, "classic: a spoken word would lose",
+      guards.may_lose_unconfirmed, answers.confirm_loss),
+    T([P.JUDGING], ONWARD, P.GAME_OVER, "classic: ん or a repeat", guards.loses, answers.lose),
+    T([P.JUDGING], ONWARD, P.RETRYING, "the word doesn't fit", None, answers.invite_another),
+    T([P.RETRYING], ONWARD, P.COVERING, "gentle: the third try", guards.out_of_tries),
+    T([P.RETRYING], ONWARD, P.FINISHED, "classic: time is up", guards.overran, closing("time")),
+    T([P.RETRYING], ONWARD, P.LISTENING, "the second try: a hint",
+      guards.tried_twice, hints.on_request),
+    T([P.RETRYING], ONWARD, P.LISTENING, "another try"),
+)
+
+THE_DEVICES_TURN = (
+    T([P.DEVICE_TURN], ONWARD, P.FINISHED, "time is up", guards.time_is_up, closing("time")),
+    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "it has a word", moves.has_reply, moves.reply),
+    T([P.DEVICE_TURN], ONWARD, P.GAME_OVER, "classic: it has no word",
+      guards.is_classic, moves.concede),
+    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "gentle: it offers a new kana",
+      None, moves.offer_new_kana),
+    T([P.COVERING], ONWARD, P.HANDING_OVER, "the device plays the turn", None, moves.cover),
+    T([P.HANDING_OVER], ONWARD, P.FINISHED, "no word is left at all",
+      guards.out_of_words, closing("finished")),
+    T([P.HANDING_OVER], ONWARD, P.CHECKING_IN, "the player has fallen silent",
+      guards.fell_silent, moves.begin_turn),
+    T([P.HANDING_OVER], ONWARD, P.FINISHED, "time is up", guards.time_is_up, closing("time")),
+    T([P.HANDING_OVER], ONWARD, P.LISTENING, "the player's turn", None, moves.hand_over),
+)
+
+RECOVERY = (
+    T(PLAYING, [Cue.RESTART], P.RESUMING, "the program restarts", None, hosting.resume),
+    T(PLAYING, [Cue.FAULT], P.ERROR, "something fails", None, hosting.apologise),
+    T([P.ERROR], ONWARD, P.FINISHED, "it keeps failing", guards.keeps_failing, closing("error")),
+    T([P.ERROR], ONWARD, P.RESUMING, "try again"),
+    T([P.RESUMING], ONWARD, P.GREETING, "they have yet to agree", guards.has_yet_to_agree),
+    T([P.RESUMING], ONWARD, P.CHOOSING_THEME, "there is no theme yet", guards.has_no_theme),
+    T([P.RESUMING], ONWARD, P.GAME_OVER, "a game has just ended", guards.game_was_lost),
+    T([P.RESUMING], ONWARD, P.LISTENING, "a game is under way", guards.in_mid_game),
+    T([P.RESUMING], ONWARD, P.OPENING, "a game can begin"),
+)
+
+ANYTHING_ELSE = (
+    T(PLAYING, [Cue.TALK], None, "talk that is no move", guards.spoken, hosting.note_talk),
+    T(PLAYING, [Intent.THINKING], None, "a typed filler", None, hosting.encourage),
+    T(PLAYING, ANYTHING_SAID, None, "an answer to some other question", None, hosting.rephrase),
+    T([P.ALERT], ANYTHING_SAID, None, "typing during an alert", guards.typed, hosting.reassure),
+)
+# fmt: on
+
+TRANSITIONS = (
+    *CALLS_FOR_HELP,
+    *STAFF,
+    *COMMANDS_AT_ANY_TIME,
+    *BEFORE_A_GAME,
+    *A_PLAYERS_TURN,
+    *THE_VERDICT,
+    *THE_DEVICES_TURN,
+    *RECOVERY,
+    *ANYTHING_ELSE,
+)

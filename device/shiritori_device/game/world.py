@@ -1,0 +1,67 @@
+"""What a session reads and never changes: the words and the phrases."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from shiritori_core.live import PLAIN
+from shiritori_core.words import kana
+from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
+from shiritori_core.words.themes import Theme, Word
+
+FREE = "free"  # the ID of a theme that a resident named, and that only an adviser knows
+
+
+@dataclass(frozen=True)
+class Option:
+    """A word that can continue a chain."""
+
+    word: Word
+    sound: str
+    next: str
+
+
+def option_for(word: Word, rules: HouseRules) -> Option | None:
+    if word.reading.rstrip("ー").endswith("ん") or not has_length(word.reading, rules):
+        return None
+    return Option(word, kana.sound(word.reading), next_kana(word.reading, rules))
+
+
+class Stock:
+    """A list of words, indexed under one set of house rules."""
+
+    def __init__(self, words: Sequence[Word], rules: HouseRules) -> None:
+        self._rules = rules
+        self._options = [option for word in words if (option := option_for(word, rules))]
+        self._by_start: dict[str, list[Option]] = {}
+        self.by_sound = {kana.sound(word.reading): word for word in reversed(words)}
+        self.readings = frozenset(word.reading for word in words)
+
+    def starting(self, wanted: str) -> list[Option]:
+        if wanted not in self._by_start:
+            self._by_start[wanted] = [
+                option
+                for option in self._options
+                if starts_with(option.word.reading, wanted, self._rules)
+            ]
+        return self._by_start[wanted]
+
+
+@lru_cache(maxsize=8)
+def _stock(theme: Theme, rules: HouseRules) -> Stock:
+    return Stock(theme.words, rules)
+
+
+@dataclass(frozen=True)
+class World:
+    themes: Mapping[str, Theme]
+    plain: Theme
+    phrases: Mapping[str, Sequence[str]]
+    advised: bool = False
+
+    def stock(self, theme_id: str | None, rules: HouseRules) -> Stock:
+        """Empty for a theme that has no list."""
+        if theme_id in (None, PLAIN):
+            return _stock(self.plain, rules)
+        theme = self.themes.get(theme_id)
+        return _stock(theme, rules) if theme else Stock((), rules)

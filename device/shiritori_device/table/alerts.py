@@ -1,0 +1,83 @@
+"""The open alerts. They are live as soon as they are raised, and reach the disk when they can."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
+from shiritori_core.records.database import new_id
+from shiritori_core.settings import Settings
+from shiritori_device.table.store import Store
+
+CHIME_VOLUME, QUIET_CHIME_VOLUME = 0.5, 0.2
+
+
+def chime_volume(settings: Settings, now: datetime) -> float:
+    time = now.astimezone(settings.time_zone).time()
+    begins, ends = settings.quiet_from, settings.quiet_until
+    quiet = begins <= time < ends if begins <= ends else not ends <= time < begins
+    return QUIET_CHIME_VOLUME if quiet else CHIME_VOLUME
+
+
+class Alerts:
+    def __init__(self, store: Store, on_change: Callable[[], None]) -> None:
+        self._store = store
+        self._on_change = on_change
+        self._open: dict[str, Alert] = {}
+        self._unsaved: dict[str, Alert] = {}
+        self._writes: set[asyncio.Task[None]] = set()
+        self._changes = 0
+
+    @property
+    def open(self) -> list[Alert]:
+        return list(self._open.values())
+
+    def raise_(self, reason: Reason, session_id: str | None, resident_id: str | None) -> None:
+        alert = Alert(
+            id=new_id(),
+            reason=reason,
+            raised_at=datetime.now(UTC),
+            session_id=session_id,
+            resident_id=resident_id,
+        )
+        self._open[alert.id] = alert
+        self._changed(alert)
+
+    def answer(self, alert_id: str, staff: str | None) -> Alert | None:
+        if alert := self._open.pop(alert_id, None):
+            answer = {"answered_at": datetime.now(UTC), "answered_by": staff}
+            self._changed(alert.model_copy(update=answer))
+        return alert
+
+    async def refresh(self) -> None:
+        """Takes in what other programs raised or answered, unless ours are yet to be saved."""
+        changes = self._changes
+        if self._unsaved:
+            return
+        with suppress(sqlite3.Error, OSError, Refusal):
+            saved = {alert.id: alert for alert in await self._store.read(open_alerts)}
+            if changes == self._changes and saved.keys() != self._open.keys():
+                self._open = saved
+                self._on_change()
+
+    async def saved(self) -> None:
+        await asyncio.gather(*self._writes)
+
+    def _changed(self, alert: Alert) -> None:
+        self._changes += 1
+        self._unsaved[alert.id] = alert
+        self._on_change()
+        write = asyncio.create_task(self._store.write(partial(self._save, alert)))
+        self._writes.add(write)
+        write.add_done_callback(self._writes.discard)
+
+    def _save(self, alert: Alert, db: Database) -> None:
+        save_alert(db, alert)
+        if self._unsaved.get(alert.id) is alert:
+            del self._unsaved[alert.id]

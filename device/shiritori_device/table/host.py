@@ -1,0 +1,222 @@
+"""One session's loop: takes each event through the game, commits it, and then replies."""
+
+import asyncio
+import logging
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from shiritori_core.live import Activity, Audio
+from shiritori_device.game import view
+from shiritori_device.game.events import (
+    Advice,
+    Ask,
+    Cue,
+    Effect,
+    Event,
+    Question,
+    RaiseAlert,
+    Say,
+    Wait,
+)
+from shiritori_device.game.speech import caption
+from shiritori_device.game.state import Phase, State
+from shiritori_device.game.step import is_call, step
+from shiritori_device.game.utterance import Utterance
+from shiritori_device.game.world import World
+from shiritori_device.table.alerts import Alerts
+from shiritori_device.table.consulting import Consultant
+from shiritori_device.table.recorder import Recorder
+from shiritori_device.table.reply import Reply, reply_of
+from shiritori_device.voice import Listening, Voice
+
+# Speech that has begun holds the wait, though not for ever if recognition hangs.
+LONGEST_HOLD = 45.0
+
+log = logging.getLogger(__name__)
+
+
+def log_fault(what: str, error: BaseException) -> None:
+    """Leaves out the error's own message, which could quote a name or what was said."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s: %s\n%s", what, type(error).__name__, frames)
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    voice: Voice
+    alerts: Alerts
+    on_change: Callable[[], None]
+    on_reply: Callable[[Reply], None]
+    # False at a keyboard, where an empty line stands for a silence.
+    timed: bool = True
+
+
+class Host:
+    def __init__(
+        self,
+        state: State,
+        world: World,
+        recorder: Recorder,
+        consultant: Consultant | None,
+        surroundings: Surroundings,
+    ) -> None:
+        self.state = state
+        self.world = world
+        self.session_id = recorder.session_id
+        self.said: Say | None = None  # in reply to the latest event
+        self.caption = ""
+        self.activity: Activity = "idle"
+        self.audio: Literal["card", "browser"] = "card"
+        self._recorder = recorder
+        self._consultant = consultant
+        self._around = surroundings
+        self._events: asyncio.Queue[Event | None] = asyncio.Queue()
+        self._call_waiting = asyncio.Event()
+        self._epoch = time.monotonic() - state.clock
+        self._speaking: asyncio.Task[None] | None = None
+        self._spoke_until: float | None = None
+        self._waiting: asyncio.Task[None] | None = None
+        self._silence: Event | None = None
+        self._hearing: dict[int, asyncio.Event] = {}
+
+    def post(self, cue: Cue | None = None, **details: Any) -> Event:
+        event = Event(time.monotonic() - self._epoch, cue, **details)
+        if is_call(event):
+            self._call_waiting.set()
+        self._events.put_nowait(event)
+        return event
+
+    async def settled(self) -> None:
+        await self._events.join()
+
+    async def open(self, audio: Audio) -> None:
+        self.audio = await self._around.voice.open(self, audio)
+        self._epoch = time.monotonic() - self.state.clock
+
+    async def run(self) -> None:
+        """Until the goodbye has been spoken."""
+        try:
+            while not self._is_over():
+                event = await self._events.get()
+                if event is not None and not self._is_superseded(event):
+                    await self._handle(event)
+                self._events.task_done()
+        finally:
+            for task in (self._waiting, self._speaking):
+                if task:
+                    task.cancel()
+            await self._around.voice.close()
+
+    async def abandon(self) -> None:
+        """Ends a session that was never resumed, without a word."""
+        await self._recorder.commit(replace(self.state, ending="interrupted"), [])
+
+    def speech_began(self) -> Listening:
+        expectation = view.expectation(self.state, self.world)
+        listening = Listening(self.state.prompt, expectation, time.monotonic())
+        self._hearing[id(listening)] = asyncio.Event()
+        return listening
+
+    def heard(self, listening: Listening, utterance: Utterance | None) -> None:
+        if utterance is not None:
+            delay = listening.began - (self._spoke_until or time.monotonic())
+            self.post(prompt=listening.prompt, utterance=utterance, delay=delay)
+        if held := self._hearing.pop(id(listening), None):
+            held.set()
+
+    def show(self, activity: Activity) -> None:
+        self.activity = activity
+        self._around.on_change()
+
+    def _is_over(self) -> bool:
+        spoken = self._speaking is None or self._speaking.done()
+        return self.state.phase is Phase.FINISHED and spoken and self._events.empty()
+
+    def _is_superseded(self, event: Event) -> bool:
+        """A silence that was already in the queue when the wait started again."""
+        return event.cue is Cue.SILENCE and self._around.timed and event is not self._silence
+
+    async def _handle(self, event: Event) -> None:
+        self.said = None
+        if is_call(event):
+            self._call_waiting.clear()
+        try:
+            state, effects = await self._step(event)
+        except Exception as error:
+            log_fault("The game failed", error)
+            if is_call(event):
+                self._around.alerts.raise_("help", self.session_id, None)
+            state, effects = step(self.state, Event(event.at, Cue.FAULT), self.world)
+        if state is self.state:
+            return
+        for effect in effects:
+            if isinstance(effect, RaiseAlert):
+                self._around.alerts.raise_(effect.reason, self.session_id, effect.resident_id)
+        await self._recorder.commit(state, effects)
+        self.state = state
+        self._perform(effects)
+        self._around.on_change()
+
+    async def _step(self, event: Event) -> tuple[State, list[Effect]]:
+        deadline = time.monotonic() + (self._consultant.deadline if self._consultant else 0)
+        while True:
+            match step(self.state, event, self.world):
+                case _, [Ask(question)]:
+                    advice = await self._advice(question, deadline - time.monotonic())
+                    event = replace(event, advice={**event.advice, question: advice})
+                case result:
+                    return result
+
+    async def _advice(self, question: Question, seconds: float) -> Advice:
+        if self._consultant is None or seconds <= 0 or self._call_waiting.is_set():
+            return None
+        advice = asyncio.create_task(self._consultant.answer(question, self.state, self.world))
+        call = asyncio.create_task(self._call_waiting.wait())
+        await asyncio.wait([advice, call], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        call.cancel()
+        return None if advice.cancel() else advice.result()
+
+    def _perform(self, effects: Sequence[Effect]) -> None:
+        for effect in effects:
+            match effect:
+                case Say():
+                    self.said, self.caption = effect, caption(effect.speech)
+                    self._around.on_reply(reply_of(self.state, effect))
+                    interrupted, self._spoke_until = self._speaking, None
+                    if interrupted:
+                        interrupted.cancel()
+                    self._speaking = asyncio.create_task(self._speak(effect, interrupted))
+                    self._speaking.add_done_callback(lambda _: self._events.put_nowait(None))
+                case Wait(seconds) if self._around.timed:
+                    if self._waiting:
+                        self._waiting.cancel()
+                    self._silence = None
+                    self._waiting = asyncio.create_task(self._wait(seconds))
+
+    async def _speak(self, say: Say, interrupted: asyncio.Task[None] | None) -> None:
+        voice = self._around.voice
+        if interrupted:
+            await asyncio.wait([interrupted])
+        try:
+            await voice.say(say.speech, say.style)
+            voice.prepare(view.likely_sentences(self.world), say.style)
+        except Exception as error:
+            log_fault("Speech failed", error)
+        self._spoke_until = time.monotonic()
+
+    async def _wait(self, seconds: float) -> None:
+        prompt = self.state.prompt
+        if self._speaking:
+            await asyncio.wait([self._speaking])
+        await asyncio.sleep(seconds)
+        # Only speech that has already begun counts, or a television would hold it for ever.
+        try:
+            async with asyncio.timeout(LONGEST_HOLD):
+                for held in list(self._hearing.values()):
+                    await held.wait()
+        except TimeoutError:
+            self._hearing.clear()
+        self._silence = self.post(Cue.SILENCE, prompt=prompt)

@@ -1,0 +1,36 @@
+"""One reply of the device, as `play` and `simulate` report it."""
+
+from dataclasses import dataclass
+
+from shiritori_device.game.events import Say
+from shiritori_device.game.speech import caption
+from shiritori_device.game.state import Phase, State
+
+
+@dataclass(frozen=True)
+class Reply:
+    state: str
+    say: str
+    verdict: str | None
+    word: str | None
+    next: str | None
+    alert: str | None
+    over: str | None
+    heard: str | None  # the reading that was judged
+    confirming: str | None  # the reading that the device is asking about
+
+
+def reply_of(state: State, said: Say | None) -> Reply:
+    over = {Phase.GAME_OVER: f"{state.loser}_lost", Phase.FINISHED: "finished"}.get(state.phase)
+    asked_about = state.answer.utterance.readings if state.answer else ()
+    return Reply(
+        state=state.phase.value,
+        say=caption(said.speech) if said else "",
+        verdict=said.verdict.value if said and said.verdict else None,
+        word=said.word if said else None,
+        next=state.wanted,
+        alert=state.alert,
+        over=over,
+        heard=said.heard if said else None,
+        confirming=asked_about[0] if asked_about and state.phase is Phase.CONFIRMING else None,
+    )

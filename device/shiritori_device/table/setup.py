@@ -1,0 +1,129 @@
+"""Gathers what a session needs from the records: its players, theme, rules and words."""
+
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+from shiritori_core.records.themes import all_themes
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.live import PLAIN, StartRequest
+from shiritori_core.records.preferences import PlayDefaults, play_defaults
+from shiritori_core.records.residents import Resident, get_resident
+from shiritori_core.records.sessions import recent_openers, recent_vocabulary
+from shiritori_core.words import kana
+from shiritori_core.words.themes import Theme, builtin_themes, plain_words
+from shiritori_device.game.speech import VoiceStyle
+from shiritori_device.game.state import Player, State
+from shiritori_device.game.understanding import understand
+from shiritori_device.game.world import World
+
+# With several people thinking, a long silence only drains the room.
+GROUP_WAIT_SECONDS = 12
+
+
+@cache
+def phrases() -> Mapping[str, Sequence[str]]:
+    return tomllib.loads((files("shiritori_device.game") / "phrases.toml").read_text("utf-8-sig"))
+
+
+@cache
+def _plain_theme() -> Theme:
+    return Theme(PLAIN, "", "", (), plain_words())
+
+
+def load_world(db: Database | None, *, advised: bool = False) -> World:
+    """Without a database, as when it can't be read, there are still the built-in themes."""
+    themes = all_themes(db) if db else builtin_themes()
+    return World(themes, _plain_theme(), phrases(), advised)
+
+
+def new_state(db: Database | None, request: StartRequest, world: World, seed: int) -> State:
+    defaults = play_defaults(db) if db else PlayDefaults()
+    theme = world.themes.get(request.theme or "")
+    if request.theme not in (None, PLAIN) and theme is None:
+        known = ", ".join([*builtin_themes(), PLAIN])
+        raise Refusal(f"There is no theme {request.theme!r}. The built-in ones are: {known}.")
+    residents = [_resident(db, player) if player else None for player in request.players]
+    players = [
+        _player(db, resident) if resident else _guest(position, request)
+        for position, resident in enumerate(residents)
+    ]
+    if request.kind == "together":
+        players[0] = _leading_the_group(players)
+    first = residents[0]
+    return State(
+        seed,
+        players=tuple(players),
+        kind=request.kind,
+        mode=request.mode or defaults.mode,
+        rules=request.rules or defaults.rules,
+        minutes=request.minutes or defaults.minutes,
+        theme_id=request.theme,
+        theme_name=theme.name if theme else "",
+        avoid=avoided(word for resident in residents if resident for word in resident.avoid),
+        recent_openers=recent_openers(db, first.id) if db and first else (),
+    )
+
+
+def avoided(words: Iterable[str]) -> tuple[str, ...]:
+    """Each word as staff wrote it, and every way to read it."""
+    forms = (
+        form
+        for word in words
+        for form in (word.strip(), kana.to_hiragana(word.strip()), *understand(word).readings)
+    )
+    return tuple(dict.fromkeys(filter(None, forms)))
+
+
+def call_name(resident: Resident) -> tuple[str, str]:
+    """As written and as read. With no reading, the synthesiser makes its own guess."""
+    surname, surname_kana = ((name.split() or [""])[0] for name in (resident.name, resident.kana))
+    # A reading that isn't split like the name would say more, or less, than is shown.
+    if len(resident.name.split()) != len(resident.kana.split()):
+        surname, surname_kana = "".join(resident.name.split()), "".join(resident.kana.split())
+        if not surname_kana:
+            surname = resident.name.split()[0]
+    written = resident.call_name or f"{surname}さん"
+    reading = kana.to_hiragana(written.replace(surname, surname_kana or surname))
+    return written, reading if kana.is_reading(reading) else ""
+
+
+def _resident(db: Database | None, resident_id: str) -> Resident:
+    resident = get_resident(db, resident_id) if db else None
+    if resident is None or resident.archived:
+        raise Refusal("That resident isn't on the roster, or has left.")
+    return resident
+
+
+def _player(db: Database | None, resident: Resident) -> Player:
+    return Player(
+        resident.id,
+        *call_name(resident),
+        recorded=resident.consent != "refused",
+        wait_seconds=resident.wait_seconds,
+        style=VoiceStyle(resident.speed, resident.pitch, resident.volume),
+        level=resident.fixed_level or resident.level,
+        adapts=resident.fixed_level is None,
+        vocabulary=recent_vocabulary(db, resident.id) if db else frozenset(),
+    )
+
+
+def _guest(position: int, request: StartRequest) -> Player:
+    guests = request.players.count(None)
+    if request.kind != "turns":
+        return Player()
+    number = request.players[: position + 1].count(None)
+    return Player(name=phrases()["guest" if guests == 1 else "guests"][0].format(n=number))
+
+
+def _leading_the_group(players: Sequence[Player]) -> Player:
+    """In みんなで the first player stands for all, with a voice that each can follow."""
+    style = VoiceStyle(
+        speed=min(player.style.speed for player in players),
+        volume=max(player.style.volume for player in players),
+    )
+    return replace(players[0], wait_seconds=GROUP_WAIT_SECONDS, style=style, level=2, adapts=True)

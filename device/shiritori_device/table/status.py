@@ -1,0 +1,60 @@
+"""A session as the screen and the dashboard see it."""
+
+from typing import Literal
+
+from shiritori_core.live import PLAIN, SessionStatus, ShownTheme, ShownWord
+from shiritori_core.words.lexicon import load_lexicon
+from shiritori_device.game import view
+from shiritori_device.game.state import Phase
+from shiritori_device.table.host import Host
+
+Wants = Literal["question", "word", "theme", "staff", "nothing"]
+TAPPABLE_THEMES = ("food", "animals", "plants", "household", "showa")
+
+_WANTS: dict[Phase, Wants] = {
+    **dict.fromkeys(view.QUESTIONS, "question"),
+    Phase.LISTENING: "word",
+    Phase.CHOOSING_THEME: "theme",
+    Phase.ALERT: "staff",
+    Phase.PAUSED: "staff",
+}
+
+
+def session_status(host: Host, *, dormant: bool) -> SessionStatus:
+    state, world = host.state, host.world
+    wants = "staff" if dormant else _WANTS.get(state.phase, "nothing")
+    answer = state.answer or (state.checkpoint.answer if state.checkpoint else None)
+    themes = [ShownTheme(id=each, name=world.themes[each].name) for each in TAPPABLE_THEMES]
+    themes.append(ShownTheme(id=PLAIN, name=world.phrases["plain_names"][0]))
+    return SessionStatus(
+        id=host.session_id,
+        state=state.phase.value,
+        prompt=state.prompt,
+        kind=state.kind,
+        names=[player.name for player in state.players],
+        resident_ids=[player.resident_id for player in state.players],
+        whose_turn=state.position if state.kind == "turns" else None,
+        recorded=all(player.recorded for player in state.players),
+        theme_name=state.theme_name,
+        audio=host.audio,
+        volume=state.player.style.volume,
+        caption=host.caption,
+        wants=wants,
+        wanted=state.wanted,
+        chain=[
+            ShownWord(written=link.written, reading=link.reading, by_device=link.by_device)
+            for link in state.chain
+        ],
+        choices=[
+            ShownWord(written=word.written, reading=word.reading)
+            for word in (view.choices(state, world) if wants == "word" else ())
+        ],
+        theme_choices=themes if wants == "theme" else [],
+        candidates=list(map(_spelled, answer.utterance.candidates if answer else ())),
+        can_undo=bool(state.checkpoint and state.checkpoint.answer.utterance.readings),
+    )
+
+
+def _spelled(reading: str) -> ShownWord:
+    entry = load_lexicon().entry(reading)
+    return ShownWord(written=entry.written if entry else reading, reading=reading)

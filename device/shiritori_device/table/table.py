@@ -1,0 +1,283 @@
+"""The table itself: at most one session at a time, and the alerts that outlast it."""
+
+import asyncio
+import secrets
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from typing import Self
+
+from sqlite_utils import Database
+
+from shiritori_core.advisers import Advisers
+from shiritori_core.errors import Refusal
+from shiritori_core.live import Action, Audio, StartRequest, TableStatus
+from shiritori_core.records.contexts import Context, close_abandoned, unfinished
+from shiritori_core.records.database import new_id
+from shiritori_core.records.sessions import Origin
+from shiritori_core.settings import Settings, load_settings
+from shiritori_device.game.events import Cue
+from shiritori_device.game.state import Phase, State
+from shiritori_device.game.transitions import STOPPED
+from shiritori_device.game.utterance import Intent
+from shiritori_device.game.world import World
+from shiritori_device.table.actions import post_action, understood
+from shiritori_device.table.alerts import Alerts, chime_volume
+from shiritori_device.table.consulting import Consultant, residents_names
+from shiritori_device.table.host import Host, Surroundings, log_fault
+from shiritori_device.table.recorder import SAVED_STATE, Recorder
+from shiritori_device.table.reply import Reply, reply_of
+from shiritori_device.table.setup import load_world, new_state
+from shiritori_device.table.status import session_status
+from shiritori_device.table.store import Store
+from shiritori_device.voice import Voice
+
+# After a longer gap, a voice out of nowhere would startle whoever is there now.
+RESUME_WITHIN = 120.0
+CHIME_EVERY = 60.0
+UPKEEP_EVERY = 1.0
+# A browser slows a background tab's timers to one a minute.
+DASHBOARD_GONE_AFTER = 75.0
+
+
+class Table:
+    def __init__(
+        self, settings: Settings, voice: Voice, origin: Origin = "table", *, timed: bool = True
+    ) -> None:
+        self.on_reply: list[Callable[[Reply], None]] = []
+        self.store = Store(settings.database)
+        self._settings = settings
+        self._voice = voice
+        self._origin = origin
+        self._alerts = Alerts(self.store, self._announce)
+        self._around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
+        self._host: Host | None = None
+        self._sitting: asyncio.Task[None] | None = None
+        self._starting = asyncio.Lock()
+        self._change = asyncio.Event()
+        self._dashboard_seen = -DASHBOARD_GONE_AFTER
+
+    async def __aenter__(self) -> Self:
+        try:
+            # A newer database is refused here; one that is merely busy or full is not.
+            with suppress(sqlite3.Error):
+                await self.store.read(lambda _: None)
+                if self._origin == "table":
+                    await self._alerts.refresh()
+                    await self._recover()
+        except BaseException:
+            await self.store.close()
+            raise
+        self._upkeep = asyncio.create_task(self._keep_up())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        tasks = [task for task in (self._upkeep, self._sitting) if task]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._alerts.saved()
+        await self.store.close()
+
+    async def start(self, request: StartRequest, seed: int | None = None) -> None:
+        async with self._starting:
+            if self._host and self._host.state.phase is Phase.FINISHED and self._sitting:
+                self._sitting.cancel()
+                await asyncio.wait([self._sitting])
+            if self.is_playing():
+                raise Refusal("A session is already under way.")
+            seed = secrets.randbits(48) if seed is None else seed
+            host = await self._new_host(partial(new_state, request=request, seed=seed), new_id())
+            if self._host:
+                await self._host.abandon()
+            await host.open(request.audio)
+            self._sit(host, Cue.START)
+
+    async def resume_last(self, resident_id: str | None = None, audio: Audio = "auto") -> None:
+        query = partial(unfinished, origin=self._origin, resident_id=resident_id)
+        context = await self.store.read(query)
+        if context is None:
+            raise Refusal("There is no unfinished session to resume.")
+        host = await self._saved_host(context)
+        await self._alerts.refresh()
+        await host.open(audio)
+        self._sit(host, Cue.RESTART)
+
+    def act(self, action: Action) -> None:
+        host = self._host
+        if host is None:
+            if action.kind == "call":
+                self._alerts.raise_("help", None, None)
+            return
+        if action.kind == "resume":
+            self._answer_alerts_of(host)
+        if self.is_playing():
+            post_action(host, action)
+        elif action.kind == "resume":
+            self._sit(
+                host, Cue.RESUME if host.state.phase in STOPPED else Cue.RESTART, opened=False
+            )
+        elif action.kind in ("stop", "finish"):
+            self._host, self._sitting = None, asyncio.create_task(host.abandon())
+            self._announce()
+        elif action.kind == "call":
+            self._alerts.raise_("help", host.session_id, None)
+
+    async def type_line(self, text: str) -> Reply:
+        """An empty line is a silence, and 続ける stands for staff resuming play."""
+        host = self._host
+        assert host is not None
+        if not text.strip():
+            host.post(Cue.SILENCE)
+        elif (said := understood(host, text)).intent is Intent.CONTINUE and (
+            host.state.phase in STOPPED
+        ):
+            self.act(Action(kind="resume"))
+        else:
+            host.post(utterance=said, via="typed")
+        return await self.reply()
+
+    async def reply(self) -> Reply:
+        """To the latest event, once it has been dealt with. Raises what stopped the session."""
+        host, sitting = self._host, self._sitting
+        assert host is not None and sitting is not None
+        settled = asyncio.create_task(host.settled())
+        await asyncio.wait([settled, sitting], return_when=asyncio.FIRST_COMPLETED)
+        settled.cancel()
+        await self._alerts.saved()
+        if sitting.done():
+            await self.finished()
+        return reply_of(host.state, host.said)
+
+    async def finished(self) -> None:
+        if self._sitting:
+            await asyncio.wait([self._sitting])
+            if not self._sitting.cancelled():
+                self._sitting.result()
+
+    def answer_alert(self, alert_id: str, staff: str | None) -> None:
+        self._alerts.answer(alert_id, staff)
+        self._note_answered()
+
+    def dashboard_seen(self) -> None:
+        self._dashboard_seen = time.monotonic()
+
+    def status(self) -> TableStatus:
+        host = self._host
+        return TableStatus(
+            activity=host.activity if host else "idle",
+            session=host and session_status(host, dormant=not self.is_playing()),
+            alerts=self._alerts.open,
+            troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble])],
+            has_sound_card=self._voice.has_sound_card(),
+            dashboard_listening=time.monotonic() - self._dashboard_seen < DASHBOARD_GONE_AFTER,
+        )
+
+    async def changed(self) -> None:
+        await self._change.wait()
+
+    def _announce(self) -> None:
+        self._change.set()
+        self._change = asyncio.Event()
+
+    def _tell(self, reply: Reply) -> None:
+        for listener in self.on_reply:
+            listener(reply)
+
+    def is_playing(self) -> bool:
+        return bool(self._host and self._sitting and not self._sitting.done())
+
+    def _answer_alerts_of(self, host: Host) -> None:
+        for alert in self._alerts.open:
+            if alert.session_id == host.session_id:
+                self._alerts.answer(alert.id, None)
+
+    def _note_answered(self) -> None:
+        host = self._host
+        calling = {alert.session_id for alert in self._alerts.open}
+        if host and self.is_playing() and host.state.alert and host.session_id not in calling:
+            host.post(Cue.ANSWERED)
+
+    async def _recover(self) -> None:
+        context = await self.store.read(partial(unfinished, origin="table"))
+        keeping = context.session_id if context else None
+        with suppress(sqlite3.Error):
+            await self.store.read(partial(close_abandoned, origin="table", keeping=keeping))
+        if context:
+            self._host = await self._saved_host(context)
+            if context.age is not None and context.age <= RESUME_WITHIN:
+                self._sit(self._host, Cue.RESTART, opened=False)
+
+    async def _saved_host(self, context: Context) -> Host:
+        state = SAVED_STATE.validate_json(context.state)
+        return await self._new_host(lambda db, world: state, context.session_id, context.version)
+
+    async def _new_host(self, state_in: Callable[..., State], id_: str, version: int = 0) -> Host:
+        # The administrator may have changed the LLM's settings since the last session.
+        settings = load_settings()
+        advisers = await asyncio.to_thread(Advisers.from_settings, settings)
+
+        def gather(db: Database | None) -> tuple[State, World, Consultant | None]:
+            consultant = None
+            if advisers and db:
+                names = residents_names(db)
+                consultant = Consultant(advisers, self.store, names, settings.llm_deadline)
+            world = load_world(db, advised=consultant is not None)
+            return state_in(db, world=world), world, consultant
+
+        try:
+            state, world, consultant = await self.store.read(gather)
+        except sqlite3.Error:
+            state, world, consultant = await asyncio.to_thread(gather, None)
+        now = datetime.now(self._settings.time_zone)
+        recorder = Recorder(self.store, id_, self._origin, now, version)
+        return Host(state, world, recorder, consultant, self._around)
+
+    def _sit(self, host: Host, cue: Cue, *, opened: bool = True) -> None:
+        async def sitting() -> None:
+            try:
+                if not opened:
+                    await host.open("auto")
+                    host.post(cue)
+                await host.run()
+            except Exception as error:
+                if self._origin != "table":
+                    raise
+                log_fault("The session stopped", error)
+            finally:
+                self._host = None
+                self._announce()
+
+        if opened:
+            host.post(cue)
+        self._host, self._sitting = host, asyncio.create_task(sitting())
+        self._announce()
+
+    async def _keep_up(self) -> None:
+        chimed: dict[str, float] = {}
+        shown = None
+        while True:
+            await asyncio.sleep(UPKEEP_EVERY)
+            try:
+                await self.store.write()
+                if self._origin == "table":
+                    await self._alerts.refresh()
+                    self._note_answered()
+                if (status := self.status()) != shown:
+                    shown = status
+                    self._announce()
+                chimed = await self._chime_if_due(chimed)
+            except Exception as error:
+                log_fault("Upkeep failed", error)
+
+    async def _chime_if_due(self, chimed: dict[str, float]) -> dict[str, float]:
+        now = time.monotonic()
+        last = {alert.id: chimed.get(alert.id, -CHIME_EVERY) for alert in self._alerts.open}
+        speaking = self._host is not None and self._host.activity == "speaking"
+        if speaking or all(now - then < CHIME_EVERY for then in last.values()):
+            return chimed
+        await self._voice.chime(chime_volume(self._settings, datetime.now().astimezone()))
+        return dict.fromkeys(last, now)
