@@ -154,8 +154,8 @@ def usual_readings(nouns: list[Noun], common_senses: set[tuple[str, str]]) -> li
     def is_usual(noun: Noun) -> bool:
         if noun.common or evidence(noun) == evidence(best):
             return True
-        if noun.doubtful or best.reading == f"{noun.reading}ん":
-            return False
+        if noun.doubtful or (best.reading.endswith("ん") and not (noun.in_juman and noun.meaning)):
+            return False  # Only both dictionaries together may rescue a word from its ん.
         return (
             noun.in_juman
             or noun.reading == preferred

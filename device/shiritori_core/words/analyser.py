@@ -1,0 +1,59 @@
+"""Sudachi and pykakasi, each loaded when it is first needed."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from shiritori_core.words import kana
+
+
+class Token(NamedTuple):
+    written: str
+    reading: str
+    part: tuple[str, ...]  # of speech, from broad to narrow: 名詞, 固有名詞, 地名
+    listed: bool  # in Sudachi's dictionary
+
+
+@lru_cache(maxsize=256)
+def tokens(text: str) -> tuple[Token, ...]:
+    # A tokenizer can't be shared between threads, and costs nothing to make.
+    return tuple(
+        Token(
+            word.surface(),
+            _reading(word.surface(), word.reading_form(), word.part_of_speech()[0]),
+            word.part_of_speech(),
+            not word.is_oov(),
+        )
+        for word in _sudachi().tokenizer().tokenize(text)
+    )
+
+
+def analysed_reading(text: str) -> str:
+    """Hiragana, but for what Sudachi can't read."""
+    folded = kana.to_hiragana(text)
+    return folded if kana.is_reading(folded) else "".join(t.reading for t in tokens(text))
+
+
+def last_resort_reading(text: str) -> str:
+    return kana.to_hiragana("".join(piece["hira"] for piece in _kakasi().convert(text)))
+
+
+def _reading(written: str, reading: str, part: str) -> str:
+    """Kana reads as written, and a symbol is not to be read aloud as きごう."""
+    folded = kana.to_hiragana(written)
+    if kana.is_reading(folded) or part in ("補助記号", "空白"):
+        return folded
+    return kana.to_hiragana(reading or written)
+
+
+@cache
+def _sudachi() -> Any:
+    from sudachipy import Dictionary
+
+    return Dictionary()
+
+
+@cache
+def _kakasi() -> Any:
+    from pykakasi import kakasi
+
+    return kakasi()  # type: ignore[no-untyped-call]

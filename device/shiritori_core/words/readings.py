@@ -1,0 +1,95 @@
+"""How a written word is read: from the lexicon, then the analyser, and last by a guess."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from shiritori_core.words import kana
+from shiritori_core.words.analyser import Token, analysed_reading, last_resort_reading, tokens
+from shiritori_core.words.lexicon import load_lexicon, spelling_key
+from shiritori_core.words.themes import builtin_themes, plain_words
+
+LONGEST_WORD = 40  # characters; the lexicon's longest everyday nouns have about 20
+MOST_PARTS = 3
+
+
+class Readings(NamedTuple):
+    readings: tuple[str, ...]  # likeliest first; none if not even a guess can be made
+    known: bool  # False when no dictionary has the word
+
+
+def readings_of(written: str) -> Readings:
+    written = unicodedata.normalize("NFKC", written)
+    if not 0 < len(written) <= LONGEST_WORD or not written.isprintable():
+        return Readings((), known=False)
+    if listed := listed_readings(written):
+        return Readings(listed, known=True)
+    reading = analysed_reading(written)
+    if kana.is_reading(reading):
+        return Readings((reading,), known=_is_noun(written, reading))
+    guess = last_resort_reading(reading)
+    return Readings((guess,) if kana.is_reading(guess) else (), known=False)
+
+
+def listed_readings(written: str) -> tuple[str, ...]:
+    """From the lexicon and the built-in themes alone. Kana is read as it is written."""
+    lexicon, key = load_lexicon(), spelling_key(written)
+    if kana.is_reading(key):
+        return (key,) if key in lexicon or kana.sound(key) in _theme_words() else ()
+    usual = lexicon.readings(key) or lexicon.readings(re.sub("[0-9]+", _kanji_number, key))
+    return tuple(dict.fromkeys((*usual, *_theme_words().get(key, ()))))
+
+
+@cache
+def _theme_words() -> dict[str, list[str]]:
+    """Readings, by spelling and by sound."""
+    readings = defaultdict(list)
+    for word in set(plain_words()).union(*(theme.words for theme in builtin_themes().values())):
+        for key in (spelling_key(word.written), kana.sound(word.reading)):
+            readings[key].append(word.reading)
+    return {key: sorted(found) for key, found in readings.items()}
+
+
+def _kanji_number(digits: re.Match[str]) -> str:
+    if len(digits[0]) > 5:
+        return digits[0]
+    return "".join(
+        ("" if digit == "1" and unit in ("十", "百", "千") else "〇一二三四五六七八九"[int(digit)])
+        + unit
+        for digit, unit in zip(digits[0].zfill(5), ("万", "千", "百", "十", ""), strict=True)
+        if digit != "0"
+    )
+
+
+def _is_noun(written: str, reading: str) -> bool:
+    """A noun that only Sudachi lists, one in an unusual spelling, or one made of known parts."""
+    if written.isascii():
+        return False
+    parts = tokens(written)
+    if len(parts) == 1:
+        word = parts[0]
+        is_noun = word.listed and word.part[0] == "名詞" and "人名" not in word.part
+        return is_noun and (reading in load_lexicon() or _is_distinct(word))
+    if parts[0].reading == "お" and len(parts) == 2:
+        return _is_common(parts[1].reading) and len(parts[1].reading) > 1
+    if len(parts) > MOST_PARTS or parts[-1].part[0] not in ("名詞", "接尾辞"):
+        return False
+    if all(part.part[0] in ("名詞", "接頭辞", "接尾辞", "動詞", "形容詞") for part in parts):
+        return bool(listed_readings(reading)) or all(map(_is_part_of_compound, parts))
+    return False
+
+
+def _is_part_of_compound(part: Token) -> bool:
+    return _is_distinct(part) and bool(listed_readings(part.written)) and part.part[0] != "形容詞"
+
+
+def _is_distinct(word: Token) -> bool:
+    """Any two kana spell some word, so they are no evidence of one."""
+    return len(word.reading) > 2 or not kana.is_reading(kana.to_hiragana(word.written))
+
+
+def _is_common(reading: str) -> bool:
+    entry = load_lexicon().entry(reading)
+    return entry is not None and entry.common

@@ -1,0 +1,107 @@
+"""Tells commands and calls for help from words. The phrases are in `intents.toml`."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from shiritori_core.words.analyser import analysed_reading
+from shiritori_core.words.lexicon import load_lexicon
+from shiritori_core.words.readings import listed_readings
+from shiritori_device.game.nouns import Noun, is_spelt_as_common_noun, listed_noun
+from shiritori_device.game.utterance import CALLS, Intent
+from shiritori_device.game.wrapping import (
+    PHRASES,
+    any_of,
+    cores_of,
+    fold,
+    pieces_of,
+    without_asides,
+)
+
+LONGEST_UTTERANCE = 1000  # characters, or minutes of talk; what follows is passed over
+
+_INTENTS = {Intent(name): phrases for name, phrases in PHRASES.items() if name in set(Intent)}
+SPOKEN_FORMS: Mapping[Intent, tuple[str, ...]] = MappingProxyType(
+    {intent: tuple(phrases["spoken"]) for intent, phrases in _INTENTS.items()}
+)
+_ALONE = {i: any_of([*p["spoken"], *p.get("alone", ())]) for i, p in _INTENTS.items()}
+_ANYWHERE = {i: any_of(p.get("anywhere", ())) for i, p in _INTENTS.items()}
+_DENIED = any_of(PHRASES["denied"]["anywhere"])
+_ALSO_NOUNS = ("え", "お", "ね")  # 絵, 尾 and 根, when nothing else is said
+_GAP = "、"  # stands where a denied call was
+
+
+class Meaning(NamedTuple):
+    intent: Intent
+    # Set when the same utterance could be an answer: 終わり, トイレ, かえる.
+    readings: tuple[str, ...] = ()
+
+
+def intent_of(text: str) -> Intent | None:
+    meaning = meaning_of(text, {})
+    return meaning.intent if meaning else None
+
+
+def meaning_of(text: str, extra: Mapping[str, str]) -> Meaning | None:
+    """A noun is never searched for phrases: いたち and トイレットペーパー are only words."""
+    pieces = pieces_of(text[:LONGEST_UTTERANCE])
+    if not pieces:
+        return None
+    spoken = without_asides(pieces)
+    if not spoken:
+        return _meaning_of_asides(pieces, asked=text.rstrip().endswith(("?", "？")))
+    whole = _as_a_whole("".join(spoken), extra)
+    if whole:
+        return whole if isinstance(whole, Meaning) else None
+    intent = _within(pieces, spoken)
+    return Meaning(intent) if intent else None
+
+
+def _as_a_whole(text: str, extra: Mapping[str, str]) -> Meaning | Noun | None:
+    for core in cores_of(text):
+        noun = listed_noun(core, extra)
+        if intent := _alone(core.text, noun.readings if noun else ()):
+            return Meaning(intent, _as_noun(core.text, intent) if core.as_answer else ())
+        if noun:
+            return noun
+    return None
+
+
+def _meaning_of_asides(pieces: list[str], asked: bool) -> Meaning | None:
+    last = pieces[-1]
+    if asked and fold(last) in ("え", "ん", "はい"):
+        return Meaning(Intent.REPEAT)
+    if len(pieces) == 1 and fold(last) in _ALSO_NOUNS:
+        return None
+    for piece in reversed(pieces):
+        if intent := _alone(piece):
+            is_noun = piece == last and is_spelt_as_common_noun(piece)
+            return Meaning(intent, listed_readings(piece) if is_noun else ())
+    return Meaning(Intent.THINKING)
+
+
+def _alone(text: str, readings: tuple[str, ...] = ()) -> Intent | None:
+    forms = (fold(text), readings[0] if readings else analysed_reading(text))
+    return next((i for i, phrases in _ALONE.items() if any(map(phrases.fullmatch, forms))), None)
+
+
+def _within(pieces: list[str], spoken: list[str]) -> Intent | None:
+    texts = dict.fromkeys(("".join(spoken), "".join(pieces)))
+    forms = [_DENIED.sub(_GAP, read(text)) for text in texts for read in (fold, analysed_reading)]
+    found = {intent for intent, phrases in _ANYWHERE.items() if any(map(phrases.search, forms))}
+    if len(spoken) > 1:
+        # A pause sets a phrase apart: 「りんご、いたっ」.
+        wholes = (_as_a_whole(piece, {}) for piece in set(spoken))
+        apart = {whole.intent for whole in wholes if isinstance(whole, Meaning)}
+        found |= apart - CALLS if _GAP in forms[0] else apart
+    return next((intent for intent in _INTENTS if intent in found), None)
+
+
+def _as_noun(text: str, intent: Intent) -> tuple[str, ...]:
+    """The recogniser's kanji prove little, so 帰る may be the frog. But 痛い never waits."""
+    readings = listed_readings(text)
+    if not readings and intent is not Intent.PAIN:
+        readings = listed_readings(analysed_reading(text))
+    entry = load_lexicon().entry(readings[0]) if readings else None
+    is_obscure = entry is not None and entry.familiarity == 1
+    return () if is_obscure or intent is Intent.THINKING else readings
