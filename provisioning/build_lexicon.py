@@ -197,7 +197,8 @@ def frequency_and_form(noun: Noun, readings: list[str]) -> tuple[float, str]:
 
 
 def noun_rows(nouns: list[Noun], spellings: dict[str, list[str]]) -> Iterator[list[str]]:
-    by_reading, categories = defaultdict(list), defaultdict(set)
+    by_reading: dict[str, list[Noun]] = defaultdict(list)
+    categories: dict[str, set[str]] = defaultdict(set)
     for noun in nouns:
         by_reading[noun.reading].append(noun)
         categories[kana.sound(noun.reading)] |= noun.categories

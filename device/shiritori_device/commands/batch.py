@@ -24,7 +24,7 @@ def run_batch(
 ) -> None:
     """Prints a line for each row. One that `handle` refuses gets an error, and the rest go on."""
     failures = 0
-    for number, row in _rows(path, required):
+    for number, row in batch_rows(path, required):
         try:
             if missing := [name for name in required if name not in row]:
                 raise Refusal(f"The row has no {missing[0]!r} cell. Separate cells with tabs.")
@@ -40,7 +40,7 @@ def echo_result(result: Result, describe: Callable[[Result], str], as_json: bool
     click.echo(json.dumps(result, ensure_ascii=False) if as_json else describe(result))
 
 
-def _rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, Row]]:
+def batch_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, Row]]:
     """Empty lines, and any title above the header, are passed over."""
     header: list[str] = []
     for number, line in enumerate(_text_of(path).split("\n"), start=1):

@@ -1,0 +1,164 @@
+"""Staff's own themes, beside the built-in ones, and remembered theme judgements."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.database import new_id, writing
+from shiritori_core.words import kana
+from shiritori_core.words.analyser import analysed_reading
+from shiritori_core.words.readings import LONGEST_WORD
+from shiritori_core.words.themes import Theme, Word, builtin_themes, is_unsuitable
+
+LONGEST_NAME = 40
+MOST_THEMES = 200
+MOST_WORDS = 10_000  # in one theme
+
+
+def all_themes(db: Database) -> dict[str, Theme]:
+    return {**builtin_themes(), **own_themes(db)}
+
+
+def own_themes(db: Database) -> dict[str, Theme]:
+    rows = db.execute("select id, name, name_reading from themes order by rowid").fetchall()
+    return {row[0]: _theme(db, *row) for row in rows}
+
+
+def get_theme(db: Database, theme_id: str) -> Theme:
+    if theme_id in builtin_themes():
+        return builtin_themes()[theme_id]
+    return _theme(db, theme_id, *_names(db, theme_id))
+
+
+def create_theme(db: Database, name: str, words: Iterable[Word] = ()) -> str:
+    theme_id = new_id()
+    with writing(db):
+        if db["themes"].count >= MOST_THEMES:
+            raise Refusal(f"テーマは{MOST_THEMES}個までです。使わないものを削除してください。")
+        db.execute("insert into themes values (?, ?, ?)", [theme_id, *_free_name(db, name)])
+        add_words(db, theme_id, words)
+    return theme_id
+
+
+def copy_theme(db: Database, source_id: str, name: str) -> str:
+    return create_theme(db, name, get_theme(db, source_id).words)
+
+
+def rename_theme(db: Database, theme_id: str, name: str) -> None:
+    with writing(db):
+        _forget_judgements(db, theme_id)
+        db.execute(
+            "update themes set name = ?, name_reading = ? where id = ?",
+            [*_free_name(db, name, theme_id), theme_id],
+        )
+
+
+def delete_theme(db: Database, theme_id: str) -> None:
+    """Past sessions keep the theme's name."""
+    with writing(db):
+        _forget_judgements(db, theme_id)
+        db.execute("delete from themes where id = ?", [theme_id])
+
+
+def add_words(db: Database, theme_id: str, words: Iterable[Word]) -> int:
+    """Returns how many were new. Words that sound the same are the same word."""
+    with writing(db):
+        _names(db, theme_id)
+        added = sum(_insert(db, theme_id, word) for word in words)
+        if db["theme_words"].count_where("theme_id = ?", [theme_id]) > MOST_WORDS:
+            raise Refusal(f"1つのテーマに入れられる言葉は{MOST_WORDS:,}語までです。")
+    return added
+
+
+def remove_words(db: Database, theme_id: str, readings: Iterable[str]) -> None:
+    with writing(db):
+        _names(db, theme_id)
+        db.conn.executemany(
+            "delete from theme_words where theme_id = ? and sound = ?",
+            [(theme_id, kana.sound(reading)) for reading in readings],
+        )
+
+
+def correct_reading(db: Database, theme_id: str, old_reading: str, new_reading: str) -> None:
+    reading = "".join(kana.to_hiragana(new_reading).split())
+    with writing(db):
+        _names(db, theme_id)
+        words = {kana.sound(word.reading): word for word in get_theme(db, theme_id).words}
+        if (old := words.pop(kana.sound(old_reading), None)) is None:
+            raise Refusal("その言葉はこのテーマにありません。ページを読み込み直してください。")
+        if other := words.get(kana.sound(reading)):
+            raise Refusal(f"同じ読みの「{other.written}」がすでにあります。")
+        if reading != old.reading:
+            # The clue led to the old reading, and the word may have been silenced for it.
+            playable = old.playable or is_unsuitable("", old.reading)
+            remove_words(db, theme_id, [old.reading])
+            _insert(db, theme_id, Word(old.written, reading, old.familiarity, "", playable))
+
+
+def remembered_judgements(db: Database, theme_name: str) -> dict[str, bool]:
+    rows = db.execute(
+        "select reading, member from theme_judgements where theme_name = ?", [theme_name]
+    )
+    return {reading: bool(member) for reading, member in rows}
+
+
+def remember_judgement(db: Database, theme_name: str, reading: str, member: bool) -> None:
+    with writing(db):
+        db.execute(
+            "insert or replace into theme_judgements values (?, ?, ?)",
+            [theme_name, reading, member],
+        )
+
+
+def _theme(db: Database, theme_id: str, name: str, name_reading: str) -> Theme:
+    rows = db.execute(
+        "select written, reading, familiarity, clue, playable from theme_words"
+        " where theme_id = ? order by reading",
+        [theme_id],
+    )
+    words = tuple(
+        Word(written, reading, familiarity, clue, bool(playable))
+        for written, reading, familiarity, clue, playable in rows
+    )
+    return Theme(theme_id, name, name, (name_reading,) if name_reading else (), words)
+
+
+def _names(db: Database, theme_id: str) -> tuple[str, str]:
+    """An own theme's name and its reading. Any other ID is refused."""
+    if theme_id in builtin_themes():
+        raise Refusal("最初から入っているテーマは変更できません。コピーしてから編集してください。")
+    row = db.execute("select name, name_reading from themes where id = ?", [theme_id]).fetchone()
+    if row is None:
+        raise Refusal(f"テーマ {theme_id!r} は見つかりません。")
+    return row[0], row[1]
+
+
+def _free_name(db: Database, name: str, own_id: str = "") -> tuple[str, str]:
+    name = " ".join(unicodedata.normalize("NFKC", name).split())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise Refusal(f"テーマの名前を{LONGEST_NAME}文字以内で入力してください。")
+    taken = [row[0] for row in db.execute("select name from themes where id != ?", [own_id])]
+    if name in (*taken, *(theme.name for theme in builtin_themes().values())):
+        raise Refusal(f"「{name}」というテーマはすでにあります。別の名前にしてください。")
+    reading = analysed_reading(name).replace(" ", "")
+    return name, reading if kana.is_reading(reading) else ""
+
+
+def _insert(db: Database, theme_id: str, word: Word) -> int:
+    if not 0 < len(word.written) <= LONGEST_WORD or len(word.reading) > LONGEST_WORD:
+        raise Refusal(f"言葉と読みは{LONGEST_WORD}文字以内で入力してください。")
+    if not kana.is_reading(word.reading):
+        raise Refusal(f"「{word.written}」の読みは、ひらがなかカタカナで入力してください。")
+    playable = word.playable and not is_unsuitable(word.written, word.reading)
+    sound = kana.sound(word.reading)
+    return db.execute(
+        "insert or ignore into theme_words values (?, ?, ?, ?, ?, ?, ?)",
+        [theme_id, sound, word.written, word.reading, word.familiarity, word.clue, playable],
+    ).rowcount
+
+
+def _forget_judgements(db: Database, theme_id: str) -> None:
+    name, _ = _names(db, theme_id)
+    db.execute("delete from theme_judgements where theme_name = ?", [name])
