@@ -24,7 +24,7 @@ test: test-tools
 	$(BIN)/pytest
 
 test-llm: test-tools
-	$(BIN)/pytest -m llm
+	$(BIN)/python tests/llm/run.py
 
 bench: test-tools
 	@status=0; for benchmark in tests/benchmarks/bench_*.py; do \

@@ -38,7 +38,7 @@ echo "== The speech models"
 SHIRITORI_HOME=$work/home SHIRITORI_MODELS=$PWD/models "$work/venv/bin/shiritori" setup
 
 cp -r "$SOURCE"/provisioning/{install.sh,packages.sh,constraints.txt,system} provisioning/
-platform >platform
+platform >made-for
 find . -type f -exec sha256sum {} + >"$work/SHA256SUMS"
 cp -r . "$bundle"
 # Last, so that a bundle that was cut short is refused.

@@ -62,8 +62,8 @@ open_bundle() {
     step "Checking the bundle"
     (cd "$SOURCE" && sha256sum --check --quiet SHA256SUMS) ||
         die "the bundle is damaged or incomplete. Copy it again."
-    [[ $(<"$SOURCE/platform") == "$(platform)" ]] ||
-        die "the bundle is for $(<"$SOURCE/platform"), and this is $(platform)."
+    [[ $(<"$SOURCE/made-for") == "$(platform)" ]] ||
+        die "the bundle is for $(<"$SOURCE/made-for"), and this is $(platform)."
     # A link, because a stick's name may hold a space.
     ln -s "$SOURCE/debs" "$work/debs"
     mkdir -p "$work/lists/partial"

@@ -13,14 +13,17 @@ BLUEPRINTS = (
     "views.sign_in",
     "views.alerts",
     "views.today",
-    "views.start",
     "views.settings",
-    "views.play_defaults",
     "views.llm",
     "views.staff",
     "views.password",
     "views.access_log",
     "views.tablets",
+    "views.checkup",
+    "views.backups",
+    "views.restore",
+    "views.privacy",
+    "views.clock",
 )
 
 

@@ -3,6 +3,7 @@
 import click
 
 from shiritori_core.errors import RefusingGroup
+from shiritori_dashboard.commands.backup import backup, restore
 from shiritori_dashboard.commands.demo import demo
 from shiritori_dashboard.commands.export import export
 from shiritori_dashboard.commands.import_roster import import_roster
@@ -20,4 +21,6 @@ main.add_command(serve)
 main.add_command(demo)
 main.add_command(import_roster)
 main.add_command(export)
+main.add_command(backup)
+main.add_command(restore)
 main.add_command(reset_password)

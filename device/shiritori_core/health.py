@@ -2,15 +2,17 @@
 
 import shutil
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from pydantic import BaseModel
 from sqlite_utils import Database
 
+from shiritori_core.errors import Refusal
 from shiritori_core.health_wording import FINDINGS, TITLES, Status, Words
 from shiritori_core.records.copies import kept_copies
+from shiritori_core.records.database import is_intact, open_database
 from shiritori_core.records.upkeep import upkeep
 from shiritori_core.settings import Settings
 
@@ -23,6 +25,7 @@ FULL_DISK_MB = 5
 NIGHTLY_GRACE = timedelta(days=3)  # a weekend switched off
 MANUAL_GRACE = timedelta(days=31)
 FIRST_BACKUP_GRACE = timedelta(days=7)
+CHECKS_SECONDS = 60  # how long a slow table may take over all its checks
 
 Figure = int | float | str
 
@@ -66,6 +69,22 @@ def standing_warnings(
                 check_backup(settings, db, now),
             ]
     return [check for check in checks if check.status != "ok"]
+
+
+def record_checks(settings: Settings, now: datetime) -> list[Check]:
+    """The same, with those that pass, and with the whole database read for damage."""
+    try:
+        with closing(open_database(settings.database)) as db:
+            if not is_intact(db.conn):
+                return [check_disk(settings), Check.found("records", "damaged")]
+            return [
+                check_clock(settings, db, now),
+                check_disk(settings),
+                check_set_aside(settings, db),
+                check_backup(settings, db, now),
+            ]
+    except (Refusal, sqlite3.Error) as error:
+        return [check_disk(settings), Check.found("records", "unavailable", cause=str(error))]
 
 
 def check_disk(settings: Settings) -> Check:

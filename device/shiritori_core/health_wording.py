@@ -105,10 +105,18 @@ FINDINGS = {
         Words("Missing from {folder}: {names}.", "聞き取りのデータ（{names}）がありません。"),
         _RUN_SETUP,
     ),
+    "models.not_loaded": Finding(
+        "warn",
+        Words("The table has not loaded them.", "聞き取りのデータを、まだ読み込めていません。"),
+        Words(
+            "Check again in a minute. If it is the same, restart the table and read its log.",
+            "1分待って、もう一度点検してください。同じなら、本体の電源を入れ直してください。",
+        ),
+    ),
     "models.broken": Finding(
         "fail",
         Words("They could not be loaded from {folder}.", "聞き取りのデータを読み込めません。"),
-        _RUN_SETUP,
+        Words("Delete that folder, then run `shiritori setup` or the installer.", _RUN_SETUP.ja),
     ),
     "speed.fits": Finding(
         "ok",
@@ -126,7 +134,7 @@ FINDINGS = {
         ),
         Words(
             "Choose the `light` hearing profile (SHIRITORI_HEARING_PROFILE=light).",
-            "「設定」で、聞き取りを軽いほうに変えてください。",
+            "設置した担当者に、聞き取りの設定を light に変えてもらってください。",
         ),
     ),
     "speed.use_standard": Finding(
@@ -137,7 +145,7 @@ FINDINGS = {
         ),
         Words(
             "Choose the `standard` hearing profile (SHIRITORI_HEARING_PROFILE=standard).",
-            "「設定」で、聞き取りを標準に変えてください。",
+            "設置した担当者に、聞き取りの設定を standard に変えてもらってください。",
         ),
     ),
     "speed.slow": Finding(

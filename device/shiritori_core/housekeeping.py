@@ -36,7 +36,7 @@ def start_housekeeping(settings: Settings) -> None:
 
 def keep_house(settings: Settings, now: datetime) -> None:
     """One round. A chore that fails doesn't stop the others, and is tried in the next round."""
-    for chore in (_note_the_time, back_up_if_due, apply_retention, _finish_deleting):
+    for chore in (_note_the_time, back_up_if_due, delete_expired):
         try:
             with closing(open_database(settings.database)) as db:
                 chore(settings, db, now)
@@ -53,6 +53,8 @@ def _note_the_time(settings: Settings, db: Database, now: datetime) -> None:
         update_upkeep(db, clock_seen_at=now)
 
 
-def _finish_deleting(_settings: Settings, db: Database, _now: datetime) -> None:
+def delete_expired(settings: Settings, db: Database, now: datetime) -> None:
+    """Also finishes an erasure that couldn't clear its bytes at the time."""
+    apply_retention(settings, db, now)
     if upkeep(db).needs_scrub:
         scrub(db)

@@ -11,7 +11,7 @@ if [[ ${1-} == address ]]; then
     exec setpriv --reuid shiritori --regid shiritori --init-groups \
         env HOME="$SHIRITORI_HOME" /opt/shiritori/current/bin/python -c '
 from shiritori_core.settings import load_settings
-from shiritori_device.screen.address import screen_address
+from shiritori_core.screen_address import screen_address
 print(screen_address(load_settings()))'
 fi
 

@@ -70,20 +70,25 @@ def start_nightly(settings: Settings, db: Database, folder: Path, passphrase: st
 
 
 def back_up_if_due(settings: Settings, db: Database, now: datetime) -> None:
-    state = upkeep(db)
-    if state.nightly is None:
-        return
     night, last_night = (
         moment and (moment.astimezone(settings.time_zone) - NIGHT_TURNS).date()
-        for moment in (now, state.nightly_at)
+        for moment in (now, upkeep(db).nightly_at)
     )
-    if night == last_night:
-        return
+    if night != last_night:
+        back_up_by_plan(settings, db, now)
+
+
+def back_up_by_plan(settings: Settings, db: Database, now: datetime) -> bool:
+    """False when nightly backups are off."""
+    plan = upkeep(db).nightly
+    if plan is None:
+        return False
     try:
-        _back_up_by(state.nightly, settings, db, now)
+        _back_up_by(plan, settings, db, now)
     except Refusal:
         update_upkeep(db, nightly_failed=True)
         raise
+    return True
 
 
 def usb_sticks() -> list[Path]:

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -14,10 +14,10 @@ from sqlite_utils import Database
 
 from shiritori_core.backups.files import BadBackup, unseal
 from shiritori_core.errors import Refusal
-from shiritori_core.records.copies import copy_path, kept_copies, scratch_copy
+from shiritori_core.records.copies import copy_path, damaged_names, scratch_copy
 from shiritori_core.records.database import is_from_a_newer_version, is_intact, open_database
 from shiritori_core.records.migrations import migrations
-from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
+from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
 
 QUICK_COMPRESSION = 3
@@ -52,8 +52,8 @@ def restore(settings: Settings, backup: bytes, passphrase: str) -> Path | None:
             closing(open_database(path)) as restored,
             closing(open_database(settings.database)) as live,
         ):
-            damaged = [c.path.name for c in kept_copies(settings.database) if c.why == "damaged"]
-            update_upkeep(restored, damage_noted=damaged, nightly=_plan(live) or _plan(restored))
+            update_upkeep(restored, damage_noted=damaged_names(settings.database))
+            _carry_over(live, restored)
             kept = _keep_a_copy(settings, live) if had_records else None
             restored.conn.backup(live.conn, progress=_give_up_when_locked)
     return kept
@@ -65,12 +65,13 @@ def _keep_a_copy(settings: Settings, db: Database) -> Path:
         return path.rename(copy_path(settings.database, "replaced"))
 
 
-def _plan(db: Database) -> NightlyPlan | None:
-    """Damaged records are just what a restore is for."""
-    try:
-        return upkeep(db).nightly
-    except sqlite3.DatabaseError:
-        return None
+def _carry_over(live: Database, restored: Database) -> None:
+    """A lost tablet, or a passphrase since changed, must not come back with the records."""
+    restored.execute("delete from tablets")
+    with suppress(sqlite3.DatabaseError):  # damaged records are just what a restore is for
+        restored.table("tablets").insert_all(list(live.table("tablets").rows))
+        if plan := upkeep(live).nightly:
+            update_upkeep(restored, nightly=plan)
 
 
 def _copy(db: Database, path: Path) -> None:

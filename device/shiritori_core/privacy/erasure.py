@@ -23,6 +23,10 @@ PROSE = (
     ("sessions", "note"),
     ("sessions", "theme_name"),
     ("letters", "line"),
+    ("themes", "name"),
+    ("themes", "name_reading"),
+    ("theme_judgements", "theme_name"),
+    ("theme_words", "clue"),
 )
 WORDS = (
     ("turns", "heard"),
@@ -31,6 +35,11 @@ WORDS = (
     ("letters", "left_out"),
     ("residents", "avoid"),
     ("contexts", "state"),
+    ("theme_words", "written"),
+    ("theme_words", "reading"),
+    ("theme_words", "sound"),
+    ("theme_judgements", "reading"),
+    ("tablets", "name"),
 )
 THEIR_SESSIONS = "select session_id from participants where resident_id = :id"
 
@@ -112,7 +121,8 @@ def _erase_rows(db: Database, resident: Resident) -> None:
         _redact_mentions(db, resident)
         for statement in (
             f"""delete from sessions where id in ({THEIR_SESSIONS}) and not exists (
-                select 1 from participants where session_id = sessions.id and resident_id != :id)""",
+                select 1 from participants
+                where session_id = sessions.id and resident_id != :id)""",
             # A group's session stays for the others, with a guest in this seat.
             f"delete from contexts where session_id in ({THEIR_SESSIONS})",
             f"delete from tallies where session_id in ({THEIR_SESSIONS})",

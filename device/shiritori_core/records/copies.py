@@ -26,6 +26,10 @@ class KeptCopy:
     def files(self) -> list[Path]:
         return with_journals(self.path)
 
+    @property
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in self.files)
+
     def delete(self) -> None:
         for file in reversed(self.files):
             file.unlink()
@@ -49,6 +53,10 @@ def kept_copies(database: Path) -> list[KeptCopy]:
         for path in database.parent.glob(f"{database.name}.{why}.????????T??????Z.????????")
     ]
     return sorted(copies, key=lambda copy: copy.kept_at, reverse=True)
+
+
+def damaged_names(database: Path) -> list[str]:
+    return [copy.path.name for copy in kept_copies(database) if copy.why == "damaged"]
 
 
 def set_aside(database: Path) -> Path:
