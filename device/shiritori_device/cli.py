@@ -3,6 +3,7 @@
 import click
 
 from shiritori_core.errors import RefusingGroup
+from shiritori_device.commands.doctor import doctor
 from shiritori_device.commands.judge import judge
 from shiritori_device.commands.play import play
 from shiritori_device.commands.run import run
@@ -20,5 +21,6 @@ for command in (
     play,
     judge,
     setup,
+    doctor,
 ):
     main.add_command(command)

@@ -1,0 +1,51 @@
+"""`shiritori doctor`"""
+
+import json
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+
+import click
+
+from shiritori_core.health import CHECKS_SECONDS, Check
+from shiritori_core.live import live_token
+from shiritori_core.settings import Settings, load_settings
+from shiritori_device.checks import run_checks
+
+COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each check.")
+def doctor(as_json: bool) -> None:
+    """Check the microphone, speaker, models, speed, clock, disk, records and backup.
+
+    Exits with status 1 if any check fails. A warning alone doesn't.
+    """
+    settings = load_settings()
+    checks = _ask_the_table(settings) or run_checks(settings)
+    for check in checks:
+        if as_json:
+            words = {"message": check.message("en"), "fix": check.fix("en") or None}
+            click.echo(json.dumps(check.model_dump() | words, ensure_ascii=False))
+            continue
+        status = click.style(f"{check.status:4}", fg=COLOURS[check.status], bold=True)
+        click.echo(f"{status}  {check.title('en'):13}  {check.message('en')}")
+        if fix := check.fix("en"):
+            click.echo(f"{'':21}{fix}")
+    if failed := [check.id for check in checks if check.status == "fail"]:
+        raise click.ClickException(f"These checks failed: {', '.join(failed)}.")
+
+
+def _ask_the_table(settings: Settings) -> list[Check]:
+    """A running table has the models loaded already, and knows whether a game is on."""
+    connection = HTTPConnection("127.0.0.1", settings.table_port, timeout=CHECKS_SECONDS)
+    try:
+        with closing(connection):
+            headers = {"Authorization": f"Bearer {live_token(settings)}"}
+            connection.request("GET", "/api/checks", headers=headers)
+            response = connection.getresponse()
+            checks = json.load(response) if response.status == HTTPStatus.OK else []
+        return [Check.model_validate(check) for check in checks]
+    except (OSError, HTTPException, ValueError):
+        return []
