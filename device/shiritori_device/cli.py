@@ -4,6 +4,7 @@ import click
 
 from shiritori_core.errors import RefusingGroup
 from shiritori_device.commands.doctor import doctor
+from shiritori_device.commands.hear import hear
 from shiritori_device.commands.judge import judge
 from shiritori_device.commands.play import play
 from shiritori_device.commands.run import run
@@ -20,6 +21,7 @@ for command in (
     run,
     play,
     judge,
+    hear,
     setup,
     doctor,
 ):

@@ -4,12 +4,10 @@ from pathlib import Path
 
 import av
 import numpy as np
-from numpy.typing import NDArray
 
 from shiritori_core.errors import Refusal
+from shiritori_device.audio import RATE, Samples
 
-Samples = NDArray[np.float32]
-SAMPLE_RATE = 16_000
 LONGEST_RECORDING_SECONDS = 60
 
 
@@ -33,7 +31,7 @@ def read_audio(path: Path) -> Samples:
 def _decode(container: av.container.InputContainer, path: Path) -> Samples:
     if not container.streams.audio:
         raise Refusal(f"{path} holds no audio")
-    resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
+    resampler = av.AudioResampler("flt", "mono", RATE)
     blocks = []
     seconds = 0.0
     for frame in container.decode(audio=0):

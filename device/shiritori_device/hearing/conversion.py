@@ -12,14 +12,23 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from shiritori_device.hearing.tokens import END_OF_TEXT, japanese_tokens
+
 Weights = dict[str, NDArray[Any]]
 TIMESTAMP_STEP = 0.02
+EMBEDDINGS = "model.decoder.embed_tokens.weight"
 
 
-def convert_whisper(source: Path, target: Path) -> None:
+def convert_whisper(source: Path, target: Path, *, japanese_only: bool = True) -> None:
+    """Dropping the other languages' tokens halves the decoder's work in `base`."""
     config = json.loads((source / "config.json").read_bytes())
     generation = json.loads((source / "generation_config.json").read_bytes())
     weights = load_file(source / "model.safetensors")
+    vocabulary = _vocabulary(source / "tokenizer.json", config["vocab_size"])
+    if japanese_only:
+        kept = japanese_tokens(vocabulary)
+        weights[EMBEDDINGS] = weights[EMBEDDINGS][list(kept.values())]
+        vocabulary = list(kept)
 
     spec = WhisperSpec(
         config["encoder_layers"],
@@ -29,10 +38,12 @@ def convert_whisper(source: Path, target: Path) -> None:
     )
     _fill_encoder(spec.encoder, weights)
     _fill_decoder(spec.decoder, weights)
-    spec.register_vocabulary(_vocabulary(source / "tokenizer.json", config["vocab_size"]))
-    spec.config.suppress_ids = generation["suppress_tokens"]
-    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    spec.config.lang_ids = sorted(generation["lang_to_id"].values())
+    spec.register_vocabulary(vocabulary)
+    spec.config.suppress_ids = [] if japanese_only else generation["suppress_tokens"]
+    spec.config.suppress_ids_begin = (
+        [vocabulary.index(END_OF_TEXT)] if japanese_only else generation["begin_suppress_tokens"]
+    )
+    spec.config.lang_ids = sorted(map(vocabulary.index, generation["lang_to_id"]))
     spec.config.alignment_heads = generation["alignment_heads"]
     spec.validate()
     spec.optimize(quantization="int8")
@@ -58,7 +69,7 @@ def _fill_encoder(encoder: Any, weights: Weights) -> None:
 
 
 def _fill_decoder(decoder: Any, weights: Weights) -> None:
-    decoder.embeddings.weight = weights["model.decoder.embed_tokens.weight"]
+    decoder.embeddings.weight = weights[EMBEDDINGS]
     decoder.projection.weight = decoder.embeddings.weight
     _fill_stack(decoder, weights, "model.decoder")
     for number, layer in enumerate(decoder.layer):

@@ -12,7 +12,7 @@ MODEL_FILES = ("config.json", "model.bin", "tokenizer.json", "vocabulary.json")
 
 
 def model_folder(settings: Settings, size: str) -> Path:
-    return settings.models / f"whisper-{size}"
+    return settings.models / f"whisper-{size}-ja"
 
 
 def missing_models(settings: Settings) -> list[str]:

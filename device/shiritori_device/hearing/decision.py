@@ -1,0 +1,97 @@
+"""From probabilities to what the device does: take it, confirm it, ask again or let it pass."""
+
+from collections import Counter
+from dataclasses import replace
+
+from shiritori_core.words import kana
+from shiritori_device.game.understanding import understand
+from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
+from shiritori_device.hearing.candidates import Candidate
+from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, Opinion
+from shiritori_device.hearing.ranking import Ranking, fits
+
+TAKE = 0.75  # below this, a question costs less than a wrong word would
+TAKE_OFF_CHAIN = 0.85  # nobody should be told that they broke a rule because we misheard
+CONFIRM = 0.12  # below this, the question would nearly always get a no
+CALL = 0.35  # a missed call costs more than a needless one
+COMMAND = 0.5
+NO_SPEECH = 0.5
+MOST_CANDIDATES = 5
+
+
+def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utterance:
+    """`opinion` is that of the best model that listened."""
+    refused = set(map(kana.sound, expectation.refused))
+    ranked = [(c, p) for c, p in ranking.likeliest() if c.intent or c.sound not in refused]
+    words = [(c, p) for c, p in ranked if not c.intent or _is_choice(c, expectation)]
+    transcript = opinion.written[0].text
+    unclear = Utterance(
+        Outcome.NONE if _is_no_answer(opinion) else Outcome.AGAIN,
+        text=transcript,
+        confidence=0.0,
+        candidates=tuple(candidate.reading for candidate, _ in words[:MOST_CANDIDATES]),
+    )
+    if meant := _intent([pair for pair in ranked if pair not in words], unclear):
+        return meant
+    if not words:
+        return unclear
+    best, probability = words[0]
+    # With a refused reading out of the way, the next is worth a question but is no surer.
+    remaining = sum(p for _, p in ranked) + float(ranking.probabilities[-1])
+    if probability < CONFIRM * remaining:
+        return unclear
+    is_expected = not expectation.starts or fits(best.reading, expectation)
+    is_sure = probability >= (TAKE if is_expected else TAKE_OFF_CHAIN)
+    if not is_sure and unclear.outcome is Outcome.NONE and probability < COMMAND:
+        return unclear
+    choice = next((c for c in expectation.choices if kana.sound(c) == best.sound), None)
+    return replace(
+        unclear,
+        outcome=Outcome.WORD if is_sure else Outcome.CONFIRM,
+        readings=(choice or best.reading,),
+        text=transcript if expectation.choices else best.written,
+        confidence=probability,
+    )
+
+
+def certainty(ranking: Ranking) -> float:
+    """The probability of the likeliest word, or of all the ways to say the likeliest intent."""
+    totals: Counter[str] = Counter()
+    for candidate, probability in ranking.likeliest():
+        totals[candidate.intent or candidate.reading] += probability  # type: ignore[assignment]
+    return max(totals.values())
+
+
+def _intent(phrases: list[tuple[Candidate, float]], unclear: Utterance) -> Utterance | None:
+    calls = [(c, p) for c, p in phrases if c.intent in CALLS]
+    if (probability := sum(p for _, p in calls)) >= CALL:
+        return _as_intent(calls[0][0], Outcome.HELP, probability, unclear)
+    for phrase, _ in phrases[:MOST_CANDIDATES]:
+        if (probability := sum(p for c, p in phrases if c.intent is phrase.intent)) >= COMMAND:
+            outcome = Outcome.NONE if phrase.intent is Intent.THINKING else Outcome.COMMAND
+            return _as_intent(phrase, outcome, probability, unclear)
+    return None
+
+
+def _as_intent(
+    phrase: Candidate, outcome: Outcome, probability: float, unclear: Utterance
+) -> Utterance:
+    as_noun = understand(phrase.reading).readings
+    return replace(
+        unclear,
+        outcome=outcome,
+        readings=as_noun if outcome is not Outcome.NONE else (),
+        intent=phrase.intent,
+        text=phrase.written,
+        confidence=min(probability, 1.0),
+    )
+
+
+def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:
+    return candidate.sound in map(kana.sound, expectation.choices)
+
+
+def _is_no_answer(opinion: Opinion) -> bool:
+    best = opinion.written[0]
+    is_long = opinion.seconds > LONGEST_WORD_SECONDS and best.meaning.outcome is not Outcome.WORD
+    return is_long or best.is_talk or opinion.no_speech >= NO_SPEECH

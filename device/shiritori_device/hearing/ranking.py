@@ -1,0 +1,121 @@
+"""Weighs the evidence and the game's expectation into a probability for each candidate."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from shiritori_core.words import kana
+from shiritori_device.game.utterance import CALLS, Expectation, Intent
+from shiritori_device.hearing import evidence
+from shiritori_device.hearing.candidates import Candidate, load_vocabulary
+from shiritori_device.hearing.evidence import Column, Evidence
+from shiritori_device.hearing.opinion import Opinion
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+Weights = Mapping[str, Mapping[str, float]]
+
+# Tilts are natural logarithms of odds. They are chosen rather than fitted, because they
+# describe a game, and the recordings are of general vocabulary.
+ON_CHAIN = 2.0
+OFF_CHAIN = -2.5
+EVERYDAY = 0.7
+IN_THEME = 1.5
+SUGGESTED = 2.0
+ASKED_FOR = 4.0  # yes or no after a question, or a theme's name when one is being chosen
+REPEAT_ODDS = 8.0  # for a reading that the first attempt was sure of
+ANSWERS = frozenset({Intent.YES, Intent.NO, Intent.UNDO})
+
+# Scoring a spelling costs a pass through the decoder, so only real rivals get one.
+MOST_FINALISTS = 5
+FEWEST_FINALISTS = 2
+FINALIST_PROBABILITY = 0.004
+LONGEST_FINALIST = 9  # morae
+
+
+@dataclass(frozen=True)
+class Ranking:
+    stage: str  # names the weights
+    candidates: list[Candidate]
+    evidence: Evidence
+    tilts: Column
+    probabilities: Column  # the last is for "none of these"
+
+    def likeliest(self) -> list[tuple[Candidate, float]]:
+        pairs = zip(self.candidates, self.probabilities.tolist(), strict=False)
+        return sorted(pairs, key=lambda pair: -pair[1])
+
+
+@cache
+def load_weights() -> Weights:
+    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())
+    return weights
+
+
+def rank_roughly(
+    opinions: Mapping[str, Opinion],
+    expectation: Expectation,
+    earlier: Mapping[str, float],
+    weights: Weights,
+) -> Ranking:
+    """`earlier` holds the probabilities of the first attempt's readings, if this is a repeat."""
+    guesses = [guess for opinion in opinions.values() for guess in opinion.guesses]
+    candidates = load_vocabulary().shortlist(guesses, expectation, also=earlier)
+    tilts = np.append(_tilts(candidates, expectation, earlier), 0.0)
+    columns = evidence.from_guesses(candidates, opinions)
+    return _ranking(f"{'+'.join(opinions)} rough", candidates, columns, tilts, weights)
+
+
+def rank_finely(rough: Ranking, opinions: Mapping[str, Opinion], weights: Weights) -> Ranking:
+    """Has the models score the best few. A phrase is more than their spellings, so it is left."""
+    best = list(opinions.values())[-1].written[0]
+    if best.is_wrapped or len(kana.morae(best.whole)) > LONGEST_FINALIST:
+        return rough
+    order = np.argsort(-rough.probabilities[:-1])
+    rivals = int((rough.probabilities[:-1] >= FINALIST_PROBABILITY).sum())
+    places = order[: min(max(rivals, FEWEST_FINALISTS), MOST_FINALISTS)].tolist()
+    finalists = [rough.candidates[place] for place in places]
+    rows = [*places, -1]
+    columns = {name: column[rows] for name, column in rough.evidence.items()}
+    columns |= evidence.from_spellings(finalists, opinions)
+    return _ranking(f"{'+'.join(opinions)} fine", finalists, columns, rough.tilts[rows], weights)
+
+
+def fits(reading: str, expectation: Expectation) -> bool:
+    return kana.modern(reading).startswith(expectation.starts)
+
+
+def _ranking(
+    stage: str, candidates: list[Candidate], columns: Evidence, tilts: Column, weights: Weights
+) -> Ranking:
+    scores = tilts + sum(weight * columns[name] for name, weight in weights[stage].items())
+    return Ranking(stage, candidates, columns, tilts, np.exp(scores - np.logaddexp.reduce(scores)))
+
+
+def _tilts(
+    candidates: Sequence[Candidate], expectation: Expectation, earlier: Mapping[str, float]
+) -> list[float]:
+    before = {kana.sound(reading): probability for reading, probability in earlier.items()}
+    return [
+        _tilt(candidate, expectation) + np.log1p(REPEAT_ODDS * before.get(candidate.sound, 0))
+        for candidate in candidates
+    ]
+
+
+def _tilt(candidate: Candidate, expectation: Expectation) -> float:
+    is_answer = expectation.question and candidate.intent in ANSWERS
+    if is_answer or candidate.sound in map(kana.sound, expectation.choices):
+        return ASKED_FOR
+    tilt = 0.0
+    if expectation.starts and fits(candidate.reading, expectation):
+        tilt = ON_CHAIN if candidate.intent not in CALLS else ON_CHAIN / 2
+    elif expectation.starts and not candidate.intent:
+        tilt = OFF_CHAIN
+    if expectation.suggested and candidate.sound == kana.sound(expectation.suggested):
+        return tilt + SUGGESTED
+    if candidate.reading in expectation.favoured:
+        return tilt + IN_THEME
+    return tilt + EVERYDAY * load_vocabulary().is_everyday(candidate)

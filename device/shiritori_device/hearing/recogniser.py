@@ -1,0 +1,103 @@
+"""Hears one answer. The small model is asked only when the base model leaves doubt."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from shiritori_core.errors import Refusal
+from shiritori_core.settings import Settings
+from shiritori_core.words import kana
+from shiritori_core.words.themes import plain_words
+from shiritori_device.audio import RATE, Samples, silence
+from shiritori_device.game.utterance import Expectation, Intent, Outcome, Utterance
+from shiritori_device.hearing.decision import MOST_CANDIDATES, certainty, decide
+from shiritori_device.hearing.models import PROFILES, model_folder, require_models
+from shiritori_device.hearing.opinion import Opinion
+from shiritori_device.hearing.ranking import Weights, load_weights, rank_finely, rank_roughly
+from shiritori_device.hearing.whisper import Whisper
+
+SETTLED = 0.93  # a second opinion seldom changes anything this sure
+LONGEST_SECONDS = 12  # of anything longer, the end is heard: an answer follows the musing
+MOST_THREADS = 4
+
+
+@dataclass(frozen=True)
+class Attempt:
+    utterance: Utterance
+    # It sounds unfinished, so the caller should wait a little for more.
+    may_continue: bool = False
+    # The likeliest readings, to be pooled with a repeat.
+    probabilities: Mapping[str, float] = field(default_factory=dict)
+
+
+def threads() -> int:
+    return min(len(os.sched_getaffinity(0)), MOST_THREADS)
+
+
+class Recogniser:
+    """Keeps nothing from one call to the next, so a result may be thrown away."""
+
+    def __init__(self, settings: Settings) -> None:
+        require_models(settings)
+        self._models = {size: _load(settings, size) for size in PROFILES[settings.hearing_profile]}
+        self.exercise(silence(0.5))
+
+    def hear(
+        self, samples: Samples, expectation: Expectation, earlier: Attempt | None = None
+    ) -> Attempt:
+        """Blocks while the models work."""
+        return listen(self._models, load_weights(), samples, expectation, earlier)
+
+    def exercise(self, samples: Samples) -> None:
+        """Does the work of a hard word, with every model: for warming up, and for timing."""
+        listen(self._models, load_weights(), samples, Expectation(), settled=float("inf"))
+
+
+def listen(
+    models: Mapping[str, Whisper],
+    weights: Weights,
+    samples: Samples,
+    expectation: Expectation,
+    earlier: Attempt | None = None,
+    settled: float = SETTLED,
+) -> Attempt:
+    if not samples.size:
+        return Attempt(Utterance(Outcome.NONE))
+    before = earlier.probabilities if earlier and expectation.retry else {}
+    opinions = {}
+    for size, whisper in models.items():
+        opinions[size] = opinion = Opinion(whisper, samples[-LONGEST_SECONDS * RATE :])
+        rough = rank_roughly(opinions, expectation, before, weights)
+        ranking = rank_finely(rough, opinions, weights)
+        utterance = decide(ranking, opinion, expectation)
+        if utterance.outcome is not Outcome.AGAIN and certainty(ranking) >= settled:
+            break
+    words = {c.reading: p for c, p in ranking.likeliest()[:MOST_CANDIDATES] if not c.intent}
+    return Attempt(utterance, _may_continue(utterance, expectation), words)
+
+
+def _may_continue(utterance: Utterance, expectation: Expectation) -> bool:
+    if utterance.outcome is Outcome.WORD:
+        sound = kana.sound(utterance.readings[0])
+        return len(kana.morae(sound)) == 1 or sound in _beginnings(expectation.favoured)
+    is_unclear = utterance.outcome in (Outcome.CONFIRM, Outcome.AGAIN)
+    return is_unclear or utterance.intent is Intent.THINKING
+
+
+@lru_cache(maxsize=4)
+def _beginnings(favoured: frozenset[str]) -> frozenset[str]:
+    """Every way to stop part of the way through a word that a resident is likely to say."""
+    sounds = map(kana.sound, [*favoured, *(word.reading for word in plain_words())])
+    return frozenset(sound[:length] for sound in sounds for length in range(1, len(sound)))
+
+
+def _load(settings: Settings, size: str) -> Whisper:
+    folder = model_folder(settings, size)
+    try:
+        return Whisper(folder, threads())
+    except Exception as error:  # CTranslate2 and the tokenizer raise nothing more particular.
+        raise Refusal(
+            f"The speech model in {folder} is damaged. Delete that folder and run "
+            "`shiritori setup`."
+        ) from error

@@ -1,0 +1,97 @@
+"""One Whisper model, asked about a few seconds of sound rather than thirty."""
+
+import json
+import math
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from shiritori_device.audio import RATE, Samples
+from shiritori_device.hearing.tokens import END_OF_WORD, PROMPT, is_kana, text_of
+
+# In frames of 10 ms. With a shorter window, or less silence after the speech, the decoder loops.
+SHORTEST_WINDOW = 500
+SILENCE_AFTER = 300
+PEAK_LEVEL = 0.5
+TOKENS_A_SECOND = 5
+SPARE_TOKENS = 3
+_MEL = FeatureExtractor()
+
+Array = NDArray[np.float32]
+
+
+class Decoding(NamedTuple):
+    texts: list[str]  # likeliest first
+    log_probabilities: list[float]
+    no_speech: float
+
+
+class Whisper:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._model = ctranslate2.models.Whisper(
+            str(folder), compute_type="int8", intra_threads=threads
+        )
+        self._tokenizer = _tokenizer((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        vocabulary = json.loads((folder / "vocabulary.json").read_bytes())
+        self._ids = {token: place for place, token in enumerate(vocabulary)}
+        self._prompt = [self._ids[token] for token in PROMPT]
+        end = self._ids[END_OF_WORD]  # followed by the end of the text, and then by the markers
+        self._not_text = [end, *range(end + 2, len(vocabulary))]
+        self._not_kana = self._not_text + [i for i in range(end) if not is_kana(vocabulary[i])]
+
+    def encode(self, samples: Samples) -> Array:
+        return np.array(self._model.encode(_view(_spectrogram(samples)[None])))
+
+    def decode(self, encoded: Array, seconds: float, beams: int, kana_only: bool) -> Decoding:
+        most_tokens = SPARE_TOKENS + math.ceil(TOKENS_A_SECOND * seconds)
+        (result,) = self._model.generate(
+            _view(encoded),
+            [self._prompt],
+            beam_size=beams,
+            num_hypotheses=beams,
+            length_penalty=0,
+            max_length=2 * most_tokens,  # CTranslate2 keeps half for the prompt
+            suppress_tokens=self._not_kana if kana_only else self._not_text,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        return Decoding(list(map(text_of, result.sequences)), result.scores, result.no_speech_prob)
+
+    def likelihoods(self, encoded: Array, spellings: Sequence[str]) -> list[float]:
+        """The log probability that the model would write just this, for each spelling."""
+        results = self._model.align(
+            _view(np.repeat(encoded, len(spellings), axis=0)),
+            self._prompt[:-1],  # `align` adds the last marker itself
+            [self._token_ids(spelling) for spelling in spellings],
+            num_frames=2,  # the timings aren't wanted, so they get as little work as possible
+            median_filter_width=1,
+        )
+        return [float(np.log(np.maximum(r.text_token_probs, 1e-12)).sum()) for r in results]
+
+    def _token_ids(self, spelling: str) -> list[int]:
+        tokens = self._tokenizer.encode(spelling, add_special_tokens=False).tokens
+        return [self._ids[token] for token in (*tokens, END_OF_WORD) if token in self._ids]
+
+
+def _spectrogram(samples: Samples) -> Array:
+    """At a fixed level, so that a quiet voice looks like any other."""
+    gain = np.float32(PEAK_LEVEL / max(float(np.abs(samples).max()), 1e-4))
+    mel = _MEL(samples * gain, padding=RATE // 20)
+    silence = max(SILENCE_AFTER, SHORTEST_WINDOW - mel.shape[1])
+    return np.pad(mel, ((0, 0), (0, silence)), constant_values=mel.min())
+
+
+@cache
+def _tokenizer(definition: str) -> Tokenizer:
+    return Tokenizer.from_str(definition)
+
+
+def _view(array: Array) -> ctranslate2.StorageView:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(array))
