@@ -57,7 +57,7 @@ def _install(size: str, folder: Path) -> None:
     # The name is fixed, so that the next run reuses and then clears what a killed one left.
     workshop = folder.with_name(f".{folder.name}.partial")
     source, converted = workshop / "source", workshop / "converted"
-    _download(f"openai/whisper-{size}", source)
+    download(f"openai/whisper-{size}", source)
     shutil.rmtree(converted, ignore_errors=True)
     try:
         convert_whisper(source, converted)
@@ -67,12 +67,12 @@ def _install(size: str, folder: Path) -> None:
         shutil.rmtree(workshop)
 
 
-def _download(repository: str, folder: Path) -> None:
+def download(repository: str, folder: Path) -> None:
     from huggingface_hub import hf_hub_download
 
     try:
         for name in SOURCE_FILES:
-            hf_hub_download(repository, name, local_dir=folder)
+            hf_hubdownload(repository, name, local_dir=folder)
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
         cause = str(error).partition("\n")[0]
         raise Refusal(
