@@ -36,7 +36,9 @@ class Game:
         self.send(Cue.START)
 
     def send(self, cue=None, after=1, **details):
-        event = Event(self.state.clock + after, cue, **details)
+        return self.take(Event(self.state.clock + after, cue, **details))
+
+    def take(self, event):
         self.state, self.effects = step(self.state, event, self.world)
         self.turns += [effect.turn for effect in self.effects if isinstance(effect, Record)]
         self.said = next((effect for effect in self.effects if isinstance(effect, Say)), None)

@@ -12,7 +12,7 @@ from shiritori_device.game.opponent import adapted
 from shiritori_device.game.referee import Judgement, Verdict
 from shiritori_device.game.speech import Ruby
 from shiritori_device.game.state import Answer, Checkpoint, Link
-from shiritori_device.game.utterance import Outcome
+from shiritori_device.game.utterance import Intent, Outcome
 from shiritori_device.game.wording import sounds_like_blame
 
 LOSING = frozenset({Verdict.ENDS_IN_N, Verdict.REPEATED})
@@ -36,18 +36,22 @@ def hold(draft: Draft) -> None:
     earlier, utterance = draft.state.answer, draft.utterance
     if earlier and earlier.utterance.readings[:1] == utterance.readings[:1]:
         confirm(draft)
-        return
+    else:
+        _hold_afresh(draft)
+
+
+def _hold_afresh(draft: Draft) -> None:
     delay = draft.event.delay
     if delay is not None:
         delay = round(max(delay, 0) + draft.state.progress.waited, 2)
-    draft.state.answer = Answer(utterance, draft.event.via, delay)
+    draft.state.answer = Answer(draft.utterance, draft.event.via, delay)
 
 
 def ask_about(draft: Draft) -> None:
     if draft.state.answer:
         # The second guess in a row counts as a try, so that the asking comes to an end.
         draft.advance(tries=draft.state.progress.tries + 1, misheard=True)
-    hold(draft)
+    _hold_afresh(draft)
     draft.asks = True
 
 
@@ -127,6 +131,13 @@ def drop_refused(draft: Draft) -> None:
     _refuse(draft, answer)
     draft.advance(tries=state.progress.tries + 1)
     draft.say("misheard")
+
+
+def obey_held_command(draft: Draft) -> None:
+    intent, draft.state.answer = held(draft).utterance.intent, None
+    if intent is Intent.HINT:
+        hints.on_request(draft)
+    draft.asks = True
 
 
 def take_back(draft: Draft) -> None:

@@ -4,7 +4,7 @@ from shiritori_device.game import answers, hints, hosting
 from shiritori_device.game.draft import Draft
 from shiritori_device.game.judging import shown
 from shiritori_device.game.state import Phase
-from shiritori_device.game.utterance import CALLS, Intent
+from shiritori_device.game.utterance import CALLS
 
 STAFF_WAIT = 60.0
 
@@ -24,10 +24,10 @@ def ask(draft: Draft) -> None:
             hints.ask_for_word(draft)
         case Phase.CONFIRMING:
             utterance = answers.held(draft).utterance
-            draft.say("confirm", word=shown(draft, utterance, utterance.readings[0]))
+            word = shown(draft, utterance, utterance.readings[0])
+            draft.say("clarify_command" if utterance.intent else "confirm", word=word)
         case Phase.CLARIFYING:
             intent = answers.held(draft).utterance.intent
-            assert intent in CALLS or intent is Intent.FINISH
             draft.say("clarify_call" if intent in CALLS else "clarify_finish")
         case Phase.CHECKING_IN:
             draft.say("check_in")

@@ -58,6 +58,10 @@ def worth_confirming(draft: Draft) -> bool:
     )
 
 
+def may_be_a_move(draft: Draft) -> bool:
+    return fits_chain(draft) and worth_confirming(draft)
+
+
 def said_again(draft: Draft) -> bool:
     return draft.utterance.readings[:1] == answers.held(draft).utterance.readings[:1]
 
@@ -68,6 +72,14 @@ def held_word_fits(draft: Draft) -> bool:
 
 def held_a_call(draft: Draft) -> bool:
     return answers.held(draft).utterance.intent in CALLS
+
+
+def held_a_command(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent is not None
+
+
+def held_a_pass(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent is Intent.PASS
 
 
 def held_a_finish(draft: Draft) -> bool:

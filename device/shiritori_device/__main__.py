@@ -1,0 +1,3 @@
+from shiritori_device.cli import main
+
+main(prog_name="shiritori")

@@ -1,0 +1,45 @@
+"""How often simulated residents answer unaided, against our opponent and a random one."""
+
+from contextlib import nullcontext
+from unittest.mock import patch
+
+from shiritori_device.game.opponent import Opponent
+from shiritori_device.game.state import Player
+from support.simulation import SimulatedResident, play_session, unaided_share, vocabulary
+
+GAMES, TURNS = 300, 15
+# Nouns known, for plain shiritori and within `food`.
+RESIDENTS = {"small": (400, 150), "middling": (1200, 300), "large": (4000, 600)}
+
+
+def choose_at_random(opponent, options, level, focus):
+    return opponent._random.choice(options).word if options else None
+
+
+def share(size, theme, *, adaptive):
+    """One resident's games in a row, with the level and their words remembered as on the table."""
+    resident, player, turns = SimulatedResident(vocabulary(size, size, theme)), Player(), []
+    history = []
+    with nullcontext() if adaptive else patch.object(Opponent, "_choose", choose_at_random):
+        for seed in range(GAMES):
+            game = play_session(resident, seed, theme, TURNS, players=(player,))
+            turns += game.turns
+            own = [t for t in game.turns if t.speaker == "resident" and t.accepted]
+            history.append({turn.reading for turn in own if turn.hint_level == 0})
+            player = Player(
+                level=game.state.player.level, vocabulary=frozenset().union(*history[-60:])
+            )
+    return unaided_share(turns)
+
+
+if __name__ == "__main__":
+    print("| Theme | Vocabulary | Unaided, adaptive | Unaided, random | Gain |")
+    print("| --- | --- | --- | --- | --- |")
+    for column, theme in enumerate(("none", "food")):
+        for name, sizes in RESIDENTS.items():
+            ours, chance = (share(sizes[column], theme, adaptive=a) for a in (True, False))
+            print(
+                f"| `{theme}` | {name} ({sizes[column]}) | {ours:.0%} | {chance:.0%} "
+                f"| {100 * (ours - chance):.0f} points |",
+                flush=True,
+            )
