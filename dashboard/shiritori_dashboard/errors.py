@@ -2,23 +2,24 @@
 
 import sqlite3
 
-from flask import Flask, render_template
+from flask import Flask, render_template, request
 from flask_babel import gettext as _
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
 from shiritori_core.errors import Refusal
-from shiritori_dashboard.security import MAX_UPLOAD_MB
+from shiritori_core.records.database import Unavailable
 from shiritori_dashboard.table_client import TableDown
 
 
 def install(app: Flask) -> None:
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> tuple[str, int]:
+        megabytes = (request.max_content_length or 0) // 2**20
         messages = {
             403: _("この操作ができるのは管理者だけです。"),
             404: _("このページは見つかりません。削除されたか、アドレスが違うようです。"),
-            413: _("大きすぎて受け取れません。%(size)d MB までです。", size=MAX_UPLOAD_MB),
+            413: _("大きすぎて受け取れません。%(size)s MB までです。", size=megabytes),
             500: _("思わぬ問題が起きました。もう一度お試しください。"),
         }
         code = error.code or 500
@@ -36,6 +37,7 @@ def install(app: Flask) -> None:
     def table_down(_error: TableDown) -> tuple[str, int]:
         return _page(_("テーブルが動いていません。本体の電源を確かめてください。"), 503)
 
+    @app.errorhandler(Unavailable)
     @app.errorhandler(sqlite3.OperationalError)
     def records_trouble(error: sqlite3.OperationalError) -> tuple[str, int]:
         app.logger.error("The records can't be used: %s", error.sqlite_errorname, exc_info=error)

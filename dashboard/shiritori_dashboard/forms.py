@@ -2,7 +2,7 @@
 
 from flask_babel import lazy_gettext
 from wtforms import PasswordField, StringField
-from wtforms.validators import DataRequired, EqualTo, Length
+from wtforms.validators import DataRequired, EqualTo, Length, Optional
 
 from shiritori_core.records.staff import MAX_NAME
 from shiritori_dashboard import passwords
@@ -22,11 +22,24 @@ def staff_name_field() -> StringField:
     )
 
 
-def new_password_field() -> PasswordField:
+def password_field(label: str) -> PasswordField:
+    return PasswordField(
+        label,
+        [DataRequired(), Length(max=passwords.MAX_LENGTH)],
+        render_kw={"autocomplete": "current-password"},
+    )
+
+
+def new_password_field(*, optional: bool = False) -> PasswordField:
+    advice = lazy_gettext("%(count)d文字以上にしてください。", count=passwords.MIN_LENGTH)
     return PasswordField(
         lazy_gettext("新しいパスワード"),
-        [DataRequired(), Length(passwords.MIN_LENGTH, passwords.MAX_LENGTH)],
-        description=lazy_gettext("%(count)d文字以上にしてください。", count=passwords.MIN_LENGTH),
+        [
+            Optional() if optional else DataRequired(),
+            Length(passwords.MIN_LENGTH, passwords.MAX_LENGTH),
+        ],
+        default="",
+        description=advice,
         render_kw={"autocomplete": "new-password"},
     )
 
@@ -35,5 +48,6 @@ def password_again_field() -> PasswordField:
     return PasswordField(
         lazy_gettext("新しいパスワード（もう一度）"),
         [EqualTo("password", lazy_gettext("2つのパスワードが同じではありません。"))],
+        default="",
         render_kw={"autocomplete": "new-password"},
     )

@@ -11,7 +11,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from flask import Flask, request
-from flask_babel import Babel, Domain
+from flask_babel import Babel, Domain, gettext
 
 from shiritori_core.settings import Settings
 
@@ -61,6 +61,7 @@ def install(app: Flask, settings: Settings) -> None:
         return dates.parse_pattern(pattern).apply(value, language())
 
     app.jinja_env.filters.update(
+        phrase=gettext,  # Unlike `_` in a template, it escapes: for a phrase that was stored.
         day=lambda value: written(value, "M月d日（E）", "E d MMM"),
         full_day=lambda value: written(value, "y年M月d日（E）", "E d MMM y"),
         month=lambda value: written(value, "y年M月", "MMMM y"),

@@ -8,9 +8,11 @@ from flask.sessions import SecureCookieSessionInterface
 
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.settings import Settings
+from shiritori_dashboard.access import View
 
 MAX_UPLOAD_MB = 5
 MAX_UPLOAD_BYTES = MAX_UPLOAD_MB * 2**20
+LARGE_UPLOAD_BYTES = 256 * 2**20
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 HEADERS = {
     "Content-Security-Policy": (
@@ -25,6 +27,12 @@ WRONG_HOST = (
     "このアドレスでは開けません。\n"
     "The dashboard isn't served under this name. Set SHIRITORI_DASHBOARD_URL to its address.\n"
 )
+
+
+def large_upload(view: View) -> View:
+    """Raises the upload limit for one view, such as the one that takes a backup."""
+    vars(view)["large_upload"] = True
+    return view
 
 
 def host_name() -> str | None:
@@ -58,6 +66,11 @@ def install(app: Flask, settings: Settings) -> None:
     @app.before_request
     def check_host() -> Response | None:
         return None if host_name() in names else Response(WRONG_HOST, 400, mimetype="text/plain")
+
+    @app.before_request
+    def allow_large_upload() -> None:
+        if hasattr(app.view_functions.get(request.endpoint or ""), "large_upload"):
+            request.max_content_length = LARGE_UPLOAD_BYTES
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -1,3 +1,23 @@
-from support.dashboard import admin, app, carer_client, client, page, served, settings, visitor
+from support.dashboard import (
+    admin,
+    app,
+    carer_client,
+    client,
+    device,
+    page,
+    served,
+    settings,
+    visitor,
+)
 
-__all__ = ["admin", "app", "carer_client", "client", "page", "served", "settings", "visitor"]
+__all__ = [
+    "admin",
+    "app",
+    "carer_client",
+    "client",
+    "device",
+    "page",
+    "served",
+    "settings",
+    "visitor",
+]

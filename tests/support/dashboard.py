@@ -2,6 +2,8 @@
 
 import socket
 import threading
+import time
+from datetime import datetime
 from functools import cache
 
 import pytest
@@ -11,9 +13,11 @@ from waitress import wasyncore
 from werkzeug.security import generate_password_hash
 
 from shiritori_core.records.staff import Staff, save_staff
+from shiritori_core.records.themes import copy_theme
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.app import create_app
 from shiritori_dashboard.commands.serve import listen
+from shiritori_dashboard.demo import home as demo
 
 ADMIN = "管理 花子"
 CARER = "介護 太郎"
@@ -35,6 +39,37 @@ def _quick_hash():
 
 def add_staff(db, name, *, admin=False):
     return save_staff(db, Staff(name=name, password_hash=_quick_hash(), admin=admin))
+
+
+def eventually(found, seconds=20):
+    """The first true value of `found()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := found()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
+
+
+def fill_home(db, settings, residents=3, days=20):
+    demo.fill_home(db, residents, days, datetime.now(settings.time_zone))
+    copy_theme(db, "fruit", "庭の果物")
+
+
+def every_route(app, db):
+    """(endpoint, method, path), with IDs from the records, or with unknown ones for no `db`."""
+    values = {"code": "ja", "kind": "pause", "filename": "logo.svg"}
+    tables = {"resident": "residents", "session": "sessions", "theme": "themes", "staff": "staff"}
+    for name, table in tables.items() if db else ():
+        values[f"{name}_id"] = next(db[table].rows)["id"]
+    addresses = app.url_map.bind("localhost")
+    routes = []
+    for rule in app.url_map.iter_rules():
+        arguments = {name: values.get(name, "unknown") for name in rule.arguments}
+        for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
+            routes.append(
+                (rule.endpoint, method, addresses.build(rule.endpoint, arguments, method))
+            )
+    return routes
 
 
 class FormClient(FlaskClient):
@@ -106,6 +141,15 @@ def carer_client(app, admin, db):
     """Signed in as staff who are no administrator."""
     add_staff(db, CARER)
     return signed_in_client(app, CARER)
+
+
+@pytest.fixture
+def device(settings, db):
+    """The real table and its server, with a silent voice."""
+    from support.screen import Device, silent_table  # Slow to import, and few tests need it.
+
+    with Device(settings, silent_table(settings)) as running:
+        yield running
 
 
 @pytest.fixture

@@ -10,10 +10,12 @@ from waitress.server import BaseWSGIServer
 
 from shiritori_core.errors import Refusal
 from shiritori_core.first_run import setup_code
+from shiritori_core.housekeeping import start_housekeeping
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import load_settings
+from shiritori_core.watchdog import watch_server
 from shiritori_dashboard.app import create_app
-from shiritori_dashboard.security import LOOPBACK_NAMES, MAX_UPLOAD_BYTES
+from shiritori_dashboard.security import LARGE_UPLOAD_BYTES, LOOPBACK_NAMES
 
 # Enough that a few exports, or a table that hangs, leave threads for alerts.
 THREADS = 12
@@ -42,6 +44,8 @@ def serve(port: int | None, host: str) -> None:
             )
         if code := setup_code(settings):
             click.echo(f"First-run code (確認コード): {code}")
+        watch_server(f"{address}static/logo.svg")
+        start_housekeeping(settings)
         server.run()
 
 
@@ -56,7 +60,7 @@ def listen(app: Flask, host: str, port: int) -> BaseWSGIServer:
             threads=THREADS,
             connection_limit=400,
             # Up to here a page explains the upload limit. Beyond it the body isn't even read.
-            max_request_body_size=4 * MAX_UPLOAD_BYTES,
+            max_request_body_size=LARGE_UPLOAD_BYTES,
         )
     except (OSError, ValueError) as error:
         raise Refusal(f"Cannot serve the dashboard on {host}:{port}: {error}") from None

@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any
 
 from flask import Blueprint, flash, render_template, request
@@ -12,13 +11,13 @@ from werkzeug import Response
 
 from shiritori_core.errors import Refusal
 from shiritori_core.live import TableStatus
-from shiritori_core.records.alerts import Alert, open_alerts, save_alert
+from shiritori_core.records.alerts import Alert
 from shiritori_core.records.residents import get_resident
 from shiritori_dashboard.access import current_staff, public, put_off_lock, signed_in
 from shiritori_dashboard.audit import audit
+from shiritori_dashboard.calls import answer_call, open_calls
 from shiritori_dashboard.context import db, table, today
 from shiritori_dashboard.language import N_
-from shiritori_dashboard.table_client import TableDown
 from shiritori_dashboard.views.sign_in import go_back
 
 blueprint = Blueprint("alerts", __name__)
@@ -40,7 +39,7 @@ def live() -> dict[str, Any]:
     if "touched" in request.args:
         put_off_lock()
     status = table().status(listening=True)
-    alerts = _open_alerts(status)
+    alerts = open_calls(status)
     if not signed_in():
         parts = {"alerts": render_template("live/locked_alerts.html", calling=bool(alerts))}
     else:
@@ -56,33 +55,13 @@ def live() -> dict[str, Any]:
 @blueprint.post("/alerts/<alert_id>/answer")
 def answer(alert_id: str) -> Response:
     status = table().status()
-    alert = next((each for each in _open_alerts(status) if each.id == alert_id), None)
-    if alert is None:
+    if alert := next((each for each in open_calls(status) if each.id == alert_id), None):
+        answer_call(alert, status, current_staff().name)
+        audit("changed", N_("呼び出しへの対応"), alert.resident_id)
+        flash(_("対応を記録しました。"))
+    else:
         flash(_("この呼び出しは、すでに対応済みです。"))
-        return go_back(request.form.get("next"))
-    if not (status and alert in status.alerts and _answer_at_table(alert)):
-        answered = {"answered_at": datetime.now(UTC), "answered_by": current_staff().name}
-        save_alert(db(), alert.model_copy(update=answered))
-    audit("changed", N_("呼び出しへの対応"), alert.resident_id)
-    flash(_("対応を記録しました。"))
     return go_back(request.form.get("next"))
-
-
-def _answer_at_table(alert: Alert) -> bool:
-    try:
-        table().answer_alert(alert.id, current_staff().name)
-    except (TableDown, Refusal):
-        return False
-    return True
-
-
-def _open_alerts(status: TableStatus | None) -> list[Alert]:
-    """The table's word stands while it runs, since it may know what no disk has taken."""
-    if status:
-        return status.alerts
-    with suppress(sqlite3.Error, Refusal):
-        return open_alerts(db())
-    return []
 
 
 def _caller(alert: Alert, status: TableStatus | None) -> str | None:

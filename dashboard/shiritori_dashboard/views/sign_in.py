@@ -11,7 +11,7 @@ from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
 from werkzeug import Response
-from wtforms import PasswordField, StringField
+from wtforms import StringField
 from wtforms.validators import DataRequired, Length
 
 from shiritori_core.first_run import setup_code
@@ -47,11 +47,7 @@ class LoginForm(FlaskForm):  # type: ignore[misc]
         [DataRequired(), Length(max=2 * accounts.MAX_NAME)],
         render_kw={"autocomplete": "username", "autocapitalize": "none"},
     )
-    password = PasswordField(
-        lazy_gettext("パスワード"),
-        [DataRequired(), Length(max=passwords.MAX_LENGTH)],
-        render_kw={"autocomplete": "current-password"},
-    )
+    password = forms.password_field(lazy_gettext("パスワード"))
 
 
 @blueprint.route("/first-run", methods=["GET", "POST"])
@@ -113,7 +109,9 @@ def go_back(path: str | None) -> Response:
 
 
 def wait_message(seconds: int) -> str:
-    return str(_("続けて合いませんでした。%(seconds)d秒待ってからお試しください。", seconds=seconds))
+    return str(
+        _("続けて合いませんでした。%(seconds)d秒待ってからお試しください。", seconds=seconds)
+    )
 
 
 def _digits(code: str) -> str:
