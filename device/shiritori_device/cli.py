@@ -9,6 +9,7 @@ from shiritori_device.commands.judge import judge
 from shiritori_device.commands.play import play
 from shiritori_device.commands.run import run
 from shiritori_device.commands.setup import setup
+from shiritori_device.commands.simulate import simulate
 
 
 @click.group(cls=RefusingGroup)
@@ -20,6 +21,7 @@ def main() -> None:
 for command in (
     run,
     play,
+    simulate,
     judge,
     hear,
     setup,

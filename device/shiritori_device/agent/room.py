@@ -1,0 +1,86 @@
+"""An audio path for recordings: a room whose clock moves only when it is told to."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from itertools import chain, count, repeat
+
+import numpy as np
+
+from shiritori_device.agent.line import QUIET, Line
+from shiritori_device.agent.vad import WINDOW
+from shiritori_device.audio import BLOCK, RATE, Samples, blocks, levels, silence
+
+POLL = 0.001
+GLANCE = 0.2
+NO_REPLY_AFTER = 3.0
+
+
+class Room:
+    """Time runs as fast as the device can listen, and stands still while it computes."""
+
+    def __init__(self) -> None:
+        self.waits_for_the_device = True
+        self.sounding = False  # whether the speaker made a sound in the last block
+        # Given each block from the speaker, returns what of it reaches the microphone.
+        self.echo: Callable[[Samples], Samples] = lambda _: QUIET
+        self.record: Callable[[Samples], object] = lambda _: None
+        self._line: Line | None = None
+
+    @asynccontextmanager
+    async def connected(self, line: Line) -> AsyncIterator[None]:
+        self._line = line
+        try:
+            yield
+        finally:
+            self._line = None
+
+    async def speak(self, samples: Samples) -> None:
+        for block in blocks(samples):
+            await self._device_is_ready()
+            self._step(block)
+
+    async def wait(self, seconds: float) -> None:
+        await self.speak(silence(seconds))
+
+    async def wait_until(self, condition: Callable[[], object]) -> None:
+        await self.wait(GLANCE)
+        while not condition():
+            await self.wait(GLANCE)
+
+    async def time_reply(self, samples: Samples, give_up: Callable[[], bool]) -> float | None:
+        """Speaks on the real clock. Returns the seconds from the last word to the first sound."""
+        began, spoken = time.monotonic(), _spoken_seconds(samples)
+        voice = chain(blocks(samples), repeat(QUIET))
+        for number in count(1):
+            passed = number * BLOCK / RATE
+            await asyncio.sleep(began + passed - time.monotonic())
+            self._step(next(voice))
+            if self.sounding:
+                return max(time.monotonic() - began - spoken, 0)
+            if passed > spoken + NO_REPLY_AFTER and number % 10 == 0 and give_up():
+                break
+        return None
+
+    def _step(self, voice: Samples) -> None:
+        played = self._line.take() if self._line else QUIET
+        if self._line:
+            self._line.sounded(played)
+            self._line.hear(voice + self.echo(played))
+        self.record(voice + played)
+        self.sounding = bool(played.any())
+
+    async def _device_is_ready(self) -> None:
+        await asyncio.sleep(0 if self._line else POLL)
+        while (line := self._line) and (
+            line.backlog > 3 * WINDOW or (line.jobs and self.waits_for_the_device)
+        ):
+            await asyncio.sleep(POLL)
+
+
+def _spoken_seconds(samples: Samples) -> float:
+    """Up to the last sound that stands out from the recording's own background."""
+    level = levels(np.concatenate([samples, QUIET]))
+    floor = min(max(level.max() / 20, 3 * np.quantile(level, 0.1)), level.max() / 2)
+    return float(np.flatnonzero(level >= floor)[-1] + 1) * BLOCK / RATE

@@ -1,0 +1,122 @@
+"""A stand-in for a resident, who says words aloud and answers the rest by touch."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from shiritori_core.errors import Refusal
+from shiritori_core.live import PLAIN, Action, SessionStatus
+from shiritori_core.words.kana import sound
+from shiritori_core.words.rules import starts_with
+from shiritori_device.agent.room import Room
+from shiritori_device.audio import Samples
+from shiritori_device.hearing.audio import read_audio
+from shiritori_device.speaking.synthesiser import synthesise
+from shiritori_device.table import Reply, Table
+
+PITCH = 2.0  # the device would take its very own voice for an echo
+MOST_PASSES = 200  # in a row, before it is clear that the recordings have run out
+
+
+@dataclass(frozen=True)
+class Clip:
+    reading: str
+    file: str | None = None  # as the index names it
+    path: Path | None = None
+    written: str = ""
+
+    def samples(self) -> Samples:
+        return read_audio(self.path) if self.path else synthesise(self.written, pitch=PITCH)
+
+
+@dataclass(frozen=True)
+class Answer:
+    file: str | None
+    said: str
+    heard: str | None
+    verdict: str | None
+    word: str | None
+    reply_seconds: float | None
+
+
+class StandIn:
+    """With no `clips`, it speaks the words that the screen offers, through the synthesiser."""
+
+    def __init__(
+        self, table: Table, room: Room, clips: Sequence[Clip] | None, seed: int | None
+    ) -> None:
+        self._table = table
+        self._room = room
+        self._unused = None if clips is None else list(clips)
+        self._random = Random(seed)
+        self._replies: list[Reply] = []
+        table.on_reply.append(self._replies.append)
+
+    async def play(self, turns: int, begin: Callable[[], Awaitable[None]]) -> AsyncIterator[Answer]:
+        """Calls `begin` whenever a session has ended."""
+        await self._hear_out()
+        for _ in range(turns):
+            yield await self._answer(await self._next_clip(begin))
+        self._table.act(Action(kind="stop"))
+        await self._room.wait_until(lambda: self._table.status().session is None)
+        await self._table.finished()
+
+    async def _next_clip(self, begin: Callable[[], Awaitable[None]]) -> Clip:
+        for _ in range(MOST_PASSES):
+            session = self._table.status().session
+            if session is None:
+                await self._table.finished()
+                # A chime may still be sounding, and ends only as the room's time passes.
+                beginning = asyncio.ensure_future(begin())
+                await self._room.wait_until(beginning.done)
+                beginning.result()
+            elif session.wants == "word":
+                if clip := self._pick(session):
+                    return clip
+                await self._table.type_line("パス")
+            elif session.wants == "theme":
+                self._table.act(Action(kind="theme", text=PLAIN))
+            elif session.wants != "nothing":
+                self._table.act(Action(kind="resume" if session.wants == "staff" else "yes"))
+            await self._hear_out()
+        raise Refusal("No unused recording starts with a kana that the game asks for.")
+
+    def _pick(self, session: SessionStatus) -> Clip | None:
+        offered = [Clip(word.reading, written=word.written) for word in session.choices]
+        clips = offered if self._unused is None else self._unused
+        fitting = [clip for clip in clips if starts_with(clip.reading, session.wanted or "")]
+        if not fitting:
+            return None
+        clips.remove(clip := self._random.choice(fitting))
+        return clip
+
+    async def _answer(self, clip: Clip) -> Answer:
+        samples = await asyncio.to_thread(clip.samples)
+        self._replies.clear()
+        seconds = await self._room.time_reply(samples, give_up=self._is_waiting)
+        await self._hear_out()
+        while self._replies and self._replies[-1].state in ("confirming", "clarifying"):
+            asked = self._replies[-1].confirming
+            agrees = asked is not None and sound(asked) == sound(clip.reading)
+            self._table.act(Action(kind="yes" if agrees else "no"))
+            await self._hear_out()
+        reply = self._replies[-1] if self._replies else None
+        return Answer(
+            file=clip.file,
+            said=clip.reading,
+            heard=reply.heard if reply else None,
+            verdict=reply.verdict if reply else None,
+            word=reply.word if reply else None,
+            reply_seconds=None if seconds is None else round(seconds, 3),
+        )
+
+    async def _hear_out(self) -> None:
+        if self._table.status().session:
+            await self._table.reply()
+        await self._room.wait_until(self._is_waiting)
+
+    def _is_waiting(self) -> bool:
+        status = self._table.status()
+        return status.session is None or status.activity == "listening"
