@@ -100,7 +100,7 @@ def invite_another(draft: Draft) -> None:
     _echo(draft, word)
     if verdict is Verdict.WRONG_LENGTH:
         draft.say("exact_length" if rules.exact_length else "least_length", n=str(rules.length))
-    elif verdict is not Verdict.WRONG_START:
+    else:
         draft.say(verdict)
 
 

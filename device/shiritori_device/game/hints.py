@@ -19,6 +19,9 @@ def next_rung(draft: Draft, lowest: int = KANA_AGAIN) -> int | None:
     word = draft.state.progress.hint
     if word is None:
         return None
+    if word.reading not in draft.opponent.themed.readings:
+        # The device can hardly call its own suggestion off theme.
+        draft.advance(any_word=True)
     if rung == CLUE and not word.clue:
         rung = OPENING
     if rung == OPENING and len(kana.morae(word.reading)) <= OPENING_MORAE:
@@ -50,7 +53,7 @@ def wait_seconds(draft: Draft) -> float:
 def ask_for_word(draft: Draft) -> None:
     level, word = draft.state.progress.hint_level, draft.state.progress.hint
     if word is None or level <= KANA_AGAIN:
-        draft.say("ask_word" if draft.played else "ask_word_again")
+        draft.say("ask_word" if draft.played and len(draft.state.chain) > 1 else "ask_word_again")
     elif level == CLUE:
         draft.say("hint_clue", clue=word.clue)
     elif level == OPENING:

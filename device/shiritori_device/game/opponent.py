@@ -23,11 +23,18 @@ OWN_WORD_RECALL = 3.0
 # Higher keeps nearer to the level's aim; lower gives more variety.
 FOCUS = 6
 OPENING_FOCUS = 2
+# Being asked for the same kana turn after turn is dull.
+SAME_KANA_AGAIN = 0.2
 
 
 def adapted(level: float, *, unaided: bool) -> float:
     moved = level + STEP_UP if unaided else level - STEP_DOWN
     return round(min(max(moved, EASIEST), HARDEST), 2)
+
+
+def _easy_to_follow(word: Word) -> bool:
+    """A word of one mora is too easily missed by poor ears."""
+    return word.familiarity >= FAMILIAR and len(kana.morae(word.reading)) > 1
 
 
 class Opponent:
@@ -111,12 +118,15 @@ class Opponent:
 
         most = max(map(left_by, options))
         options = [option for option in options if left_by(option) == most]
-        options = [option for option in options if option.word.familiarity >= FAMILIAR] or options
+        options = [option for option in options if _easy_to_follow(option.word)] or options
         ease = {wanted: math.log(self._ease(wanted) + 0.1) for wanted in {o.next for o in options}}
         hardness = (level - EASIEST) / (HARDEST - EASIEST)
         aim = max(ease.values()) + hardness * math.log(HARDEST_SHARE)
+        just_asked = {link.reading[0] for link in self._state.chain[-3:] if not link.by_device}
         weights = [
-            option.word.familiarity**2 * math.exp(-focus * abs(ease[option.next] - aim))
+            RECALL[option.word.familiarity]
+            * math.exp(-focus * abs(ease[option.next] - aim))
+            * (SAME_KANA_AGAIN if option.next in just_asked else 1)
             for option in options
         ]
         return self._random.choices(options, weights)[0].word

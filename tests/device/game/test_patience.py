@@ -1,6 +1,7 @@
 """Waiting, hints, the voice, calls for help and groups."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from shiritori_device.game.transitions import OPEN
 from shiritori_device.game.understanding import understand
 from shiritori_device.game.utterance import Outcome, Utterance
 from support.simulation import Game
-from support.small_world import after
+from support.small_world import WORDS, after, small_world
 
 CASES = next(Path(__file__).parents[2].rglob("utterances.tsv"))
 TRIO = tuple(Player(name, f"{name}さん", wait_seconds=10 * n) for n, name in enumerate("ABC", 1))
@@ -165,3 +166,10 @@ def test_staff_give_a_turn_to_who_really_spoke():
 def test_a_call_is_not_mistaken_for_confirming_the_same_word():
     game = after("はと").speak(Utterance(Outcome.CONFIRM, ("といれ",))).speak("トイレ")
     assert alerts(game.silence()) == ["toilet"]
+
+
+def test_a_hinted_word_from_outside_the_theme_is_taken_even_in_classic_play():
+    world = small_world()
+    world.themes["few"] = replace(world.themes["few"], words=WORDS[1:], belongs_elsewhere=bool)
+    game = after("さくら", "few", world, mode="classic").type("ヒント")
+    assert game.type("らくだ").said.verdict == "ok"
