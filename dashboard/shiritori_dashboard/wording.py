@@ -3,7 +3,7 @@
 from shiritori_dashboard.language import N_
 
 KINDS = {"solo": N_("ひとりで"), "together": N_("みんなで"), "turns": N_("順番に")}
-MODES = {"gentle": N_("やさしい"), "classic": N_("勝ち負けあり")}
+MODES = {"gentle": N_("やさしく"), "classic": N_("勝負あり")}
 ENDINGS = {
     "finished": N_("ご本人が終了"),
     "time": N_("時間で終了"),
@@ -23,3 +23,18 @@ MOODS = {
 }
 CONSENTS = {"unknown": N_("未確認"), "given": N_("同意あり"), "refused": N_("同意なし")}
 CONSENT_GIVERS = {"self": N_("本人"), "family": N_("家族"), "guardian": N_("後見人")}
+LEVELS = {1: N_("たくさん手助けする"), 2: N_("ほどほどに手助けする"), 3: N_("手助けは控えめ")}
+HINTS = {
+    1: N_("文字をもう一度聞いて"),
+    2: N_("ヒントを聞いて"),
+    3: N_("はじめの音を聞いて"),
+    4: N_("いっしょに言って"),
+}
+VERDICTS = {
+    "wrong_start": N_("別の文字から"),
+    "repeated": N_("前にも出た言葉"),
+    "ends_in_n": N_("「ん」で終わる言葉"),
+    "wrong_length": N_("別の長さの言葉"),
+    "off_theme": N_("テーマの外"),
+}
+VIAS = {"typed": N_("キーボードで"), "touch": N_("選んで"), "board": N_("文字盤で")}

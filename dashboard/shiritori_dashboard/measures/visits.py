@@ -59,6 +59,18 @@ def visits(db: Database, selection: Selection, *, oldest_first: bool = False) ->
         yield from _read(db, keys[start : start + BATCH])
 
 
+def session_ids(db: Database, selection: Selection, skip: int, count: int) -> list[str]:
+    """Newest first."""
+    condition, parameters = selection.where()
+    rows = db.execute(
+        f"""select id from sessions
+        where exists (select 1 from participants where session_id = id and {condition})
+        order by seq desc limit :count offset :skip""",
+        {**parameters, "skip": skip, "count": count},
+    )
+    return [session_id for (session_id,) in rows]
+
+
 def session_visits(db: Database, session_id: str) -> list[Visit]:
     query = "select rowid from participants where session_id = ? order by position"
     return _read(db, [key for (key,) in db.execute(query, [session_id])])

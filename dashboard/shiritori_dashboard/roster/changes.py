@@ -124,7 +124,7 @@ def _by_details(entries: list[Entry], namesakes: list[Resident]) -> dict[Entry, 
                 raise RosterProblem(
                     N_(
                         "%(row)d行目：「%(name)s」という方が複数いて、どなたか分かりません。"
-                        "先に入居者のページで ID を入力し、名簿にも同じ ID を入れてください。"
+                        "先に利用者のページで ID を入力し、名簿にも同じ ID を入れてください。"
                     ),
                     row=entry.row,
                     name=entry.name,

@@ -63,6 +63,11 @@ class ReviewedTurn:
         return cls(turn_id, turn, turn.reading, turn.position)
 
     @property
+    def written(self) -> str:
+        as_heard = self.reading == self.recorded.reading
+        return (as_heard and self.recorded.heard) or self.reading or ""
+
+    @property
     def in_chain(self) -> bool:
         return not self.retracted and (self.recorded.accepted or self.recorded.kind == "covered")
 
