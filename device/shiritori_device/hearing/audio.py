@@ -3,10 +3,9 @@
 from pathlib import Path
 
 import av
-import numpy as np
 
 from shiritori_core.errors import Refusal
-from shiritori_device.audio import RATE, Samples
+from shiritori_device.audio import RATE, Samples, from_pcm
 
 LONGEST_RECORDING_SECONDS = 60
 
@@ -18,28 +17,25 @@ def read_audio(path: Path) -> Samples:
             if not file.peek(1):
                 raise Refusal(f"{path} is empty")
             with av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
-                samples = _decode(container, path)
+                return _decode(container, path)
     except av.FFmpegError:
         raise Refusal(f"{path} is damaged, or is not audio") from None
-    except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}") from None
-    if not np.isfinite(samples).all():
-        raise Refusal(f"{path} is damaged: some of its samples are not numbers")
-    return samples
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot read {path}: {getattr(error, 'strerror', error)}") from None
 
 
 def _decode(container: av.container.InputContainer, path: Path) -> Samples:
     if not container.streams.audio:
         raise Refusal(f"{path} holds no audio")
-    resampler = av.AudioResampler("flt", "mono", RATE)
+    resampler = av.AudioResampler("s16", "mono", RATE)  # whole numbers mix down with no gain
     blocks = []
     seconds = 0.0
     for frame in container.decode(audio=0):
         seconds += frame.samples / frame.sample_rate
-        if seconds > LONGEST_RECORDING_SECONDS:
+        if round(seconds) > LONGEST_RECORDING_SECONDS:
             raise Refusal(f"{path} is longer than the limit of {LONGEST_RECORDING_SECONDS} seconds")
         blocks += resampler.resample(frame)
     blocks += resampler.resample(None)
     if not blocks:
         raise Refusal(f"{path} holds no audio")
-    return np.concatenate([block.to_ndarray()[0] for block in blocks], dtype=np.float32)
+    return from_pcm(b"".join(block.to_ndarray().tobytes() for block in blocks))

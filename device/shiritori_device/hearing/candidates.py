@@ -1,5 +1,6 @@
 """Everything that may have been said, and which of it sounds like the models' guesses."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -20,8 +21,9 @@ from shiritori_device.hearing.phonemes import EARS, phonemes
 SEARCH_EAR = EARS["length_blind"]
 MOST_LIKELY_WORDS = 60
 MOST_RARE_WORDS = 15
-RARE_WORD_GUESSES = 4  # there are 140,000 rare words, so only the best guesses look among them
-COST_OF_AN_EDIT = 2.0
+# Rough, since the shortlist need only hold the word. Both are in steps of Zipf frequency.
+COST_OF_AN_EDIT = 4.0
+ON_CHAIN_WORTH = 6.0
 # The Zipf frequency given to commands, and to a theme's words that the lexicon lacks.
 USUAL_FREQUENCY = 4.0
 
@@ -52,19 +54,32 @@ class _Shelf:
         self._readings = list(frequencies)
         self._sounds = [_searchable(reading) for reading in frequencies]
         self._frequencies = np.fromiter(frequencies.values(), np.float32)
-        self._openings = np.array([kana.modern(reading[0]) for reading in frequencies], "U1")
+        self._openings = np.array([reading[0] for reading in frequencies], "U1")
+        self._vowels = np.array([hash(_vowels(sounds)) for sounds in self._sounds])
 
-    def nearest(self, guesses: dict[str, float], starts: Sequence[str], count: int) -> list[str]:
-        """`guesses` maps what was heard to its log share."""
-        if len(self._readings) <= count:
-            return self._readings
-        edits: NDArray[np.float32] = cdist(
-            list(guesses), self._sounds, scorer=Levenshtein.distance, dtype=np.float32
-        )
-        shares = np.fromiter(guesses.values(), np.float32)[:, None]
-        scores = (shares / 2 - COST_OF_AN_EDIT * edits).max(axis=0) + self._frequencies / 2
-        scores[np.isin(self._openings, [start[0] for start in starts])] += COST_OF_AN_EDIT * 1.5
-        return [self._readings[place] for place in np.argpartition(-scores, count)[:count]]
+    def nearest(self, heard: dict[str, float], starts: Sequence[str], count: int) -> list[str]:
+        """`heard` maps the sounds of each guess to its log share."""
+        return self._nearest_among(np.arange(len(self._sounds)), heard, starts, count)
+
+    def nearest_with_same_vowels(
+        self, heard: dict[str, float], starts: Sequence[str], count: int
+    ) -> list[str]:
+        """Many times quicker, and vowels are seldom misheard."""
+        alike = np.isin(self._vowels, list({hash(_vowels(sounds)) for sounds in heard}))
+        return self._nearest_among(np.flatnonzero(alike), heard, starts, count)
+
+    def _nearest_among(
+        self, places: NDArray[np.intp], heard: dict[str, float], starts: Sequence[str], count: int
+    ) -> list[str]:
+        if len(places) > count:
+            sounds = [self._sounds[place] for place in places.tolist()]
+            edits = cdist(list(heard), sounds, scorer=Levenshtein.distance, dtype=np.float32)
+            shares = np.fromiter(heard.values(), np.float32)[:, None]
+            scores = (shares - COST_OF_AN_EDIT * edits).max(axis=0) + self._frequencies[places]
+            on_chain = np.isin(self._openings[places], [start[0] for start in starts])
+            scores += ON_CHAIN_WORTH * on_chain
+            places = places[np.argpartition(-scores, count)[:count]]
+        return [self._readings[place] for place in places]
 
 
 class Vocabulary:
@@ -87,7 +102,6 @@ class Vocabulary:
         self, guesses: Sequence[Guess], expectation: Expectation, also: Iterable[str] = ()
     ) -> list[Candidate]:
         heard = _log_shares(guesses)
-        best = dict(list(heard.items())[:RARE_WORD_GUESSES])
         expected = [
             *_theme_shelf(expectation.favoured).nearest(heard, expectation.starts, MOST_RARE_WORDS),
             *expectation.choices,
@@ -95,7 +109,7 @@ class Vocabulary:
         ]
         readings = [
             *self._likely.nearest(heard, expectation.starts, MOST_LIKELY_WORDS),
-            *self._rare.nearest(best, expectation.starts, MOST_RARE_WORDS),
+            *self._rare.nearest_with_same_vowels(heard, expectation.starts, MOST_RARE_WORDS),
             *also,
         ]
         # Of two spellings with one sound, such as こおり and こうり, the more frequent stays.
@@ -149,10 +163,13 @@ def _searchable(reading: str) -> str:
     return phonemes(reading).translate(SEARCH_EAR)
 
 
+def _vowels(sounds: str) -> str:
+    return sounds.translate(EARS["vowels_only"]).replace("N", "")
+
+
 def _log_shares(guesses: Sequence[Guess]) -> dict[str, float]:
-    """Each distinct sound among the guesses, likeliest first."""
     shares: dict[str, float] = {}
     for guess in guesses:
         for sounds in set(map(_searchable, guess.readings)):
             shares[sounds] = shares.get(sounds, 1e-9) + guess.share
-    return {s: float(np.log(shares[s])) for s in sorted(shares, key=lambda s: -shares[s])}
+    return {sounds: math.log(share) for sounds, share in shares.items()}

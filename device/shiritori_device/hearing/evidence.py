@@ -72,7 +72,9 @@ def _about_words(candidates: Sequence[Candidate]) -> Evidence:
 
 def _closeness(guesses: Sequence[Guess], sounds: Sequence[str], ear: str) -> Column:
     """About 0 when the guesses agree on the candidate, and 1 less for each edit."""
-    edits = [distances(list(map(phonemes, g.readings)), sounds, ear).min(axis=0) for g in guesses]
+    heard = [phonemes(reading) for guess in guesses for reading in guess.readings]
+    firsts = np.cumsum([0, *(len(guess.readings) for guess in guesses[:-1])])
+    edits = np.minimum.reduceat(distances(heard, sounds, ear), firsts)
     support = np.exp(-SHARPNESS * np.minimum(edits, FURTHEST))
     return np.asarray(np.log(np.array([guess.share for guess in guesses]) @ support) / SHARPNESS)
 

@@ -52,6 +52,8 @@ def _missing_sizes(settings: Settings) -> list[str]:
 
 
 def _install(size: str, folder: Path) -> None:
+    from safetensors import SafetensorError
+
     from shiritori_device.hearing.conversion import convert_whisper
 
     # The name is fixed, so that the next run reuses and then clears what a killed one left.
@@ -63,6 +65,8 @@ def _install(size: str, folder: Path) -> None:
         convert_whisper(source, converted)
         shutil.rmtree(folder, ignore_errors=True)
         converted.rename(folder)
+    except (SafetensorError, ValueError):
+        raise Refusal(f"{folder.name} arrived damaged. Run `shiritori setup` again.") from None
     finally:
         shutil.rmtree(workshop)
 
@@ -72,7 +76,7 @@ def download(repository: str, folder: Path) -> None:
 
     try:
         for name in SOURCE_FILES:
-            hf_hubdownload(repository, name, local_dir=folder)
+            hf_hub_download(repository, name, local_dir=folder)
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
         cause = str(error).partition("\n")[0]
         raise Refusal(
