@@ -5,6 +5,7 @@ from random import Random
 
 from shiritori_core.live import PLAIN
 from shiritori_core.words import kana
+from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.themes import FAMILIAR, Word
 from shiritori_device.game.state import State
 from shiritori_device.game.wording import sounds_like_blame
@@ -61,13 +62,7 @@ class Opponent:
         return self.may_play(Word(reading, reading, FAMILIAR))
 
     def avoids(self, written: str, reading: str) -> bool:
-        """Avoiding 猫 avoids 子猫 too. A lone kana would be inside far too many words."""
-        return any(
-            kana.sound(entry) == kana.sound(reading)
-            or (len(entry) > 1 and kana.sound(entry) in kana.sound(reading))
-            or (not kana.is_reading(entry) and entry in written)
-            for entry in self._state.avoid
-        )
+        return is_avoided(self._state.avoid, written, reading)
 
     def playable(self, stock: Stock, wanted: str) -> list[Option]:
         return [option for option in stock.starting(wanted) if self.may_play(option.word)]
