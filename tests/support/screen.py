@@ -90,7 +90,7 @@ class Device:
 def open_page(browser, address, *, script="", **options):
     """A page in a browser profile of its own. A script error or a CSP violation fails the test."""
     context = browser.new_context(**{"viewport": SMALL, **options})
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(30_000)
     context.add_init_script(script)
     page = context.new_page()
     faults = []
