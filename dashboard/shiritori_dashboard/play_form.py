@@ -5,7 +5,7 @@ from typing import Any
 
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
-from wtforms import BooleanField, IntegerField, RadioField, SelectField
+from wtforms import BooleanField, IntegerField, RadioField, SelectChoice, SelectField
 from wtforms.validators import InputRequired, NumberRange
 
 from shiritori_core.records.preferences import PlayDefaults
@@ -32,7 +32,10 @@ class PlayForm(FlaskForm):  # type: ignore[misc]
     minutes = IntegerField(lazy_gettext("1回の長さ（分）"), [InputRequired(), NumberRange(1, 60)])
     mode = RadioField(
         lazy_gettext("進め方"),
-        choices=[("gentle", lazy_gettext("やさしい")), ("classic", lazy_gettext("勝ち負けあり"))],
+        choices=[
+            SelectChoice("gentle", lazy_gettext("やさしい")),
+            SelectChoice("classic", lazy_gettext("勝ち負けあり")),
+        ],
         description=lazy_gettext(
             "「やさしい」に勝ち負けはありません。「勝ち負けあり」は、「ん」や同じ言葉で勝負がつきます。"
         ),
@@ -45,8 +48,11 @@ class PlayForm(FlaskForm):  # type: ignore[misc]
         lazy_gettext("言葉の長さ"),
         coerce=int,
         choices=[
-            (ANY_LENGTH, lazy_gettext("決めない")),
-            *((count, lazy_gettext("%(count)d音以上", count=count)) for count in range(2, 7)),
+            SelectChoice(ANY_LENGTH, lazy_gettext("決めない")),
+            *(
+                SelectChoice(count, lazy_gettext("%(count)d音以上", count=count))
+                for count in range(2, 7)
+            ),
         ],
     )
     exact_length = BooleanField(lazy_gettext("ちょうどその長さの言葉だけにする"))

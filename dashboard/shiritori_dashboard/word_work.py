@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings
@@ -26,7 +26,7 @@ def apart(job: Callable[..., Result], *arguments: Any) -> Result:
 
 def apart_with_records(settings: Settings, job: Callable[..., Result], *arguments: Any) -> Result:
     """Calls `job(db, *arguments)`."""
-    return apart(_with_records, settings, job, *arguments)
+    return cast(Result, apart(_with_records, settings, job, *arguments))
 
 
 def draft_words(settings: Settings, theme_name: str) -> list[Word]:

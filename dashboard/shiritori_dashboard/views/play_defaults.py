@@ -4,10 +4,10 @@ from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
-from shiritori_core.records.themes import all_themes
-from wtforms import SelectField
+from wtforms import SelectChoice, SelectField
 
 from shiritori_core.records.preferences import PlayDefaults, play_defaults, set_play_defaults
+from shiritori_core.records.themes import all_themes
 from shiritori_dashboard.audit import audit
 from shiritori_dashboard.context import db
 from shiritori_dashboard.language import N_
@@ -28,8 +28,8 @@ def edit() -> ResponseReturnValue:
     defaults = play_defaults(db())
     form = DefaultsForm(data=fields_of(defaults), todays_theme=defaults.todays_theme)
     form.todays_theme.choices = [
-        ("", _("決めない")),
-        *((theme.id, theme_name(theme)) for theme in all_themes(db()).values()),
+        SelectChoice("", _("決めない")),
+        *(SelectChoice(theme.id, theme_name(theme)) for theme in all_themes(db()).values()),
     ]
     if not form.validate_on_submit():
         return render_template("settings/play.html", form=form)

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from werkzeug import Response
-from wtforms import IntegerField, RadioField, SelectMultipleField
+from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField
 from wtforms.validators import NumberRange, Optional, ValidationError
 
 from shiritori_core.errors import Refusal
@@ -37,7 +37,10 @@ class StartForm(PlayForm):
     )
     group = RadioField(
         lazy_gettext("ふたり以上のとき"),
-        choices=[("together", lazy_gettext("みんなで")), ("turns", lazy_gettext("順番に"))],
+        choices=[
+            SelectChoice("together", lazy_gettext("みんなで")),
+            SelectChoice("turns", lazy_gettext("順番に")),
+        ],
         default="together",
         description=lazy_gettext(
             "「みんなで」は、だれが答えてもかまいません。「順番に」は、ひとりずつお名前を呼びます。"
@@ -46,7 +49,10 @@ class StartForm(PlayForm):
     theme = RadioField()
     audio = RadioField(
         lazy_gettext("マイクとスピーカー"),
-        choices=[("auto", lazy_gettext("自動")), ("browser", lazy_gettext("画面のもの"))],
+        choices=[
+            SelectChoice("auto", lazy_gettext("自動")),
+            SelectChoice("browser", lazy_gettext("画面のもの")),
+        ],
         default="auto",
     )
 
@@ -124,15 +130,12 @@ def screen() -> Response:
 def _started(start: StartRequest) -> bool:
     try:
         table().start(start)
-    except TableDown:
-        flash(_("テーブルが動いていません。本体の電源を確かめてください。"), "error")
-        return False
-    except Refusal as refusal:
+    except (TableDown, Refusal) as error:
         status = table().status()
         if status and status.session:
             flash(_("いまのしりとりを終えてから、はじめてください。"), "error")
-        else:
-            flash(_("はじめられませんでした。%(why)s", why=refusal), "error")
+        elif status:  # The page itself says when the table is down.
+            flash(_("はじめられませんでした。%(why)s", why=error), "error")
         return False
     audit("changed", N_("しりとりの開始"))
     flash(_("しりとりをはじめました。"))
