@@ -8,6 +8,8 @@ BLOCK = RATE // 100  # the 10 ms that the echo canceller works on
 
 Samples = NDArray[np.float32]
 
+QUIET: Samples = np.zeros(BLOCK, dtype=np.float32)
+
 
 def silence(seconds: float) -> Samples:
     return np.zeros(round(seconds * RATE), dtype=np.float32)

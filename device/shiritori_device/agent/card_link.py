@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 from shiritori_device.agent import sound_card
-from shiritori_device.agent.line import QUIET, Line, each_block
+from shiritori_device.agent.line import Line, each_block
 from shiritori_device.agent.sound_card import Side, Stream
 from shiritori_device.agent.tasks import running
-from shiritori_device.audio import Samples
+from shiritori_device.audio import QUIET, Samples
 
 log = logging.getLogger(__name__)
 

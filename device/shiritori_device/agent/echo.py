@@ -3,42 +3,42 @@
 from collections import deque
 
 import numpy as np
-from livekit import rtc
 from numpy.lib.stride_tricks import sliding_window_view
 
-from shiritori_device.agent.vad import LONGEST, to_frame
-from shiritori_device.audio import BLOCK, RATE, Samples, from_pcm, levels, silence
+from shiritori_device.agent.canceller import Canceller
+from shiritori_device.agent.vad import LONGEST
+from shiritori_device.audio import BLOCK, RATE, Samples, levels, silence
 
 REMEMBERED_BLOCKS = round(2 * LONGEST * RATE / BLOCK)
 LATEST_ECHO = RATE  # samples; a wireless speaker or a tablet can be this late
 JITTER = RATE // 5  # the microphone and the speaker each deliver in bursts
 # What is left after the canceller took away more than 14 dB is residue, and no voice.
 RESIDUE = 0.2
+# A half-cancelled echo no longer sounds like what was played, so the raw sound is compared.
+MANGLED = 0.7
 # Above this likeness to what was played, a sound is an echo that the canceller missed.
 SAME_SOUND = 0.45
 SPECTRUM = 512
 SPEECH_BINS = slice(6, 110)  # about 200 to 3400 Hz, which the smallest speaker passes
 
 
-class EchoCanceller:
-    """WebRTC's canceller, and a check on what gets past it. Positions count samples heard."""
+class EchoGuard:
+    """Cancels the echo, and checks what gets past. Positions count samples heard."""
 
     def __init__(self) -> None:
-        self._processor = rtc.AudioProcessingModule(echo_cancellation=True, high_pass_filter=True)
+        self._canceller = Canceller()
         self._played: deque[Samples] = deque(maxlen=REMEMBERED_BLOCKS)
         self._heard: deque[Samples] = deque(maxlen=REMEMBERED_BLOCKS)
         self.position = 0
 
     def played(self, block: Samples) -> None:
         self._played.append(block)
-        self._processor.process_reverse_stream(to_frame(block))
+        self._canceller.played(block)
 
     def cleaned(self, block: Samples) -> Samples:
         self._heard.append(block)
         self.position += BLOCK
-        frame = to_frame(block)
-        self._processor.process_stream(frame)
-        return from_pcm(frame.data)
+        return self._canceller.cleaned(block)
 
     def was_playing(self, start: int, end: int) -> bool:
         return bool(self._recall(self._played, start, end).any())
@@ -49,7 +49,8 @@ class EchoCanceller:
         if not played.any():
             return False
         raw = self._recall(self._heard, start, end)
-        return _share_left(cleaned, raw) < RESIDUE or likeness(cleaned, played) > SAME_SOUND
+        left = _share_left(cleaned, raw)
+        return left < RESIDUE or likeness(raw if left < MANGLED else cleaned, played) > SAME_SOUND
 
     def _recall(self, history: deque[Samples], start: int, end: int) -> Samples:
         known = np.concatenate([silence(0), *history])

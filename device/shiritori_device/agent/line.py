@@ -9,11 +9,10 @@ from typing import Protocol
 
 import numpy as np
 
-from shiritori_device.agent.echo import EchoCanceller
+from shiritori_device.agent.echo import EchoGuard
 from shiritori_device.agent.vad import WINDOW
-from shiritori_device.audio import BLOCK, RATE, Samples, blocks, silence
+from shiritori_device.audio import BLOCK, QUIET, RATE, Samples, blocks, silence
 
-QUIET = silence(BLOCK / RATE)
 RUN_OUT = 0.2  # seconds that a speaker may still hold after it took the last block
 TICK = 0.05
 MOST_BEHIND = 5 * RATE  # samples waiting for the detector, beyond which more are dropped
@@ -27,7 +26,7 @@ class Line:
 
     def __init__(self, *, microphone: bool) -> None:
         self.microphone = microphone
-        self.echo = EchoCanceller()
+        self.echo = EchoGuard()
         self.heard: asyncio.Queue[Samples] = asyncio.Queue()
         self.examined = 0  # samples that the detector has judged
         self.jobs = 0  # recognitions and syntheses under way

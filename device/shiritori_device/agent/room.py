@@ -8,9 +8,9 @@ from itertools import chain, count, repeat
 
 import numpy as np
 
-from shiritori_device.agent.line import QUIET, Line
+from shiritori_device.agent.line import Line
 from shiritori_device.agent.vad import WINDOW
-from shiritori_device.audio import BLOCK, RATE, Samples, blocks, levels, silence
+from shiritori_device.audio import BLOCK, QUIET, RATE, Samples, blocks, levels, silence
 
 POLL = 0.001
 GLANCE = 0.2

@@ -1,6 +1,7 @@
 """A LiveKit AgentSession with no room and no server, whose sound comes and goes by a Line."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +14,11 @@ from shiritori_device.agent.line import Line
 from shiritori_device.agent.listener import Listener
 from shiritori_device.agent.vad import to_frame
 from shiritori_device.audio import RATE, from_pcm
+
+# LiveKit gives this warning at every close of a session whose turns it doesn't end itself.
+logging.getLogger("livekit.agents").addFilter(
+    lambda record: not str(record.msg).startswith("skipping user input")
+)
 
 
 @asynccontextmanager

@@ -11,7 +11,7 @@ from livekit import rtc
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
-from shiritori_device.audio import BLOCK, RATE, Samples, blocks, from_pcm, silence, to_pcm
+from shiritori_device.audio import QUIET, RATE, Samples, blocks, from_pcm, to_pcm
 from shiritori_device.game.speech import VoiceStyle
 from shiritori_device.speaking.reader import chime
 
@@ -111,5 +111,5 @@ def microphone_level(settings: Settings, seconds: float = 1.0) -> float:
 def play_test_sound(settings: Settings) -> None:
     sound = chime(VoiceStyle().volume)
     left = iter(blocks(sound))
-    with closing(open_speaker(settings, lambda: next(left, silence(BLOCK / RATE)))):
+    with closing(open_speaker(settings, lambda: next(left, QUIET))):
         time.sleep(len(sound) / RATE + 2 * LATENCY)

@@ -86,9 +86,9 @@ async def _simulate(
         upcoming = replace(upcoming, resume=False, seed=seed)
 
     async with LiveVoice(settings, room=room) as voice, Table(settings, voice, "command") as table:
-        await voice.ready()
         stand_in = StandIn(table, room, clips, options.seed)
         with ExitStack() as files:
+            await voice.ready()
             await begin_session()
             if save:
                 recording = files.enter_context(_recording(save))

@@ -1,0 +1,94 @@
+"""Takes the device's own sound out of the microphone's, and leaves a resident's voice whole.
+
+WebRTC's canceller removes any echo, but muffles whoever speaks at the same time. So a model of
+the room subtracts what it can first, and a voice that stands clear of the rest goes round it.
+"""
+
+from collections import deque
+
+import numpy as np
+from livekit import rtc
+
+from shiritori_device.agent.vad import to_frame
+from shiritori_device.audio import BLOCK, QUIET, Samples, from_pcm
+
+# All of these count blocks.
+ROOM_LENGTH = 60  # the card's delay and the room's reverberation together
+ECHO_LASTS = 100
+LEAK_MEMORY = 400
+LEAK_KNOWN_AFTER = 100
+VOICE_LASTS = 30
+MOST_UNPAIRED, USUALLY_UNPAIRED = 30, 4
+
+STANDS_CLEAR = 3.0  # times the echo that usually gets past the model
+ROOM_CHANGE = 0.0005  # how far the room is expected to drift in one block
+FIRST_DOUBT = 0.05
+
+
+class RoomModel:
+    """A Kalman filter over the spectra of the last blocks played."""
+
+    def __init__(self) -> None:
+        shape = (ROOM_LENGTH, BLOCK + 1)
+        self._played = np.zeros(shape, np.complex64)
+        self._response = np.zeros(shape, np.complex64)
+        self._doubt = np.full(shape, FIRST_DOUBT, np.float32)
+        self._noise = np.zeros(BLOCK + 1, np.float32)
+        self._last = np.zeros(BLOCK, np.float32)
+
+    def without_echo(self, played: Samples, heard: Samples) -> Samples:
+        self._played[1:] = self._played[:-1]
+        self._played[0] = np.fft.rfft(np.concatenate([self._last, played]))
+        self._last = played
+        rest = heard - np.fft.irfft((self._played * self._response).sum(axis=0))[BLOCK:]
+        self._learn(np.fft.rfft(np.concatenate([np.zeros_like(rest), rest])))
+        return np.asarray(rest, np.float32)
+
+    def _learn(self, error: np.ndarray) -> None:
+        self._noise = 0.7 * self._noise + 0.3 * np.abs(error) ** 2
+        power = np.abs(self._played) ** 2
+        gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._noise + 1e-8)
+        taps = np.fft.irfft(self._response + gain * self._played.conj() * error)
+        self._response = np.fft.rfft(taps[:, :BLOCK], 2 * BLOCK)
+        self._doubt *= (1 - ROOM_CHANGE) * (1 - gain * power / 2)
+        self._doubt += ROOM_CHANGE * np.abs(self._response) ** 2
+
+
+class Canceller:
+    def __init__(self) -> None:
+        self._webrtc = rtc.AudioProcessingModule(echo_cancellation=True)
+        self._room = RoomModel()
+        self._unpaired: deque[Samples] = deque(maxlen=MOST_UNPAIRED)
+        self._played_levels = deque([0.0], maxlen=ECHO_LASTS)
+        self._leaks: deque[float] = deque(maxlen=LEAK_MEMORY)
+        self._voice_left = 0
+        self._paired = False
+
+    def played(self, block: Samples) -> None:
+        self._webrtc.process_reverse_stream(to_frame(block))
+        self._unpaired.append(block)
+        self._played_levels.append(float(np.linalg.norm(block)))
+
+    def cleaned(self, block: Samples) -> Samples:
+        played, loudest = self._paired_block(), max(self._played_levels)
+        rest = self._room.without_echo(played, block) if loudest else block
+        frame = to_frame(rest)
+        self._webrtc.process_stream(frame)
+        if not loudest or self._holds_a_voice(float(np.linalg.norm(rest)) / loudest):
+            return rest
+        return from_pcm(frame.data)
+
+    def _paired_block(self) -> Samples:
+        """What played as this block was heard. The speaker may have had a head start."""
+        if not self._paired or len(self._unpaired) == MOST_UNPAIRED:
+            self._paired = True
+            while len(self._unpaired) > USUALLY_UNPAIRED:
+                self._unpaired.popleft()
+        return self._unpaired.popleft() if self._unpaired else QUIET
+
+    def _holds_a_voice(self, leak: float) -> bool:
+        self._leaks.append(leak)
+        usual = sorted(self._leaks)[len(self._leaks) * 3 // 4]
+        stands_clear = len(self._leaks) > LEAK_KNOWN_AFTER and leak > STANDS_CLEAR * usual
+        self._voice_left = VOICE_LASTS if stands_clear else max(self._voice_left - 1, 0)
+        return self._voice_left > 0
