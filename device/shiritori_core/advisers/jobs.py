@@ -79,7 +79,8 @@ class Advisers:
         if len(written) > LONGEST_WORD or _without_names(written) != written:
             return None
         reading = spelling_key(_text(self._ask(READING_TASK, word=written).get("reading")))
-        return reading if kana.is_reading(reading) and _could_read(written, reading) else None
+        fits = kana.is_reading(reading) and _could_read(written, reading)
+        return reading if fits and not is_unsuitable(written, reading) else None
 
     def in_theme(self, theme_name: str, word: str) -> bool | None:
         member = self._ask(

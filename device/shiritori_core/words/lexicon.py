@@ -32,7 +32,9 @@ class _SortedRows:
         self.lines = gzip.decompress(path.read_bytes()).splitlines()
 
     def find(self, key: str) -> Iterator[list[str]]:
-        prefix = f"{key}\t".encode(errors="replace")
+        if not key.isprintable():  # A tab would reach into the next column.
+            return
+        prefix = f"{key}\t".encode()
         index = bisect_left(self.lines, prefix)
         while index < len(self.lines) and self.lines[index].startswith(prefix):
             yield self.lines[index].decode().split("\t")

@@ -25,6 +25,7 @@ READING_HEADINGS = {
     "ふりがな",
     "reading",
 }
+_HEADINGS = WORD_HEADINGS | READING_HEADINGS
 
 # A word runs up to any space or punctuation, and may have its reading in brackets behind it.
 _ITEM = re.compile(r"(?P<written>[^\W_]+(?:・[^\W_]+)*)(?: ?[(《](?P<note>[^()《》]*)[)》])?")
@@ -98,7 +99,7 @@ def _items(lines: list[str]) -> Iterator[_Item]:
         if word is not None and reading is not None:
             return _items_in_columns(lines[number + 1 :], word, reading)
     rows = [row for line in lines if (row := list(_items_in(line)))]
-    if len(rows) > 1 and len(rows[0]) == 1 and spelling_key(rows[0][0].written) in WORD_HEADINGS:
+    if len(rows) > 1 and all(spelling_key(item.written) in _HEADINGS for item in rows[0]):
         del rows[0]
     pairs = [row for row in rows if len(row) == 2]
     if 2 * sum(map(_is_word_and_reading, pairs)) >= len(pairs) > 0:

@@ -28,7 +28,6 @@ _ALONE = {i: any_of([*p["spoken"], *p.get("alone", ())]) for i, p in _INTENTS.it
 _ANYWHERE = {i: any_of(p.get("anywhere", ())) for i, p in _INTENTS.items()}
 _DENIED = any_of(PHRASES["denied"]["anywhere"])
 _ALSO_NOUNS = ("え", "お", "ね")  # 絵, 尾 and 根, when nothing else is said
-_GAP = "、"  # stands where a denied call was
 
 
 class Meaning(NamedTuple):
@@ -63,7 +62,9 @@ def _as_a_whole(text: str, extra: Mapping[str, str]) -> Meaning | Noun | None:
         if intent := _alone(core.text, noun.readings if noun else ()):
             return Meaning(intent, _as_noun(core.text, intent) if core.as_answer else ())
         if noun:
-            return noun
+            # 熱がある is a noun with an ending, but the ending makes it a call.
+            is_phrase = core.peeled and _anywhere(text) - _anywhere(core.text)
+            return None if is_phrase else noun
     return None
 
 
@@ -86,15 +87,19 @@ def _alone(text: str, readings: tuple[str, ...] = ()) -> Intent | None:
 
 
 def _within(pieces: list[str], spoken: list[str]) -> Intent | None:
-    texts = dict.fromkeys(("".join(spoken), "".join(pieces)))
-    forms = [_DENIED.sub(_GAP, read(text)) for text in texts for read in (fold, analysed_reading)]
-    found = {intent for intent, phrases in _ANYWHERE.items() if any(map(phrases.search, forms))}
+    text = "".join(spoken)
+    found = _anywhere(text) | _anywhere("".join(pieces))
     if len(spoken) > 1:
         # A pause sets a phrase apart: 「りんご、いたっ」.
         wholes = (_as_a_whole(piece, {}) for piece in set(spoken))
         apart = {whole.intent for whole in wholes if isinstance(whole, Meaning)}
-        found |= apart - CALLS if _GAP in forms[0] else apart
+        found |= apart - CALLS if _DENIED.search(fold(text)) else apart
     return next((intent for intent in _INTENTS if intent in found), None)
+
+
+def _anywhere(text: str) -> set[Intent]:
+    forms = {_DENIED.sub("、", form) for form in (fold(text), analysed_reading(text))}
+    return {intent for intent, phrases in _ANYWHERE.items() if any(map(phrases.search, forms))}
 
 
 def _as_noun(text: str, intent: Intent) -> tuple[str, ...]:
