@@ -9,7 +9,7 @@ from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
 from werkzeug import Response
-from wtforms import BooleanField, SelectField
+from wtforms import BooleanField, SelectChoice, SelectField
 from wtforms.validators import DataRequired
 
 from shiritori_core.housekeeping import delete_expired
@@ -33,9 +33,9 @@ class RetentionForm(FlaskForm):  # type: ignore[misc]
         lazy_gettext("記録を残す期間"),
         coerce=int,
         choices=[
-            (FOR_EVER, lazy_gettext("ずっと残す")),
-            (12, lazy_gettext("1年")),
-            *((12 * n, lazy_gettext("%(count)d年", count=n)) for n in (2, 3, 5, 10)),
+            SelectChoice(FOR_EVER, lazy_gettext("ずっと残す")),
+            SelectChoice(12, lazy_gettext("1年")),
+            *(SelectChoice(12 * n, lazy_gettext("%(count)d年", count=n)) for n in (2, 3, 5, 10)),
         ],
         description=lazy_gettext(
             "保存が必要な年数は、施設の規程や自治体の定めを確かめてください。"

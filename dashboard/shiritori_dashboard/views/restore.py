@@ -8,7 +8,7 @@ from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
 from flask_wtf.file import FileField
 from werkzeug import Response
-from wtforms import BooleanField, PasswordField, SelectField
+from wtforms import BooleanField, PasswordField, SelectChoice, SelectField
 from wtforms.validators import DataRequired, Length, Optional
 
 from shiritori_core.backups import folders, snapshots
@@ -48,7 +48,7 @@ def choose() -> str | Response:
     plan = upkeep(db()).nightly
     found = folders.backups_in([*folders.usb_sticks(), *([plan.folder] if plan else [])])
     form = RestoreForm()
-    form.found.choices = [(str(path), path.name) for path in found]
+    form.found.choices = [SelectChoice(str(path), path.name) for path in found]
     if form.validate_on_submit() and _restored(form):
         audit("changed", N_("バックアップからの復元"))
         sign_out()

@@ -121,12 +121,13 @@ def _back_up_by(plan: NightlyPlan, settings: Settings, db: Database, now: dateti
     earlier = sorted(plan.folder.glob(f"{prefix}-{'[0-9]' * 6}-????????.zip"))
     number = int(earlier[-1].name.split("-")[2]) + 1 if earlier else 1
     day = now.astimezone(settings.time_zone)
+    once_saved = {"nightly": plan, "nightly_at": now, "nightly_failed": False}
     key = base64.b64decode(plan.locked_key)
     _write(
         plan.folder / f"{prefix}-{number:06}-{day:%Y%m%d}.zip",
-        seal_for_key(snapshot(settings, db, now), plan.recipient, key),
+        seal_for_key(snapshot(settings, db, now, **once_saved), plan.recipient, key),
     )
-    update_upkeep(db, nightly=plan, nightly_at=now, nightly_failed=False, backed_up_at=now)
+    update_upkeep(db, backed_up_at=now, **once_saved)
     for old in earlier[: 1 - NIGHTS_KEPT]:
         with suppress(OSError):
             old.unlink()

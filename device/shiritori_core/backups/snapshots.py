@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -28,14 +29,14 @@ class NewerBackup(Refusal):
         super().__init__("The backup is from a newer version of shiritori. Upgrade to restore it.")
 
 
-def snapshot(settings: Settings, db: Database, now: datetime) -> bytes:
-    """Every turn committed so far, gzipped."""
+def snapshot(settings: Settings, db: Database, now: datetime, **once_saved: Any) -> bytes:
+    """Every turn committed so far, gzipped, with the upkeep as it will be once this is saved."""
     with _refusing("Cannot copy the records"), scratch_copy(settings.database) as path:
         _copy(db, path)
         with closing(Database(path, execute_plugins=False)) as copy:
             if not is_intact(copy.conn):
                 raise Refusal("The records are damaged, so no backup was made of them.")
-            update_upkeep(copy, backed_up_at=now, nightly_failed=False)
+            update_upkeep(copy, backed_up_at=now, **once_saved)
         packed = io.BytesIO()
         with path.open("rb") as source, gzip.open(packed, "wb", QUICK_COMPRESSION) as target:
             shutil.copyfileobj(source, target)

@@ -1,8 +1,8 @@
 """Finds a resident's name in what staff wrote, however they spaced or spelled it."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import jaconv
 
@@ -19,12 +19,7 @@ KANA_ONLY = re.compile("[ぁ-ヿ]+")
 SHORTEST_KANA_NAME = 6  # はな and ひまわり are also words
 
 
-@dataclass(frozen=True)
-class Redactor:
-    pattern: re.Pattern[str]
-
-    def __call__(self, text: str) -> str:
-        return self.pattern.sub(lambda found: found["other"] or REMOVED, text)
+Redactor = Callable[[str], str]
 
 
 def redactor(
@@ -32,31 +27,28 @@ def redactor(
 ) -> Redactor:
     """`others` are the names of everyone else, which stay as they are.
 
-    `parts` adds the surname or given name alone, and what the device calls them. Of those,
-    `shared` includes the ones that could also mean somebody else.
+    `parts` adds the surname or given name alone, and what the device calls them. `shared` adds
+    what could equally mean one of the others.
     """
-    other_names = [name.split() for name in others if name.strip()]
-    other_parts = {part for name in other_names for part in name}
     names = [name.split() for name in (resident.name, resident.kana) if name.strip()]
-    theirs = [_spelling(name) for name in names if _unmistakable(name)]
-    if parts:
-        called = re.sub(f"{HONORIFIC}$", "", resident.call_name.strip())
-        for part in sorted({called, *(p for name in names for p in name)} - {""}, key=len)[::-1]:
-            spelling = _spelling([part])
-            if shared or not any(re.fullmatch(spelling, other) for other in other_parts):
-                is_a_word = len(part) == 1 or KANA_ONLY.fullmatch(part)
-                theirs.append(f"{spelling}(?=\\s*{HONORIFIC})" if is_a_word else spelling)
-    # Someone else's longer name may hold one of ours: 山田 一郎 and 小山田 both hold 山田.
-    protected = [name for name in other_names if len(name) > 1] + [
-        [part] for part in other_parts if _holds_part_of(part, names)
-    ]
-    kept = sorted(map(_spelling, protected), key=len, reverse=True)
-    return Redactor(re.compile(f"(?P<other>{_any_of(kept)})|{_any_of(theirs)}"))
-
-
-def _holds_part_of(other: str, names: list[list[str]]) -> bool:
-    whole = any(other in "".join(name) for name in names)
-    return not whole and any(part in other for name in names for part in name)
+    called = re.sub(f"{HONORIFIC}$", "", "".join(resident.call_name.split()))
+    pieces = {called, *(part for name in names for part in name)} - {""}
+    theirs = {"".join(name): "" for name in names if _unmistakable(name)}
+    for piece in pieces - theirs.keys() if parts else ():
+        is_a_word = len(piece) == 1 or KANA_ONLY.fullmatch(piece)
+        theirs[piece] = rf"(?=\s*{HONORIFIC})" if is_a_word else ""
+    any_piece = re.compile("|".join(map(_spelling, pieces)))
+    alike = {
+        text
+        for name in others
+        for text in ("".join(name.split()), *name.split())
+        if any_piece.search(text)
+    }
+    # The longest name wins, so that 山田 takes nothing from 山田 一郎 or from 小山田.
+    ranked = [(len(text), shared, f"({_spelling(text)}){then}") for text, then in theirs.items()]
+    ranked += [(len(text), not shared, _spelling(text)) for text in alike]
+    pattern = re.compile("|".join(each for _, _, each in sorted(ranked, reverse=True)) or "(?!)")
+    return partial(pattern.sub, lambda found: REMOVED if found.lastindex else found[0])
 
 
 def _unmistakable(name: list[str]) -> bool:
@@ -65,15 +57,11 @@ def _unmistakable(name: list[str]) -> bool:
     return len(name[0]) >= (SHORTEST_KANA_NAME if KANA_ONLY.fullmatch(name[0]) else 3)
 
 
-def _spelling(name: list[str]) -> str:
-    return r"[\s・]*".join(_forms(character) for character in "".join(name))
+def _spelling(text: str) -> str:
+    return r"[\s・]*".join(map(_forms, text))
 
 
 def _forms(character: str) -> str:
     kanji = next((same for same in SAME_KANJI if character in same), "")
     forms = {jaconv.hira2kata(character), jaconv.kata2hira(character), character, *kanji}
     return f"[{re.escape(''.join(sorted(forms)))}]"
-
-
-def _any_of(patterns: list[str]) -> str:
-    return "|".join(patterns) or "(?!)"

@@ -1,0 +1,99 @@
+from datetime import timedelta
+from string import Formatter
+
+import pytest
+
+from shiritori_core.clock import confirm_clock, set_clock
+from shiritori_core.errors import Refusal
+from shiritori_core.health import check_backup, check_clock, check_disk, record_checks
+from shiritori_core.health_wording import FINDINGS, TITLES
+from shiritori_core.housekeeping import keep_house
+from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_core.settings import Settings
+from support.appliance import NOW, record_session, small_disk, stand_in
+
+
+def test_every_trouble_says_how_to_fix_it_in_both_languages():
+    for key, finding in FINDINGS.items():
+        assert key.partition(".")[0] in TITLES
+        assert finding.status == "ok" or all(finding.fix), key
+        english, japanese = (
+            {name for _, name, _, _ in Formatter().parse(text) if name} for text in finding.message
+        )
+        assert japanese <= english, key
+
+
+@pytest.mark.parametrize(
+    ("later", "finding"),
+    [
+        (timedelta(minutes=-2), "plausible"),
+        (timedelta(hours=-1), "behind"),
+        (timedelta(days=30), "plausible"),
+        (timedelta(days=3650), "jumped"),
+    ],
+)
+def test_the_clock_against_when_it_last_looked_right(settings, db, later, finding):
+    keep_house(settings, NOW)
+    keep_house(settings, NOW + later)
+    assert check_clock(settings, db, NOW + later).finding == finding
+
+
+def test_a_clock_before_the_release_is_wrong_with_no_records_at_all(settings, db):
+    check = check_clock(settings, db, NOW.replace(year=1970))
+    assert check.finding == "behind"
+    assert "1970/04/10 10:00" in check.message("ja")
+
+
+def test_playing_on_a_wrong_clock_does_not_silence_the_warning(settings, db):
+    earlier = NOW - timedelta(days=9)
+    record_session(db, started=NOW)
+    record_session(db, started=earlier)
+    assert check_clock(settings, db, earlier).finding == "behind"
+
+
+def test_confirming_outweighs_a_record_from_the_future(settings, db):
+    record_session(db, started=NOW.replace(year=2090))
+    confirm_clock(db, NOW)
+    assert check_clock(settings, db, NOW).status == "ok"
+    with pytest.raises(Refusal):
+        confirm_clock(db, NOW.replace(year=1970))
+
+
+def test_setting_the_clock_pauses_the_time_server(db, settings, tmp_path, monkeypatch):
+    calls = stand_in(tmp_path, monkeypatch, "timedatectl", '[ "$2" != show ] || echo yes')
+    set_clock(db, NOW.astimezone(settings.time_zone))
+    assert [call.partition(" ")[2] for call in calls.read_text().splitlines()[1:]] == [
+        "set-ntp false", "set-time 2027-04-10 01:00:00 UTC", "set-ntp true",
+    ]  # fmt: skip
+    assert upkeep(db).clock_seen_at == NOW
+
+
+def test_a_refused_clock_leaves_the_time_server_on(db, tmp_path, monkeypatch):
+    script = 'echo yes; [ "$2" != set-time ] || { echo Access denied >&2; exit 1; }'
+    calls = stand_in(tmp_path, monkeypatch, "timedatectl", script)
+    with pytest.raises(Refusal, match="Access denied"):
+        set_clock(db, NOW)
+    assert calls.read_text().endswith("set-ntp true\n")
+    assert upkeep(db).clock_seen_at is None
+
+
+def test_a_backup_is_asked_for_only_once_there_is_something_to_lose(settings, db):
+    def after(days):
+        return check_backup(settings, db, NOW + timedelta(days=days)).finding
+
+    assert after(100) == "not_yet"
+    record_session(db)
+    assert [after(1), after(8)] == ["not_yet", "never"]
+    update_upkeep(db, backed_up_at=NOW)
+    assert [after(8), after(40)] == ["recent", "stale"]
+
+
+def test_a_full_disk_fails(tmp_path):
+    with small_disk(tmp_path / "disk") as fill:
+        fill()
+        assert check_disk(Settings(home=tmp_path / "disk")).status == "fail"
+
+
+def test_newer_records_are_a_finding(settings, db):
+    db.execute("update _sqlite_migrations set name = 'm999' where name = 'm001_play'")
+    assert "newer version" in record_checks(settings, NOW)[-1].message("en")

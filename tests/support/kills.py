@@ -1,0 +1,124 @@
+"""Plays `shiritori play --json` as fast as it answers, kills it, and checks what it kept."""
+
+import json
+import os
+import random
+import sqlite3
+import subprocess
+import threading
+import time
+from collections import Counter, defaultdict
+from contextlib import closing, suppress
+
+from shiritori_core.records.database import read_only
+from shiritori_core.words.lexicon import load_lexicon
+from shiritori_core.words.rules import next_kana
+from support.appliance import SHIRITORI
+
+LONGEST_PLAY_SECONDS = 0.25
+EVERY_NTH_IN_START_UP = 5
+
+
+class Sufferer:
+    def __init__(self, home, seed):
+        self.home, self.random = home, random.Random(seed)
+        self.said = []  # the resident's words that got a reply
+        self.announced = []  # the device's words
+        self.in_flight = None
+        self.counts = Counter()
+        self.start_up_seconds = 1.0
+        self.words = defaultdict(list)
+        for reading in sorted({entry.reading for entry in load_lexicon() if entry.common}):
+            if len(reading) > 3 and next_kana(reading) != "ん":
+                self.words[reading[0]].append(reading)
+
+    def suffer(self, kills):
+        for number in range(1, kills + 1):
+            self._play(in_start_up=number % EVERY_NTH_IN_START_UP == 0)
+            self._check()
+        with self._start() as play:  # the last kill must be survivable too
+            self._greeting(json.loads(play.stdout.readline()))
+        self.counts["answers"] = len(self.said)
+        return self.counts
+
+    def _start(self):
+        self.resuming = bool(self._rows("select 1 from contexts where state is not null"))
+        self.last_word = self._rows("select reading from turns where accepted order by rowid")[-1:]
+        options = ["--resume"] if self.resuming else ["--theme", "none", "--seed", "1"]
+        return subprocess.Popen(
+            [SHIRITORI, "play", "--json", *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            env=os.environ | {"SHIRITORI_HOME": str(self.home)},
+        )
+
+    def _play(self, *, in_start_up):
+        started = time.monotonic()
+        with self._start() as play, suppress(BrokenPipeError):
+            if in_start_up:
+                self._kill_within(play, self.start_up_seconds)
+            reply = _reply(play)
+            if reply is None:
+                self.counts["in start-up"] += 1
+            else:
+                self._greeting(reply)
+                self.start_up_seconds = time.monotonic() - started
+                self._kill_within(play, LONGEST_PLAY_SECONDS)
+            while reply:
+                play.stdin.write(f"{self._answer(reply)}\n".encode())
+                if reply := _reply(play):
+                    self.said += [self.in_flight] if reply["verdict"] else []
+                    self.announced += [reply["word"]] if reply["word"] else []
+                    self.in_flight = None
+        assert play.returncode == -9, f"it ended by itself, with status {play.returncode}"
+        self.counts["kills"] += 1
+
+    def _greeting(self, reply):
+        self.counts["resumed"] += self.resuming
+        if self.resuming and reply["next"] and self.last_word:
+            wanted = next_kana(self.last_word[0][0])
+            assert reply["next"] == wanted, f"resumed on {reply['next']}, not on {wanted}"
+
+    def _kill_within(self, play, seconds):
+        threading.Timer(self.random.uniform(0, seconds), play.kill).start()
+
+    def _answer(self, reply):
+        if reply["state"] != "listening":
+            return "続ける" if reply["state"] == "alert" else "はい"
+        unused = self.words[reply["next"]]
+        self.in_flight = unused.pop(self.random.randrange(len(unused))) if unused else None
+        return self.in_flight or "パス"
+
+    def _check(self):
+        assert self._rows("pragma integrity_check") in ([], [("ok",)])
+        assert not self._rows("pragma foreign_key_check")
+        assert not list(self.home.glob("*.damaged.*"))
+        turns = self._rows("select speaker, reading from turns order by rowid")
+        kept = [reading for speaker, reading in turns if speaker == "resident" and reading]
+        if self.in_flight:  # never answered, so it may be kept or not, but whole
+            was_kept = kept == [*self.said, self.in_flight]
+            self.counts["kept before the reply" if was_kept else "not yet kept"] += 1
+            self.said += [self.in_flight] if was_kept else []
+            self.in_flight = None
+        assert kept == self.said, "an answered turn was lost or doubled"
+        played = iter(reading for speaker, reading in turns if speaker == "device")
+        assert all(word in played for word in self.announced), "a word of the device's was lost"
+        assert not self._rows("select 1 from turns group by session_id having max(seq) != count(*)")
+
+    def _rows(self, query):
+        """Read-only, so that it is the product that has to recover the journal."""
+        database = self.home / "shiritori.db"
+        if not database.exists():
+            return []
+        with closing(read_only(database)) as connection:
+            try:
+                return connection.execute(query).fetchall()
+            except sqlite3.OperationalError:
+                assert not self.said  # killed before its tables were made
+                return []
+
+
+def _reply(play):
+    line = play.stdout.readline()
+    return json.loads(line) if line.endswith(b"\n") else None
