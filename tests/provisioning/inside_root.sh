@@ -18,7 +18,7 @@ serves_https() {
     set -a
     # shellcheck source=/dev/null
     source /opt/shiritori/current/environment
-    XDG_DATA_HOME=/var/lib/shiritori-https XDG_CONFIG_HOME=/var/lib/shiritori-https
+    export XDG_DATA_HOME=/var/lib/shiritori-https XDG_CONFIG_HOME=/var/lib/shiritori-https
     set +a
     local caddyfile=(--adapter caddyfile --config /opt/shiritori/current/system/Caddyfile)
     caddy validate "${caddyfile[@]}"
