@@ -23,10 +23,10 @@ class Page(NamedTuple):
 TABS = (
     Tab("today.show", N_("今日"), "sun"),
     Tab("start.new", N_("はじめる"), "play"),
-    Tab("residents.index", N_("利用者"), "people", also=("sessions", "roster")),
+    Tab("residents.index", N_("利用者一覧"), "people", also=("sessions", "roster")),
     Tab("letters.index", N_("おたより"), "letter"),
-    Tab("themes.index", N_("テーマ"), "book", also=("theme_words",)),
-    Tab("settings.index", N_("設定"), "sliders"),
+    Tab("themes.index", N_("テーマ集"), "book", also=("theme_words",)),
+    Tab("settings.index", N_("設定"), "sliders", also=("restore",)),
 )
 
 # A page whose view is `admin_required` is listed only for administrators.

@@ -211,10 +211,12 @@ FINDINGS = {
         ),
     ),
     "backup.recent": Finding(
-        "ok", Words("The last one was made on {day}.", "前回のバックアップは {day} です。")
+        "ok", Words("The last backup was made on {day}.", "前回のバックアップは {day} です。")
     ),
     "backup.not_yet": Finding(
-        "ok", Words("None has been made yet.", "まだ一度も作っていません。"), _START_BACKUPS
+        "ok",
+        Words("No backup has been made yet.", "バックアップは、まだ作っていません。"),
+        _START_BACKUPS,
     ),
     "backup.never": Finding(
         "warn",

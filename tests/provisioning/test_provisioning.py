@@ -1,0 +1,95 @@
+"""What can be checked of the installer without running it. try_installer.sh does the rest."""
+
+import os
+import re
+import shutil
+import subprocess
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from support.appliance import stand_in
+
+ROOT = Path(__file__).parents[2]
+PROVISIONING = ROOT / "provisioning"
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, **options)
+
+
+def needs(command):
+    return pytest.mark.skipif(not shutil.which(command), reason=f"needs {command}")
+
+
+def test_shellcheck():
+    scripts = [*PROVISIONING.rglob("*.sh"), *Path(__file__).parent.glob("*.sh")]
+    result = run("shellcheck", "--external-sources", *scripts)
+    assert result.returncode == 0, result.stdout
+
+
+def test_everything_that_gets_installed_is_pinned_by_name_and_version():
+    lines = (PROVISIONING / "constraints.txt").read_text().splitlines()
+    assert [line for line in lines if not re.fullmatch(r"[a-z0-9-]+==[\w.]+", line)] == []
+    seen, waiting = set(), [Requirement("shiritori[dev]")]
+    while waiting:
+        package = waiting.pop()
+        if (name := canonicalize_name(package.name)) not in seen:
+            seen.add(name)
+            waiting += [
+                needed
+                for needed in map(Requirement, metadata.requires(name) or [])
+                if not needed.marker
+                or any(needed.marker.evaluate({"extra": each}) for each in ("", *package.extras))
+            ]
+    assert seen - {line.partition("==")[0] for line in lines} <= {"shiritori", "pip", "setuptools"}
+
+
+@needs("systemd-analyze")
+def test_the_units_are_valid_and_wait_for_no_network(tmp_path):
+    for unit in PROVISIONING.glob("system/*.service"):
+        text = unit.read_text()
+        assert "network" not in text
+        # It insists that the programs exist.
+        (tmp_path / unit.name).write_text(re.sub(r"ExecStart=\S+", "ExecStart=/bin/true", text))
+    result = run("systemd-analyze", "verify", *tmp_path.glob("*.service"))
+    assert result.returncode == 0
+    assert "shiritori" not in result.stderr
+
+
+@needs("caddy")
+def test_the_caddyfile_is_valid(tmp_path):
+    environment = os.environ | {
+        "XDG_DATA_HOME": str(tmp_path),
+        "XDG_CONFIG_HOME": str(tmp_path),
+        "SHIRITORI_DASHBOARD_URL": "https://localhost",
+        "SHIRITORI_TABLE_URL": "https://localhost:8443",
+        "SHIRITORI_DASHBOARD_PORT": "8080",
+        "SHIRITORI_TABLE_PORT": "8765",
+    }
+    caddyfile = PROVISIONING / "system" / "Caddyfile"
+    result = run(
+        "caddy", "validate", "--adapter=caddyfile", f"--config={caddyfile}", env=environment
+    )
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("name", ["", "二階", "two words", "a\nb", "-a", "a/b", "a" * 41])
+def test_a_bad_name_is_refused_in_one_line(name, tmp_path, monkeypatch):
+    stand_in(tmp_path, monkeypatch, "dpkg", "echo armhf")  # so that it can never go on to install
+    result = run("bash", PROVISIONING / "install.sh", "--name", name)
+    assert result.returncode == 1
+    assert re.fullmatch("Error: a name is .*\n", result.stderr)
+
+
+def test_only_missing_packages_are_installed(tmp_path, monkeypatch):
+    apt = stand_in(tmp_path, monkeypatch, "apt-get", "")
+    stand_in(tmp_path, monkeypatch, "sudo", 'exec "$@"')
+    stand_in(tmp_path, monkeypatch, "dpkg-query", '[ "$4" = present ] && echo installed')
+    assert run("bash", PROVISIONING / "packages.sh", "present").returncode == 0
+    assert apt.read_text() == ""
+    assert run("bash", PROVISIONING / "packages.sh", "present", "absent").returncode == 0
+    assert apt.read_text().endswith("--no-install-recommends absent\n")
