@@ -66,7 +66,15 @@ def test_neither_code_nor_token_is_stored(db):
     assert tablets.pair(db, code) not in str(list(db["tablets"].rows))
 
 
-def test_a_stray_link_does_not_make_the_dashboard_leave_for_the_table(page):
-    page.goto("/settings#table=")
-    assert page.locator("#back-to-table").count() == 1
+def test_only_a_tab_from_the_table_goes_back_to_it_when_left_alone(page, settings):
+    table = f"http://127.0.0.1:{settings.table_port}/"
+    page.route(table, lambda route: route.fulfill(body="the table"))
+    page.clock.install()
+    page.goto("/settings")
     assert page.is_hidden("#back-to-table")
+    page.goto("/#table=")
+    page.wait_for_selector("#back-to-table")
+    page.clock.fast_forward("05:01")
+    page.wait_for_url(table)
+    page.goto("/settings")
+    assert "/login" in page.url

@@ -10,6 +10,7 @@ from wtforms import StringField
 from wtforms.validators import DataRequired, Length
 
 from shiritori_core.records import tablets
+from shiritori_core.screen_address import LOOPBACK
 from shiritori_dashboard.access import admin_required
 from shiritori_dashboard.audit import audit
 from shiritori_dashboard.context import db, settings
@@ -58,5 +59,7 @@ def unpair(tablet_id: str) -> Response:
 def table_screen() -> str | None:
     """The table's screen, as this browser reaches it."""
     if host_name() in LOOPBACK_NAMES:
-        return f"http://127.0.0.1:{settings().table_port}/"
+        # The screen's cookie belongs to the name under which it was opened.
+        name = "localhost" if host_name() == "localhost" else LOOPBACK
+        return f"http://{name}:{settings().table_port}/"
     return settings().table_url

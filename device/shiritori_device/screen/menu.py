@@ -6,7 +6,6 @@ from typing import Any
 
 import segno
 from aiohttp import web
-from shiritori_core.records.themes import all_themes
 from sqlite_utils import Database
 
 from shiritori_core.first_run import setup_code
@@ -14,7 +13,7 @@ from shiritori_core.health import standing_warnings
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents
-from shiritori_core.screen_address import LOOPBACK
+from shiritori_core.records.themes import all_themes
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
 from shiritori_device.screen.access import UNREADABLE, admit, with_records
@@ -36,13 +35,14 @@ class Menu:
             menu = await with_records(self._settings, lambda db: self._read(db, on_device))
         except UNREADABLE:
             menu = self._read(None, on_device)
+        own = str(request.url.origin().with_port(self._settings.dashboard_port))
+        menu["dashboard_link"] = own if on_device else self._settings.dashboard_url
         return web.json_response(menu)
 
     def _read(self, db: Database | None, on_device: bool) -> dict[str, Any]:
         settings = self._settings
         defaults = play_defaults(db) if db else PlayDefaults()
         themes = all_themes(db) if db else builtin_themes()
-        own_dashboard = f"http://{LOOPBACK}:{settings.dashboard_port}/"
         return {
             "readable": db is not None,
             "residents": [
@@ -58,7 +58,6 @@ class Menu:
             ],
             # The code proves that someone stands at the device, so a tablet never sees it.
             "first_run_code": setup_code(settings) if db and on_device else None,
-            "dashboard_link": own_dashboard if on_device else settings.dashboard_url,
             "dashboard_qr": self._qr,
         }
 

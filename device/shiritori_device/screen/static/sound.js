@@ -60,6 +60,8 @@ export function followSound({ sound_held }) {
 export function switchMicrophone({ microphone_wanted }) {
   if (holdsSound() && microphone_wanted) microphone.turnOn();
   else microphone.turnOff();
+  // After a reload, a page that is listening may speak again without being touched.
+  if (microphone.state === "on" && speaker.state === "suspended") wake();
 }
 
 /** A key of SOUND_PROBLEMS, or null. */

@@ -45,8 +45,8 @@ addEventListener("click", (click) => click.target.closest(".steady") && settle()
 // Browsers make no click of a long or sliding touch, and both are how an old hand presses.
 $("#play").addEventListener("touchend", (end) => {
   const button = end.target.closest("button");
-  if (!button || !end.cancelable) return;
-  end.preventDefault();
+  if (!button) return;
+  if (end.cancelable) end.preventDefault();
   const { clientX, clientY } = end.changedTouches[0];
   const liftedInside = button.contains(document.elementFromPoint(clientX, clientY));
   if (liftedInside && !button.matches(".hold")) button.click();

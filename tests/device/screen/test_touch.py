@@ -1,0 +1,207 @@
+"""Chromium against the real table, with no voice."""
+
+import sqlite3
+import unicodedata
+
+from playwright.sync_api import expect
+from yarl import URL
+
+from shiritori_core.records.residents import Resident, save_resident
+from support.dashboard import PASSWORD
+from support.screen import (
+    RING_THEME,
+    Device,
+    add_ring_theme,
+    hold,
+    open_page,
+    ring_word,
+    silent_table,
+    start_game,
+    tap,
+    wanted,
+)
+
+
+def begin(page, who="ゲストで遊ぶ"):
+    start_game(page, who)
+    tap(page, "はい")
+
+
+def choose(page):
+    word = ring_word(wanted(page))
+    tap(page, "選んで答える")
+    tap(page, word)
+    expect(page.locator("#chain")).to_contain_text(word)
+    return word
+
+
+def spell(page, letters):
+    for letter in unicodedata.normalize("NFD", letters):
+        key = "゛" if letter == "\u3099" else letter
+        page.locator("#keys button", has_text=key).first.click()
+
+
+def answers(db):
+    return db.execute(
+        "select reading, via from turns where speaker = 'resident' and accepted order by seq"
+    ).fetchall()
+
+
+def test_a_resident_plays_by_touch_alone_and_the_record_says_how(browser, device, db):
+    save_resident(db, Resident(name="山田 <b>花</b>", kana="やまだ はな"))
+    with open_page(browser, device.address) as page:
+        assert "key=" not in page.url
+        begin(page, "山田 <b>花</b>")
+        expect(page.locator("#turn")).to_have_text("山田さんの番です")
+        tapped = choose(page)
+
+        spelled = ring_word(wanted(page))
+        tap(page, "選んで答える")
+        tap(page, "文字盤")
+        spell(page, spelled[1:] + "ぬ")
+        tap(page, "一字消す")
+        tap(page, "これで答える")
+        expect(page.locator("#chain")).to_contain_text(spelled)
+
+        tap(page, "終わる")
+        tap(page, "終わります")
+        expect(page.locator("#farewell")).to_be_visible()
+        assert answers(db) == [(tapped, "touch"), (spelled, "board")]
+        tap(page, "はじめの画面へ")
+        expect(page.locator("#guest")).to_be_visible()
+
+
+def test_a_group_takes_named_turns_under_the_staffs_hand(browser, device, db):
+    for name in ("青木 ハル", "石井 正一"):
+        save_resident(db, Resident(name=name))
+    with open_page(browser, device.address) as page:
+        for name in ("グループで遊ぶ", "順番に答える", "石井"):
+            tap(page, name)
+        expect(page.locator("#group-next")).to_be_disabled()
+        for name in ("青木", "次へ", RING_THEME, "はじめる", "はい"):
+            tap(page, name)
+        expect(page.locator("#turn")).to_have_text("石井さんの番です")
+        word = choose(page)
+        expect(page.locator("#turn")).to_have_text("青木さんの番です")
+
+        page.click("#staff-open")
+        expect(page.locator("#toast")).to_contain_text("押し続けて")
+        expect(page.locator("#staff")).to_be_hidden()
+        hold(page, "#staff-open")
+        tap(page, "音を大きく")
+        expect(page.locator("#volume output")).to_have_text("音量 8")
+        tap(page, "ひとつ戻す")
+        expect(page.locator("#wanted")).to_have_text(word[0])
+        expect(page.locator("#turn")).to_have_text("石井さんの番です")
+        page.press("#staff-open", "Enter")
+        tap(page, "この番をとばす")
+        expect(page.locator("#turn")).to_have_text("青木さんの番です")
+
+
+def test_an_alert_stays_until_staff_answer_it_and_only_they_resume(page, device):
+    begin(page)
+    kana = wanted(page)
+    tap(page, "職員さんを呼ぶ")
+    expect(page.locator("#waiting-title")).to_have_text("職員さんを呼んでいます")
+    page.click("#answer-alert")
+    expect(page.locator("#toast")).to_be_visible()
+    assert [alert.reason for alert in device.status().alerts] == ["help"]
+
+    hold(page, "#answer-alert")
+    expect(page.locator("#waiting-title")).to_have_text("ひと休みしています")
+    assert device.status().alerts == []
+    hold(page, "#resume")
+    assert wanted(page) == kana
+
+
+def test_a_long_sliding_touch_counts_and_a_doubled_one_counts_once(browser, device):
+    with open_page(browser, device.address, has_touch=True) as page:
+        start_game(page)
+        page.get_by_role("button", name="はい").hover()
+        actions = []
+        page.on("request", lambda sent: actions.append(sent.post_data))
+        finger = page.context.new_cdp_session(page)
+
+        def touch(kind, *points):
+            at = [{"x": x, "y": y} for x, y in points]
+            finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
+
+        # With the page's clock stopped, the second touch is at once however busy the machine is.
+        page.clock.install(time=0)
+        page.clock.pause_at(1)
+        touch("touchStart", (100, 140))
+        page.wait_for_timeout(900)
+        touch("touchMove", (140, 160))
+        touch("touchEnd")
+        expect(page.locator("#hint")).to_be_visible()
+        page.touchscreen.tap(80, 430)
+        page.wait_for_timeout(200)
+        assert [action for action in actions if action] == ['{"kind":"yes","prompt":1}']
+
+
+def test_the_turn_survives_a_reload_a_dropped_line_and_a_restart(browser, device, db):
+    remember_sockets = """window.sockets = [];
+        window.WebSocket = class extends WebSocket {
+            constructor(url) { super(url); sockets.push(this); }
+        };"""
+    with open_page(browser, device.address, script=remember_sockets) as page:
+        begin(page)
+        first = choose(page)
+        word = ring_word(wanted(page))
+        tap(page, "選んで答える")
+        tap(page, "文字盤")
+        spell(page, word[1])
+
+        page.reload()
+        expect(page.locator("#spelled:visible")).to_have_text(word[:2])
+
+        with page.expect_websocket(lambda socket: socket.url.endswith("/live")):
+            page.evaluate("sockets.forEach((socket) => socket.close())")
+
+        device.stop()
+        expect(page.locator("#offline")).to_be_visible()
+        device.start()
+        expect(page.locator("#offline")).to_be_hidden()
+        expect(page.locator("#spelled:visible")).to_have_text(word[:2])
+        spell(page, word[2:])
+        tap(page, "これで答える")
+        expect(page.locator("#chain")).to_contain_text(word)
+        assert answers(db) == [(first, "touch"), (word, "board")]
+        assert db["sessions"].count == 1
+
+
+def test_a_guest_can_play_when_the_records_cannot_be_read(browser, device, monkeypatch):
+    def fail(path):
+        raise sqlite3.OperationalError("disk I/O error")
+
+    monkeypatch.setattr("shiritori_device.screen.access.open_database", fail)
+    with open_page(browser, device.address) as page:
+        expect(page.locator("#residents")).to_contain_text("読めません")
+        for name in ("ゲストで遊ぶ", "食べ物", "はじめる", "はい"):
+            tap(page, name)
+        assert wanted(page)
+
+
+def test_a_newcomer_finds_their_game_on_the_dashboard_and_comes_back(browser, settings, db, served):
+    add_ring_theme(db)
+    settings = settings.model_copy(update={"dashboard_port": URL(served).port})
+    device = Device(settings, silent_table(settings))
+    with device, open_page(browser, device.address) as page:
+        expect(page.locator("#notices")).to_contain_text("ダッシュボードが開かれていません")
+        begin(page)
+        choose(page)
+        for name in ("終わる", "終わります", "はじめの画面へ"):
+            tap(page, name)
+        page.click("#dashboard")
+        expect(page.locator("#code")).not_to_be_empty()
+        for field, text in (("#name", "管理 花子"), ("#password", PASSWORD), ("#again", PASSWORD)):
+            page.fill(field, text)
+        page.click("main button.primary")
+        expect(page.locator("main")).to_contain_text(RING_THEME)
+        dashboard = page.url
+
+        tap(page, "テーブルの画面に戻る")
+        expect(page.locator("#guest")).to_be_visible()
+        expect(page.locator("#first-run")).to_be_hidden()
+        page.goto(dashboard)
+        assert "/login" in page.url
