@@ -12,6 +12,7 @@ from contextlib import contextmanager, nullcontext
 import click
 
 from shiritori_core.health import Check
+from shiritori_core.screen_address import screen_address
 from shiritori_core.settings import Settings, load_settings
 
 
@@ -42,7 +43,7 @@ async def _serve_table(settings: Settings) -> None:
     from shiritori_device.agent.live_voice import LiveVoice
     from shiritori_device.checks import run_checks
     from shiritori_device.hearing.models import missing_models
-    from shiritori_device.screen.server import screen_address, serve_screen
+    from shiritori_device.screen.server import serve_screen
     from shiritori_device.table import Table
 
     stop = asyncio.Event()
