@@ -21,6 +21,7 @@ from shiritori_core.words.theme_lists import (
     read_listings,
     read_rows,
 )
+from shiritori_core.words.theme_names import mentions
 from shiritori_core.words.unsuitable import is_unsuitable
 
 __all__ = [
@@ -55,7 +56,12 @@ class Theme:
             return True
         if self.belongs_elsewhere and self.belongs_elsewhere(reading):
             return False
-        return None
+        return self._holds_without_honorific(reading) or None
+
+    def _holds_without_honorific(self, reading: str) -> bool:
+        """おりんご is りんご, but おと is not と."""
+        bare = reading.removeprefix("お")
+        return len(bare) > 1 and kana.sound(bare) in self._sounds
 
     @cached_property
     def _sounds(self) -> frozenset[str]:
@@ -128,15 +134,20 @@ def _one_per_sound(words: Iterable[Word]) -> tuple[Word, ...]:
 
 
 def find_theme(text: str, themes: Iterable[Theme]) -> Theme | None:
-    """The theme that a phrase such as 「果物がいいです」 names."""
+    """The theme that a phrase such as 「果物がいいです」 asks for; of several, the narrowest."""
     text = kana.to_hiragana(text)
     found = [
-        (len(name), -len(theme.words), index, theme)
-        for index, theme in enumerate(themes)
-        for name in map(kana.to_hiragana, (theme.name, *theme.aliases))
-        if name and name in text
+        (mention, theme)
+        for theme in themes
+        for name in (theme.name, *theme.aliases)
+        for mention in mentions(kana.to_hiragana(name), text)
     ]
-    return max(found)[-1] if found else None
+    asked_for = [
+        (mention, theme)
+        for mention, theme in found
+        if not mention.declined and not any(mention.is_inside(other) for other, _ in found)
+    ]
+    return min((theme for _, theme in asked_for), key=lambda t: len(t.words), default=None)
 
 
 def seasonal_theme(day: date) -> str:
