@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/constraints.txt
 NEED := bash provisioning/packages.sh
-TEST_PACKAGES := chromium fonts-morisawa-bizud-gothic libasound2-plugins libportaudio2 \
+TEST_PACKAGES := caddy chromium fonts-morisawa-bizud-gothic libasound2-plugins libportaudio2 \
 	poppler-utils pulseaudio pulseaudio-utils shellcheck
 
 .PHONY: run setup test test-llm bench test-tools

@@ -13,6 +13,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
 from shiritori_core.privacy.erasure import scrub
 from shiritori_core.privacy.retention import apply_retention
+from shiritori_core.records.copies import clear_scratch
 from shiritori_core.records.database import open_database
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 
 def start_housekeeping(settings: Settings) -> None:
     def rounds() -> None:
+        clear_scratch(settings.database)
         time.sleep(FIRST_ROUND_SECONDS)
         while True:
             keep_house(settings, datetime.now(UTC))

@@ -21,10 +21,6 @@ def run(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, **options)
 
 
-def needs(command):
-    return pytest.mark.skipif(not shutil.which(command), reason=f"needs {command}")
-
-
 def test_shellcheck():
     scripts = [*PROVISIONING.rglob("*.sh"), *Path(__file__).parent.glob("*.sh")]
     result = run("shellcheck", "--external-sources", *scripts)
@@ -48,7 +44,7 @@ def test_everything_that_gets_installed_is_pinned_by_name_and_version():
     assert seen - {line.partition("==")[0] for line in lines} <= {"shiritori", "pip", "setuptools"}
 
 
-@needs("systemd-analyze")
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
 def test_the_units_are_valid_and_wait_for_no_network(tmp_path):
     for unit in PROVISIONING.glob("system/*.service"):
         text = unit.read_text()
@@ -60,7 +56,6 @@ def test_the_units_are_valid_and_wait_for_no_network(tmp_path):
     assert "shiritori" not in result.stderr
 
 
-@needs("caddy")
 def test_the_caddyfile_is_valid(tmp_path):
     environment = os.environ | {
         "XDG_DATA_HOME": str(tmp_path),

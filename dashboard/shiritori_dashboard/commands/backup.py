@@ -34,7 +34,7 @@ def backup(file: Path) -> None:
     with closing(open_database(settings.database)) as db:
         back_up(settings, db, passphrase, file)
         _log(db, "exported", N_("バックアップ"))
-    click.echo(f"Backed up to {file}. Without the passphrase nobody can open it.")
+        click.echo(f"Backed up {_contents(db)} to {file}. Only the passphrase opens it.")
     if len(passphrase) < ADVISED_PASSPHRASE:
         click.echo(f"A passphrase under {ADVISED_PASSPHRASE} characters can be guessed.", err=True)
 
@@ -55,10 +55,13 @@ def restore(file: Path) -> None:
     kept = snapshots.restore(settings, content, passphrase)
     with closing(open_database(settings.database)) as db:
         _log(db, "changed", N_("バックアップからの復元"))
-        counts = {table: db.table(table).count for table in ("residents", "sessions")}
-    click.echo("Restored {residents} residents and {sessions} sessions.".format_map(counts))
+        click.echo(f"Restored {_contents(db)}.")
     if kept:
         click.echo(f"The records that it replaced are kept in {kept}")
+
+
+def _contents(db: Database) -> str:
+    return " and ".join(f"{db.table(name).count} {name}" for name in ("residents", "sessions"))
 
 
 def _passphrase(*, twice: bool) -> str:

@@ -6,7 +6,7 @@ import os
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -19,6 +19,9 @@ from shiritori_core.records.migrations import MIGRATION_NAMES, migrations
 BUSY_SECONDS = 5.0
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 DAMAGE_MESSAGES = ("unsupported file format", "Could not decode to UTF-8")
+NO_ROOM_CODES = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+RESERVE_FILE = ".reserve"
+RESERVE_BYTES = 64 * 1024
 
 log = logging.getLogger(__name__)
 _read_through: set[Path] = set()
@@ -54,15 +57,35 @@ def open_database(path: Path, busy_seconds: float = BUSY_SECONDS) -> Database:
     Each process reads the whole file for damage once, the first time that it opens it.
     """
     try:
-        with _lockable(path.parent) as folder:
-            # Whoever creates the file or sets it aside has the folder alone.
-            fcntl.flock(folder, fcntl.LOCK_SH if _size(path) else fcntl.LOCK_EX)
-            return _open_sound(path, busy_seconds, folder) or _prepare(_Records(path, busy_seconds))
+        return _open_with_reserve(path, busy_seconds)
     except (sqlite3.OperationalError, OSError) as error:
         unavailable = Unavailable(f"Cannot open the records in {path}: {error}")
         unavailable.sqlite_errorcode = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CANTOPEN)
         unavailable.sqlite_errorname = getattr(error, "sqlite_errorname", "SQLITE_CANTOPEN")
         raise unavailable from None
+
+
+def _open_with_reserve(path: Path, busy_seconds: float) -> Database:
+    """Even reading needs room for SQLite's index of the journal, so a little is held back."""
+    reserve = path.with_name(RESERVE_FILE)
+    try:
+        db = _open(path, busy_seconds)
+    except sqlite3.OperationalError as error:
+        if getattr(error, "sqlite_errorcode", 0) not in NO_ROOM_CODES:
+            raise
+        reserve.unlink(missing_ok=True)
+        return _open(path, busy_seconds)
+    with suppress(OSError):
+        if _size(reserve) < RESERVE_BYTES:
+            reserve.write_bytes(bytes(RESERVE_BYTES))
+    return db
+
+
+def _open(path: Path, busy_seconds: float) -> Database:
+    with _lockable(path.parent) as folder:
+        # Whoever creates the file or sets it aside has the folder alone.
+        fcntl.flock(folder, fcntl.LOCK_SH if _size(path) else fcntl.LOCK_EX)
+        return _open_sound(path, busy_seconds, folder) or _prepare(_Records(path, busy_seconds))
 
 
 @contextmanager

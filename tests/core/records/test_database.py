@@ -10,7 +10,7 @@ import pytest
 from shiritori_core.errors import Refusal
 from shiritori_core.health import standing_warnings
 from shiritori_core.records.copies import kept_copies
-from shiritori_core.records.database import Unavailable, open_database, read_only
+from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.records.preferences import get_preference, set_preference
 from support.appliance import locked, record_session, small_disk
 
@@ -140,14 +140,15 @@ def test_a_locked_database_is_not_taken_for_a_damaged_one(settings, pulled_plug)
     assert not kept_copies(database)
 
 
-def test_a_full_disk_is_not_taken_for_damage(tmp_path):
+def test_records_can_be_read_after_a_start_on_a_full_disk(tmp_path):
     database = tmp_path / "disk" / "shiritori.db"
     with small_disk(database.parent) as fill:
         with closing(open_database(database)) as db:
             record_session(db)
-        filler = fill()
-        with pytest.raises(Unavailable):
-            open_database(database)
-        filler.unlink()
-        with closing(read_only(database)) as connection:
-            assert connection.execute("select count(*) from turns").fetchone() == (1,)
+        fill()
+        for _ in range(3):
+            with closing(open_database(database)) as db:
+                assert db.table("turns").count == 1
+                with pytest.raises(sqlite3.OperationalError, match="full"):
+                    record_session(db, words=["りんご"] * 500)
+        assert not kept_copies(database)
