@@ -25,8 +25,8 @@ from shiritori_dashboard.measures.habits import own_words, played, themes_played
 from shiritori_dashboard.measures.visits import Selection, Visit
 
 # With these limits the fullest letter still fits one A4 page.
-MOST_WORDS = 18
-MOST_WORD_LETTERS = 90
+MOST_WORDS = 16
+MOST_WORD_LETTERS = 70
 MOST_THEMES = 4
 MOST_LINE_LETTERS = 200
 

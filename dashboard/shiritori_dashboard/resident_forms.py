@@ -6,7 +6,15 @@ from typing import Any
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
-from wtforms import DateField, Field, IntegerField, SelectField, StringField, TextAreaField
+from wtforms import (
+    DateField,
+    Field,
+    IntegerField,
+    SelectChoice,
+    SelectField,
+    StringField,
+    TextAreaField,
+)
 from wtforms.validators import (
     DataRequired,
     InputRequired,
@@ -32,15 +40,17 @@ VOICE_STEPS = {
 _SHORT = Length(max=MAX_NAME)
 
 
-def choices(labels: dict[Any, str]) -> list[tuple[Any, str]]:
-    return [(value, _l(label)) for value, label in labels.items()]
+def choices(labels: dict[Any, str]) -> list[SelectChoice]:
+    return [SelectChoice(value, _l(label)) for value, label in labels.items()]
 
 
 class ConsentForm(FlaskForm):  # type: ignore[misc]
     consent = SelectField(_l("記録への同意"), choices=choices(wording.CONSENTS), default="unknown")
     consent_date = DateField(_l("確認した日"), [Optional()])
     consent_by = SelectField(
-        _l("確認した相手"), choices=[("", "―"), *choices(wording.CONSENT_GIVERS)], default=""
+        _l("確認した相手"),
+        choices=[SelectChoice("", "―"), *choices(wording.CONSENT_GIVERS)],
+        default="",
     )
 
     def validate_consent(self, field: Field) -> None:
@@ -85,7 +95,7 @@ class ResidentForm(ConsentForm):
     wait_seconds = IntegerField(_l("答えを待つ時間（秒）"), [InputRequired(), NumberRange(5, 120)])
     fixed_level = SelectField(
         _l("言葉選びの手助け"),
-        choices=[(0, _l("ご本人に合わせる")), *choices(wording.LEVELS)],
+        choices=choices({0: N_("ご本人に合わせる")} | wording.LEVELS),
         coerce=int,
     )
     speed = SelectField(_l("話す速さ"), coerce=float)
@@ -108,7 +118,7 @@ class ResidentForm(ConsentForm):
         super().__init__(data=shown)
         for name, steps in VOICE_STEPS.items():
             offered = {shown[name]: N_("いまの設定")} | steps
-            self[name].choices = sorted(choices(offered))
+            self[name].choices = choices(dict(sorted(offered.items())))
 
     def validate_kana(self, field: Field) -> None:
         if not is_kana(field.data):

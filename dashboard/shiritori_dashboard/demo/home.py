@@ -58,7 +58,8 @@ class _Sitting(NamedTuple):
 def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
     """`now` is in the home's time zone. Returns the number of sessions."""
     random = Random(0)
-    people = [_person(random, number) for number in range(residents)]
+    first_day = now.date() - timedelta(days - 1)
+    people = [_person(random, number, first_day) for number in range(residents)]
     count = 0
     db.execute("pragma cache_size = -64000")
     with writing(db):
@@ -80,19 +81,22 @@ def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
     return count
 
 
-def _person(random: Random, number: int) -> _Person:
+def _person(random: Random, number: int, first_day: date) -> _Person:
     surnames, given_names = SURNAMES.split(), GIVEN_NAMES.split()
     surname, surname_kana = surnames[number % len(surnames)].split(":")
     given, given_kana = given_names[number % len(given_names)].split(":")
     building, unit = divmod(number // UNIT_SIZE, len(UNITS))
     form = Form(random.uniform(0.72, 0.88), random.uniform(4, 9), random.uniform(1.6, 2.6))
+    asked = number % 12 != 7
     resident = Resident(
         roster_id=f"DEMO-{number + 1:03}",
         name=f"{surname} {given}",
         kana=f"{surname_kana} {given_kana}",
         born=date(1930, 1, 1) + timedelta(random.randrange(14 * 365)),
         unit=UNITS[unit] + (str(building + 1) if building else ""),
-        consent="unknown" if number % 12 == 7 else "given",
+        consent="given" if asked else "unknown",
+        consent_date=first_day if asked else None,
+        consent_by="family" if asked else None,
         level=form.level,
         demo=True,
     )

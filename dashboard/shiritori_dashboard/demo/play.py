@@ -11,6 +11,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR, Word, builtin_themes, plain_words
 
+EVERYDAY = 4  # familiarity
 UNHEARD_SHARE = 0.04
 PROMPT_SECONDS = 14
 HINT_SECONDS = 15
@@ -35,15 +36,16 @@ def _by_first_kana(words: Iterable[Word]) -> dict[str, list[_Link]]:
     links = defaultdict(list)
     for word in words:
         following = next_kana(word.reading)
-        if word.playable and word.familiarity >= FAMILIAR and following != "ん":
+        if word.playable and following != "ん":
             for key in (kana.modern(word.reading[0]), ""):
                 links[key].append(_Link(word, following))
     return dict(links)
 
 
 @cache
-def _links(theme_id: str | None) -> dict[str, list[_Link]]:
-    return _by_first_kana(builtin_themes()[theme_id].words if theme_id else plain_words())
+def _links(theme_id: str | None, familiarity: int) -> dict[str, list[_Link]]:
+    words = builtin_themes()[theme_id].words if theme_id else plain_words()
+    return _by_first_kana(word for word in words if word.familiarity >= familiarity)
 
 
 class _Chain:
@@ -54,9 +56,10 @@ class _Chain:
         self.wanted, self.elapsed = "", 0.0
 
     def pick(self) -> _Link | None:
-        for links in (_links(self.theme_id), _links(None)):
+        for stock in ((self.theme_id, EVERYDAY), (self.theme_id, FAMILIAR), (None, FAMILIAR)):
+            links = _links(*stock)
             choices = links.get(self.wanted, [])
-            for link in self.random.sample(choices, min(len(choices), 4)):
+            for link in self.random.choices(choices, k=4) if choices else ():
                 if link.word.reading not in self.used and link.next in links:
                     return link
         return None
@@ -89,7 +92,7 @@ class _Chain:
         spoken = {"speaker": "resident", "position": position, "hint_level": hint, "via": "voice"}
         if random.random() < UNHEARD_SHARE:
             self.add(None, kind="unheard", **spoken)
-        confidence = round(random.uniform(0.75, 0.99), 2)
+        confidence = round(random.uniform(0.79, 0.99), 2)
         self.add(
             link, kind="word", verdict="ok", confidence=confidence, answer_seconds=seconds, **spoken
         )

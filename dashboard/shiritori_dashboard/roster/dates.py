@@ -41,7 +41,7 @@ def parse_date(text: str, order: Order | None = None) -> date:
     """Raises ValueError for what isn't a date, or could be two."""
     text = _tidy(text)
     if found := re.fullmatch(rf"(\d{{4}}){_MONTH_DAY}", text) or re.fullmatch(
-        r"(\d{4})(\d\d)(\d\d)", text
+        r"(\d{4})(\d\d)(\d\d)(?:\.0+)?", text
     ):
         return date(*map(int, found.groups()))
     if found := re.fullmatch(rf"(\D+?)[ .]?(\d\d?){_MONTH_DAY}", text) or re.fullmatch(

@@ -23,8 +23,8 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e
 _LOOSE_KANA = re.compile("[ぁ-ヿ\uff61-\uff9f]+")
 _BLANK = re.compile(r"[-‐―−ー－]+|不明|なし|未定|n/a|null|none|nan", re.IGNORECASE)
 _DAMAGED = re.compile(r"\ufffd|^#(N/A|[A-Z/0]+[!?]|#+)$|^\d(\.\d+)?[Ee]\+\d+$")
-_VACANT = re.compile(r"[(（]?(空室|空床|空き)[)）]?")
-_TOTAL = re.compile(r"([合総小]?計|以上|total)(\W.*|\d.*)?|\d+[名人]", re.IGNORECASE)
+_NOBODY = re.compile(r"[(（]?(空室|空床|空き)[)）]?|\d+ ?[名人]")
+_TOTAL = re.compile(r"([合総小]?計|以上|total)(\W.*|\d.*)?", re.IGNORECASE)
 _NOTE = re.compile(r"[※#*＊【(（].*|.*([:：。]|現在|\d+[/年.-]\d+[/月.-]\d+).*")
 
 
@@ -127,11 +127,11 @@ def _merged_from_above(table: Table, row: Row, index: int) -> str:
 
 def _is_a_person(table: Table, row: Row, cells: dict[str, str]) -> bool:
     filled = list(filter(None, map(tidy, row.cells)))
-    if not filled or _TOTAL.fullmatch(filled[0]) or _VACANT.fullmatch(cells["name"]):
+    if not filled or _TOTAL.fullmatch(filled[0]) or _NOBODY.fullmatch(cells["name"]):
         return False
     if columns_of(row) == table.columns:  # the heading again, at the top of a printed page
         return False
-    if (len(filled) == 1 or filled[0][0] in "#※") and _NOTE.fullmatch(filled[0]):
+    if len(filled) == 1 and _NOTE.fullmatch(filled[0]) and not _DAMAGED.search(filled[0]):
         return False
     if table.sheet.title is None and "".join(row.cells[len(table.heading.cells) :]).strip():
         raise RosterProblem(

@@ -1,14 +1,16 @@
 """Finds a roster's heading row, and which column holds what."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 from shiritori_core.words.kana import to_hiragana
 from shiritori_dashboard.language import N_
 from shiritori_dashboard.roster.problem import RosterProblem
-from shiritori_dashboard.roster.sheets import Row, Sheet
+from shiritori_dashboard.roster.sheets import MAX_COLUMNS, Row, Sheet
 
 ROWS_SEARCHED = 50
+STACKABLE = ("id", "name", "kana", "born", "unit")
 
 _WHO = "(?:ご?(?:利用|入居|入所)者様?|本人|resident|user)"
 _NAME = "(?:氏名|お?名前|姓名|(?:full)?name)"
@@ -48,6 +50,7 @@ class Table(NamedTuple):
     sheet: Sheet
     heading: Row
     columns: dict[str, list[int]]  # usually one column for each field
+    stacked: bool = False
 
     @property
     def has_names(self) -> bool:
@@ -76,12 +79,57 @@ def _likeliest(tables: list[Table]) -> Table:
     return max(tables, key=lambda table: (len(table.columns), table.has_names))
 
 
-def find_table(sheets: list[Sheet]) -> Table:
-    tables = [
-        _likeliest([Table(sheet, row, columns_of(row)) for row in sheet.rows[:ROWS_SEARCHED]])
-        for sheet in sheets
-        if sheet.rows
+def _continues(above: Table, below: Table) -> bool:
+    """A lone cell such as メイ or 本人 is likelier a resident's than a heading."""
+    names_again = "name" in below.columns and "name" not in above.columns
+    return len(above.columns) > 1 and (len(below.columns) > 1 or names_again)
+
+
+def _possible_tables(sheet: Sheet) -> list[Table]:
+    """Headings may take two rows, as when 氏名 stands above 姓 and 名."""
+    tables: list[Table] = []
+    for row in sheet.rows[:ROWS_SEARCHED]:
+        table = Table(sheet, row, columns_of(row))
+        if tables and _continues(tables[-1], table):
+            above = tables.pop()
+            pairs = zip_longest(above.heading.cells, row.cells, fillvalue="")
+            heading = Row(row.number, [below.strip() or cell for cell, below in pairs])
+            # Each resident would then take two rows too.
+            stacked = any(
+                field in STACKABLE and other in STACKABLE and field != other and here == there
+                for field, here in table.columns.items()
+                for other, there in above.columns.items()
+            )
+            table = Table(sheet, heading, columns_of(heading), stacked)
+        tables.append(table)
+    return tables
+
+
+def _check_layout(table: Table) -> None:
+    if table.sheet.open_quote:
+        raise RosterProblem(
+            N_("%(row)d行目：引用符が閉じられていません。"), row=table.sheet.rows[-1].number
+        )
+    # One heading may be merged over the surname and the given name.
+    beside = table.columns["name"][0] + 1 if "name" in table.columns else MAX_COLUMNS
+    filled = [
+        "".join(row.cells[beside : beside + 1]).strip() for row in (table.heading, *table.body)
     ]
+    split = not filled[0] and sum(text.isalpha() and text != "様" for text in filled) * 2 > len(
+        table.body
+    )
+    if table.stacked or split:
+        raise RosterProblem(
+            N_(
+                "%(row)d行目：見出しと列の対応が分かりません。"
+                "1人を1行にして、「姓」「名」のように列ごとに見出しをつけてください。"
+            ),
+            row=table.heading.number,
+        )
+
+
+def find_table(sheets: list[Sheet]) -> Table:
+    tables = [_likeliest(_possible_tables(sheet)) for sheet in sheets if sheet.rows]
     if not tables:
         raise RosterProblem(N_("ファイルが空です。"))
     rosters = [table for table in tables if table.has_names and table.sheet.title and table.body]
@@ -103,4 +151,5 @@ def find_table(sheets: list[Sheet]) -> Table:
             row=table.heading.number,
             headings=" ".join(", ".join(filter(None, table.heading.cells)).split())[:80],
         )
+    _check_layout(table)
     return table

@@ -23,6 +23,7 @@ MAX_COLUMNS = 200
 # Excel saves the empty rows of a sheet that was formatted to its end.
 MAX_ROWS_SCANNED = 50 * MAX_ROWS
 SEPARATORS = ",\t;|"
+END_MARK = "end"
 ENCODINGS = ["utf_8", "cp932", "utf_16", "euc_jp"]
 OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
@@ -40,6 +41,7 @@ class Sheet(NamedTuple):
     title: str | None  # None for a text file
     rows: list[Row]  # without the empty ones
     merged: tuple[tuple[int, int, int], ...] = ()  # a column's index, its first row and its last
+    open_quote: bool = False  # a quotation mark in the last row swallowed the rest of the file
 
 
 def read_sheets(data: bytes) -> list[Sheet]:
@@ -59,8 +61,8 @@ def _too_large() -> RosterProblem:
 
 def _filled(rows: Iterable[list[str]]) -> list[Row]:
     numbered = (Row(number, cells) for number, cells in enumerate(rows, 1))
-    filled = list(islice((row for row in numbered if "".join(row.cells).strip()), MAX_ROWS + 1))
-    if len(filled) > MAX_ROWS:
+    filled = list(islice((row for row in numbered if "".join(row.cells).strip()), MAX_ROWS + 2))
+    if len(filled) > MAX_ROWS + 1:  # with the heading
         raise _too_large()
     return filled
 
@@ -74,17 +76,17 @@ def _text(data: bytes) -> list[Sheet]:
         raise RosterProblem(UNREADABLE)
     text = str(decoded)
     try:
-        return [
-            Sheet(None, _filled(_split(text, separator)))
-            for separator in SEPARATORS
-            if separator == "," or separator in text
-        ]
+        return [_split(text, each) for each in SEPARATORS if each == "," or each in text]
     except csv.Error:
         raise RosterProblem(UNREADABLE) from None
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _split(text: str, separator: str) -> Sheet:
+    lines = io.StringIO(f"{text}\n{END_MARK}", newline="")
+    rows = _filled(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    if rows[-1].cells == [END_MARK]:
+        return Sheet(None, rows[:-1])
+    return Sheet(None, rows, open_quote=True)
 
 
 def _workbook(data: bytes) -> list[Sheet]:

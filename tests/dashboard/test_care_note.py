@@ -1,0 +1,76 @@
+from datetime import timedelta
+
+import pytest
+
+from shiritori_core.records.alerts import Alert, save_alert
+from shiritori_core.records.history import annotate_session, move_player, session_alerts
+from shiritori_dashboard.care_note import care_note
+from shiritori_dashboard.measures.habits import own_words
+from shiritori_dashboard.measures.visits import session_visits
+from support.played import (
+    A_MORNING,
+    JAPAN,
+    add_resident,
+    add_session,
+    covered,
+    device,
+    said,
+    unheard,
+)
+
+OPENING = "5月14日（水）10:05から約10分間、しりとり（テーマ「食べ物」）に参加された。"
+
+
+def paragraph(db, session, position=0):
+    visit = session_visits(db, session)[position]
+    words = [turn.written for turn in own_words(db, visit)]
+    return "".join(care_note(visit, words, session_alerts(db, session), JAPAN))
+
+
+def call(db, session, resident, reason="toilet", **answer):
+    raised = A_MORNING + timedelta(minutes=4)
+    who = {"session_id": session, "resident_id": resident and resident.id}
+    save_alert(db, Alert(id=reason, reason=reason, raised_at=raised, **who, **answer))
+
+
+@pytest.mark.parametrize(
+    ("turns", "sentence"),
+    [
+        ([said("ごま"), said("いす")], "「ごま」「いす」の2語を、ヒントなしで答えられた。"),
+        (
+            [said("ごま"), said("いす", hint_level=2), covered()],
+            "「ごま」など2語を答えられた（ヒント等の手助けは2回）。",
+        ),
+        ([said("ごま"), unheard(), said("いす", hint_level=2)], "「ごま」など2語を答えられた。"),
+        ([said(via="touch")], "1語を答えられた（うち1語は画面に触れて回答）。"),
+        ([device(), covered()], ""),
+    ],
+)
+def test_it_states_what_was_answered(db, turns, sentence):
+    assert paragraph(db, add_session(db, [None], turns)) == OPENING + sentence
+
+
+def test_an_invitation_that_was_declined(db):
+    session = add_session(db, [None], [], ending="declined")
+    assert paragraph(db, session) == "5月14日（水）10:05、しりとりにお誘いしたが、辞退された。"
+
+
+def test_calls_and_the_note_follow_and_move_with_the_session(db):
+    hana, shige = add_resident(db), add_resident(db, "山﨑 茂")
+    session = add_session(db, [hana], [device()])
+    call(db, session, hana, answered_at=A_MORNING + timedelta(minutes=5), answered_by="森")
+    annotate_session(db, session, None, "お茶を飲まれた。")
+    move_player(db, session, 0, shige.id)
+    assert session_alerts(db, session)[0].resident_id == shige.id
+    assert paragraph(db, session) == (
+        f"{OPENING}10:09にトイレの訴えがあり、10:10に職員（森）が応答した。お茶を飲まれた。"
+    )
+
+
+def test_a_groups_paragraph_holds_nothing_about_the_others(db):
+    hana, shige = add_resident(db), add_resident(db, "山﨑 茂")
+    session = add_session(db, [hana, shige], [said(position=1)], kind="turns")
+    call(db, session, shige, "pain")
+    annotate_session(db, session, None, "山﨑さんは腰が痛いとのこと。")
+    assert paragraph(db, session) == OPENING.replace("しりとり", "グループでのしりとり")
+    assert paragraph(db, session, 1).endswith("答えられた。10:09に痛みの訴えがあった。")

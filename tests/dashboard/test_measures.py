@@ -1,0 +1,189 @@
+import sqlite3
+from datetime import date, timedelta
+
+import pytest
+
+from shiritori_core.records.history import exclude_session, move_player, reviewed_turns
+from shiritori_core.records.sessions import add_turns, correct_turn, turn_id
+from shiritori_dashboard.measures.habits import days_by_week, words_said
+from shiritori_dashboard.measures.overview import overview, standing
+from shiritori_dashboard.measures.tally import Tally, tally
+from shiritori_dashboard.measures.trends import trend_visits, worse_run
+from shiritori_dashboard.measures.visits import Selection, session_visits, visits
+from support.played import (
+    A_MORNING,
+    add_resident,
+    add_session,
+    covered,
+    device,
+    reviewed,
+    said,
+    unheard,
+)
+from support.simulation import Game
+from support.trend_trials import against_the_opponent, flagged, gaussian, near_perfect
+
+THREE_GOOD = [device(), said(), device(), said(), device(), said(), device()]
+UNSURE_MISS = said(accepted=False, verdict="wrong_start", confidence=0.6)
+
+
+def figures(turns):
+    counted = tally(reviewed(turns), 0)
+    return counted.turns, counted.unaided, counted.support, counted.answer_seconds
+
+
+def test_support_counts_the_level_and_the_hints_and_a_covered_turn_is_the_most():
+    ladder = [said(), said(level=2), said(level=1), said(level=1, hint_level=4), covered()]
+    assert [figures([turn])[2] for turn in ladder] == [0, 14.29, 28.57, 85.71, 100]
+
+
+@pytest.mark.parametrize("mishearing", [unheard(), UNSURE_MISS])
+@pytest.mark.parametrize("ending", [said(hint_level=2), covered()])
+def test_help_that_follows_a_mishearing_does_not_count(mishearing, ending):
+    assert figures([*THREE_GOOD, mishearing, ending]) == figures(THREE_GOOD) == (3, 3, 0, 4)
+
+
+def test_an_unaided_repeat_counts_for_them_but_is_not_timed():
+    assert figures([unheard(), said(answer_seconds=30)]) == (1, 1, 0, None)
+
+
+def test_help_after_a_surely_heard_miss_counts():
+    miss = said(accepted=False, verdict="wrong_start", confidence=1)
+    assert figures([miss, said(hint_level=1)]) == (1, 0, 14.29, None)
+
+
+def test_a_mishearing_excuses_only_its_own_turn():
+    assert figures([unheard(), covered(), covered()]) == (1, 0, 100, None)
+
+
+@pytest.mark.parametrize("kind", ["retracted", "reading"])
+@pytest.mark.parametrize("accepted", [True, False])
+def test_a_corrected_turn_never_counts_against_them(db, kind, accepted):
+    wrong = said(accepted=accepted, hint_level=2, answer_seconds=40)
+    turns = [*THREE_GOOD, wrong] + ([] if accepted else [covered()])
+    session = add_session(db, [None], turns)
+    assert session_visits(db, session)[0].tally.support > 0
+    correct_turn(db, turn_id(db, session, 8), kind, reading="ごぼう")
+    assert session_visits(db, session)[0].tally[3:] == (3, 3, 0, 4)
+
+
+def test_the_real_games_mishearings_are_excused():
+    game = Game().type("はい").type("ぬぺぽぬぺ").type("ぬぺぽぬぺ").type("パス")
+    assert [turn.kind for turn in game.turns][1:4] == ["unheard", "unheard", "covered"]
+    assert figures(game.turns)[0] == 0
+
+
+@pytest.mark.parametrize("via", ["touch", "board"])
+def test_tapped_answers_are_not_measured(via):
+    tapped = [said(via=via, answer_seconds=60, hint_level=1)]
+    assert figures(THREE_GOOD + tapped) == figures(THREE_GOOD)
+    assert tally(reviewed(THREE_GOOD + tapped), 0).comparable
+    assert not tally(reviewed(tapped * 5 + [covered()] * 3), 0).comparable
+
+
+def test_playing_together_shows_only_taking_part(db):
+    turns = [device(), said(position=None), covered(position=None)]
+    session = add_session(db, [add_resident(db), None], turns, kind="together")
+    assert [visit.tally for visit in session_visits(db, session)] == [Tally(played=True)] * 2
+
+
+def test_a_word_goes_to_who_really_said_it(db):
+    session = add_session(db, [None, None], [device(), said()], kind="turns")
+    correct_turn(db, turn_id(db, session, 2), "speaker", position=1)
+    assert [visit.tally.words for visit in session_visits(db, session)] == [0, 1]
+
+
+def test_the_latest_correction_stands_and_favourite_words_follow_it(db):
+    session = add_session(db, [None], [said("ごま", confidence=0.5), said("いす", hint_level=3)])
+    assert not words_said(db, session_visits(db, session))
+    for reading in ("ごみ", "ごぼう"):
+        correct_turn(db, turn_id(db, session, 1), "reading", reading=reading)
+    assert reviewed_turns(db, session)[0].recorded.reading == "ごま"
+    assert words_said(db, session_visits(db, session)) == {"ごぼう": 1}
+
+
+def test_a_new_turn_renews_the_tally(db):
+    session = add_session(db, [None], THREE_GOOD)
+    assert session_visits(db, session)[0].tally.words == 3
+    add_turns(db, session, [said(seq=50)])
+    assert session_visits(db, session)[0].tally.words == 4
+
+
+def test_figures_can_be_read_while_another_program_holds_the_lock(db, settings):
+    session = add_session(db, [None], THREE_GOOD)
+    other = sqlite3.connect(settings.database)
+    other.execute("begin immediate")
+    assert session_visits(db, session)[0].tally.words == 3
+    other.close()
+    assert db["tallies"].count == 0
+    assert db.execute("pragma busy_timeout").fetchone()[0] > 0
+
+
+def test_trends_take_solo_sessions_in_one_mode_in_the_order_played(db):
+    hana = add_resident(db)
+    add_session(db, [hana], THREE_GOOD, mode="classic")
+    first = add_session(db, [hana], THREE_GOOD)
+    exclude_session(db, add_session(db, [hana], THREE_GOOD), True)
+    add_session(db, [hana, None], THREE_GOOD, kind="turns")
+    add_session(db, [hana], [device(), covered()])
+    wrong_clock = add_session(db, [hana], THREE_GOOD, started=A_MORNING - timedelta(900))
+    moved = add_session(db, [None], THREE_GOOD)
+    move_player(db, moved, 0, hana.id)
+    window = trend_visits(visits(db, Selection(hana.id)))
+    assert [visit.session.id for visit in window] == [first, wrong_clock, moved]
+
+
+STEADY = [4, 6] * 10
+
+
+@pytest.mark.parametrize(
+    ("values", "run"),
+    [
+        ([*STEADY, 4, *[9] * 9], 9),
+        ([*STEADY, 4, 4, *[9] * 8], 0),
+        ([*STEADY, *[1] * 10], 0),  # the better side
+        ([*STEADY[::-1], 9, 9, 9, 9, 5, 9, 9, 9, 9, 9], 9),  # a point on the median is passed over
+        ([9] * 10 + [1] * 20, 0),  # long since over
+        ([0] * 20 + [9] * 10, 0),  # half of the points are the median
+        ([1] * 10 + [9] * 10, 0),  # no baseline yet
+    ],
+)
+def test_the_run_rule(values, run):
+    assert len(worse_run(values)) == run
+
+
+@pytest.mark.parametrize("steady", [gaussian, near_perfect])
+def test_few_steady_residents_are_flagged(steady):
+    assert sum(bool(flagged(steady(seed))) for seed in range(1000)) <= 70
+
+
+@pytest.mark.parametrize(
+    ("fall", "measure"), [("support_fall", "support"), ("time_fall", "answer_seconds")]
+)
+def test_most_falls_of_two_standard_deviations_are_flagged(fall, measure):
+    assert sum(measure in flagged(gaussian(seed, **{fall: 2})) for seed in range(1000)) >= 800
+
+
+def test_a_resident_whose_vocabulary_halves_is_flagged_against_the_real_opponent():
+    # One resident is a throw of the dice, which any change to the game throws again.
+    assert any(flagged(next(against_the_opponent(seed, 400, [0.5]))) for seed in range(3))
+
+
+def test_the_overview(db):
+    today = A_MORNING.date()
+    slower, away, new = (add_resident(db, name) for name in "ABC")
+    add_resident(db, "refused", consent="refused")
+    add_resident(db, "left", archived=True)
+    for number, seconds in enumerate([6, 4] * 10 + [9] * 10):
+        started = A_MORNING - timedelta(29 - number)
+        add_session(db, [slower], [said(answer_seconds=seconds)] * 3, started)
+    add_session(db, [away], THREE_GOOD, A_MORNING - timedelta(7))
+    add_session(db, [away], [], ending="declined")
+    add_session(db, [None], THREE_GOOD)
+
+    found = overview(db, today)
+    assert [visit.resident_id for visit in found.played] == [None, slower.id]
+    assert [one[:2] for one in found.away] == [(away, date(2025, 5, 7)), (new, None)]
+    assert found.worth_a_look == [standing(db, slower)]
+    assert found.worth_a_look[0].flags == [("answer_seconds", 10, 5, 9)]
+    assert list(days_by_week(db, slower.id, today).values())[-6:] == [0, 2, 7, 7, 7, 7]

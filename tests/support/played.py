@@ -1,0 +1,67 @@
+"""Sessions as the table would have recorded them, written out turn by turn."""
+
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from shiritori_core.records.database import new_id, writing
+from shiritori_core.records.history import ReviewedTurn
+from shiritori_core.records.residents import Resident, save_resident
+from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
+from shiritori_core.words.rules import DEFAULT_RULES
+
+JAPAN = ZoneInfo("Asia/Tokyo")
+A_MORNING = datetime(2025, 5, 14, 10, 5, tzinfo=JAPAN)
+
+
+def device(reading="りんご", **details):
+    return Turn(
+        0, 1, "device", "word", "", 0, 3, heard=reading, reading=reading, accepted=True, **details
+    )
+
+
+def said(reading="ごま", **details):
+    """Unless told otherwise: spoken, sure, unaided, in 4 s, against the least helpful opponent."""
+    usual = {
+        "position": 0,
+        "confidence": 0.95,
+        "verdict": "ok",
+        "answer_seconds": 4,
+        "via": "voice",
+    }
+    return replace(device(reading), speaker="resident", **usual | details)
+
+
+def unheard(**details):
+    return replace(Turn(0, 1, "resident", "unheard", "", 0, 3, position=0, via="voice"), **details)
+
+
+def covered(**details):
+    return replace(device(position=0), kind="covered", **details)
+
+
+def reviewed(turns):
+    return [ReviewedTurn.of(str(turn.seq), turn) for turn in turns]
+
+
+def add_resident(db, name="髙橋 ハナ", **details):
+    return save_resident(db, Resident(name=name, **details))
+
+
+def add_session(db, residents, turns, started=A_MORNING, kind="solo", mode="gentle", **details):
+    """`residents` holds None for a guest. `details` are those of `update_session`."""
+    session_id = new_id()
+    usual = {"theme_id": "food", "theme_name": "食べ物", "seconds": 600, "ending": "time"}
+    with writing(db):
+        start_session(
+            db,
+            session_id=session_id,
+            resident_ids=[resident and resident.id for resident in residents],
+            kind=kind,
+            mode=mode,
+            rules=DEFAULT_RULES,
+            started=started,
+        )
+        add_turns(db, session_id, [replace(turn, seq=seq) for seq, turn in enumerate(turns, 1)])
+        update_session(db, session_id, **usual | details)
+    return session_id
