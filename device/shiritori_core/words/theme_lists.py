@@ -96,7 +96,9 @@ def _rows_under(
         if any(cells[len(header) :]):
             raise row.refusal("it has more cells than the header")
         if any("\n" in cell for cell in cells):
-            raise row.refusal("a cell runs over several lines. Is a quotation mark left open?")
+            raise row.refusal(
+                "a cell runs over several lines, perhaps after an open quotation mark"
+            )
         if any(cells):
             yield row
 

@@ -35,6 +35,7 @@ def mentions(name: str, text: str) -> Iterator[Mention]:
 
 
 def _pattern(name: str) -> str:
+    """The shorter the name, the more its neighbours must show that it stands alone."""
     literal = re.escape(name)
     if re.fullmatch(_KANJI, name):
         return f"(?:(?<!{_KANJI})|(?<=御)){literal}(?:(?!{_KANJI})|(?=[類系好以]))"

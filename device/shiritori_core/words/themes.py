@@ -95,7 +95,7 @@ def load_library(folder: Path = FOLDER) -> Library:
     wholes = {theme_id: named_themes(row, "part_of", rows) for theme_id, row in rows.items()}
     lists = [theme_id for theme_id in rows if not wholes[theme_id]]
     listings = [
-        listing
+        _vetted(listing)
         for name in (*lists, "plain")
         for listing in read_listings(folder / f"{name}.tsv", rows)
     ]
@@ -116,6 +116,13 @@ def load_library(folder: Path = FOLDER) -> Library:
         {theme_id: theme(row) for theme_id, row in rows.items()},
         _one_per_sound(listing.word for listing in listings if listing.word.playable),
     )
+
+
+def _vetted(listing: Listing) -> Listing:
+    word = listing.word
+    if word.playable and is_unsuitable(word.written, word.reading):
+        return replace(listing, word=replace(word, playable=False))
+    return listing
 
 
 def _members(theme_ids: set[str], listings: list[Listing]) -> Iterator[Word]:

@@ -1,5 +1,6 @@
 """Words that the device never says and a letter never quotes."""
 
+import re
 from functools import cache
 
 from shiritori_core.words import kana
@@ -13,12 +14,12 @@ def is_unsuitable(written: str, reading: str) -> bool:
     return (
         written in forms
         or kana.sound(reading) in sounds
-        or any(fragment in written or fragment in reading for fragment in fragments)
+        or any(fragments.findall(f"{written} {reading}"))
     )
 
 
 @cache
-def _unsuitable() -> tuple[set[str], set[str], set[str]]:
+def _unsuitable() -> tuple[set[str], set[str], re.Pattern[str]]:
     """A row with a reading is a whole word. One without rules out every word that holds it."""
     forms, sounds, fragments = set(), set(), set()
     for row in read_rows(FOLDER / "unsuitable.tsv", ("written", "reading")):
@@ -29,4 +30,4 @@ def _unsuitable() -> tuple[set[str], set[str], set[str]]:
             sounds.add(kana.sound(row.reading()))
         else:
             fragments.add(written)
-    return forms, sounds, fragments
+    return forms, sounds, re.compile("|".join(map(re.escape, fragments)))

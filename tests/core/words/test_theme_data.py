@@ -18,10 +18,12 @@ from shiritori_device.game.utterance import Outcome
 from shiritori_device.speaking.synthesiser import analyse
 from support.theme_games import RICH_THEMES
 
-LEAST_WORDS = {"food": 500, "animals": 300, "plants": 300, "household": 300} | dict.fromkeys(
-    ["clothing", "vehicles", "places", "nature", "showa", "spring", "summer", "autumn", "winter"],
-    100,
-)
+LEAST_WORDS = {
+    "food": 500,
+    **dict.fromkeys(["animals", "plants", "household"], 300),
+    **dict.fromkeys(["clothing", "vehicles", "places", "nature", "showa"], 100),
+    **dict.fromkeys(["spring", "summer", "autumn", "winter"], 100),
+}
 PARTS = {
     "vegetables": "food",
     "fruit": "food",

@@ -95,7 +95,7 @@ def test_a_row_puts_its_word_in_each_theme_that_it_names(tmp_path):
     )
     (tmp_path / "food.tsv").write_text(HEADER + "牡蠣\tかき\t4\tno\nパン\tぱん\t5\tyes\t\twinter\n")
     (tmp_path / "winter.tsv").write_text(HEADER + "柿\tかき\t3\tyes\tfruit\n")
-    (tmp_path / "plain.tsv").write_text(HEADER + "留守\tるす\t5\tyes\n墓\tはか\t5\tno\n")
+    (tmp_path / "plain.tsv").write_text(HEADER + "留守\tるす\t5\tyes\n墓\tはか\t5\tyes\n")
     themes, plain = load_library(tmp_path)
     assert {
         theme.id: {word.written: word.playable for word in theme.words} for theme in themes.values()

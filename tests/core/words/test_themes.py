@@ -41,7 +41,7 @@ def test_members_are_known_by_sound(theme_id, readings):
 @pytest.mark.parametrize(
     ("theme_id", "readings"),
     [
-        ("food", "つくえ ごりら でんしゃ ひまわり とうきょう うんどう おかね"),
+        ("food", "つくえ ごりら でんしゃ ひまわり とうきょう うんどう さいふ"),
         ("animals", "りんご つくえ さくら ひこうき"),
         ("plants", "ねこ てれび まぐろ"),
         ("household", "ぱんだ とうきょう ひこうき"),
