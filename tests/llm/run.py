@@ -16,6 +16,7 @@ import platformdirs
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PACKAGES = ("torch==2.13.0", "transformers[serving]", "requests", "pillow")
 START_SECONDS = 300
+ONE_THREAD = {"OMP_NUM_THREADS": "1"}  # On a busy machine, more threads only wait for each other.
 
 
 def install(folder):
@@ -48,13 +49,20 @@ def main():
     serve = [
         folder / "bin/transformers",
         "serve",
+        "--dtype",
+        "float32",
         MODEL,
         "--host",
         "127.0.0.1",
         "--port",
         str(port),
     ]
-    with log.open("w") as output, subprocess.Popen(serve, stdout=output, stderr=output) as server:
+    with (
+        log.open("w") as output,
+        subprocess.Popen(
+            serve, env=os.environ | ONE_THREAD, stdout=output, stderr=output
+        ) as server,
+    ):
         try:
             wait_for(server, port, log)
             game = [sys.executable, "-m", "pytest", "-s", Path(__file__).with_name("real_game.py")]

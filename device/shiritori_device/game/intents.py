@@ -62,10 +62,15 @@ def _as_a_whole(text: str, extra: Mapping[str, str]) -> Meaning | Noun | None:
         if intent := _alone(core.text, noun.readings if noun else ()):
             return Meaning(intent, _as_noun(core.text, intent) if core.as_answer else ())
         if noun:
-            # 熱がある is a noun with an ending, but the ending makes it a call.
-            is_phrase = core.peeled and _anywhere(text) - _anywhere(core.text)
-            return None if is_phrase else noun
+            return None if core.ending and _opens_phrase(noun, fold(core.ending)) else noun
     return None
+
+
+def _opens_phrase(noun: Noun, ending: str) -> bool:
+    """熱がある is a noun with an ending, but the ending makes it a call."""
+    reading = noun.readings[0]
+    matches = (p.match(reading + ending) for i, p in _ANYWHERE.items() if i is not Intent.THINKING)
+    return any(match and match.end() > len(reading) for match in matches)
 
 
 def _meaning_of_asides(pieces: list[str], asked: bool) -> Meaning | None:

@@ -33,6 +33,7 @@ class Core(NamedTuple):
     """What is left of an utterance when some of its wrapping is taken off."""
 
     text: str
+    ending: str
     peeled: int  # characters taken off
     as_answer: bool  # it had no ending, or one that suits a noun given as an answer
 
@@ -77,8 +78,8 @@ def cores_of(text: str) -> list[Core]:
         elif _ENDING.fullmatch(folded, end):
             ends[end] = False
     return [
-        Core(text[start:end], start + len(text) - end, ends[end])
+        Core(text[start:end], text[end:], start + len(text) - end, ends[end])
         for start in starts
         for end in sorted(ends, key=lambda end: (ends[end], end), reverse=True)
-        if start < end
+        if start < end and not (end in starts and end > 2)  # えーとたい is 鯛, not えーと
     ]
