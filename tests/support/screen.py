@@ -29,9 +29,9 @@ def ring_word(kana):
     return next(word for word in RING if word.startswith(kana))
 
 
-def silent_table(settings):
+def silent_table(settings, voice=SilentVoice):
     async def parts(stack):
-        return await stack.enter_async_context(Table(settings, SilentVoice())), BrowserLink()
+        return await stack.enter_async_context(Table(settings, voice())), BrowserLink()
 
     return parts
 

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from http import HTTPStatus
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import jinja2
 from aiohttp import web
@@ -57,7 +58,7 @@ class Entrance:
         door = request.app[DOOR]
         if not door.is_for_tablets(request):
             raise web.HTTPForbidden(text="A tablet pairs over HTTPS only.")
-        code = str((await request.post()).get("code", ""))
+        code = dict(parse_qsl((await request.read()).decode(errors="replace"))).get("code", "")
         now = time.monotonic()
         if len(self._guesses) == GUESSES_A_MINUTE and now - self._guesses[0] < 60:
             return _page("pair.html", HTTPStatus.TOO_MANY_REQUESTS, problem="wait")

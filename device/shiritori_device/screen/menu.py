@@ -33,7 +33,7 @@ class Menu:
         on_device = await admit(request, "device", "tablet") == "device"
         try:
             menu = await with_records(self._settings, lambda db: self._read(db, on_device))
-        except UNREADABLE:
+        except (*UNREADABLE, ValueError):  # the latter for a row that makes no sense
             menu = self._read(None, on_device)
         own = str(request.url.origin().with_port(self._settings.dashboard_port))
         menu["dashboard_link"] = own if on_device else self._settings.dashboard_url

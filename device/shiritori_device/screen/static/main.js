@@ -8,11 +8,14 @@ import { drawStaff } from "./staff.js";
 import { drawStart, resetStart } from "./start.js";
 
 const BLIP_MS = 1500; // a shorter break is not worth startling anyone
+const FAREWELL_MS = 180000;
 
 let status = null;
-// A session's last words. They stay up, so that nobody is left facing the list of names.
+// A session's last words. They stay up a while, so that the resident isn't shown the list of names.
 let farewell = null;
+let farewellTimer;
 let offlineTimer = null;
+let wakeLock = null;
 
 function draw() {
   if (!status) return;
@@ -34,8 +37,11 @@ function onStatus(latest) {
   status = latest;
   if (status.session) {
     farewell = status.session.wants === "nothing" ? status.session.caption : "";
+    clearTimeout(farewellTimer);
+    farewellTimer = setTimeout(closeFarewell, FAREWELL_MS);
     resetStart();
   }
+  keepAwake(status.session || status.alerts.length);
   followSound(status);
   draw();
 }
@@ -45,10 +51,23 @@ function onLost() {
   offlineTimer ??= setTimeout(() => $("#offline").showModal(), BLIP_MS);
 }
 
-$("#farewell-close").onclick = () => {
+function closeFarewell() {
   farewell = null;
   draw();
-};
+}
+
+/** Nobody touches a tablet during a spoken game, and its microphone would sleep with it. */
+function keepAwake(wanted) {
+  if (wanted && !document.hidden) {
+    wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null);
+  } else {
+    wakeLock?.then((lock) => lock?.release());
+    wakeLock = null;
+  }
+}
+
+$("#farewell-close").onclick = closeFarewell;
+document.addEventListener("visibilitychange", () => keepAwake(false));
 addEventListener("redraw", draw);
 addEventListener("resize", fitText);
 watchTable(onStatus, onLost);
