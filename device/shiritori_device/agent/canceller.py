@@ -65,16 +65,18 @@ class Canceller:
         self._paired = False
 
     def played(self, block: Samples) -> None:
-        self._webrtc.process_reverse_stream(to_frame(block))
         self._unpaired.append(block)
         self._played_levels.append(float(np.linalg.norm(block)))
 
     def cleaned(self, block: Samples) -> Samples:
         played, loudest = self._paired_block(), max(self._played_levels)
-        rest = self._room.without_echo(played, block) if loudest else block
+        if not loudest:
+            return block
+        rest = self._room.without_echo(played, block)
         frame = to_frame(rest)
+        self._webrtc.process_reverse_stream(to_frame(played))
         self._webrtc.process_stream(frame)
-        if not loudest or self._holds_a_voice(float(np.linalg.norm(rest)) / loudest):
+        if self._holds_a_voice(float(np.linalg.norm(rest)) / loudest):
             return rest
         return from_pcm(frame.data)
 

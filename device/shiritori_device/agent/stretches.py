@@ -12,7 +12,7 @@ from livekit.agents.vad import VADEvent, VADEventType, VADStream
 
 from shiritori_device.agent.line import Line
 from shiritori_device.agent.tasks import running
-from shiritori_device.agent.vad import LONGEST, PAUSE, detector, samples_of
+from shiritori_device.agent.vad import LONGEST, PAUSE, open_stream, samples_of
 from shiritori_device.audio import RATE, Samples
 from shiritori_device.voice import Listening
 
@@ -43,7 +43,7 @@ class Stretches:
     _moved: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def follow(self, audio: AsyncIterable[rtc.AudioFrame]) -> None:
-        async with aclosing(detector().stream()) as stream, running(_push(audio, stream)):
+        async with aclosing(open_stream()) as stream, running(_push(audio, stream)):
             async for event in stream:
                 self._take(event)
                 self._moved.set()

@@ -1,13 +1,13 @@
 """Finds speech in sound, in the same way for the microphone and for a recording."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
 from livekit import rtc
-from livekit.agents.vad import VAD, VADEvent, VADEventType
+from livekit.agents.vad import VAD, VADEvent, VADEventType, VADStream
 from livekit.plugins import silero
 
 from shiritori_device.audio import RATE, Samples, from_pcm, silence, to_pcm
@@ -36,6 +36,21 @@ def detector() -> VAD:
     )
 
 
+def open_stream() -> VADStream:
+    stream = detector().stream()
+    # The plugin gives each window to a thread, and on a busy board the two switches take longer
+    # than the window lasts. Judging it takes a fraction of a millisecond.
+    stream._loop = _Inline()  # type: ignore[attr-defined]
+    return stream
+
+
+class _Inline:
+    async def run_in_executor(
+        self, _: None, judge: Callable[[Samples], float], window: Samples
+    ) -> float:
+        return judge(window)
+
+
 def to_frame(samples: Samples) -> rtc.AudioFrame:
     return rtc.AudioFrame(to_pcm(samples), RATE, 1, len(samples))
 
@@ -60,7 +75,7 @@ def speech_in(samples: Samples) -> Samples | None:
 
 async def _stretches(samples: Samples) -> list[Samples]:
     padded = np.concatenate([silence(LEAD_IN), samples, silence(PAUSE + 0.5)])
-    stream = detector().stream()
+    stream = open_stream()
     for start in range(0, len(padded), WINDOW):
         stream.push_frame(to_frame(padded[start : start + WINDOW]))
     stream.end_input()

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+
+from shiritori_device.agent.vad import LEAD_IN, WINDOW, speech_in
+from shiritori_device.audio import RATE, silence
+from shiritori_device.speaking.synthesiser import synthesise
+
+
+@pytest.mark.parametrize("word", ["木", "歯", "酢", "目", "牛", "靴"])
+@pytest.mark.parametrize("decibels", [0, -20, -30])
+def test_a_short_word_is_found_whole_wherever_it_falls(word, decibels):
+    sound = synthesise(word) * np.float32(10 ** (decibels / 20))
+    for offset in range(0, WINDOW, WINDOW // 3):
+        found = speech_in(np.concatenate([silence(1), np.zeros(offset, np.float32), sound]))
+        assert np.sum(found**2) == pytest.approx(np.sum(sound**2), rel=0.02)
+
+
+def test_silence_holds_no_speech():
+    assert speech_in(silence(0)) is None
+    assert speech_in(np.random.default_rng(0).normal(0, 1e-3, 3 * RATE).astype("f")) is None
+
+
+async def test_a_pause_is_shortened_even_inside_an_event_loop():
+    first, second = synthesise("さく"), synthesise("らんぼ")
+    found = speech_in(np.concatenate([silence(2), first, silence(2), second, silence(2)]))
+    assert 0 < len(found) - len(first) - len(second) < (2 * LEAD_IN + 0.5) * RATE
