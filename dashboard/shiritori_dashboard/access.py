@@ -80,6 +80,7 @@ def guesses() -> Guesses:
 
 def install(app: Flask) -> None:
     app.extensions.update(sign_ins={}, guesses=Guesses())
+    app.jinja_env.globals["idle_minutes"] = IDLE_MINUTES
     app.config["SESSION_PROTECTION"] = None
     LoginManager(app).user_loader(_load_sign_in)
     app.before_request(_require_login)

@@ -1,12 +1,14 @@
 """What a view stands on: the settings, the records and the table."""
 
+import sqlite3
 from datetime import date, datetime
+from pathlib import Path
 from typing import cast
 
 from flask import Flask, current_app, g
 from sqlite_utils import Database
 
-from shiritori_core.records.database import open_database
+from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.settings import Settings
 from shiritori_dashboard.table_client import TableClient
 
@@ -27,7 +29,7 @@ def settings() -> Settings:
 def db() -> Database:
     """This request's connection, opened when it is first needed."""
     if "db" not in g:
-        g.db = open_database(settings().database)
+        g.db = _open(settings().database)
     return cast(Database, g.db)
 
 
@@ -38,3 +40,15 @@ def table() -> TableClient:
 def today() -> date:
     """The date in the care home, whatever the machine's time zone."""
     return datetime.now(settings().time_zone).date()
+
+
+def _open(path: Path) -> Database:
+    try:
+        return open_database(path)
+    except Unavailable:
+        # A full disk has no room for SQLite's WAL index. With nothing in the journal the file
+        # alone is whole, and reading it is enough to sign in and see Today.
+        journal = Path(f"{path}-wal")
+        if not path.is_file() or (journal.exists() and journal.stat().st_size):
+            raise
+        return Database(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True))

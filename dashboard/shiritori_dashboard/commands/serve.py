@@ -1,7 +1,7 @@
 """`shiritori-dashboard serve`."""
 
 import logging
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import click
 from flask import Flask
@@ -11,7 +11,7 @@ from waitress.server import BaseWSGIServer
 from shiritori_core.errors import Refusal
 from shiritori_core.first_run import setup_code
 from shiritori_core.housekeeping import start_housekeeping
-from shiritori_core.records.database import open_database
+from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.settings import load_settings
 from shiritori_core.watchdog import watch_server
 from shiritori_dashboard.app import create_app
@@ -20,6 +20,13 @@ from shiritori_dashboard.security import LARGE_UPLOAD_BYTES, LOOPBACK_NAMES
 # Enough that a few exports, or a table that hangs, leave threads for alerts.
 THREADS = 12
 EVERY_ADDRESS = "0.0.0.0"
+PLAIN_HTTP = (
+    "This is plain HTTP, which others on the network can read. It answers only under the address"
+    " above, which SHIRITORI_DASHBOARD_URL sets."
+)
+
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -32,18 +39,20 @@ def serve(port: int | None, host: str) -> None:
     address = f"http://{'127.0.0.1' if host == EVERY_ADDRESS else host}:{port}/"
     if host not in LOOPBACK_NAMES and not settings.dashboard_url:
         settings = settings.model_copy(update={"dashboard_url": address})
-    # While one connection stays open SQLite keeps its WAL index, so a full disk can still be read.
-    with closing(open_database(settings.database)):
+    with ExitStack() as held:
+        code = None
+        try:
+            # While a connection is open SQLite keeps its WAL index, which a full disk can't make.
+            held.enter_context(closing(open_database(settings.database)))
+            code = setup_code(settings)
+        except Unavailable as trouble:
+            log.warning("%s", trouble)  # Calls for staff must still get through.
         server = listen(create_app(settings), host, port)
         click.echo(f"Dashboard: {settings.dashboard_url or address}")
-        if host not in LOOPBACK_NAMES:
-            click.echo(
-                "This is plain HTTP, which others on the network can read. It answers only under"
-                " the address above, which SHIRITORI_DASHBOARD_URL sets.",
-                err=True,
-            )
-        if code := setup_code(settings):
+        if code:
             click.echo(f"First-run code (確認コード): {code}")
+        if host not in LOOPBACK_NAMES:
+            click.echo(PLAIN_HTTP, err=True)
         watch_server(f"{address}static/logo.svg")
         start_housekeeping(settings)
         server.run()

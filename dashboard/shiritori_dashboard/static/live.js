@@ -10,6 +10,7 @@
   let title = document.title;
   let asking = false;
   let touched = false;
+  let lastTouch = Date.now();
   let misses = 0;
   let calls = 0;
   let lastChime = -Infinity;
@@ -31,10 +32,13 @@
 
   // In place, because a newly loaded page may not be allowed to make a sound.
   function lock() {
+    if (!("signedIn" in document.body.dataset)) return;
     delete document.body.dataset.signedIn;
     document.querySelectorAll("[data-private]").forEach((part) => part.remove());
     document.querySelector("main").replaceWith(locked.content.cloneNode(true));
-    title = locked.dataset.title;
+    document.querySelector("[data-live=alerts]").replaceChildren();
+    shown.clear();
+    document.title = title = locked.dataset.title;
   }
 
   function addHidden(form, name, value) {
@@ -42,7 +46,7 @@
   }
 
   function show(live) {
-    if (live.locked && "signedIn" in document.body.dataset) lock();
+    if (live.locked) lock();
     for (const [name, html] of Object.entries(live.parts)) {
       const place = document.querySelector(`[data-live="${name}"]`);
       if (!place || shown.get(name) === html) continue;
@@ -71,6 +75,8 @@
       misses = 0;
     } catch {
       misses += 1;
+      // With no server to say when, the page keeps the time itself.
+      if (Date.now() - lastTouch > document.body.dataset.idleMinutes * 60_000) lock();
     }
     clearTimeout(timer);
     asking = false;
@@ -82,13 +88,16 @@
   for (const kind of ["click", "keydown", "wheel", "touchend"]) {
     const note = () => {
       touched = true;
+      lastTouch = Date.now();
       if (kind !== "wheel") sound.resume();
     };
     addEventListener(kind, note, { capture: true, passive: true });
   }
 
+  const showMuted = () => (document.getElementById("muted").hidden = sound.state === "running");
+  sound.onstatechange = showMuted;
   new Worker("/static/ticker.js").onmessage = () => {
-    document.getElementById("muted").hidden = sound.state === "running";
+    showMuted();
     ask();
   };
   ask();

@@ -18,7 +18,7 @@ from shiritori_core.first_run import setup_code
 from shiritori_core.records import staff as accounts
 from shiritori_core.records.database import writing
 from shiritori_dashboard import forms, language, passwords
-from shiritori_dashboard.access import IDLE_MINUTES, guesses, public, sign_in, sign_out, signed_in
+from shiritori_dashboard.access import guesses, public, sign_in, sign_out, signed_in
 from shiritori_dashboard.audit import audit
 from shiritori_dashboard.context import db, settings
 from shiritori_dashboard.language import N_
@@ -84,7 +84,7 @@ def login() -> ResponseReturnValue:
             return go_back(request.args.get("next"))
         else:
             form.password.errors.append(_("名前かパスワードが合いません。"))
-    return render_template("access/login.html", form=form, idle_minutes=IDLE_MINUTES), status
+    return render_template("access/login.html", form=form), status
 
 
 @blueprint.post("/lock")

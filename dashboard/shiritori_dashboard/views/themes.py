@@ -22,6 +22,7 @@ from shiritori_dashboard.word_work import Result, apart_with_records
 
 blueprint = Blueprint("themes", __name__, url_prefix="/themes")
 blueprint.add_app_template_filter(theme_name)
+blueprint.add_app_template_filter(kana.to_hiragana)
 
 
 @blueprint.route("", methods=["GET", "POST"])

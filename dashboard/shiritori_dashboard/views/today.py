@@ -24,7 +24,7 @@ blueprint = Blueprint("today", __name__)
 
 @blueprint.get("/")
 def show() -> str:
-    audit("viewed", N_("今日"))
+    audit("viewed", N_("「今日」のページ"))
     backlog().flush()  # Whether that could be written tells whether anything can.
     page = {"day": today(), "status": table().status(), "reasons": REASONS}
     # The table and its calls are shown even when the records can't be read.

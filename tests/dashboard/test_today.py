@@ -1,0 +1,129 @@
+import socket
+from datetime import UTC, datetime
+from typing import get_args
+
+import pytest
+from flask import render_template
+
+from shiritori_core.live import Action, TableStatus, Trouble
+from shiritori_core.records.access_log import recent_accesses
+from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
+from shiritori_core.records.residents import Resident, resident_by_roster_id, save_resident
+from shiritori_dashboard import table_client
+from shiritori_dashboard.views.alerts import REASONS
+from support.dashboard import ADMIN, fill_home, signed_in_client
+
+
+@pytest.fixture
+def call(db):
+    resident = save_resident(db, Resident(name="<b>𠮷田 ハナ"))
+    alert = Alert(id="a1", reason="toilet", raised_at=datetime.now(UTC), resident_id=resident.id)
+    save_alert(db, alert)
+    return alert
+
+
+def card(page, name):
+    return page.split(f'id="{name}"')[1].split("</section>")[0]
+
+
+def test_an_empty_home_says_what_to_do_first(client):
+    page = client.get("/").text
+    assert "テーブルが動いていません" in page
+    assert "利用者を登録しましょう" in page
+
+
+def test_today_names_who_is_away_and_who_is_worth_a_look(client, db, settings):
+    fill_home(db, settings, residents=6, days=120)
+    page = client.get("/").text
+    changed, away = (resident_by_roster_id(db, each).name for each in ("DEMO-003", "DEMO-005"))
+    assert changed in card(page, "worth-a-look")
+    assert away in card(page, "away")
+    assert changed not in card(page, "away")
+
+
+def test_moments_are_shown_in_the_homes_time_zone(app):
+    with app.test_request_context():
+        filters = app.jinja_env.filters
+        assert filters["moment"]("2026-03-31T23:00:00+00:00") == "2026年4月1日 8:00"
+        assert filters["day"]("2026-04-01") == "4月1日（水）"
+
+
+def test_every_reason_and_trouble_has_plain_words(app):
+    assert set(REASONS) == set(get_args(Reason))
+    with app.test_request_context():
+        status = TableStatus(troubles=list(get_args(Trouble)))
+        shown = render_template("live/troubles.html", status=status)
+    assert shown.count("。</p>") == len(get_args(Trouble))
+
+
+def test_a_wrong_clock_is_a_warning(client, db, settings):
+    fill_home(db, settings)
+    with db.conn:
+        db.execute("update sessions set demo = 0, started_at = '2099-01-01T00:00:00+00:00'")
+    assert "過去に戻っています" in client.get("/").text
+
+
+def test_with_the_table_down_a_call_comes_from_the_records(client, call, db):
+    shown = client.get("/live").json["parts"]["alerts"]
+    assert "&lt;b&gt;𠮷田 ハナさん" in shown
+    assert "トイレ" in shown
+    page = client.post("/alerts/a1/answer", follow_redirects=True).text
+    assert f"{ADMIN} が対応" in card(page, "answered")
+    assert open_alerts(db) == []
+
+
+def test_a_locked_page_learns_neither_name_nor_reason(app, admin, call):
+    live = app.test_client().get("/live").json
+    assert live["calls"] == 1
+    assert not [secret for secret in ("𠮷田", "トイレ", call.resident_id) if secret in str(live)]
+
+
+def test_the_first_answer_stands(client, carer_client, call, db):
+    client.post("/alerts/a1/answer")
+    assert "すでに対応済み" in carer_client.post("/alerts/a1/answer", follow_redirects=True).text
+    assert db["alerts"].get("a1")["answered_by"] == ADMIN
+
+
+def test_a_table_that_hangs_does_not_hide_a_call(client, call, settings, monkeypatch):
+    monkeypatch.setattr(table_client, "STATUS_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", settings.table_port)):
+        assert client.get("/live").json["calls"] == 1
+
+
+def test_proxy_variables_are_ignored_and_an_open_page_counts_as_listening(
+    client, device, monkeypatch
+):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        assert "テーブルは空いています" in client.get("/").text
+    assert not device.status().dashboard_listening
+    client.get("/live")
+    assert device.status().dashboard_listening
+
+
+def test_a_locked_database_stops_neither_login_nor_today_nor_an_answer(app, admin, call, db):
+    db.execute("begin exclusive")
+    client = signed_in_client(app, ADMIN)
+    page = client.get("/").text
+    assert "記録を保存できません" in page
+    assert "𠮷田" in page
+    client.post("/alerts/a1/answer")
+    assert client.get("/live").json["calls"] == 0
+
+    db.conn.rollback()
+    assert "記録を保存できません" not in client.get("/").text
+    assert db["alerts"].get("a1")["answered_by"] == ADMIN
+    assert recent_accesses(db, limit=9)[-1].action == "signed_in"
+
+
+def test_calls_get_through_when_the_records_cannot_even_be_opened(app, client, device, settings):
+    device.call(device.table.act, Action(kind="call"))
+    (settings.home / "broken" / "shiritori.db").mkdir(parents=True)
+    (settings.home / "broken" / "live.token").hardlink_to(settings.home / "live.token")
+    app.config["SETTINGS"] = settings.model_copy(update={"home": settings.home / "broken"})
+    assert "いま記録を読めません" in client.get("/").text
+    assert "職員を呼んでいます" in client.get("/live").json["parts"]["alerts"]
+    client.post(f"/alerts/{device.status().alerts[0].id}/answer")
+    assert device.status().alerts == []
+    assert client.get("/start").status_code == 503
