@@ -15,7 +15,7 @@ MODELS=$PREFIX/models
 DATA=/var/lib/shiritori
 DATABASE=$DATA/shiritori.db
 NEEDED_MB=3000
-START_SECONDS=180
+START_TRIES=180
 PROGRAMS=(shiritori-table.service shiritori-dashboard.service)
 USAGE="Usage: install.sh [--name NAME] [--kiosk | --no-kiosk]
   --name NAME  the device's address is https://NAME.local (first time: shiritori)
@@ -199,11 +199,12 @@ start_programs() {
     systemd_runs || stop_programs
 }
 
+# Counts tries and not seconds, because a Pi's clock may jump when it first finds a time server.
 await_page() {
-    local pid deadline=$((SECONDS + START_SECONDS))
+    local pid tries=$START_TRIES
     until curl --silent --fail --location --noproxy '*' --max-time 20 -o /dev/null "$1"; do
-        for pid in "${on_trial[@]}"; do kill -0 "$pid" 2>/dev/null || deadline=0; done
-        ((SECONDS < deadline)) || die "${1%%\?*} does not answer."
+        for pid in "${on_trial[@]}"; do kill -0 "$pid" 2>/dev/null || tries=0; done
+        ((tries-- > 0)) || die "${1%%\?*} does not answer."
         sleep 1
     done
 }
