@@ -202,7 +202,7 @@ start_programs() {
 # Counts tries and not seconds, because a Pi's clock may jump when it first finds a time server.
 await_page() {
     local pid tries=$START_TRIES
-    until curl --silent --fail --location --noproxy '*' --max-time 20 -o /dev/null "$1"; do
+    until curl --silent --fail --location --cookie '' --noproxy '*' -m 20 -o /dev/null "$1"; do
         for pid in "${on_trial[@]}"; do kill -0 "$pid" 2>/dev/null || tries=0; done
         ((tries-- > 0)) || die "${1%%\?*} does not answer."
         sleep 1

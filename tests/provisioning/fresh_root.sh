@@ -21,6 +21,7 @@ if [[ $action == copy ]]; then
     chroot "$root" update-ca-certificates >/dev/null
     echo "127.0.0.1 localhost" >"$root/etc/hosts"
     printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
+    echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/quick"
     git clone --quiet "$CHECKOUT" "$root/src"
     exit
 fi

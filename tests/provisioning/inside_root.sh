@@ -32,7 +32,10 @@ serves_https() {
     "${curl[@]}" -f -o /dev/null "$address" 2>/dev/null
     "${curl[@]}" -o /dev/null -w '%{http_code}\n' --cacert /tmp/root.crt \
         "https://$name.local:8443/" | grep -E '^(200|401|403)$'
-    (shiritori doctor || true) | tee /dev/stderr | grep -E '^ok +Speech models'
+    for _ in {1..10}; do  # until the table has loaded its models
+        if (shiritori doctor || true) | tee /dev/stderr | grep -E '^ok +Speech models'; then return; fi
+    done
+    false
 }
 
 first_install() {
