@@ -116,8 +116,11 @@ def blame_own_ears(draft: Draft) -> None:
     state = draft.state
     if state.answer is None:
         hold(draft)
+    # The checkpoint is saved, and the words of what was no move must not be.
+    answer = held(draft)
+    state.answer = replace(answer, utterance=replace(answer.utterance, text="", readings=()))
     _set_checkpoint(draft)
-    answer, state.answer = held(draft), None
+    state.answer = None
     verdict = draft.judgement.verdict if draft.judgement else None
     draft.record("resident", "unheard", via=answer.via, verdict=verdict)
     draft.advance(tries=state.progress.tries + 1, misheard=True)

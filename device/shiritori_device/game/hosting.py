@@ -25,6 +25,8 @@ SLOWEST, SLOWER_BY = 0.6, 0.1
 LOUDEST, LOUDER_BY = 1.0, 0.15
 # Talk may be a television, so it restarts one wait only this many times.
 TALK_EXTENSIONS = 2
+# Someone who has said えーと this often would be glad of a hint.
+THINKING_EXTENSIONS = 6
 
 _WISH = re.compile(r"(の(しりとり|名前))?(がいい|がええ|にし|でお願い|をお願い).*")
 
@@ -135,6 +137,11 @@ def set_volume(draft: Draft) -> None:
 
 def keep_waiting(draft: Draft) -> None:
     draft.waits = True
+
+
+def give_time(draft: Draft) -> None:
+    draft.state.extensions += 1
+    draft.waits = draft.state.extensions <= THINKING_EXTENSIONS
 
 
 def note_talk(draft: Draft) -> None:

@@ -10,6 +10,7 @@ from datetime import datetime
 from functools import partial
 from typing import Self
 
+from pydantic import ValidationError
 from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
@@ -206,10 +207,15 @@ class Table:
         keeping = context.session_id if context else None
         with suppress(sqlite3.Error):
             await self.store.read(partial(close_abandoned, origin="table", keeping=keeping))
-        if context:
+        if context is None:
+            return
+        try:
             self._host = await self._saved_host(context)
-            if context.age is not None and context.age <= RESUME_WITHIN:
-                self._sit(self._host, Cue.RESTART, opened=False)
+        except ValidationError as error:
+            log_fault("The last session can't be resumed", error)
+            return
+        if context.age is not None and context.age <= RESUME_WITHIN:
+            self._sit(self._host, Cue.RESTART, opened=False)
 
     async def _saved_host(self, context: Context) -> Host:
         state = SAVED_STATE.validate_json(context.state)

@@ -173,3 +173,21 @@ def test_a_hinted_word_from_outside_the_theme_is_taken_even_in_classic_play():
     world.themes["few"] = replace(world.themes["few"], words=WORDS[1:], belongs_elsewhere=bool)
     game = after("さくら", "few", world, mode="classic").type("ヒント")
     assert game.type("らくだ").said.verdict == "ok"
+
+
+def test_an_unclear_reply_to_a_confirmation_keeps_the_word():
+    game = IN_EACH_PHASE[Phase.CONFIRMING]().speak(Utterance(Outcome.AGAIN))
+    assert game.speak("はい").said.heard == "らくだ"
+
+
+def test_endless_thinking_aloud_still_comes_to_a_hint():
+    game = after("さくら")
+    assert [bool(game.speak("えーと").effects) for _ in range(8)] == [True] * 6 + [False] * 2
+
+
+@pytest.mark.parametrize("phase", [Phase.GREETING, Phase.CHECKING_IN, Phase.GAME_OVER])
+def test_stray_sounds_do_not_keep_a_question_open_for_ever(phase):
+    game = IN_EACH_PHASE[phase]()
+    for _ in range(100):
+        game.speak(Utterance(Outcome.AGAIN))
+    assert game.state.ending == "time"

@@ -261,3 +261,19 @@ async def test_a_fault_costs_one_turn_and_logs_no_speech(settings, voice, monkey
 )
 def test_what_the_device_calls_a_resident(details, called):
     assert call_name(Resident(**details)) == called
+
+
+async def test_the_words_of_talk_are_stored_nowhere(settings, db, voice):
+    async with Table(settings, voice) as table:
+        await begin(table)
+        await table.type_line("息子が昨日面会に来ました")
+    assert count(db, "turns") == 2 and "面会" not in "".join(db.iterdump())
+
+
+async def test_a_damaged_context_does_not_stop_the_table(settings, db, voice):
+    async with Table(settings, voice) as table:
+        await begin(table)
+    with db.atomic():
+        db.execute("update contexts set state = '{'")
+    async with Table(settings, voice) as table:
+        assert (await begin(table)).word
