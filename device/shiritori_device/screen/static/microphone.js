@@ -4,9 +4,10 @@ import { redraw } from "./dom.js";
 
 // The recogniser was measured on untreated speech, and noise suppression eats soft consonants.
 const WANTED = { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: false };
+const ASKING_MS = 1500; // any longer, and the browser is waiting for permission
 
 export class Microphone {
-  /** "off", "asking", "on", "refused" or "missing". */
+  /** "off", "opening", "asking", "on", "refused" or "missing". */
   state = "off";
   #opening = null;
 
@@ -18,7 +19,12 @@ export class Microphone {
   async turnOn() {
     if (this.state !== "off") return;
     const opening = (this.#opening = {});
-    this.state = "asking";
+    this.state = "opening";
+    setTimeout(() => {
+      if (opening !== this.#opening || opening.stream || this.state !== "opening") return;
+      this.state = "asking";
+      redraw();
+    }, ASKING_MS);
     let state = "on";
     try {
       opening.stream = await navigator.mediaDevices.getUserMedia({ audio: WANTED });

@@ -68,6 +68,7 @@ export function switchMicrophone({ microphone_wanted }) {
 export function soundProblem({ session, sound_held }) {
   if (session.audio !== "browser") return null;
   if (!socket) return sound_held ? null : "nowhere";
+  if (microphone.state === "opening") return null;
   if (speaker.state !== "running") return "muted";
   return ["on", "off"].includes(microphone.state) ? null : microphone.state;
 }
