@@ -16,13 +16,16 @@ FIRST_WAIT_SECONDS = 15
 LONGEST_WAIT_SECONDS = 15 * 60
 MAX_REMEMBERED = 10_000
 
-# scrypt takes 32 MiB each time, so only one runs at once.
+# Half the memory of Werkzeug's default, and more rounds to make up for it.
+METHOD = "scrypt:16384:8:5"
+
+# A hash still takes 16 MiB, so only one runs at once.
 _hashing = threading.Lock()
 
 
 def hash_password(password: str) -> str:
     with _hashing:
-        return generate_password_hash(_either_width(password))
+        return generate_password_hash(_either_width(password), METHOD)
 
 
 def is_password(password: str, password_hash: str | None) -> bool:

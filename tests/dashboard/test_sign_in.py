@@ -36,12 +36,9 @@ def test_a_new_home_asks_for_the_code_without_showing_it(app, settings):
     assert (settings.home / "setup.code").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize(
-    "typed", [str, lambda code: code.replace("-", " "), lambda code: code.translate(FULL_WIDTH)]
-)
-def test_the_code_creates_one_administrator_and_is_then_spent(app, settings, db, typed):
+def test_the_code_creates_one_administrator_and_is_then_spent(app, settings, db):
     code = setup_code(settings)
-    assert first_run(app, typed(code)).location == "/"
+    assert first_run(app, code.translate(FULL_WIDTH).replace("－", " ")).location == "/"
     assert setup_code(settings) is None
     first_run(app, code, name="侵入者")
     (staff,) = list_staff(db)

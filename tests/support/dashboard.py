@@ -9,6 +9,7 @@ from functools import cache
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from flask.testing import FlaskClient
+from jinja2 import FileSystemBytecodeCache
 from waitress import wasyncore
 from werkzeug.security import generate_password_hash
 
@@ -119,8 +120,11 @@ def settings(home, monkeypatch):
 
 
 @pytest.fixture
-def app(settings, db):
+def app(settings, db, tmp_path_factory):
     application = create_app(settings)
+    # Compiling the templates afresh would be most of each test's time.
+    compiled = str(tmp_path_factory.getbasetemp())
+    application.jinja_env.bytecode_cache = FileSystemBytecodeCache(compiled)
     application.testing = True
     application.test_client_class = FormClient
     return application
