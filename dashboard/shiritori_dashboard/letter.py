@@ -4,7 +4,7 @@ from calendar import SUNDAY, Calendar, monthrange
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -23,6 +23,7 @@ from shiritori_core.words.themes import (
 )
 from shiritori_dashboard.measures.habits import own_words, played, themes_played
 from shiritori_dashboard.measures.visits import Selection, Visit
+from shiritori_dashboard.word_work import apart
 
 # With these limits the fullest letter still fits one A4 page.
 MOST_WORDS = 16
@@ -78,13 +79,22 @@ def month_visits(db: Database, resident: Resident, month: date) -> list[Visit]:
     return list(played(db, Selection(resident.id, first_day=month, last_day=last_day)))
 
 
-def write_letter(db: Database, resident: Resident, month: date) -> Letter | None:
-    """None when they didn't play that month."""
-    visits = month_visits(db, resident, month)
-    if not visits:
-        return None
+def write_letters(db: Database, residents: list[Resident], month: date) -> list[Letter]:
+    """For those of them who played that month."""
+    readings = _readings(frozenset(word for resident in residents for word in resident.avoid))
+    letters = []
+    for resident in residents:
+        if visits := month_visits(db, resident, month):
+            avoided = [form for word in resident.avoid for form in (word, *readings[word])]
+            words = _harmless_words(db, visits, avoided)
+            letters.append(_letter(db, resident, month, visits, words))
+    return letters
+
+
+def _letter(
+    db: Database, resident: Resident, month: date, visits: list[Visit], words: list[Word]
+) -> Letter:
     edits = letter_edits(db, resident.id, month)
-    words = _harmless_words(db, resident, visits)
     return Letter(
         resident,
         month,
@@ -112,14 +122,20 @@ def _vetted(theme_id: str | None) -> dict[str, Word]:
     return {kana.sound(word.reading): word for word in words if word.playable}
 
 
-def _readings(written: str) -> tuple[str, ...]:
-    folded = kana.to_hiragana(written)
-    return (folded,) if kana.is_reading(folded) else listed_readings(written)
+@lru_cache(maxsize=8)
+def _readings(words: frozenset[str]) -> dict[str, tuple[str, ...]]:
+    """Only a word with kanji needs the dictionary, which is kept out of the server's memory."""
+    folded: dict[str, tuple[str, ...]] = {word: (kana.to_hiragana(word),) for word in words}
+    with_kanji = [word for word in words if not kana.is_reading(folded[word][0])]
+    return folded | apart(_look_up, with_kanji) if with_kanji else folded
 
 
-def _harmless_words(db: Database, resident: Resident, visits: list[Visit]) -> list[Word]:
+def _look_up(words: list[str]) -> dict[str, tuple[str, ...]]:
+    return {word: listed_readings(word) for word in words}
+
+
+def _harmless_words(db: Database, visits: list[Visit], avoided: list[str]) -> list[Word]:
     """The most often said first. The theme decides whether あめ is written 雨 or 飴."""
-    avoided = [form for word in resident.avoid for form in (word, *_readings(word))]
     spelt: dict[str, Word] = {}
     said: Counter[str] = Counter()
     for visit in (visit for visit in visits if not visit.session.excluded):

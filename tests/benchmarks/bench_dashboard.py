@@ -60,7 +60,7 @@ def prepare(folder, size):
             else:
                 multiply(db, folder / str(SIZES[0]) / "shiritori.db", size // SIZES[0])
             add_staff(db, ADMIN, admin=True)
-        # A word to avoid in kanji makes the letter load the lexicon, which is the worst case.
+        # A word to avoid in kanji makes the letter need the dictionary.
         resident = resident_by_roster_id(db, "DEMO-003").model_copy(update={"avoid": ("猫",)})
         save_resident(db, resident)
         pages = {

@@ -4,14 +4,14 @@ import pytest
 
 from shiritori_core.records.history import exclude_session
 from shiritori_core.records.sessions import correct_turn, turn_id
-from shiritori_dashboard.letter import write_letter
+from shiritori_dashboard.letter import write_letters
 from support.played import A_MORNING, add_resident, add_session, device, said
 
 MAY = date(2025, 5, 1)
 
 
 def words(db, resident):
-    return [word.reading for word in write_letter(db, resident, MAY).words]
+    return [word.reading for word in write_letters(db, [resident], MAY)[0].words]
 
 
 @pytest.mark.parametrize(
@@ -61,11 +61,11 @@ def test_days_and_themes_are_those_of_the_month(db):
     )
     add_session(db, [hana], [], A_MORNING + timedelta(1), ending="declined")
     add_session(db, [hana], [device()], A_MORNING + timedelta(18), theme_name="夏")
-    letter = write_letter(db, hana, MAY)
+    [letter] = write_letters(db, [hana], MAY)
     assert (letter.days, sorted(letter.themes), letter.in_company) == (
         {14, 31},
         ["春", "食べ物"],
         True,
     )
-    assert write_letter(db, hana, date(2025, 4, 1)) is None
-    assert write_letter(db, hana.model_copy(update={"consent": "refused"}), MAY) is None
+    assert not write_letters(db, [hana], date(2025, 4, 1))
+    assert not write_letters(db, [hana.model_copy(update={"consent": "refused"})], MAY)

@@ -109,11 +109,31 @@ def test_a_new_turn_renews_the_tally(db):
     assert session_visits(db, session)[0].tally.words == 4
 
 
+@pytest.mark.parametrize("change", ["turn", "correction", "exclusion", "move", "deletion"])
+def test_what_is_kept_for_today_follows_every_change(db, change):
+    hana, other = add_resident(db), add_resident(db, "森")
+    for seconds in [6, 4] * 10 + [9] * 10:
+        session = add_session(db, [hana], [said(answer_seconds=seconds)] * 3)
+    before = [standing(db, hana), standing(db, other)]
+    assert [standing(db, hana), standing(db, other)] == before
+    {
+        "turn": lambda: add_turns(db, session, [said(seq=seq) for seq in range(4, 9)]),
+        "correction": lambda: correct_turn(db, turn_id(db, session, 1), "retracted"),
+        "exclusion": lambda: exclude_session(db, session, True),
+        "move": lambda: move_player(db, session, 0, other.id),
+        "deletion": lambda: db["sessions"].delete(session),
+    }[change]()
+    assert (before[0].flags[0].run, standing(db, hana).flags[0].run) == (10, 9)
+    assert bool(standing(db, other).last_played) == (change == "move")
+
+
 def test_figures_can_be_read_while_another_program_holds_the_lock(db, settings):
-    session = add_session(db, [None], THREE_GOOD)
+    hana = add_resident(db)
+    session = add_session(db, [hana], THREE_GOOD)
     other = sqlite3.connect(settings.database)
     other.execute("begin immediate")
     assert session_visits(db, session)[0].tally.words == 3
+    assert standing(db, hana).last_played == A_MORNING.date()
     other.close()
     assert db["tallies"].count == 0
     assert db.execute("pragma busy_timeout").fetchone()[0] > 0

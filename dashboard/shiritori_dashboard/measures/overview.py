@@ -1,5 +1,6 @@
 """How things stand with each resident, for Today and the residents' list."""
 
+import json
 from collections.abc import Iterable
 from datetime import date
 from itertools import tee
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident, list_residents
+from shiritori_dashboard.measures.keeping import work_out_and_keep
 from shiritori_dashboard.measures.trends import Flag, flags, trend_visits
 from shiritori_dashboard.measures.visits import Selection, Visit, visits
 
@@ -34,8 +36,20 @@ def _last_played(newest_first: Iterable[Visit]) -> date | None:
 
 
 def standing(db: Database, resident: Resident) -> Standing:
-    for_day, for_trend = tee(visits(db, Selection(resident.id)))
-    return Standing(resident, _last_played(for_day), flags(trend_visits(for_trend)))
+    def work_out() -> Standing:
+        for_day, for_trend = tee(visits(db, Selection(resident.id)))
+        return Standing(resident, _last_played(for_day), flags(trend_visits(for_trend)))
+
+    def keep(found: Standing) -> None:
+        day = found.last_played and found.last_played.isoformat()
+        row = [resident.id, day, json.dumps(found.flags)]
+        db.execute("replace into standings values (?, ?, ?)", row)
+
+    query = "select last_played, flags from standings where resident_id = ?"
+    if kept := db.execute(query, [resident.id]).fetchone():
+        last_played = kept[0] and date.fromisoformat(kept[0])
+        return Standing(resident, last_played, [Flag(*flag) for flag in json.loads(kept[1])])
+    return work_out_and_keep(db, work_out, keep)
 
 
 def overview(db: Database, today: date) -> Overview:

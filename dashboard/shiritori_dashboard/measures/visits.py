@@ -1,6 +1,5 @@
 """A visit is one person's part in one session."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -8,8 +7,8 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.records.database import writing
 from shiritori_core.records.history import SESSION_COLUMNS, Session, reviewed_turns
+from shiritori_dashboard.measures.keeping import work_out_and_keep
 from shiritori_dashboard.measures.tally import Tally, tally
 
 BATCH = 50  # usually all that a trend needs, and a short wait for the table's next write
@@ -48,9 +47,11 @@ class Selection:
 def visits(db: Database, selection: Selection, *, oldest_first: bool = False) -> Iterator[Visit]:
     """Newest first. They are read as they are asked for, so stopping early is cheap."""
     condition, parameters = selection.where()
+    # Left to itself, SQLite reads the whole of each of a resident's sessions to order them.
+    index = "indexed by sessions_in_order" if selection.resident_id else ""
     rows = db.execute(
         f"""select participants.rowid
-        from participants join sessions indexed by sessions_in_order on id = session_id
+        from participants join sessions {index} on id = session_id
         where {condition} order by seq {"" if oldest_first else "desc"}, position""",
         parameters,
     )
@@ -102,22 +103,11 @@ def _visit(row: tuple[Any, ...]) -> Visit:
 
 
 def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
-    """Keeps the tallies if it can at once. A full or busy disk mustn't stop staff reading."""
-
-    def tallied() -> dict[Seat, Tally]:
-        return {seat: tally(reviewed_turns(db, seat[0]), seat[1]) for seat in seats}
-
-    patience = db.execute("pragma busy_timeout").fetchone()[0]
-    db.execute("pragma busy_timeout = 0")
-    try:
-        with writing(db):
-            tallies = tallied()
-            keep_tallies(db, tallies.items())
-        return tallies
-    except (sqlite3.OperationalError, sqlite3.IntegrityError):
-        return tallied()
-    finally:
-        db.execute(f"pragma busy_timeout = {patience}")
+    return work_out_and_keep(
+        db,
+        lambda: {seat: tally(reviewed_turns(db, seat[0]), seat[1]) for seat in seats},
+        lambda tallies: keep_tallies(db, tallies.items()),
+    )
 
 
 def keep_tallies(db: Database, tallies: Iterable[tuple[Seat, Tally]]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -116,7 +117,8 @@ def _by_details(entries: list[Entry], namesakes: list[Resident]) -> dict[Entry, 
         for entry in sorted(entries, key=lambda entry: -len(entry.details())):
             if entry in known:
                 continue
-            fits = [each for each in namesakes if _could_be(entry, each) and test(entry, each)]
+            fitting = (each for each in namesakes if _could_be(entry, each) and test(entry, each))
+            fits = list(islice(fitting, 2))
             if len(fits) == 1 or (fits and test is _changes_nothing):
                 known[entry] = fits[0]
                 namesakes.remove(fits[0])

@@ -20,6 +20,7 @@ MAX_BYTES = MAX_MB * 2**20
 MAX_UNPACKED_BYTES = 8 * MAX_BYTES
 MAX_ROWS = 2000
 MAX_COLUMNS = 200
+MAX_CELL = 200  # far more than any field may hold, so one that was cut is still refused
 # Excel saves the empty rows of a sheet that was formatted to its end.
 MAX_ROWS_SCANNED = 50 * MAX_ROWS
 SEPARATORS = ",\t;|"
@@ -60,7 +61,10 @@ def _too_large() -> RosterProblem:
 
 
 def _filled(rows: Iterable[list[str]]) -> list[Row]:
-    numbered = (Row(number, cells) for number, cells in enumerate(rows, 1))
+    numbered = (
+        Row(number, [cell[:MAX_CELL] for cell in cells[:MAX_COLUMNS]])
+        for number, cells in enumerate(rows, 1)
+    )
     filled = list(islice((row for row in numbered if "".join(row.cells).strip()), MAX_ROWS + 2))
     if len(filled) > MAX_ROWS + 1:  # with the heading
         raise _too_large()

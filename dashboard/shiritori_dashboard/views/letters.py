@@ -16,7 +16,7 @@ from shiritori_core.records.residents import list_residents
 from shiritori_dashboard.audit import audit
 from shiritori_dashboard.context import db, today
 from shiritori_dashboard.language import N_
-from shiritori_dashboard.letter import MOST_LINE_LETTERS, month_visits, write_letter
+from shiritori_dashboard.letter import MOST_LINE_LETTERS, month_visits, write_letters
 from shiritori_dashboard.roster.entries import tidy
 from shiritori_dashboard.views.residents import resident_or_404
 
@@ -69,7 +69,7 @@ def index() -> str:
 def unit() -> str:
     month, name = _month(), request.args.get("unit", "")
     residents = [resident for resident in list_residents(db()) if resident.unit == name]
-    letters = list(filter(None, (write_letter(db(), resident, month) for resident in residents)))
+    letters = write_letters(db(), residents, month)
     for letter in letters:
         audit("viewed", N_("おたより"), letter.resident.id)
     return render_template("letters/unit.html", month=month, unit=name, letters=letters)
@@ -78,7 +78,7 @@ def unit() -> str:
 @blueprint.route("/<resident_id>", methods=["GET", "POST"])
 def show(resident_id: str) -> ResponseReturnValue:
     resident, month = resident_or_404(resident_id), _month()
-    letter = write_letter(db(), resident, month)
+    letter = next(iter(write_letters(db(), [resident], month)), None)
     form = LineForm(line=letter.line if letter else "")
     if letter and form.validate_on_submit():
         offered = {word.reading for word in (*letter.words, *letter.left_out)}
