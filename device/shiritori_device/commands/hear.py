@@ -56,7 +56,7 @@ def reported(utterance: Utterance, expectation: Expectation) -> tuple[Outcome, s
     if utterance.outcome in (Outcome.WORD, Outcome.CONFIRM):
         return utterance.outcome, utterance.readings[0]
     for reading in utterance.readings:
-        if kana.modern(reading).startswith(expectation.starts):
+        if expectation.starts and kana.modern(reading).startswith(expectation.starts):
             return Outcome.CONFIRM, reading
     return utterance.outcome, None
 

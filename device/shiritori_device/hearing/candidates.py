@@ -26,6 +26,7 @@ COST_OF_AN_EDIT = 4.0
 ON_CHAIN_WORTH = 6.0
 # The Zipf frequency given to commands, and to a theme's words that the lexicon lacks.
 USUAL_FREQUENCY = 4.0
+LOWEST_FREQUENCY = 1.0
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,11 @@ class Candidate:
     frequency: float
     common: bool
     intent: Intent | None = None
+    listed: bool = True
 
     @property
     def sound(self) -> str:
         return kana.sound(self.reading)
-
-    @property
-    def spellings(self) -> tuple[str, str]:
-        """As a dictionary writes it, and in a script that is kana and not that."""
-        other = kana.to_katakana(self.reading) if self.written == self.reading else self.reading
-        return self.written, other
 
 
 class _Shelf:
@@ -139,11 +135,13 @@ class Vocabulary:
         """No list holds every phrase, or every compound noun that the analyser can read."""
         meaning = guess.meaning
         if meaning.intent and guess.whole:
-            return [Candidate(guess.whole, guess.text, USUAL_FREQUENCY, True, meaning.intent)]
+            return [
+                Candidate(guess.whole, guess.text, USUAL_FREQUENCY, True, meaning.intent, False)
+            ]
         return [
             self._candidate(reading)
             if reading in self._lexicon
-            else Candidate(reading, meaning.text, 0.0, False)
+            else Candidate(reading, meaning.text, LOWEST_FREQUENCY, False, listed=False)
             for reading in meaning.readings
             if meaning.known
         ]

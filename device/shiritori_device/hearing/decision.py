@@ -1,6 +1,6 @@
 """From probabilities to what the device does: take it, confirm it, ask again or let it pass."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 
 from shiritori_core.words import kana
@@ -8,14 +8,15 @@ from shiritori_device.game.understanding import understand
 from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.hearing.candidates import Candidate
 from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, Opinion
-from shiritori_device.hearing.ranking import Ranking, fits
+from shiritori_device.hearing.ranking import Ranking
 
-TAKE = 0.75  # below this, a question costs less than a wrong word would
-TAKE_OFF_CHAIN = 0.85  # nobody should be told that they broke a rule because we misheard
+TAKE = 0.85  # below this, a question costs less than a wrong word would
 CONFIRM = 0.12  # below this, the question would nearly always get a no
-CALL = 0.35  # a missed call costs more than a needless one
-COMMAND = 0.5
-NO_SPEECH = 0.5
+CALL = 0.25  # a missed call costs more than a needless one
+COMMAND = 0.4  # a command has no question to fall back on, and each can be undone
+LONGEST_COMMAND = 24  # morae; a command's words inside anything longer are only talk
+AMID_TALK = 0.5  # a word that comes with signs of talk or noise needs this much for a question
+NO_SPEECH = 0.5  # Whisper's own estimate: spoken words stay well below it
 MOST_CANDIDATES = 5
 
 
@@ -31,7 +32,8 @@ def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utte
         confidence=0.0,
         candidates=tuple(candidate.reading for candidate, _ in words[:MOST_CANDIDATES]),
     )
-    if meant := _intent([pair for pair in ranked if pair not in words], unclear):
+    phrases = [(c, p) for c, p in ranked if (c, p) not in words and _may_be_meant(c, opinion)]
+    if meant := _intent(phrases, unclear):
         return meant
     if not words:
         return unclear
@@ -40,14 +42,12 @@ def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utte
     remaining = sum(p for _, p in ranked) + float(ranking.probabilities[-1])
     if probability < CONFIRM * remaining:
         return unclear
-    is_expected = not expectation.starts or fits(best.reading, expectation)
-    is_sure = probability >= (TAKE if is_expected else TAKE_OFF_CHAIN)
-    if not is_sure and unclear.outcome is Outcome.NONE and probability < COMMAND:
+    if unclear.outcome is Outcome.NONE and probability < AMID_TALK:
         return unclear
     choice = next((c for c in expectation.choices if kana.sound(c) == best.sound), None)
     return replace(
         unclear,
-        outcome=Outcome.WORD if is_sure else Outcome.CONFIRM,
+        outcome=Outcome.WORD if probability >= TAKE else Outcome.CONFIRM,
         readings=(choice or best.reading,),
         text=transcript if expectation.choices else best.written,
         confidence=probability,
@@ -56,9 +56,9 @@ def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utte
 
 def certainty(ranking: Ranking) -> float:
     """The probability of the likeliest word, or of all the ways to say the likeliest intent."""
-    totals: Counter[str] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for candidate, probability in ranking.likeliest():
-        totals[candidate.intent or candidate.reading] += probability  # type: ignore[assignment]
+        totals[candidate.intent or candidate.reading] += probability
     return max(totals.values())
 
 
@@ -85,6 +85,12 @@ def _as_intent(
         text=phrase.written,
         confidence=min(probability, 1.0),
     )
+
+
+def _may_be_meant(phrase: Candidate, opinion: Opinion) -> bool:
+    """A call always may. Clatter that sounds like うん must not answer a question."""
+    is_short = len(kana.morae(phrase.reading)) <= LONGEST_COMMAND
+    return phrase.intent in CALLS or (is_short and opinion.no_speech < NO_SPEECH)
 
 
 def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:

@@ -21,12 +21,13 @@ Evidence = dict[str, Column]
 SHARPNESS = 1.5  # how quickly a guess stops supporting a candidate, for each edit between them
 FURTHEST = 6  # edits
 LOWEST_LOG_PROBABILITY = -30.0
+USUAL_HABIT = -20.0
 
 
 def from_guesses(candidates: Sequence[Candidate], opinions: Mapping[str, Opinion]) -> Evidence:
     """What costs no further work from the models."""
-    evidence = _about_words(candidates)
     sounds = [phonemes(candidate.reading) for candidate in candidates]
+    evidence = _about_words(candidates, sounds)
     for model, opinion in opinions.items():
         for decoding, guesses in (("written", opinion.written), ("spelt", opinion.spelt)):
             name = f"{model}.{decoding}"
@@ -44,26 +45,35 @@ def from_guesses(candidates: Sequence[Candidate], opinions: Mapping[str, Opinion
 
 
 def from_spellings(candidates: Sequence[Candidate], opinions: Mapping[str, Opinion]) -> Evidence:
-    """How likely each model is to write each candidate, beside its own best guess."""
-    evidence = {}
-    for model, opinion in opinions.items():
-        scores = opinion.score(spelling for c in candidates for spelling in c.spellings)
-        table = np.array([[scores[spelling] for spelling in c.spellings] for c in candidates])
-        # The model may have chosen the kanji of another word with the same sound.
-        table[:, 0] = np.maximum(table[:, 0], [_as_guessed(opinion.written, c) for c in candidates])
-        table = np.maximum(table - opinion.written[0].log_probability, LOWEST_LOG_PROBABILITY)
-        evidence[f"{model}.as_written"] = _for_each(table[:, 0])
-        evidence[f"{model}.as_kana"] = _for_each(table[:, 1])
-        evidence[f"{model}.as_either"] = _for_each(np.logaddexp(table[:, 0], table[:, 1]))
-    return evidence
+    """How likely the last model is to write each candidate, beside its own best guess.
+
+    Whisper would rather write キス than きすう whatever it hears. The first model's habits
+    measure that liking, so that the weights can take it out again.
+    """
+    heard = list(opinions.values())
+    spellings = [c.reading for c in candidates] + [kana.to_katakana(c.reading) for c in candidates]
+    scores = np.array(heard[-1].likelihoods(spellings)) - heard[-1].written[0].log_probability
+    hiragana, katakana = np.maximum(scores, LOWEST_LOG_PROBABILITY).reshape(2, -1)
+    surprises = USUAL_HABIT - np.reshape(heard[0].habits(spellings), (2, -1))
+    return {
+        "scored.hiragana": _for_each(hiragana),
+        "scored.katakana": _for_each(katakana),
+        "surprise.hiragana": _for_each(surprises[0]),
+        "surprise.katakana": _for_each(surprises[1]),
+    }
 
 
-def _about_words(candidates: Sequence[Candidate]) -> Evidence:
+def _about_words(candidates: Sequence[Candidate], sounds: Sequence[str]) -> Evidence:
     return {
         "frequency": _for_each([c.frequency - 4 for c in candidates]),
         "rare": _for_each([not c.common for c in candidates]),
-        "unlisted": _for_each([c.frequency == 0 for c in candidates]),
+        "unlisted": _for_each([not c.listed and not c.intent for c in candidates]),
+        "unlisted_phrase": _for_each([not c.listed and bool(c.intent) for c in candidates]),
         "morae": _for_each([min(len(kana.morae(c.reading)), 6) - 3 for c in candidates]),
+        # Whisper tends to drop these three, so their absence from a guess says little.
+        "long_vowels": _for_each([word.count(":") for word in sounds]),
+        "glides": _for_each([sum(map(c.reading.count, "ゃゅょ")) for c in candidates]),
+        "voicing": _for_each([sum(map(word.count, "gzjdb")) for word in sounds]),
         "call": _for_each([c.intent in CALLS for c in candidates]),
         "command": _for_each([c.intent not in (None, *CALLS) for c in candidates]),
         "filler": _for_each([c.intent is Intent.THINKING for c in candidates]),
@@ -84,11 +94,6 @@ def _meant(guesses: Sequence[Guess], candidate: Candidate) -> float:
     if candidate.intent:
         return sum(guess.share for guess in guesses if guess.meaning.intent is candidate.intent)
     return sum(g.share for g in guesses if candidate.sound in map(kana.sound, g.meaning.readings))
-
-
-def _as_guessed(guesses: Sequence[Guess], candidate: Candidate) -> float:
-    same = (g.log_probability for g in guesses if kana.sound(g.whole) == candidate.sound)
-    return max(same, default=-math.inf)
 
 
 def _for_each(values: ArrayLike) -> Column:

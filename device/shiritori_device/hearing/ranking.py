@@ -21,7 +21,7 @@ Weights = Mapping[str, Mapping[str, float]]
 # Tilts are natural logarithms of odds. They are chosen rather than fitted, because they
 # describe a game, and the recordings are of general vocabulary.
 ON_CHAIN = 2.0
-OFF_CHAIN = -2.5
+OFF_CHAIN = -3.3
 EVERYDAY = 0.7
 IN_THEME = 1.5
 SUGGESTED = 2.0
@@ -30,10 +30,9 @@ REPEAT_ODDS = 8.0  # for a reading that the first attempt was sure of
 ANSWERS = frozenset({Intent.YES, Intent.NO, Intent.UNDO})
 
 # Scoring a spelling costs a pass through the decoder, so only real rivals get one.
-MOST_FINALISTS = 5
+MOST_FINALISTS = 6
 FEWEST_FINALISTS = 2
 FINALIST_PROBABILITY = 0.004
-LONGEST_FINALIST = 9  # morae
 
 
 @dataclass(frozen=True)
@@ -71,8 +70,7 @@ def rank_roughly(
 
 def rank_finely(rough: Ranking, opinions: Mapping[str, Opinion], weights: Weights) -> Ranking:
     """Has the models score the best few. A phrase is more than their spellings, so it is left."""
-    best = list(opinions.values())[-1].written[0]
-    if best.is_wrapped or len(kana.morae(best.whole)) > LONGEST_FINALIST:
+    if all(opinion.written[0].is_phrase for opinion in opinions.values()):
         return rough
     order = np.argsort(-rough.probabilities[:-1])
     rivals = int((rough.probabilities[:-1] >= FINALIST_PROBABILITY).sum())
@@ -82,10 +80,6 @@ def rank_finely(rough: Ranking, opinions: Mapping[str, Opinion], weights: Weight
     columns = {name: column[rows] for name, column in rough.evidence.items()}
     columns |= evidence.from_spellings(finalists, opinions)
     return _ranking(f"{'+'.join(opinions)} fine", finalists, columns, rough.tilts[rows], weights)
-
-
-def fits(reading: str, expectation: Expectation) -> bool:
-    return kana.modern(reading).startswith(expectation.starts)
 
 
 def _ranking(
@@ -110,7 +104,7 @@ def _tilt(candidate: Candidate, expectation: Expectation) -> float:
     if is_answer or candidate.sound in map(kana.sound, expectation.choices):
         return ASKED_FOR
     tilt = 0.0
-    if expectation.starts and fits(candidate.reading, expectation):
+    if expectation.starts and kana.modern(candidate.reading).startswith(expectation.starts):
         tilt = ON_CHAIN if candidate.intent not in CALLS else ON_CHAIN / 2
     elif expectation.starts and not candidate.intent:
         tilt = OFF_CHAIN

@@ -17,7 +17,7 @@ from shiritori_device.hearing.opinion import Opinion
 from shiritori_device.hearing.ranking import Weights, load_weights, rank_finely, rank_roughly
 from shiritori_device.hearing.whisper import Whisper
 
-SETTLED = 0.93  # a second opinion seldom changes anything this sure
+SETTLED = 0.88  # a second opinion seldom changes anything this sure
 LONGEST_SECONDS = 12  # of anything longer, the end is heard: an answer follows the musing
 MOST_THREADS = 4
 
@@ -73,14 +73,16 @@ def listen(
         utterance = decide(ranking, opinion, expectation)
         if utterance.outcome is not Outcome.AGAIN and certainty(ranking) >= settled:
             break
-    words = {c.reading: p for c, p in ranking.likeliest()[:MOST_CANDIDATES] if not c.intent}
-    return Attempt(utterance, _may_continue(utterance, expectation), words)
+    likeliest = {c.reading: p for c, p in ranking.likeliest()[:MOST_CANDIDATES]}
+    return Attempt(utterance, _may_continue(utterance, expectation), likeliest)
 
 
 def _may_continue(utterance: Utterance, expectation: Expectation) -> bool:
     if utterance.outcome is Outcome.WORD:
         sound = kana.sound(utterance.readings[0])
         return len(kana.morae(sound)) == 1 or sound in _beginnings(expectation.favoured)
+    if utterance.intent is Intent.YES:
+        return not expectation.question  # ええ and うん are then fillers
     is_unclear = utterance.outcome in (Outcome.CONFIRM, Outcome.AGAIN)
     return is_unclear or utterance.intent is Intent.THINKING
 

@@ -22,6 +22,7 @@ SILENCE_AFTER = 300
 PEAK_LEVEL = 0.5
 TOKENS_A_SECOND = 5
 SPARE_TOKENS = 3
+HISS_STRIDE = 16  # hiss is all alike, so a few of its frames do for the rest
 _MEL = FeatureExtractor()
 
 Array = NDArray[np.float32]
@@ -45,6 +46,8 @@ class Whisper:
         end = self._ids[END_OF_WORD]  # followed by the end of the text, and then by the markers
         self._not_text = [end, *range(end + 2, len(vocabulary))]
         self._not_kana = self._not_text + [i for i in range(end) if not is_kana(vocabulary[i])]
+        hiss = np.random.default_rng(0).normal(size=RATE).astype(np.float32)
+        self._hiss = self.encode(hiss)[:, ::HISS_STRIDE]
 
     def encode(self, samples: Samples) -> Array:
         return np.array(self._model.encode(_view(_spectrogram(samples)[None])))
@@ -74,6 +77,10 @@ class Whisper:
             median_filter_width=1,
         )
         return [float(np.log(np.maximum(r.text_token_probs, 1e-12)).sum()) for r in results]
+
+    def habits(self, spellings: Sequence[str]) -> list[float]:
+        """The same after hearing only hiss: how much the model likes to write each anyway."""
+        return self.likelihoods(self._hiss, spellings)
 
     def _token_ids(self, spelling: str) -> list[int]:
         tokens = self._tokenizer.encode(spelling, add_special_tokens=False).tokens

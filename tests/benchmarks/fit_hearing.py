@@ -1,0 +1,111 @@
+"""Fits hearing/weights.json on the tuning half of the trials.
+
+Each stage is a conditional logit: a softmax over the candidates and "none of these". Its
+likelihood is what is maximised, so the probabilities come out calibrated.
+"""
+
+import json
+import os
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import click
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from shiritori_core.settings import load_settings
+from shiritori_core.words import kana
+from shiritori_device.hearing.decision import certainty
+from shiritori_device.hearing.opinion import Opinion
+from shiritori_device.hearing.ranking import WEIGHTS_FILE, load_weights, rank_finely, rank_roughly
+from support.hearing_trials import MEANT, is_meant, recorded_trials, synthesised_trials
+from support.saved_decoding import saved_speech, saving_models
+
+RIDGE = 1.0
+RIDGES = {"none": 0.05, "talk": 0.2, "no_speech": 0.2}  # these need large weights
+BEYOND_DOUBT = 0.995  # the small model never hears these, so it needn't be fitted to them
+MOST_STEPS = 40
+
+
+def rankings(speech, expectation, models, weights):
+    opinions = {}
+    for size, whisper in models.items():
+        opinions[size] = Opinion(whisper, speech)
+        rough = rank_roughly(opinions, expectation, {}, weights)
+        fine = rank_finely(rough, opinions, weights)
+        yield from [rough] if fine is rough else [rough, fine]
+        if certainty(fine) >= BEYOND_DOUBT:
+            return
+
+
+def example(trial, ranking):
+    """The evidence, the tilts, and which rows are right: "none of these" if no other is."""
+    if trial.set in MEANT:
+        right = [is_meant(trial, candidate.intent) for candidate in ranking.candidates]
+    else:
+        right = [candidate.sound == kana.sound(trial.reading) for candidate in ranking.candidates]
+    evidence = np.column_stack(list(ranking.evidence.values()))
+    return evidence, ranking.tilts, np.array([*right, not any(right)])
+
+
+def softmax(scores):
+    return np.exp(scores - np.logaddexp.reduce(scores))
+
+
+def fit(names, examples):
+    """A model's support must never count against a word, so such columns are left out."""
+    ridge = np.array([RIDGES.get(name.rpartition(".")[2], RIDGE) for name in names])
+    is_support = np.array(["." in name for name in names])
+    kept = np.ones(len(names), bool)
+    while True:
+        weights = np.zeros(len(names))
+        weights[kept] = solve([(e[:, kept], *rest) for e, *rest in examples], ridge[kept])
+        if not (backwards := is_support & (weights < 0)).any():
+            return {n: w for n, w in zip(names, weights.round(3).tolist(), strict=True) if w}
+        kept &= ~backwards
+
+
+def solve(examples, ridge):
+    """Newton's method, with steps short enough to be safe far from the answer."""
+    weights = np.zeros(len(ridge))
+    for _ in range(MOST_STEPS):
+        slope, curvature = -ridge * weights, np.diag(ridge)
+        for evidence, tilts, right in examples:
+            scores = evidence @ weights + tilts
+            expected = softmax(scores)
+            centred = evidence - expected @ evidence
+            slope += softmax(scores[right]) @ centred[right]
+            curvature += centred.T @ (centred * expected[:, None])
+        step = np.linalg.solve(curvature, slope)
+        weights += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < 0.001:
+            break
+    return weights
+
+
+def gather(saved, weights):
+    trials = [*recorded_trials(Path(os.environ["SHIRITORI_SPEECH"])), *synthesised_trials()]
+    models = saving_models(load_settings(), saved)
+    stages = defaultdict(list)
+    for trial in trials:
+        if trial.is_for_tuning and (speech := saved_speech(trial, saved)) is not None:
+            for ranking in rankings(speech, trial.expectation, models, weights):
+                stages[ranking.stage].append((trial, ranking))
+    return stages
+
+
+@click.command(help=__doc__)
+@click.argument("saved", type=click.Path(path_type=Path))
+def main(saved):
+    """The finalists depend on the weights, so run it twice after a large change."""
+    fitted = {}
+    for stage, pairs in gather(saved, load_weights()).items():
+        fitted[stage] = fit(list(pairs[0][1].evidence), [example(*pair) for pair in pairs])
+        click.echo(f"{stage}: {len(pairs)} trials")
+    WEIGHTS_FILE.write_text(json.dumps(fitted, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
