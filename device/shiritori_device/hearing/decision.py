@@ -13,7 +13,7 @@ from shiritori_device.hearing.ranking import Ranking
 TAKE = 0.85  # below this, a question costs less than a wrong word would
 CONFIRM = 0.12  # below this, the question would nearly always get a no
 CALL = 0.25  # a missed call costs more than a needless one
-COMMAND = 0.4  # a command has no question to fall back on, and each can be undone
+COMMAND = 0.4  # lower than TAKE, since a command has no question to fall back on
 LONGEST_COMMAND = 24  # morae; a command's words inside anything longer are only talk
 AMID_TALK = 0.5  # a word that comes with signs of talk or noise needs this much for a question
 NO_SPEECH = 0.5  # Whisper's own estimate: spoken words stay well below it
