@@ -97,9 +97,8 @@ class Advisers:
         for _ in range(PROPOSALS_A_TURN):
             facts = {"theme": theme_name[:LONGEST_TEXT], "kana": wanted, "rejected": rejected}
             answer = self._client.ask(PROPOSAL_TASK, facts, end - time.monotonic(), ANSWER_TOKENS)
-            if not answer:
-                return None
-            written = _text(answer.get("word"))
+            if not (written := _text(answer.get("word"))):
+                return None  # With no reject to feed back, another try would be the same.
             for word in _dictionary_words(written, _text(answer.get("reading"))):
                 if _is_familiar(word) and accept(word.reading):
                     return word

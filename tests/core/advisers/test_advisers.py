@@ -160,13 +160,18 @@ def test_rejected_words_are_fed_back(advised):
     assert requests[-1].facts["rejected"] == ["たむぺけ", "ピアノ"]
 
 
-@pytest.mark.parametrize(
-    "written", ["死体", "したい", "ぬぺそぎ", "篳篥", "笛です。そして", "", None]
-)
+@pytest.mark.parametrize("written", ["死体", "したい", "ぬぺそぎ", "篳篥", "笛です。そして"])
 def test_a_bad_proposal_gets_three_tries(advised, written):
     advisers, requests = advised(says({"word": written}))
     assert advisers.propose_word("楽器", "", lambda _: True) is None
     assert len(requests) == 3
+
+
+@pytest.mark.parametrize("answer", [{"theme": "楽器"}, {"word": ""}, {"word": ["笛"]}])
+def test_an_answer_with_no_word_gets_no_second_try(advised, answer):
+    advisers, requests = advised(says(answer))
+    assert advisers.propose_word("楽器", "", lambda _: True) is None
+    assert len(requests) == 1
 
 
 def test_a_draft_holds_only_real_and_harmless_words(advised):
