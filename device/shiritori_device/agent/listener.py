@@ -22,7 +22,7 @@ Recognise = Callable[[Samples, Expectation, Attempt | None], Awaitable[Attempt |
 
 # Seconds of silence that end an answer: one that sounds whole, and one that may go on.
 WHOLE_AFTER = 0.4
-UNFINISHED_AFTER = 1.4
+UNFINISHED_AFTER = 1.25
 # Beyond this many stretches in the queue the oldest go unheard, so that a slow board catches up.
 MOST_WAITING = 6
 
