@@ -33,7 +33,7 @@ serves_https() {
     "${curl[@]}" -o /dev/null -w '%{http_code}\n' --cacert /tmp/root.crt \
         "https://$name.local:8443/" | grep -E '^(200|401|403)$'
     for _ in {1..10}; do  # until the table has loaded its models
-        if (shiritori doctor || true) | tee /dev/stderr | grep -E '^ok +Speech models'; then return; fi
+        if (shiritori doctor || true) | grep -E "^ok +Speech models"; then return; fi
     done
     false
 }
@@ -58,8 +58,8 @@ upgrade() {
 
 # The worst case: the new version changes the records' schema, and only then fails to start.
 failed_upgrade() {
-    local before
-    before=$(readlink /opt/shiritori/current)
+    local before sessions
+    before=$(readlink /opt/shiritori/current) sessions=$(sql 'select count(*) from sessions')
     rm -rf /tmp/broken && git clone --quiet /src /tmp/broken
     cat >>/tmp/broken/device/shiritori_core/records/migrations/__init__.py <<'END'
 migrations(name="m999")(lambda db: db.execute("create table from_the_broken_version (a)"))
@@ -73,7 +73,7 @@ END
     [[ $(echo /opt/shiritori/releases/*) == "$before" ]]
     [[ $(readlink /opt/shiritori/current) == "$before" ]]
     [[ -z $(sql '.tables from_the_broken_version') ]]
-    plays_as_the_service 3
+    plays_as_the_service $((sessions + 1))
 }
 
 from_bundle() {
