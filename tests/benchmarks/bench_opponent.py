@@ -8,8 +8,8 @@ from shiritori_device.game.state import Player
 from support.simulation import SimulatedResident, play_session, unaided_share, vocabulary
 
 GAMES, TURNS = 300, 15
-# Nouns known, for plain shiritori and within `food`.
-RESIDENTS = {"small": (400, 150), "middling": (1200, 300), "large": (4000, 600)}
+# How many nouns each knows, by theme.
+VOCABULARIES = {"none": (200, 400, 1200, 4000), "food": (150,)}
 
 
 def choose_at_random(opponent, options, level, focus):
@@ -33,13 +33,10 @@ def share(size, theme, *, adaptive):
 
 
 if __name__ == "__main__":
-    print("| Theme | Vocabulary | Unaided, adaptive | Unaided, random | Gain |")
+    print("| Theme | Words known | Unaided, adaptive | Unaided, random | Gain, in points |")
     print("| --- | --- | --- | --- | --- |")
-    for column, theme in enumerate(("none", "food")):
-        for name, sizes in RESIDENTS.items():
-            ours, chance = (share(sizes[column], theme, adaptive=a) for a in (True, False))
-            print(
-                f"| `{theme}` | {name} ({sizes[column]}) | {ours:.0%} | {chance:.0%} "
-                f"| {100 * (ours - chance):.0f} points |",
-                flush=True,
-            )
+    for theme, sizes in VOCABULARIES.items():
+        for size in sizes:
+            ours, chance = (share(size, theme, adaptive=adaptive) for adaptive in (True, False))
+            gain = 100 * (ours - chance)
+            print(f"| `{theme}` | {size} | {ours:.1%} | {chance:.1%} | {gain:.1f} |", flush=True)

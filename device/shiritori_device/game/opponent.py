@@ -8,7 +8,6 @@ from shiritori_core.words import kana
 from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.themes import FAMILIAR, Word
 from shiritori_device.game.state import State
-from shiritori_device.game.wording import sounds_like_blame
 from shiritori_device.game.world import Option, Stock, World, option_for
 
 EASIEST, HARDEST = 1.0, 3.0
@@ -49,13 +48,8 @@ class Opponent:
         self._answers = self.themed if self.themed.readings else self.plain
 
     def may_play(self, word: Word) -> bool:
-        return (
-            word.playable
-            and option_for(word, self._state.rules) is not None
-            and kana.sound(word.reading) not in self._used
-            and not self.avoids(word.written, word.reading)
-            and not sounds_like_blame(word.written, word.reading)
-        )
+        option = option_for(word, self._state.rules)
+        return option is not None and self._may_play(option)
 
     def is_open(self, reading: str) -> bool:
         """As far as can be told from the reading alone."""
@@ -65,10 +59,10 @@ class Opponent:
         return is_avoided(self._state.avoid, written, reading)
 
     def playable(self, stock: Stock, wanted: str) -> list[Option]:
-        return [option for option in stock.starting(wanted) if self.may_play(option.word)]
+        return [option for option in stock.starting(wanted) if self._may_play(option)]
 
     def familiar_answers(self, wanted: str) -> int:
-        return sum(option.word.familiarity >= FAMILIAR for option in self._unused(wanted))
+        return len(self._answers.familiar(wanted) - self._used)
 
     def reply(self, stock: Stock, wanted: str) -> Word | None:
         return self._choose(self.playable(stock, wanted), self._state.player.level, FOCUS)
@@ -87,9 +81,9 @@ class Opponent:
         for stock in (self.themed, self.plain):
             options = [o for o in self.playable(stock, wanted) if o.word.reading not in refused]
             clued = [option for option in options if option.word.clue] or options
-            onward = [option for option in clued if self._unused(option.next)] or clued
+            onward = [option for option in clued if self.familiar_answers(option.next)] or clued
             if onward:
-                weights = [self._recall(option) ** 3 for option in onward]
+                weights = [self._recall([option]) ** 3 for option in onward]
                 return self._random.choices(onward, weights)[0].word
         return None
 
@@ -126,13 +120,18 @@ class Opponent:
         ]
         return self._random.choices(options, weights)[0].word
 
-    def _unused(self, wanted: str) -> list[Option]:
-        return [o for o in self._answers.starting(wanted) if o.sound not in self._used]
-
-    def _recall(self, option: Option) -> float:
-        if option.word.reading in self._state.player.vocabulary:
-            return OWN_WORD_RECALL
-        return RECALL[option.word.familiarity]
+    def _may_play(self, option: Option) -> bool:
+        word = option.word
+        avoided = self._state.avoid and self.avoids(word.written, word.reading)
+        return option.sayable and option.sound not in self._used and not avoided
 
     def _ease(self, wanted: str) -> float:
-        return sum(map(self._recall, self._unused(wanted)))
+        return self._recall(self._answers.starting(wanted))
+
+    def _recall(self, options: list[Option]) -> float:
+        own, used = self._state.player.vocabulary, self._used
+        return sum(
+            OWN_WORD_RECALL if option.word.reading in own else RECALL[option.word.familiarity]
+            for option in options
+            if option.sound not in used
+        )

@@ -7,7 +7,8 @@ from functools import lru_cache
 from shiritori_core.live import PLAIN
 from shiritori_core.words import kana
 from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
-from shiritori_core.words.themes import Theme, Word
+from shiritori_core.words.themes import FAMILIAR, Theme, Word
+from shiritori_device.game.wording import sounds_like_blame
 
 FREE = "free"  # the ID of a theme that a resident named, and that only an adviser knows
 
@@ -19,12 +20,14 @@ class Option:
     word: Word
     sound: str
     next: str
+    sayable: bool  # by the device
 
 
 def option_for(word: Word, rules: HouseRules) -> Option | None:
     if word.reading.rstrip("ー").endswith("ん") or not has_length(word.reading, rules):
         return None
-    return Option(word, kana.sound(word.reading), next_kana(word.reading, rules))
+    sayable = word.playable and not sounds_like_blame(word.written, word.reading)
+    return Option(word, kana.sound(word.reading), next_kana(word.reading, rules), sayable)
 
 
 class Stock:
@@ -34,6 +37,7 @@ class Stock:
         self._rules = rules
         self._options = [option for word in words if (option := option_for(word, rules))]
         self._by_start: dict[str, list[Option]] = {}
+        self._familiar: dict[str, frozenset[str]] = {}
         self.by_sound = {kana.sound(word.reading): word for word in reversed(words)}
         self.readings = frozenset(word.reading for word in words)
 
@@ -46,8 +50,17 @@ class Stock:
             ]
         return self._by_start[wanted]
 
+    def familiar(self, wanted: str) -> frozenset[str]:
+        """The sounds of the familiar words that start with it."""
+        if wanted not in self._familiar:
+            options = self.starting(wanted)
+            self._familiar[wanted] = frozenset(
+                option.sound for option in options if option.word.familiarity >= FAMILIAR
+            )
+        return self._familiar[wanted]
 
-@lru_cache(maxsize=8)
+
+@lru_cache(maxsize=24)
 def _stock(theme: Theme, rules: HouseRules) -> Stock:
     return Stock(theme.words, rules)
 
