@@ -87,8 +87,15 @@ def _meaning_of_asides(pieces: list[str], asked: bool) -> Meaning | None:
 
 
 def _alone(text: str, readings: tuple[str, ...] = ()) -> Intent | None:
-    forms = (fold(text), readings[0] if readings else analysed_reading(text))
+    forms = [fold(text)]
+    if len(readings) < 2 or not _is_obscure(readings[0]):  # Nobody means さむい by 作務衣.
+        forms.append(readings[0] if readings else analysed_reading(text))
     return next((i for i, phrases in _ALONE.items() if any(map(phrases.fullmatch, forms))), None)
+
+
+def _is_obscure(reading: str) -> bool:
+    entry = load_lexicon().entry(reading)
+    return entry is not None and entry.familiarity == 1
 
 
 def _within(pieces: list[str], spoken: list[str]) -> Intent | None:
@@ -112,6 +119,4 @@ def _as_noun(text: str, intent: Intent) -> tuple[str, ...]:
     readings = listed_readings(text)
     if not readings and intent is not Intent.PAIN:
         readings = listed_readings(analysed_reading(text))
-    entry = load_lexicon().entry(readings[0]) if readings else None
-    is_obscure = entry is not None and entry.familiarity == 1
-    return () if is_obscure or intent is Intent.THINKING else readings
+    return () if intent is Intent.THINKING or any(map(_is_obscure, readings[:1])) else readings
