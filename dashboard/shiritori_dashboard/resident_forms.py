@@ -32,7 +32,7 @@ from shiritori_dashboard.roster.dates import parse_date
 from shiritori_dashboard.roster.entries import EARLIEST_BIRTH, is_kana, tidy, tidy_id, tidy_kana
 
 MOST_AVOIDED = 500
-VOICE_STEPS = {
+VOICE_STEPS: dict[str, dict[float, str]] = {
     "speed": {0.7: N_("とてもゆっくり"), 0.8: N_("ゆっくり"), 0.9: N_("標準"), 1.05: N_("速め")},
     "pitch": {-4: N_("低め"), -2: N_("標準"), 0: N_("高め")},
     "volume": {0.5: N_("小さめ"), 0.7: N_("標準"), 0.85: N_("大きめ"), 1: N_("最大")},

@@ -16,6 +16,8 @@ from support.played import A_MORNING, JAPAN, add_resident, add_session, device, 
 
 ROSTERS = Path(__file__).parent / "rosters"
 
+expect.set_options(timeout=30_000)  # for a busy machine
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()

@@ -22,7 +22,7 @@ from shiritori_dashboard.measures.visits import Selection, Visit, visits
 from shiritori_dashboard.resident_forms import VOICE_STEPS, ResidentForm
 
 blueprint = Blueprint("residents", __name__, url_prefix="/residents")
-blueprint.add_app_template_global(wording, "wording")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(wording=wording))
 
 SESSIONS_LISTED = 5
 LATELY = 5  # sessions
