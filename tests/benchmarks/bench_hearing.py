@@ -163,7 +163,7 @@ def print_speed(count):
 @click.option("--only", type=click.Choice(["accuracy", "speed"]))
 @click.option("--stock", default=20, help="How many trials of each set the slow baseline hears.")
 @click.option("--saved", type=click.Path(path_type=Path), help="Keep the decoding in this folder.")
-@click.option("--words", default=60, help="How many words to time.")
+@click.option("--words", default=40, help="How many words to time.")
 @click.option("--time-only", hidden=True)
 def main(only, stock, saved, words, time_only):
     if not os.environ.get("SHIRITORI_SPEECH"):

@@ -17,6 +17,7 @@ COMMAND = 0.4  # lower than TAKE, since a command has no question to fall back o
 LONGEST_COMMAND = 24  # morae; a command's words inside anything longer are only talk
 AMID_TALK = 0.5  # a word that comes with signs of talk or noise needs this much for a question
 NO_SPEECH = 0.5  # Whisper's own estimate: spoken words stay well below it
+LONGEST_ANSWER_SECONDS = 7.0  # a word with all its fillers
 MOST_CANDIDATES = 5
 
 
@@ -99,5 +100,6 @@ def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:
 
 def _is_no_answer(opinion: Opinion) -> bool:
     best = opinion.written[0]
-    is_long = opinion.seconds > LONGEST_WORD_SECONDS and best.meaning.outcome is not Outcome.WORD
+    is_word = best.meaning.outcome is Outcome.WORD
+    is_long = opinion.seconds > (LONGEST_ANSWER_SECONDS if is_word else LONGEST_WORD_SECONDS)
     return is_long or best.is_talk or opinion.no_speech >= NO_SPEECH

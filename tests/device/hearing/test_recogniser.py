@@ -1,0 +1,128 @@
+"""The real models, on synthesised speech."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from shiritori_core.settings import Settings
+from shiritori_device.agent.vad import speech_in
+from shiritori_device.audio import RATE, silence
+from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
+from shiritori_device.hearing.recogniser import Attempt, Recogniser
+from shiritori_device.speaking.synthesiser import synthesise
+
+SA = Expectation(starts=("さ",))
+
+
+@cache
+def said(text, speed=0.9, pitch=0.0):
+    return speech_in(synthesise(text, speed, pitch))
+
+
+def heard(recogniser, text, expectation=SA, **voice):
+    return recogniser.hear(said(text, **voice), expectation).utterance
+
+
+@pytest.mark.parametrize("text", ["さくら", "えーと、さくらです", "さくら、さくら"])
+def test_a_word_is_taken_alone_or_inside_a_phrase(recogniser, text):
+    utterance = heard(recogniser, text)
+    assert (utterance.outcome, utterance.readings) == (Outcome.WORD, ("さくら",))
+
+
+@pytest.mark.parametrize(("word", "starts"), [("まくら", "さ"), ("みかん", "み")])
+def test_a_word_that_breaks_a_rule_is_reported_as_said(recogniser, word, starts):
+    assert heard(recogniser, word, Expectation(starts=(starts,))).readings == (word,)
+
+
+@pytest.mark.parametrize(
+    ("text", "starts", "speed", "pitch"),
+    [
+        ("助けて", "た", 0.7, -4.0),
+        ("足が痛いの", "あ", 1.15, 2.0),
+        ("気持ち悪い", "き", 0.9, -2.0),
+        pytest.param("苦しい", "く", 0.9, -2.0, marks=pytest.mark.xfail(reason="heard as 倉敷")),
+        ("すみません、さっきからお手洗いに行きたいんですけど", "す", 0.8, 0.0),
+    ],
+)
+def test_a_call_is_not_forced_onto_a_noun_with_the_wanted_kana(
+    recogniser, text, starts, speed, pitch
+):
+    utterance = heard(recogniser, text, Expectation(starts=(starts,)), speed=speed, pitch=pitch)
+    assert utterance.outcome is Outcome.HELP
+    assert utterance.intent in CALLS
+
+
+def test_a_command_that_is_also_a_noun_keeps_its_reading(recogniser):
+    utterance = heard(recogniser, "終わり", Expectation(starts=("お",)))
+    assert (utterance.intent, utterance.readings) == (Intent.FINISH, ("おわり",))
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("はい", Intent.YES),
+        ("うん", Intent.YES),
+        ("ええ", Intent.YES),
+        ("いいえ", Intent.NO),
+        ("違う", Intent.UNDO),
+    ],
+)
+def test_the_answer_to_a_question(recogniser, text, intent):
+    # Not through the VAD, which takes the synthesiser's うん for a hum.
+    samples = np.concatenate([silence(0.3), synthesise(text, 0.9), silence(0.2)])
+    assert recogniser.hear(samples, Expectation(question=True)).utterance.intent is intent
+
+
+def test_a_theme_is_chosen_by_a_name_that_no_dictionary_has(recogniser):
+    choosing = Expectation(choices=("たべもの", "どうぶつ", "うみのいきもの"))
+    utterance = heard(recogniser, "海の生き物", choosing)
+    assert (utterance.outcome, utterance.readings) == (Outcome.WORD, ("うみのいきもの",))
+    assert utterance.text
+
+
+def test_a_themes_own_word_is_heard_though_the_lexicon_lacks_it(recogniser):
+    themed = Expectation(starts=("さ",), favoured=frozenset({"さくらまる"}))
+    assert heard(recogniser, "さくらまる", themed).readings == ("さくらまる",)
+
+
+def test_a_refused_reading_is_not_offered_again_and_nothing_is_taken_in_its_place(recogniser):
+    refusing = Expectation(starts=("さ",), refused=frozenset({"さくら"}), retry=True)
+    utterance = heard(recogniser, "さくら", refusing)
+    assert "さくら" not in utterance.readings + utterance.candidates
+    assert utterance.outcome in (Outcome.CONFIRM, Outcome.AGAIN)
+
+
+def test_a_repeat_is_pooled_with_the_first_attempt_but_a_new_word_wins(recogniser):
+    retry = Expectation(starts=("さ",), retry=True)
+    first = Attempt(Utterance(Outcome.AGAIN), probabilities={"さくら": 0.5})
+    alone, pooled = (recogniser.hear(said("さくら"), retry, earlier) for earlier in (None, first))
+    assert pooled.utterance.confidence > alone.utterance.confidence
+    assert recogniser.hear(said("さかな"), retry, first).utterance.readings == ("さかな",)
+
+
+@pytest.mark.parametrize(
+    ("text", "waits"), [("えーと", True), ("さく", True), ("さつまいも", False)]
+)
+def test_the_caller_waits_only_after_something_unfinished(recogniser, text, waits):
+    assert recogniser.hear(said(text), SA).may_continue is waits
+
+
+def test_talk_is_no_move(recogniser):
+    assert heard(recogniser, "さっき息子から電話がありましてね").outcome is Outcome.NONE
+
+
+@pytest.mark.parametrize(
+    "samples",
+    [silence(0), silence(0.001), silence(1), np.random.default_rng(0).normal(0, 0.02, 10 * RATE)],
+    ids=["nothing", "a millisecond", "silence", "ten seconds of hiss"],
+)
+def test_no_speech_is_no_move_even_when_the_stock_phrase_would_fit(recogniser, samples):
+    attempt = recogniser.hear(samples.astype(np.float32), Expectation(starts=("ご",)))
+    assert attempt.utterance.outcome is Outcome.NONE
+
+
+def test_the_light_profile_hears_with_base_alone(tmp_path):
+    (tmp_path / "whisper-base-ja").symlink_to(Settings().models / "whisper-base-ja")
+    light = Recogniser(Settings(models=tmp_path, hearing_profile="light"))
+    assert heard(light, "さくら").readings == ("さくら",)
