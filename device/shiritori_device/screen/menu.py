@@ -67,7 +67,8 @@ def _listed(
 ) -> list[dict[str, str | None]]:
     """Today's theme and the season's come first. The ID None lets the players choose aloud."""
     names: dict[str | None, str] = {PLAIN: "お題なし", None: "ご本人が選ぶ"}
-    names |= {theme_id: theme.name for theme_id, theme in themes.items()}
+    own_first = sorted(themes.values(), key=lambda theme: theme.id in builtin_themes())
+    names |= {theme.id: theme.name for theme in own_first}
     notes: dict[str | None, str] = {}
     if defaults.todays_theme and defaults.todays_theme in names:
         notes[defaults.todays_theme] = "今日のお題"

@@ -162,7 +162,7 @@ async def test_the_menu_has_names_and_themes_and_no_records(http, db, kiosk, tab
     today, season, *others = menu["themes"]
     assert (today["id"], today["note"], season["note"]) == ("birds", "今日のお題", "季節のお題")
     assert season["id"] in {seasonal_theme(date(2026, month, 1)) for month in range(1, 13)}
-    assert RING_THEME in [theme["name"] for theme in others]
+    assert [theme["name"] for theme in others[:3]] == ["お題なし", "ご本人が選ぶ", RING_THEME]
     assert menu["first_run_code"]
     assert (await read(http, "/screen/menu", tablet))["first_run_code"] is None
 

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from yarl import URL
 
 from shiritori_core.records.residents import Resident, save_resident
+from shiritori_device.game.utterance import Outcome, Utterance
+from shiritori_device.voice import SilentVoice
 from support.dashboard import PASSWORD
 from support.screen import (
     RING_THEME,
@@ -20,6 +22,8 @@ from support.screen import (
     tap,
     wanted,
 )
+
+RIVALS = {word[0]: word for word in ("りす", "ごま", "らっぱ", "だんご", "まくら", "けいと")}
 
 
 def begin(page, who="ゲストで遊ぶ"):
@@ -96,6 +100,30 @@ def test_a_group_takes_named_turns_under_the_staffs_hand(browser, device, db):
         page.press("#staff-open", "Enter")
         tap(page, "この番をとばす")
         expect(page.locator("#turn")).to_have_text("青木さんの番です")
+
+
+def test_staff_pick_the_word_that_was_really_said(browser, settings, db):
+    ears = []
+
+    class Mishearing(SilentVoice):
+        async def open(self, ear, audio):
+            ears.append(ear)
+            return "card"
+
+    add_ring_theme(db)
+    device = Device(settings, silent_table(settings, Mishearing))
+    with device, open_page(browser, device.address) as page:
+        begin(page)
+        said = ring_word(wanted(page))
+        taken = RIVALS[said[0]]
+        heard = Utterance(Outcome.WORD, (taken,), candidates=(taken, said))
+        device.call(lambda: ears[0].heard(ears[0].speech_began(), heard))
+        expect(page.locator("#chain li")).to_have_count(2)
+        page.press("#staff-open", "Enter")
+        tap(page, said)
+        expect(page.locator("#last-word")).to_have_text(ring_word(said[-1]))
+        assert answers(db)[-1][0] == said
+        assert {row["kind"] for row in db["corrections"].rows} == {"retracted"}
 
 
 def test_an_alert_stays_until_staff_answer_it_and_only_they_resume(page, device):
