@@ -1,7 +1,8 @@
 """`shiritori-dashboard serve`."""
 
+import ctypes
 import logging
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 import click
 from flask import Flask
@@ -19,6 +20,7 @@ from shiritori_dashboard.security import LARGE_UPLOAD_BYTES, LOOPBACK_NAMES
 
 # Enough that a few exports, or a table that hangs, leave threads for alerts.
 THREADS = 12
+M_ARENA_MAX = -8  # from glibc's malloc.h
 EVERY_ADDRESS = "0.0.0.0"
 PLAIN_HTTP = (
     "This is plain HTTP, which others on the network can read. It answers only under the address"
@@ -34,6 +36,7 @@ log = logging.getLogger(__name__)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The IPv4 address to use.")
 def serve(port: int | None, host: str) -> None:
     """Serve the dashboard."""
+    _share_one_heap()
     settings = load_settings()
     port = port or settings.dashboard_port
     address = f"http://{'127.0.0.1' if host == EVERY_ADDRESS else host}:{port}/"
@@ -73,3 +76,9 @@ def listen(app: Flask, host: str, port: int) -> BaseWSGIServer:
         )
     except (OSError, ValueError) as error:
         raise Refusal(f"Cannot serve the dashboard on {host}:{port}: {error}") from None
+
+
+def _share_one_heap() -> None:
+    """glibc otherwise keeps a heap for each thread. Other C libraries have no such setting."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
