@@ -203,7 +203,9 @@ start_programs() {
 await_page() {
     local pid tries=$START_TRIES
     until curl --silent --fail --location --cookie '' --noproxy '*' -m 20 -o /dev/null "$1"; do
-        for pid in "${on_trial[@]}"; do kill -0 "$pid" 2>/dev/null || tries=0; done
+        for pid in "${on_trial[@]}"; do
+            kill -0 "$pid" 2>/dev/null || die "the table or the dashboard stopped as it started."
+        done
         ((tries-- > 0)) || die "${1%%\?*} does not answer."
         sleep 1
     done
@@ -213,7 +215,8 @@ await_page() {
 finish() {
     local status=$?
     set +e
-    trap '' INT TERM HUP PIPE
+    trap '' INT HUP PIPE
+    trap : TERM  # not ignored, or the programs started here would ignore it too
     rm -rf "$work"
     [[ $stage != installed ]] || exit
     if [[ $stage == switching ]]; then
