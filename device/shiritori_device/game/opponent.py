@@ -71,7 +71,8 @@ class Opponent:
         for stock in (self.themed, self.plain):
             options = self.playable(stock, "")
             fresh = [o for o in options if o.word.reading not in self._state.recent_openers]
-            if word := self._choose(fresh or options, EASIEST, OPENING_FOCUS):
+            well_known = [option for option in fresh if option.word.familiarity > FAMILIAR]
+            if word := self._choose(well_known or fresh or options, EASIEST, OPENING_FOCUS):
                 return word
         return None
 
