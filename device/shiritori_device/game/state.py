@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from shiritori_core.live import Audio
 from shiritori_core.records.alerts import Reason
 from shiritori_core.records.sessions import Ending, Kind, Via
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
@@ -108,6 +109,7 @@ class State:
     mode: Mode = "gentle"
     rules: HouseRules = DEFAULT_RULES
     minutes: int = 10
+    audio: Audio = "auto"
     theme_id: str | None = None
     theme_name: str = ""
     avoid: tuple[str, ...] = ()  # written forms and readings, of all the players

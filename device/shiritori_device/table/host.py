@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from shiritori_core.live import Activity, Audio
+from shiritori_core.live import Activity
 from shiritori_device.game import view
 from shiritori_device.game.events import (
     Advice,
@@ -92,8 +92,8 @@ class Host:
     async def settled(self) -> None:
         await self._events.join()
 
-    async def open(self, audio: Audio) -> None:
-        self.audio = await self._around.voice.open(self, audio)
+    async def open(self) -> None:
+        self.audio = await self._around.voice.open(self, self.state.audio)
         self._epoch = time.monotonic() - self.state.clock
 
     async def run(self) -> None:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from shiritori_core.records.themes import all_themes
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
@@ -14,6 +13,7 @@ from shiritori_core.live import PLAIN, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.sessions import recent_openers, recent_vocabulary
+from shiritori_core.records.themes import all_themes
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, builtin_themes, plain_words
 from shiritori_device.game.speech import VoiceStyle
@@ -62,6 +62,7 @@ def new_state(db: Database | None, request: StartRequest, world: World, seed: in
         mode=request.mode or defaults.mode,
         rules=request.rules or defaults.rules,
         minutes=request.minutes or defaults.minutes,
+        audio=request.audio,
         theme_id=request.theme,
         theme_name=theme.name if theme else "",
         avoid=avoided(word for resident in residents if resident for word in resident.avoid),

@@ -15,7 +15,7 @@ from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, Audio, StartRequest, TableStatus
+from shiritori_core.live import Action, StartRequest, TableStatus
 from shiritori_core.records.contexts import Context, close_abandoned, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
@@ -94,17 +94,17 @@ class Table:
             host = await self._new_host(partial(new_state, request=request, seed=seed), new_id())
             if self._host:
                 await self._host.abandon()
-            await host.open(request.audio)
+            await host.open()
             self._sit(host, Cue.START)
 
-    async def resume_last(self, resident_id: str | None = None, audio: Audio = "auto") -> None:
+    async def resume_last(self, resident_id: str | None = None) -> None:
         query = partial(unfinished, origin=self._origin, resident_id=resident_id)
         context = await self.store.read(query)
         if context is None:
             raise Refusal("There is no unfinished session to resume.")
         host = await self._saved_host(context)
         await self._alerts.refresh()
-        await host.open(audio)
+        await host.open()
         self._sit(host, Cue.RESTART)
 
     def act(self, action: Action) -> None:
@@ -246,7 +246,7 @@ class Table:
         async def sitting() -> None:
             try:
                 if not opened:
-                    await host.open("auto")
+                    await host.open()
                     host.post(cue)
                 await host.run()
             except Exception as error:

@@ -26,7 +26,7 @@ class WatchedVoice(SilentVoice):
 
     async def open(self, ear, audio):
         self.ear = ear
-        return "card"
+        return "browser" if audio == "browser" else "card"
 
     async def say(self, speech, style):
         if self.broken:
@@ -87,11 +87,12 @@ async def test_a_turn_is_committed_before_the_reply(settings, db, voice, hana):
 
 async def test_a_prompt_restart_resumes_the_same_turn(settings, voice):
     async with Table(settings, voice) as table:
-        await begin(table)
+        await begin(table, audio="browser")
         before = await answer(table)
     async with Table(settings, voice) as table:
         await until(lambda: "お待たせ" in voice.said[-1])
-        assert table.status().session.wanted == before.next
+        session = table.status().session
+        assert (session.wanted, session.audio) == (before.next, "browser")
 
 
 @pytest.mark.parametrize("gap", ["uptime = uptime - 121", "boot_id = 'earlier'"])
