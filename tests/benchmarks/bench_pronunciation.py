@@ -24,7 +24,8 @@ LEAST_RIGHT = 90
 
 def main():
     recogniser, reader = Recogniser(load_settings()), Reader()
-    familiar = [word for word in plain_words() if word.familiarity >= FAMILIAR]
+    playable = [word for word in plain_words() if next_kana(word.reading) != "ん"]
+    familiar = [word for word in playable if word.familiarity >= FAMILIAR]
     words_right = kana_right = both_right = 0
     kana_heard = {}
     for word in Random(0).sample(familiar, PROMPTS):
