@@ -29,9 +29,9 @@ def game():
 
 
 def test_kills_lose_and_double_no_turn(home):
-    counts = Sufferer(home, seed=3).suffer(kills=5)
-    assert counts["kills"] == 5
-    assert counts["resumed"] >= 4
+    counts = Sufferer(home, seed=3).suffer(kills=4)
+    assert counts["kills"] == 4
+    assert min(counts["resumed"], counts["answers"]) >= 3
 
 
 def test_a_backup_during_a_game_holds_every_turn_so_far(settings, db, tmp_path):

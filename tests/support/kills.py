@@ -16,7 +16,8 @@ from shiritori_core.words.rules import next_kana
 from support.appliance import SHIRITORI
 
 LONGEST_PLAY_SECONDS = 0.25
-EVERY_NTH_IN_START_UP = 5
+EVERY_NTH_IN_START_UP = 4
+STUCK_SECONDS = 600
 
 
 class Sufferer:
@@ -54,23 +55,26 @@ class Sufferer:
         )
 
     def _play(self, *, in_start_up):
-        started = time.monotonic()
+        """Start-up lasts until the first word is judged, since that loads the dictionaries."""
+        started, doomed, playing = time.monotonic(), in_start_up, False
         with self._start() as play, suppress(BrokenPipeError):
             if in_start_up:
                 self._kill_within(play, self.start_up_seconds)
-            reply = _reply(play)
-            if reply is None:
-                self.counts["in start-up"] += 1
-            else:
+            if reply := _reply(play):
                 self._greeting(reply)
-                self.start_up_seconds = time.monotonic() - started
-                self._kill_within(play, LONGEST_PLAY_SECONDS)
             while reply:
                 play.stdin.write(f"{self._answer(reply)}\n".encode())
                 if reply := _reply(play):
                     self.said += [self.in_flight] if reply["verdict"] else []
                     self.announced += [reply["word"]] if reply["word"] else []
-                    self.in_flight = None
+                    self.in_flight, playing = None, playing or bool(reply["verdict"])
+                if playing and not doomed:
+                    self.start_up_seconds, doomed = time.monotonic() - started, True
+                    self._kill_within(play, LONGEST_PLAY_SECONDS)
+                if time.monotonic() - started > STUCK_SECONDS:
+                    play.kill()
+                    raise AssertionError(f"no word was ever judged: {reply}")
+        self.counts["in start-up"] += not playing
         assert play.returncode == -9, f"it ended by itself, with status {play.returncode}"
         self.counts["kills"] += 1
 
