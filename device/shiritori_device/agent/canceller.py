@@ -49,7 +49,7 @@ class RoomModel:
         power = np.abs(self._played) ** 2
         gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._noise + 1e-8)
         taps = np.fft.irfft(self._response + gain * self._played.conj() * error)
-        self._response = np.fft.rfft(taps[:, :BLOCK], 2 * BLOCK)
+        self._response[:] = np.fft.rfft(taps[:, :BLOCK], 2 * BLOCK)
         self._doubt *= (1 - ROOM_CHANGE) * (1 - gain * power / 2)
         self._doubt += ROOM_CHANGE * np.abs(self._response) ** 2
 

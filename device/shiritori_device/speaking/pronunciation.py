@@ -18,9 +18,10 @@ SENTENCE_ENDS = frozenset("。？！")
 
 CLAUSE_PAUSE = 0.22
 SENTENCE_PAUSE = 0.45
-# A word on its own has no context to be guessed from, and a kana has even less.
+# A word on its own has no context to be guessed from.
 WORD_PACE = 0.9
-KANA_PACE = 0.7
+# A lone kana is not slowed, which blurs its consonant. Before a long pause it passes for a filler.
+KANA_PAUSE = 0.06
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,10 @@ def clauses(sentence: Sentence) -> Iterator[tuple[Clause, float]]:
         if words:
             words[0]["chain_flag"] = -1
             sounds = tuple((word["pron"], word["acc"], word["chain_flag"]) for word in words)
-            yield Clause(sounds, _pace(words), words), pause
-
-
-def _pace(words: list[NJDFeature]) -> float:
-    if not all(word["is_reading_protected"] for word in words):
-        return 1.0
-    return KANA_PACE if sum(word["mora_size"] for word in words) == 1 else WORD_PACE
+            is_ruby = all(word["is_reading_protected"] for word in words)
+            is_kana = is_ruby and sum(word["mora_size"] for word in words) == 1
+            clause = Clause(sounds, WORD_PACE if is_ruby and not is_kana else 1.0, words)
+            yield clause, KANA_PAUSE if is_kana and pause == CLAUSE_PAUSE else pause
 
 
 def _words(sentence: Sentence) -> Iterator[NJDFeature]:
@@ -92,8 +90,16 @@ def _as_read(ruby: Ruby) -> list[NJDFeature]:
     for word in words:
         # A whispered vowel, as in す(u)いか, is the first thing that old ears lose.
         word["pron"] = word["pron"].replace(DEVOICED, "")
+        if word["string"] == word["pron"]:  # copied from the spelling, not from the dictionary
+            word["pron"] = _with_long_vowels(word["pron"])
         word["is_reading_protected"] = True
     return words
+
+
+def _with_long_vowels(katakana: str) -> str:
+    reading = to_hiragana(katakana)
+    letters = zip(reading, sound(reading), strict=True)
+    return to_katakana("".join(spelt if spelt == said else "ー" for spelt, said in letters))
 
 
 def _is_read_as(words: list[NJDFeature], reading: str) -> bool:
@@ -104,9 +110,7 @@ def _is_read_as(words: list[NJDFeature], reading: str) -> bool:
 
 def _unlisted(reading: str) -> NJDFeature:
     (word,) = analyse(STAND_IN)
-    word["string"] = word["orig"] = word["read"] = to_katakana(reading)
-    letters = zip(reading, sound(reading), strict=True)
-    word["pron"] = to_katakana("".join(spelt if spelt == said else "ー" for spelt, said in letters))
+    word["string"] = word["orig"] = word["read"] = word["pron"] = to_katakana(reading)
     word["mora_size"] = len(morae(reading))
     # Speakers put the accent of a word that is new to them on its third mora from the end.
     word["acc"] = max(word["mora_size"] - 2, 1)

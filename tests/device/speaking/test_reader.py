@@ -73,7 +73,7 @@ def test_a_kana_has_a_pause_on_either_side():
     _, kana_itself, rest = Reader().read(
         (("次は、『", Ruby("ま", "ま"), "』です。"),), VoiceStyle()
     )
-    assert not kana_itself[: RATE // 5].any() and not rest[: RATE // 5].any()
+    assert not kana_itself[: RATE // 5].any() and not rest[: RATE // 20].any()
 
 
 def test_words_and_sentences_are_equally_loud():
