@@ -20,7 +20,7 @@ def to_pcm(samples: Samples) -> bytes:
 
 
 def from_pcm(pcm: bytes | bytearray | memoryview) -> Samples:
-    return np.frombuffer(pcm, dtype="<i2") / np.float32(32767)
+    return np.divide(np.frombuffer(pcm, dtype="<i2"), 32767, dtype=np.float32)
 
 
 def levels(samples: Samples) -> Samples:
