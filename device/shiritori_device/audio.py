@@ -20,7 +20,7 @@ def to_pcm(samples: Samples) -> bytes:
 
 
 def from_pcm(pcm: bytes | bytearray | memoryview) -> Samples:
-    return np.divide(np.frombuffer(pcm, dtype="<i2"), 32767, dtype=np.float32)
+    return np.asarray(np.frombuffer(pcm, dtype="<i2") / np.float32(32767), np.float32)
 
 
 def levels(samples: Samples) -> Samples:
