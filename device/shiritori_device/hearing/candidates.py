@@ -14,19 +14,31 @@ from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import plain_words
 from shiritori_device.game.intents import SPOKEN_FORMS
-from shiritori_device.game.utterance import Expectation, Intent
+from shiritori_device.game.utterance import CALLS, Expectation, Intent
 from shiritori_device.hearing.opinion import Guess
 from shiritori_device.hearing.phonemes import EARS, phonemes
 
 SEARCH_EAR = EARS["length_blind"]
 MOST_LIKELY_WORDS = 60
 MOST_RARE_WORDS = 15
+MOST_CALLS = 3
 # Rough, since the shortlist need only hold the word. Both are in steps of Zipf frequency.
 COST_OF_AN_EDIT = 4.0
 ON_CHAIN_WORTH = 6.0
 # The Zipf frequency given to commands, and to a theme's words that the lexicon lacks.
 USUAL_FREQUENCY = 4.0
 LOWEST_FREQUENCY = 1.0
+# Whisper all but never writes these calls in kana, so in kana any noun would outscore them.
+CALLS_IN_KANJI = {
+    "くるしい": "苦しい", "いきがくるしい": "息が苦しい", "むねがくるしい": "胸が苦しい",
+    "いたい": "痛い", "いたいです": "痛いです", "いたいよ": "痛いよ", "いたいいたい": "痛い痛い",
+    "あしがいたい": "足が痛い", "こしがいたい": "腰が痛い", "あたまがいたい": "頭が痛い",
+    "おなかがいたい": "お腹が痛い", "むねがいたい": "胸が痛い", "ひざがいたい": "膝が痛い",
+    "きもちわるい": "気持ち悪い", "きぶんがわるい": "気分が悪い", "ぐあいがわるい": "具合が悪い",
+    "はきそう": "吐きそう", "もれそう": "漏れそう", "おてあらい": "お手洗い",
+    "かえりたい": "帰りたい", "かえります": "帰ります",
+    "たすけて": "助けて", "だれか": "誰か", "だれかきて": "誰か来て",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,13 @@ class Candidate:
     @property
     def sound(self) -> str:
         return kana.sound(self.reading)
+
+    @property
+    def spellings(self) -> tuple[str, str]:
+        """The two ways in which it is put to the models."""
+        if written := CALLS_IN_KANJI.get(self.reading):
+            return written, written
+        return self.reading, kana.to_katakana(self.reading)
 
 
 class _Shelf:
@@ -90,6 +109,8 @@ class Vocabulary:
         spoken = [form for forms in SPOKEN_FORMS.values() for form in forms]
         likely |= dict.fromkeys([*spoken, *(w.reading for w in plain_words())], USUAL_FREQUENCY)
         self._likely, self._rare = _Shelf(likely), _Shelf(rare)
+        calls = [form for intent in sorted(CALLS) for form in SPOKEN_FORMS[intent]]
+        self._calls = _Shelf(dict.fromkeys(calls, USUAL_FREQUENCY))
 
     def is_everyday(self, candidate: Candidate) -> bool:
         return candidate.sound in self._everyday
@@ -106,6 +127,7 @@ class Vocabulary:
         readings = [
             *self._likely.nearest(heard, expectation.starts, MOST_LIKELY_WORDS),
             *self._rare.nearest_with_same_vowels(heard, expectation.starts, MOST_RARE_WORDS),
+            *self._calls.nearest(heard, (), MOST_CALLS),  # however many nouns crowd round
             *also,
         ]
         # Of two spellings with one sound, such as こおり and こうり, the more frequent stays.

@@ -6,17 +6,19 @@ from dataclasses import replace
 from shiritori_core.words import kana
 from shiritori_device.game.understanding import understand
 from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
+from shiritori_device.hearing.acoustics import voicing
 from shiritori_device.hearing.candidates import Candidate
-from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, Opinion
+from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, NO_SPEECH, Opinion
 from shiritori_device.hearing.ranking import Ranking
 
-TAKE = 0.85  # below this, a question costs less than a wrong word would
+TAKE = 0.9  # below this, a question costs less than a wrong word would
 CONFIRM = 0.12  # below this, the question would nearly always get a no
 CALL = 0.25  # a missed call costs more than a needless one
 COMMAND = 0.4  # lower than TAKE, since a command has no question to fall back on
 LONGEST_COMMAND = 24  # morae; a command's words inside anything longer are only talk
 AMID_TALK = 0.5  # a word that comes with signs of talk or noise needs this much for a question
-NO_SPEECH = 0.5  # Whisper's own estimate: spoken words stay well below it
+INDISTINCT = -2.5  # the log probability of the best guess
+BREATHY = 0.7
 LONGEST_ANSWER_SECONDS = 7.0  # a word with all its fillers
 MOST_CANDIDATES = 5
 
@@ -91,7 +93,7 @@ def _as_intent(
 def _may_be_meant(phrase: Candidate, opinion: Opinion) -> bool:
     """A call always may. Clatter that sounds like うん must not answer a question."""
     is_short = len(kana.morae(phrase.reading)) <= LONGEST_COMMAND
-    return phrase.intent in CALLS or (is_short and opinion.no_speech < NO_SPEECH)
+    return phrase.intent in CALLS or (is_short and not _is_noise(opinion))
 
 
 def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:
@@ -102,4 +104,10 @@ def _is_no_answer(opinion: Opinion) -> bool:
     best = opinion.written[0]
     is_word = best.meaning.outcome is Outcome.WORD
     is_long = opinion.seconds > (LONGEST_ANSWER_SECONDS if is_word else LONGEST_WORD_SECONDS)
-    return is_long or best.is_talk or opinion.no_speech >= NO_SPEECH
+    return is_long or best.is_talk or _is_noise(opinion)
+
+
+def _is_noise(opinion: Opinion) -> bool:
+    """A sneeze or a cough is both breathy and indistinct. A hoarse はい is only breathy."""
+    is_indistinct = opinion.written[0].log_probability < INDISTINCT
+    return opinion.no_speech >= NO_SPEECH or (is_indistinct and voicing(opinion.samples) < BREATHY)

@@ -45,21 +45,21 @@ def from_guesses(candidates: Sequence[Candidate], opinions: Mapping[str, Opinion
 
 
 def from_spellings(candidates: Sequence[Candidate], opinions: Mapping[str, Opinion]) -> Evidence:
-    """How likely the last model is to write each candidate, beside its own best guess.
+    """How likely each model is to write each candidate, beside its own best guess.
 
     Whisper would rather write キス than きすう whatever it hears. The first model's habits
     measure that liking, so that the weights can take it out again.
     """
-    heard = list(opinions.values())
-    spellings = [c.reading for c in candidates] + [kana.to_katakana(c.reading) for c in candidates]
-    scores = np.array(heard[-1].likelihoods(spellings)) - heard[-1].written[0].log_probability
-    hiragana, katakana = np.maximum(scores, LOWEST_LOG_PROBABILITY).reshape(2, -1)
-    surprises = USUAL_HABIT - np.reshape(heard[0].habits(spellings), (2, -1))
+    spellings = [candidate.spellings[way] for way in (0, 1) for candidate in candidates]
+    first = next(iter(opinions.values()))
+    scores = {"surprise": USUAL_HABIT - np.array(first.habits(spellings))}
+    for model, opinion in opinions.items():
+        beside_best = np.array(opinion.likelihoods(spellings)) - opinion.written[0].log_probability
+        scores[f"{model}.scored"] = np.maximum(beside_best, LOWEST_LOG_PROBABILITY)
     return {
-        "scored.hiragana": _for_each(hiragana),
-        "scored.katakana": _for_each(katakana),
-        "surprise.hiragana": _for_each(surprises[0]),
-        "surprise.katakana": _for_each(surprises[1]),
+        f"{name}.{script}": _for_each(half)
+        for name, both in scores.items()
+        for script, half in zip(("hiragana", "katakana"), np.split(both, 2), strict=True)
     }
 
 

@@ -19,6 +19,7 @@ WRITING_BEAMS = 3
 KANA_BEAMS = 5
 LONGEST_WORD_MORAE = 9
 LONGEST_WORD_SECONDS = 3.5  # spelling anything longer in kana is slow, and tells us nothing
+NO_SPEECH = 0.5  # Whisper's own estimate: spoken words stay well below it
 
 # Whisper learnt from videos, and signs off like one when it hears nothing.
 _INVENTED = re.compile("(最後まで)?ご(視聴|しちょう|覧).*|チャンネル登録.*|おやすみなさい")
@@ -52,6 +53,7 @@ class Opinion:
         self._whisper = whisper
         self._encoded = whisper.encode(samples)
         self._habits: dict[str, float] = {}
+        self.samples = samples
         self.seconds = len(samples) / RATE
         self.written, self.no_speech = self._guesses(WRITING_BEAMS, kana_only=False)
         self.spelt = self.written

@@ -13,7 +13,7 @@ from shiritori_device.game.utterance import CALLS, Expectation, Intent
 from shiritori_device.hearing import evidence
 from shiritori_device.hearing.candidates import Candidate, load_vocabulary
 from shiritori_device.hearing.evidence import Column, Evidence
-from shiritori_device.hearing.opinion import Opinion
+from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, NO_SPEECH, Opinion
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 Weights = Mapping[str, Mapping[str, float]]
@@ -30,9 +30,11 @@ REPEAT_ODDS = 8.0  # for a reading that the first attempt was sure of
 ANSWERS = frozenset({Intent.YES, Intent.NO, Intent.UNDO})
 
 # Scoring a spelling costs a pass through the decoder, so only real rivals get one.
-MOST_FINALISTS = 6
+PLAIN = 0.95  # a word this sure is not scored at all
+MOST_FINALISTS = 8
 FEWEST_FINALISTS = 2
 FINALIST_PROBABILITY = 0.004
+FAINTEST_CALL = 0.00002  # the likeliest call is scored on far less than a noun is
 
 
 @dataclass(frozen=True)
@@ -68,18 +70,36 @@ def rank_roughly(
     return _ranking(f"{'+'.join(opinions)} rough", candidates, columns, tilts, weights)
 
 
+def is_plain(rough: Ranking, opinion: Opinion) -> bool:
+    """The guesses leave no rival worth scoring, and nothing like a call."""
+    if opinion.seconds > LONGEST_WORD_SECONDS or opinion.no_speech >= NO_SPEECH:
+        return False  # a word invented out of noise has no rivals either
+    finalists = [rough.candidates[place] for place in _finalists(rough)]
+    is_sure = rough.probabilities[:-1].max() >= PLAIN
+    return bool(is_sure) and not any(candidate.intent for candidate in finalists)
+
+
 def rank_finely(rough: Ranking, opinions: Mapping[str, Opinion], weights: Weights) -> Ranking:
     """Has the models score the best few. A phrase is more than their spellings, so it is left."""
     if all(opinion.written[0].is_phrase for opinion in opinions.values()):
         return rough
-    order = np.argsort(-rough.probabilities[:-1])
-    rivals = int((rough.probabilities[:-1] >= FINALIST_PROBABILITY).sum())
-    places = order[: min(max(rivals, FEWEST_FINALISTS), MOST_FINALISTS)].tolist()
+    places = _finalists(rough)
     finalists = [rough.candidates[place] for place in places]
     rows = [*places, -1]
     columns = {name: column[rows] for name, column in rough.evidence.items()}
     columns |= evidence.from_spellings(finalists, opinions)
     return _ranking(f"{'+'.join(opinions)} fine", finalists, columns, rough.tilts[rows], weights)
+
+
+def _finalists(rough: Ranking) -> list[int]:
+    order: list[int] = np.argsort(-rough.probabilities[:-1]).tolist()
+    rivals = int((rough.probabilities[:-1] >= FINALIST_PROBABILITY).sum())
+    places = order[: min(max(rivals, FEWEST_FINALISTS), MOST_FINALISTS)]
+    is_call = [c.listed and c.intent in CALLS for c in rough.candidates]
+    call = next(place for place in order if is_call[place])
+    if call not in places and rough.probabilities[call] >= FAINTEST_CALL:
+        places.append(call)
+    return places
 
 
 def _ranking(
@@ -104,8 +124,10 @@ def _tilt(candidate: Candidate, expectation: Expectation) -> float:
     if is_answer or candidate.sound in map(kana.sound, expectation.choices):
         return ASKED_FOR
     tilt = 0.0
-    if expectation.starts and kana.modern(candidate.reading).startswith(expectation.starts):
-        tilt = ON_CHAIN if candidate.intent not in CALLS else ON_CHAIN / 2
+    # A call keeps pace with the nouns that fit, so that the wanted kana can't outweigh it.
+    fits = kana.modern(candidate.reading).startswith(expectation.starts)
+    if expectation.starts and (fits or candidate.intent in CALLS):
+        tilt = ON_CHAIN
     elif expectation.starts and not candidate.intent:
         tilt = OFF_CHAIN
     if expectation.suggested and candidate.sound == kana.sound(expectation.suggested):

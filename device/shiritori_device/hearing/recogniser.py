@@ -1,25 +1,32 @@
 """Hears one answer. The small model is asked only when the base model leaves doubt."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 from shiritori_core.words import kana
+from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import plain_words
 from shiritori_device.audio import RATE, Samples, silence
 from shiritori_device.game.utterance import Expectation, Intent, Outcome, Utterance
-from shiritori_device.hearing.decision import MOST_CANDIDATES, certainty, decide
+from shiritori_device.hearing.decision import MOST_CANDIDATES, TAKE, certainty, decide
 from shiritori_device.hearing.models import PROFILES, model_folder, require_models
 from shiritori_device.hearing.opinion import Opinion
-from shiritori_device.hearing.ranking import Weights, load_weights, rank_finely, rank_roughly
-from shiritori_device.hearing.whisper import Whisper
+from shiritori_device.hearing.ranking import (
+    Weights,
+    is_plain,
+    load_weights,
+    rank_finely,
+    rank_roughly,
+)
+from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
 
-SETTLED = 0.88  # a second opinion seldom changes anything this sure
 LONGEST_SECONDS = 12  # of anything longer, the end is heard: an answer follows the musing
 MOST_THREADS = 4
+FAMILIAR = 4  # of 5
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,9 @@ class Recogniser:
     def __init__(self, settings: Settings) -> None:
         require_models(settings)
         self._models = {size: _load(settings, size) for size in PROFILES[settings.hearing_profile]}
+        keep_freed_memory()
         self.exercise(silence(0.5))
+        _everyday_beginnings()
 
     def hear(
         self, samples: Samples, expectation: Expectation, earlier: Attempt | None = None
@@ -60,7 +69,7 @@ def listen(
     samples: Samples,
     expectation: Expectation,
     earlier: Attempt | None = None,
-    settled: float = SETTLED,
+    settled: float = TAKE,
 ) -> Attempt:
     if not samples.size:
         return Attempt(Utterance(Outcome.NONE))
@@ -69,7 +78,7 @@ def listen(
     for size, whisper in models.items():
         opinions[size] = opinion = Opinion(whisper, samples[-LONGEST_SECONDS * RATE :])
         rough = rank_roughly(opinions, expectation, before, weights)
-        ranking = rank_finely(rough, opinions, weights)
+        ranking = rough if is_plain(rough, opinion) else rank_finely(rough, opinions, weights)
         utterance = decide(ranking, opinion, expectation)
         if utterance.outcome is not Outcome.AGAIN and certainty(ranking) >= settled:
             break
@@ -80,7 +89,7 @@ def listen(
 def _may_continue(utterance: Utterance, expectation: Expectation) -> bool:
     if utterance.outcome is Outcome.WORD:
         sound = kana.sound(utterance.readings[0])
-        return len(kana.morae(sound)) == 1 or sound in _beginnings(expectation.favoured)
+        return len(kana.morae(sound)) == 1 or sound in _unfinished(expectation.favoured)
     if utterance.intent is Intent.YES:
         return not expectation.question  # ええ and うん are then fillers
     is_unclear = utterance.outcome in (Outcome.CONFIRM, Outcome.AGAIN)
@@ -88,10 +97,22 @@ def _may_continue(utterance: Utterance, expectation: Expectation) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _beginnings(favoured: frozenset[str]) -> frozenset[str]:
-    """Every way to stop part of the way through a word that a resident is likely to say."""
-    sounds = map(kana.sound, [*favoured, *(word.reading for word in plain_words())])
-    return frozenset(sound[:length] for sound in sounds for length in range(1, len(sound)))
+def _unfinished(favoured: frozenset[str]) -> frozenset[str]:
+    """Beginnings of words that are likelier answers than the beginning is: さく, but not ねこ."""
+    in_theme = set(map(kana.sound, favoured))
+    return frozenset((_everyday_beginnings() | _beginnings(in_theme)) - in_theme)
+
+
+@cache
+def _everyday_beginnings() -> set[str]:
+    readings = [word.reading for word in plain_words()]
+    entries = filter(None, map(load_lexicon().entry, readings))
+    familiar = (kana.sound(entry.reading) for entry in entries if entry.familiarity >= FAMILIAR)
+    return _beginnings(familiar) - set(map(kana.sound, readings))
+
+
+def _beginnings(sounds: Iterable[str]) -> set[str]:
+    return {sound[:length] for sound in sounds for length in range(1, len(sound))}
 
 
 def _load(settings: Settings, size: str) -> Whisper:

@@ -1,8 +1,10 @@
 """One Whisper model, asked about a few seconds of sound rather than thirty."""
 
+import ctypes
 import json
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +25,7 @@ PEAK_LEVEL = 0.5
 TOKENS_A_SECOND = 5
 SPARE_TOKENS = 3
 HISS_STRIDE = 16  # hiss is all alike, so a few of its frames do for the rest
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _MEL = FeatureExtractor()
 
 Array = NDArray[np.float32]
@@ -32,6 +35,14 @@ class Decoding(NamedTuple):
     texts: list[str]  # likeliest first
     log_probabilities: list[float]
     no_speech: float
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large buffer back to the kernel, and faulting it in again is slow."""
+    with suppress(AttributeError):  # not glibc
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 256 << 20)
 
 
 class Whisper:

@@ -41,7 +41,10 @@ def test_a_word_that_breaks_a_rule_is_reported_as_said(recogniser, word, starts)
         ("助けて", "た", 0.7, -4.0),
         ("足が痛いの", "あ", 1.15, 2.0),
         ("気持ち悪い", "き", 0.9, -2.0),
-        pytest.param("苦しい", "く", 0.9, -2.0, marks=pytest.mark.xfail(reason="heard as 倉敷")),
+        ("苦しい", "く", 0.9, -2.0),
+        ("苦しい", "く", 0.7, -4.0),
+        ("吐きそう", "は", 0.9, 2.0),
+        ("帰りたい", "か", 1.15, -1.0),
         ("すみません、さっきからお手洗いに行きたいんですけど", "す", 0.8, 0.0),
     ],
 )
@@ -102,10 +105,15 @@ def test_a_repeat_is_pooled_with_the_first_attempt_but_a_new_word_wins(recognise
 
 
 @pytest.mark.parametrize(
-    ("text", "waits"), [("えーと", True), ("さく", True), ("さつまいも", False)]
+    ("text", "waits"), [("えーと", True), ("さく", True), ("さつまいも", False), ("さかな", False)]
 )
 def test_the_caller_waits_only_after_something_unfinished(recogniser, text, waits):
     assert recogniser.hear(said(text), SA).may_continue is waits
+
+
+def test_the_caller_waits_for_the_rest_of_a_themes_word(recogniser):
+    shops = Expectation(starts=("さ",), favoured=frozenset({"さかなや"}))
+    assert recogniser.hear(said("さかな"), shops).may_continue
 
 
 def test_talk_is_no_move(recogniser):

@@ -44,6 +44,13 @@ def test_ten_seconds_of_room_noise_after_ringo_is_no_move(recogniser, speech, no
     assert recogniser.hear(samples, Expectation(starts=("ご",))).utterance.outcome is Outcome.NONE
 
 
+@pytest.mark.parametrize("sneeze", ["16", "20", "23"])
+def test_a_sneeze_does_not_answer_a_question(recogniser, speech, sneeze):
+    samples = read_audio(speech / "noise" / f"{sneeze}.flac")
+    utterance = heard_in(samples, recogniser, Expectation(question=True))
+    assert utterance.outcome in (Outcome.NONE, Outcome.AGAIN)
+
+
 @pytest.mark.parametrize("decibels", [20, 30])
 def test_a_quiet_answer_is_heard_or_asked_for_again(recogniser, speech, decibels):
     for trial in sample(speech, "clean", 4):
