@@ -103,7 +103,7 @@ def _call(alert: Alert, zone: ZoneInfo, *, own: bool) -> str:
     if alert.reason == "no_answer":
         call = f"{raised}に機器から様子確認の通知"
     else:
-        call = f"{raised}に{'' if own else '参加者のどなたかから'}{CALLS[alert.reason]}"
+        call = f"{raised}に{'' if own else '参加者の一人から'}{CALLS[alert.reason]}"
     if alert.answered_at is None:
         return f"{call}があった。"
     staff = f"職員（{alert.answered_by}）" if alert.answered_by else "職員"

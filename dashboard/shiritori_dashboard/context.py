@@ -9,12 +9,14 @@ from flask import Flask, current_app, g
 from sqlite_utils import Database
 
 from shiritori_core.records.database import Unavailable, open_database
+from shiritori_core.records.residents import namesake_marks
 from shiritori_core.settings import Settings
 from shiritori_dashboard.table_client import TableClient
 
 
 def install(app: Flask, home_settings: Settings) -> None:
     app.config["SETTINGS"] = home_settings
+    app.jinja_env.globals["namesake_mark"] = namesake_mark
 
     @app.teardown_appcontext
     def close_database(_error: BaseException | None) -> None:
@@ -31,6 +33,13 @@ def db() -> Database:
     if "db" not in g:
         g.db = _open(settings().database)
     return cast(Database, g.db)
+
+
+def namesake_mark(resident_id: str | None) -> str:
+    """Empty unless another resident has the same name."""
+    if resident_id and "namesakes" not in g:
+        g.namesakes = namesake_marks(db())
+    return cast(str, g.namesakes.get(resident_id, "")) if resident_id else ""
 
 
 def table() -> TableClient:

@@ -28,7 +28,7 @@ def test_one_line_for_the_greeting_and_one_for_each_line_read():
         "",
         "続ける",
     ]
-    replies = play("\n".join([*lines, "終わり", "はい"]), "--theme", "food")
+    replies = play("\n".join([*lines, "もうやめます", "はい"]), "--theme", "food")
     assert len(replies) == len(lines) + 2
     assert all(tuple(reply) == JSON_KEYS and reply["say"] for reply in replies)
     assert replies[1]["word"] and replies[1]["next"]

@@ -16,13 +16,15 @@ from shiritori_device.voice import SilentVoice
 SMALL = {"width": 800, "height": 480}
 LARGE = {"width": 1280, "height": 800}
 
-# Each word has exactly one that follows it, so a test knows the game whichever word opens it.
+# Each word has exactly one that follows it, so a test knows the whole game.
 RING = ["りんご", "ごりら", "らくだ", "だるま", "まつたけ", "けむり"]
 RING_THEME = "ためしの輪"
 
 
 def add_ring_theme(db):
-    return create_theme(db, RING_THEME, [Word(word, word, 5) for word in RING])
+    """The first word is the best known, so the device opens with it."""
+    words = [Word(word, word, 5 if word == RING[0] else 3) for word in RING]
+    return create_theme(db, RING_THEME, words)
 
 
 def ring_word(kana):

@@ -16,7 +16,7 @@ from shiritori_core.records.residents import get_resident
 from shiritori_dashboard.access import current_staff, public, put_off_lock, signed_in
 from shiritori_dashboard.audit import audit
 from shiritori_dashboard.calls import answer_call, open_calls
-from shiritori_dashboard.context import db, table, today
+from shiritori_dashboard.context import db, namesake_mark, table, today
 from shiritori_dashboard.language import N_
 from shiritori_dashboard.views.sign_in import go_back
 
@@ -70,7 +70,7 @@ def _caller(alert: Alert, status: TableStatus | None) -> str | None:
         return None
     with suppress(sqlite3.Error, Refusal):
         if resident := get_resident(db(), alert.resident_id):
-            return str(_("%(name)sさん", name=resident.name))
+            return str(_("%(name)sさん", name=resident.name)) + namesake_mark(resident.id)
     session = status.session if status else None
     names = dict(zip(session.resident_ids, session.names, strict=False)) if session else {}
     return names.get(alert.resident_id)

@@ -1,6 +1,7 @@
 """The people who play, and how each likes to be hosted."""
 
 import json
+from collections import defaultdict
 from datetime import date
 from typing import Any, Literal
 
@@ -68,3 +69,16 @@ def list_residents(db: Database, *, archived: bool = False) -> list[Resident]:
 def remember_level(db: Database, resident_id: str, level: float) -> None:
     with writing(db):
         db.execute("update residents set level = ? where id = ?", [level, resident_id])
+
+
+def namesake_marks(db: Database) -> dict[str, str]:
+    """For each resident who shares a name, something to put after it that tells them apart."""
+    by_name = defaultdict(list)
+    for row in db.execute("select name, id, kana, unit, roster_id from residents"):
+        by_name["".join(row[0].split())].append(row[1:])
+    marks = {}
+    for namesakes in (group for group in by_name.values() if len(group) > 1):
+        ids, *details = zip(*namesakes, strict=True)
+        telling = next((each for each in details if len(set(each)) == len(ids)), ())
+        marks |= {id_: f"（{mark}）" for id_, mark in zip(ids, telling, strict=False) if mark}
+    return marks

@@ -66,10 +66,6 @@ def said_again(draft: Draft) -> bool:
     return draft.utterance.readings[:1] == answers.held(draft).utterance.readings[:1]
 
 
-def held_word_fits(draft: Draft) -> bool:
-    return fits_chain(draft, answers.held(draft).utterance)
-
-
 def held_a_call(draft: Draft) -> bool:
     return answers.held(draft).utterance.intent in CALLS
 

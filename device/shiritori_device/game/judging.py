@@ -22,9 +22,9 @@ def accepted_starts(state: State) -> tuple[str, ...]:
     return tuple(dict.fromkeys((state.wanted, *lenient_starts(source, state.rules))))
 
 
-def fits_chain(draft: Draft, utterance: Utterance | None = None) -> bool:
+def fits_chain(draft: Draft) -> bool:
     """Whether the utterance could be a move, leaving the theme aside."""
-    utterance = utterance or draft.utterance
+    utterance = draft.utterance
     if draft.state.wanted is None or not utterance.readings:
         return False
     verdict = _judge(draft, utterance, themed=False).verdict
@@ -44,7 +44,8 @@ def judge_answer(draft: Draft, utterance: Utterance) -> Judgement:
 
 def shown(draft: Draft, utterance: Utterance, reading: str) -> Ruby:
     """Of words that sound alike, the theme's own spelling is the likeliest to be meant."""
-    if utterance.text and not draft.spoken and not kana.is_reading(utterance.text):
+    typed = draft.state.answer is not None and draft.state.answer.via != "voice"
+    if typed and utterance.text and not kana.is_reading(utterance.text):
         return Ruby(utterance.text, reading)
     for theme_id in (draft.state.theme_id, PLAIN):
         stock = draft.world.stock(theme_id, draft.state.rules)

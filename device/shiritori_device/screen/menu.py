@@ -12,7 +12,7 @@ from shiritori_core.first_run import setup_code
 from shiritori_core.health import standing_warnings
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
-from shiritori_core.records.residents import list_residents
+from shiritori_core.records.residents import list_residents, namesake_marks
 from shiritori_core.records.themes import all_themes
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
@@ -45,10 +45,7 @@ class Menu:
         themes = all_themes(db) if db else builtin_themes()
         return {
             "readable": db is not None,
-            "residents": [
-                {"id": r.id, "name": r.name, "unit": r.unit, "recorded": r.consent != "refused"}
-                for r in (list_residents(db) if db else [])
-            ],
+            "residents": _residents(db) if db else [],
             "themes": _listed(themes, defaults, datetime.now(settings.time_zone).date()),
             "minutes": defaults.minutes,
             "max_group": MAX_GROUP,
@@ -60,6 +57,19 @@ class Menu:
             "first_run_code": setup_code(settings) if db and on_device else None,
             "dashboard_qr": self._qr,
         }
+
+
+def _residents(db: Database) -> list[dict[str, str | bool]]:
+    marks = namesake_marks(db)
+    return [
+        {
+            "id": resident.id,
+            "name": resident.name + marks.get(resident.id, ""),
+            "unit": resident.unit,
+            "recorded": resident.consent != "refused",
+        }
+        for resident in list_residents(db)
+    ]
 
 
 def _listed(

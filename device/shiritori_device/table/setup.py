@@ -1,6 +1,7 @@
 """Gathers what a session needs from the records: its players, theme, rules and words."""
 
 import tomllib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -52,6 +53,7 @@ def new_state(db: Database | None, request: StartRequest, world: World, seed: in
         _player(db, resident) if resident else _guest(position, request)
         for position, resident in enumerate(residents)
     ]
+    players = _told_apart(players, residents)
     if request.kind == "together":
         players[0] = _leading_the_group(players)
     first = residents[0]
@@ -111,6 +113,21 @@ def _player(db: Database | None, resident: Resident) -> Player:
         adapts=resident.fixed_level is None,
         vocabulary=recent_vocabulary(db, resident.id) if db else frozenset(),
     )
+
+
+def _told_apart(players: Sequence[Player], residents: Sequence[Resident | None]) -> list[Player]:
+    """Two 佐藤さん at one table are called by their full names."""
+    called = Counter(player.name for player in players)
+    return [
+        replace(
+            player,
+            name="".join(resident.name.split()) + "さん",
+            name_reading="".join(resident.kana.split()) + "さん" if resident.kana else "",
+        )
+        if resident and called[player.name] > 1
+        else player
+        for player, resident in zip(players, residents, strict=True)
+    ]
 
 
 def _guest(position: int, request: StartRequest) -> Player:

@@ -99,7 +99,7 @@ def test_classic_confirms_a_spoken_word_before_it_loses():
     game = after("さくら", mode="classic").speak("ライオン")
     assert (game.phase, game.said.verdict) == (Phase.CONFIRMING, None)
     assert game.speak("はい").state.loser == "resident"
-    for reply in (lambda game: game.speak("いいえ"), Game.silence):
+    for reply in (lambda game: game.speak("いいえ"), lambda game: game.silence().silence()):
         assert reply(after("さくら", mode="classic").speak("ライオン")).phase is Phase.LISTENING
 
 
@@ -202,3 +202,9 @@ def test_a_stale_event_changes_nothing():
     before = game.state
     game.send(Cue.SILENCE, prompt=before.prompt - 1)
     assert game.state is before and not game.effects
+
+
+def test_an_unsure_word_is_never_taken_on_silence():
+    game = after("さくら").speak(unsure("らくだ")).silence()
+    assert game.phase is Phase.CONFIRMING
+    assert (game.silence().state.wanted, game.state.own_words) == ("ら", ())

@@ -191,3 +191,16 @@ def test_stray_sounds_do_not_keep_a_question_open_for_ever(phase):
     for _ in range(100):
         game.speak(Utterance(Outcome.AGAIN))
     assert game.state.ending == "time"
+
+
+@pytest.mark.parametrize(
+    ("said", "called"),
+    [
+        ("今日は寒いですね", []),
+        ("外は暑いでしょう", []),
+        ("寒いです", ["unwell"]),
+        ("寒いねえ、頭が痛い", ["pain"]),
+    ],
+)
+def test_talk_about_the_weather_is_no_call(said, called):
+    assert alerts(after("さくら").speak(said)) == called

@@ -278,3 +278,11 @@ async def test_a_damaged_context_does_not_stop_the_table(settings, db, voice):
         db.execute("update contexts set state = '{'")
     async with Table(settings, voice) as table:
         assert (await begin(table)).word
+
+
+async def test_namesakes_at_one_table_are_called_by_their_full_names(settings, db, voice):
+    pair = [Resident(name="佐藤 良子", kana=f"さとう {given}") for given in ("よしこ", "りょうこ")]
+    async with Table(settings, voice) as table:
+        await begin(table, *(save_resident(db, each).id for each in pair), kind="turns")
+    (state,) = db.execute("select state from contexts").fetchone()
+    assert "さとうよしこさん" in state and "さとうりょうこさん" in state

@@ -26,7 +26,8 @@ export function drawStaff(status) {
   if (!session) panel.close();
   if (!panel.open) return;
   const { candidates, names, theme_name, recorded, wants } = session;
-  write("#staff-session", [theme_name && `お題：${theme_name}`, !recorded && "記録されません"].filter(Boolean).join("　"));
+  const unrecorded = names.length > 1 ? "同意のない方は、記録されません" : "記録されません";
+  write("#staff-session", [theme_name && `お題：${theme_name}`, !recorded && unrecorded].filter(Boolean).join("　"));
   $("#staff-pause").disabled = wants === "staff";
   $("#staff-skip").disabled = wants !== "word";
   $("#staff-undo").disabled = !session.can_undo || wants === "staff";

@@ -151,6 +151,7 @@ function drawReady(status) {
   const everyone = `みなさん（${plan.residents.length + plan.guests}人）`;
   writeClauses("#ready-names", crowd ? everyone : names.join("、") || "みなさん");
   write("#ready-theme", `お題：${plan.theme.name}`);
+  write("#ready-unrecorded", menu.readable && names.length > 1 ? "同意のない方は、記録されません" : "記録されません");
   show("#ready-unrecorded", !menu.readable || plan.residents.some(({ recorded }) => !recorded));
   drawNotices("#ready-notices", status.dashboard_listening ? [] : [NO_DASHBOARD]);
 
