@@ -17,6 +17,7 @@ from shiritori_device.table import Table
 SESSIONS = 200
 SETTLED_AFTER = 20
 MOST_GROWTH = 1.1
+ROW = "| {} | {} | {} MiB | {} MiB | {} MiB | {} | {} |"
 
 
 async def short_session(table, room, seed):
@@ -38,7 +39,8 @@ async def short_session(table, room, seed):
 async def soak():
     settings, room, process = load_settings(), Room(), psutil.Process()
     usage, taken = {}, 0
-    print("| After session | Words taken | Memory | Threads | Open files |\n" + "| --- " * 5 + "|")
+    print("| Session | Words taken | In play | After it | Of that, not files | Threads | Files |")
+    print("| --- " * 7 + "|")
     async with (
         LiveVoice(settings, room=room) as voice,
         Table(settings, voice, timed=False) as table,
@@ -46,20 +48,21 @@ async def soak():
         await voice.ready()
         for number in range(1, SESSIONS + 1):
             taken += await short_session(table, room, number)
+            in_play = process.memory_info().rss >> 20
+            await voice.close()  # cuts the goodbye short, as the next start would
+            memory = process.memory_info()
             usage[number] = (
-                process.memory_info().rss >> 20,
+                memory.rss >> 20,
+                (memory.rss - memory.shared) >> 20,
                 process.num_threads(),
                 process.num_fds(),
             )
             if number % SETTLED_AFTER == 0:
-                print(
-                    "| {} | {} | {} MiB | {} | {} |".format(number, taken, *usage[number]),
-                    flush=True,
-                )
-    (memory, threads, files), last = usage[SETTLED_AFTER], usage[SESSIONS]
+                print(ROW.format(number, taken, in_play, *usage[number]), flush=True)
+    (memory, _, threads, files), last = usage[SETTLED_AFTER], usage[SESSIONS]
     print(f"\nMemory after session {SETTLED_AFTER} changed by {last[0] / memory - 1:+.1%}.")
     # A pool may still start a worker late, up to its fixed size.
-    return last[0] < MOST_GROWTH * memory and last[1] <= threads + 2 and last[2] <= files
+    return last[0] < MOST_GROWTH * memory and last[2] <= threads + 2 and last[3] <= files
 
 
 if __name__ == "__main__":

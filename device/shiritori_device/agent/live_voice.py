@@ -11,6 +11,7 @@ from shiritori_core.settings import Settings
 from shiritori_device.agent.browser import BrowserLink
 from shiritori_device.agent.card_link import CardLink
 from shiritori_device.agent.line import AudioPath, Line
+from shiritori_device.agent.memory import release_memory
 from shiritori_device.agent.models import Models
 from shiritori_device.agent.sitting import Sitting
 from shiritori_device.agent.tasks import running
@@ -108,6 +109,7 @@ class LiveVoice:
             self._sitting = None
             async with self._path_lock:
                 await self._opened.aclose()
+                release_memory()
 
     def _path(self, audio: Audio) -> AudioPath:
         if audio == "browser" or (audio == "auto" and not self.has_sound_card()):
