@@ -53,7 +53,7 @@ def wait_seconds(draft: Draft) -> float:
 def ask_for_word(draft: Draft) -> None:
     level, word = draft.state.progress.hint_level, draft.state.progress.hint
     if word is None or level <= KANA_AGAIN:
-        draft.say("ask_word" if draft.played and len(draft.state.chain) > 1 else "ask_word_again")
+        _ask_for_kana(draft)
     elif level == CLUE:
         draft.say("hint_clue", clue=word.clue)
     elif level == OPENING:
@@ -63,3 +63,12 @@ def ask_for_word(draft: Draft) -> None:
         draft.say("hint_opening", opening=Ruby(opening, opening))
     else:
         draft.say("hint_offer", word=Ruby(word.written, word.reading))
+
+
+def _ask_for_kana(draft: Draft) -> None:
+    """A kana is easier to catch when it is named by the word it came from: ごまの『ま』."""
+    chain, wanted = draft.state.chain, draft.state.wanted
+    if draft.played and wanted and draft.played.endswith(wanted):
+        draft.say("ask_word_by_ending", word=Ruby(chain[-1].written, chain[-1].reading))
+    else:
+        draft.say("ask_word" if draft.played and len(chain) > 1 else "ask_word_again")

@@ -20,8 +20,6 @@ CLAUSE_PAUSE = 0.22
 SENTENCE_PAUSE = 0.45
 # A word on its own has no context to be guessed from.
 WORD_PACE = 0.9
-# A lone kana is not slowed, which blurs its consonant. Before a long pause it passes for a filler.
-KANA_PAUSE = 0.06
 
 
 @dataclass(frozen=True)
@@ -50,9 +48,9 @@ def clauses(sentence: Sentence) -> Iterator[tuple[Clause, float]]:
             words[0]["chain_flag"] = -1
             sounds = tuple((word["pron"], word["acc"], word["chain_flag"]) for word in words)
             is_ruby = all(word["is_reading_protected"] for word in words)
-            is_kana = is_ruby and sum(word["mora_size"] for word in words) == 1
-            clause = Clause(sounds, WORD_PACE if is_ruby and not is_kana else 1.0, words)
-            yield clause, KANA_PAUSE if is_kana and pause == CLAUSE_PAUSE else pause
+            # Slowing a single mora blurs its consonant.
+            is_slowed = is_ruby and sum(word["mora_size"] for word in words) > 1
+            yield Clause(sounds, WORD_PACE if is_slowed else 1.0, words), pause
 
 
 def _words(sentence: Sentence) -> Iterator[NJDFeature]:
@@ -63,6 +61,9 @@ def _words(sentence: Sentence) -> Iterator[NJDFeature]:
         else:
             runs[-1] = (runs[-1][0], runs[-1][1] + part)
     for ruby, text in runs:
+        if ruby and len(morae(ruby.reading)) == 1:
+            # A kana runs on into its particle: cut off, 『い』で is heard as いって.
+            text = text.removeprefix("』")
         yield from _after(_as_read(ruby), text) if ruby else analyse(text)
 
 

@@ -208,3 +208,14 @@ def test_an_unsure_word_is_never_taken_on_silence():
     game = after("さくら").speak(unsure("らくだ")).silence()
     assert game.phase is Phase.CONFIRMING
     assert (game.silence().state.wanted, game.state.own_words) == ("ら", ())
+
+
+def test_the_kana_is_named_by_its_word_only_when_the_word_ends_with_it():
+    seen = set()
+    for seed in range(60):
+        game = Game(theme="food", seed=seed).type("はい")
+        last, wanted = game.state.chain[-1], game.state.wanted
+        seen.add(ends_with_it := last.reading.endswith(wanted))
+        assert (f"{last.written}の『{wanted}』" in game.text) == ends_with_it, game.text
+        assert f"『{wanted}』" in game.text
+    assert seen == {True, False}

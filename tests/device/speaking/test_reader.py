@@ -52,7 +52,7 @@ def test_the_games_words_are_said_as_read():
 
 def test_a_particle_after_a_ruby_stays_a_particle():
     assert phonemes(Ruby("花", "はな"), "は、") == ["hanawa"]
-    assert phonemes("『", Ruby("へ", "へ"), "』は、") == ["he", "wa"]
+    assert phonemes("『", Ruby("へ", "へ"), "』は、") == ["hewa"]
 
 
 def test_homophones_keep_their_own_accents():
@@ -69,11 +69,11 @@ def test_an_unpronounceable_part_costs_nothing_else(part):
     assert len(spoken(part, "、どうぞ。")) >= len(spoken("どうぞ。"))
 
 
-def test_a_kana_has_a_pause_on_either_side():
-    _, kana_itself, rest = Reader().read(
-        (("次は、『", Ruby("ま", "ま"), "』です。"),), VoiceStyle()
-    )
-    assert not kana_itself[: RATE // 5].any() and not rest[: RATE // 20].any()
+def test_a_kana_follows_a_pause_and_runs_on_into_its_particle():
+    sentence = ("次は、『", Ruby("は", "は"), "』です。")
+    _, from_the_kana = Reader().read((sentence,), VoiceStyle())
+    assert not from_the_kana[: RATE // 5].any()
+    assert phonemes(*sentence)[1].lower() == "hadesu"
 
 
 def test_words_and_sentences_are_equally_loud():
@@ -99,5 +99,5 @@ def test_only_new_clauses_are_synthesised_and_old_ones_are_forgotten(monkeypatch
     monkeypatch.setattr(reader, "voiced", lambda w, *s: made.append(w[0]["pron"]) or voiced(w, *s))
     small = Reader(kept_clauses=2)
     for letter in "まさま":
-        list(small.read((("『", Ruby(letter, letter), "』から。"),), VoiceStyle()))
+        list(small.read((("『", Ruby(letter, letter), "』、から。"),), VoiceStyle()))
     assert made == ["マ", "カラ", "サ", "マ"]
