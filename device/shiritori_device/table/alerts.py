@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -15,13 +16,14 @@ from shiritori_core.records.database import new_id
 from shiritori_core.settings import Settings
 from shiritori_device.table.store import Store
 
+CHIME_EVERY = 60.0
 CHIME_VOLUME, QUIET_CHIME_VOLUME = 0.5, 0.2
 
 
 def chime_volume(settings: Settings, now: datetime) -> float:
-    time = now.astimezone(settings.time_zone).time()
+    local = now.astimezone(settings.time_zone).time()
     begins, ends = settings.quiet_from, settings.quiet_until
-    quiet = begins <= time < ends if begins <= ends else not ends <= time < begins
+    quiet = begins <= local < ends if begins <= ends else not ends <= local < begins
     return QUIET_CHIME_VOLUME if quiet else CHIME_VOLUME
 
 
@@ -33,6 +35,7 @@ class Alerts:
         self._unsaved: dict[str, Alert] = {}
         self._writes: set[asyncio.Task[None]] = set()
         self._changes = 0
+        self._chimed: dict[str, float] = {}
 
     @property
     def open(self) -> list[Alert]:
@@ -54,6 +57,14 @@ class Alerts:
             answer = {"answered_at": datetime.now(UTC), "answered_by": staff}
             self._changed(alert.model_copy(update=answer))
         return alert
+
+    def take_chime(self) -> bool:
+        """True once for a new alert, and then once a minute while any is open."""
+        now = time.monotonic()
+        due = any(now - self._chimed.get(each, -CHIME_EVERY) >= CHIME_EVERY for each in self._open)
+        if due:
+            self._chimed = dict.fromkeys(self._open, now)
+        return due
 
     async def refresh(self) -> None:
         """Takes in what other programs raised or answered, unless ours are yet to be saved."""

@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import Self
 
@@ -38,7 +38,6 @@ from shiritori_device.voice import Voice
 
 # After a longer gap, a voice out of nowhere would startle whoever is there now.
 RESUME_WITHIN = 120.0
-CHIME_EVERY = 60.0
 UPKEEP_EVERY = 1.0
 # A browser slows a background tab's timers to one a minute.
 DASHBOARD_GONE_AFTER = 75.0
@@ -263,7 +262,6 @@ class Table:
         self._announce()
 
     async def _keep_up(self) -> None:
-        chimed: dict[str, float] = {}
         shown = None
         while True:
             await asyncio.sleep(UPKEEP_EVERY)
@@ -275,15 +273,7 @@ class Table:
                 if (status := self.status()) != shown:
                     shown = status
                     self._announce()
-                chimed = await self._chime_if_due(chimed)
+                if status.activity != "speaking" and self._alerts.take_chime():
+                    await self._voice.chime(chime_volume(self._settings, datetime.now(UTC)))
             except Exception as error:
                 log_fault("Upkeep failed", error)
-
-    async def _chime_if_due(self, chimed: dict[str, float]) -> dict[str, float]:
-        now = time.monotonic()
-        last = {alert.id: chimed.get(alert.id, -CHIME_EVERY) for alert in self._alerts.open}
-        speaking = self._host is not None and self._host.activity == "speaking"
-        if speaking or all(now - then < CHIME_EVERY for then in last.values()):
-            return chimed
-        await self._voice.chime(chime_volume(self._settings, datetime.now().astimezone()))
-        return dict.fromkeys(last, now)
