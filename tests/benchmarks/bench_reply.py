@@ -22,7 +22,7 @@ from shiritori_device.hearing.recogniser import Attempt
 from shiritori_device.speaking.reader import Reader
 from shiritori_device.table import Table
 
-TURNS = {"device": 20, "stock": 10}
+TURNS = {"device": 32, "stock": 10}
 LEAST_RATIO = 3
 MOST_MIB = 1.2 * 1024
 

@@ -91,9 +91,11 @@ def _as_intent(
 
 
 def _may_be_meant(phrase: Candidate, opinion: Opinion) -> bool:
-    """A call always may. Clatter that sounds like うん must not answer a question."""
-    is_short = len(kana.morae(phrase.reading)) <= LONGEST_COMMAND
-    return phrase.intent in CALLS or (is_short and not _is_noise(opinion))
+    """Clatter that sounds like うん must not answer a question, nor hiss pass for いたい."""
+    if phrase.intent in CALLS:
+        is_written = any(guess.meaning.intent in CALLS for guess in opinion.guesses)
+        return is_written or not _is_noise(opinion)
+    return len(kana.morae(phrase.reading)) <= LONGEST_COMMAND and not _is_noise(opinion)
 
 
 def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:

@@ -78,7 +78,8 @@ def listen(
     for size, whisper in models.items():
         opinions[size] = opinion = Opinion(whisper, samples[-LONGEST_SECONDS * RATE :])
         rough = rank_roughly(opinions, expectation, before, weights)
-        ranking = rough if is_plain(rough, opinion) else rank_finely(rough, opinions, weights)
+        is_easy = not before and is_plain(rough, opinion)
+        ranking = rough if is_easy else rank_finely(rough, opinions, weights)
         utterance = decide(ranking, opinion, expectation)
         if utterance.outcome is not Outcome.AGAIN and certainty(ranking) >= settled:
             break
