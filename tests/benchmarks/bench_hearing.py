@@ -155,7 +155,7 @@ def print_speed(count):
             for average in (statistics.median, statistics.mean, partial(np.percentile, q=95))
         ]
         rows.append([name, *cells, f"{run['peak']:.0f} MiB"])
-    title = f"{count} `clean` words, {threads()} threads"
+    title = f"{count} `clean` words, {threads()} cores"
     print_table([title, "Median", "Mean", "95th percentile", "Peak memory"], rows)
 
 

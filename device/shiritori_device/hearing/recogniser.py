@@ -119,7 +119,9 @@ def _beginnings(sounds: Iterable[str]) -> set[str]:
 def _load(settings: Settings, size: str) -> Whisper:
     folder = model_folder(settings, size)
     try:
-        return Whisper(folder, threads())
+        # The models' threads wait for each other at every step, so one that shares its core with
+        # the event loop holds them all up.
+        return Whisper(folder, max(threads() - 1, 1))
     except Exception as error:  # CTranslate2 and the tokenizer raise nothing more particular.
         raise Refusal(
             f"The speech model in {folder} is damaged. Delete that folder and run "
