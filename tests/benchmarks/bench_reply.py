@@ -11,6 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
 from shiritori_core.live import StartRequest
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice
