@@ -7,12 +7,12 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from shiritori_core.records.themes import remember_judgement, remembered_judgements
 from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
 from shiritori_core.records.residents import list_residents
+from shiritori_core.records.themes import remember_judgement, remembered_judgements
 from shiritori_core.words import kana
 from shiritori_device.game.events import (
     Advice,
