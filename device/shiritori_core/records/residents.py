@@ -76,7 +76,7 @@ def namesake_marks(db: Database) -> dict[str, str]:
     by_name = defaultdict(list)
     for row in db.execute("select name, id, kana, unit, roster_id from residents"):
         by_name["".join(row[0].split())].append(row[1:])
-    marks = {}
+    marks: dict[str, str] = {}
     for namesakes in (group for group in by_name.values() if len(group) > 1):
         ids, *details = zip(*namesakes, strict=True)
         telling = next((each for each in details if len(set(each)) == len(ids)), ())

@@ -22,6 +22,11 @@ from shiritori_device.speaking.reader import Reader, chime
 from shiritori_device.voice import Ear
 
 
+def _live_recogniser(settings: Settings) -> Recogniser:
+    """The event loop needs a core, and a model's threads all stall when one is pushed aside."""
+    return Recogniser(settings, spare_cores=1)
+
+
 class LiveVoice:
     """Use it with `async with`. Given a `room`, it plays there and leaves the sound card alone."""
 
@@ -30,7 +35,7 @@ class LiveVoice:
         settings: Settings,
         *,
         room: AudioPath | None = None,
-        recogniser: Callable[[Settings], Recogniser] = Recogniser,
+        recogniser: Callable[[Settings], Recogniser] = _live_recogniser,
         reader: Reader | None = None,
     ) -> None:
         self.browser = BrowserLink()

@@ -45,9 +45,12 @@ def threads() -> int:
 class Recogniser:
     """Keeps nothing from one call to the next, so a result may be thrown away."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, spare_cores: int = 0) -> None:
         require_models(settings)
-        self._models = {size: _load(settings, size) for size in PROFILES[settings.hearing_profile]}
+        self._models = {
+            size: _load(settings, size, max(threads() - spare_cores, 1))
+            for size in PROFILES[settings.hearing_profile]
+        }
         keep_freed_memory()
         self.exercise(silence(0.5))
         _everyday_beginnings()
@@ -116,12 +119,10 @@ def _beginnings(sounds: Iterable[str]) -> set[str]:
     return {sound[:length] for sound in sounds for length in range(1, len(sound))}
 
 
-def _load(settings: Settings, size: str) -> Whisper:
+def _load(settings: Settings, size: str, cores: int) -> Whisper:
     folder = model_folder(settings, size)
     try:
-        # The models' threads wait for each other at every step, so one that shares its core with
-        # the event loop holds them all up.
-        return Whisper(folder, max(threads() - 1, 1))
+        return Whisper(folder, cores)
     except Exception as error:  # CTranslate2 and the tokenizer raise nothing more particular.
         raise Refusal(
             f"The speech model in {folder} is damaged. Delete that folder and run "
