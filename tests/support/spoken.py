@@ -25,7 +25,7 @@ _recognisers = []
 
 def shared_recogniser(settings):
     if not _recognisers:
-        _recognisers.append(Recogniser(settings))
+        _recognisers.append(Recogniser(settings, spare_cores=1))
     return _recognisers[0]
 
 
