@@ -108,7 +108,7 @@ def test_a_group_is_found_by_name_and_told_what_is_not_recorded(page, device, db
     page.get_by_role("searchbox").fill("イシイ")
     expect(page.locator("[name=residents]:visible")).to_have_count(1)
     page.get_by_label("石井 トメ").check()
-    expect(page.locator("#unrecorded")).to_have_text("記録されません")
+    expect(page.locator("#unrecorded")).to_have_text("同意のない方は、記録されません")
     page.get_by_label("順番に").check()
     with page.expect_popup() as opened:
         follow(page, "テーブルの画面を開く")
