@@ -53,13 +53,17 @@ class Room:
         """Speaks on the real clock. Returns the seconds from the last word to the first sound."""
         began, spoken = time.monotonic(), _spoken_seconds(samples)
         voice = chain(blocks(samples), repeat(QUIET))
+        busy_until = spoken
         for number in count(1):
             passed = number * BLOCK / RATE
             await asyncio.sleep(began + passed - time.monotonic())
             self._step(next(voice))
             if self.sounding:
                 return max(time.monotonic() - began - spoken, 0)
-            if passed > spoken + NO_REPLY_AFTER and number % 10 == 0 and give_up():
+            # The device also looks idle for a moment between recognising and replying.
+            if passed > spoken and number % 10 == 0 and not give_up():
+                busy_until = time.monotonic() - began
+            if passed > busy_until + NO_REPLY_AFTER:
                 break
         return None
 
