@@ -20,7 +20,8 @@ class Readings(NamedTuple):
     known: bool  # False when no dictionary has the word
 
 
-def readings_of(written: str) -> Readings:
+def readings_of(written: str, *, guess: bool = True) -> Readings:
+    """A guess is never `known`, and loads 110 MiB of pykakasi that stay for good."""
     written = unicodedata.normalize("NFKC", written)
     if not 0 < len(written) <= LONGEST_WORD or not written.isprintable():
         return Readings((), known=False)
@@ -29,8 +30,9 @@ def readings_of(written: str) -> Readings:
     reading = analysed_reading(written)
     if kana.is_reading(reading):
         return Readings((reading,), known=_is_noun(written, reading))
-    guess = last_resort_reading(reading)
-    return Readings((guess,) if kana.is_reading(guess) else (), known=False)
+    if guess:
+        reading = last_resort_reading(reading)
+    return Readings((reading,) if kana.is_reading(reading) else (), known=False)
 
 
 def listed_readings(written: str) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ from shiritori_core.words.theme_names import mentions
 from shiritori_core.words.unsuitable import is_unsuitable
 
 __all__ = [
+    "ENOUGH_ANSWERS",
     "FAMILIAR",
     "DryKana",
     "Theme",
@@ -37,7 +38,7 @@ __all__ = [
     "seasonal_theme",
 ]
 
-ENOUGH_ANSWERS = 3
+ENOUGH_ANSWERS = 3  # a kana with fewer familiar answers runs dry
 _SEASONS = ("winter", "spring", "summer", "autumn")
 
 

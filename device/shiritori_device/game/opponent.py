@@ -6,15 +6,13 @@ from random import Random
 from shiritori_core.live import PLAIN
 from shiritori_core.words import kana
 from shiritori_core.words.avoid import is_avoided
-from shiritori_core.words.themes import FAMILIAR, Word
+from shiritori_core.words.themes import ENOUGH_ANSWERS, FAMILIAR, Word
 from shiritori_device.game.state import State
 from shiritori_device.game.world import Option, Stock, World, option_for
 
 EASIEST, HARDEST = 1.0, 3.0
 # Four steps up undo one step down, so the level settles where 80% of answers are unaided.
 STEP_UP, STEP_DOWN = 0.1, 0.4
-# No level hands over a kana with fewer familiar answers than this, if it can be helped.
-ENOUGH_ANSWERS = 3
 # The hardest level aims at a kana with this share of the easiest one's answers.
 HARDEST_SHARE = 0.25
 # How likely a word is to come to mind, by its familiarity.

@@ -65,3 +65,8 @@ def test_every_theme_word_is_known_by_its_spelling_and_by_its_sound():
     for word in words:
         assert readings_of(word.reading).known, word
         assert kana.sound(word.reading) in map(kana.sound, readings_of(word.written).readings), word
+
+
+def test_a_kanji_that_no_dictionary_reads_is_guessed_at_only_when_wanted():
+    assert readings_of("逑") == (("きゅう",), False)
+    assert readings_of("逑", guess=False) == ((), False)

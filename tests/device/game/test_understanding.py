@@ -107,3 +107,9 @@ def test_any_text_has_an_outcome_and_only_kana_for_readings(text):
     utterance = understand(text)
     assert all(map(kana.is_reading, utterance.readings))
     assert (utterance.outcome is Outcome.HELP) == (utterance.intent in CALLS)
+
+
+def test_play_never_loads_the_dictionary_of_rare_kanji(monkeypatch):
+    monkeypatch.delattr("shiritori_core.words.readings.last_resort_reading")
+    heard = understand("えーと、逑です")
+    assert (heard.outcome, heard.text, heard.known) == (Outcome.WORD, "逑", False)
