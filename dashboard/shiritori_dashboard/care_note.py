@@ -75,7 +75,7 @@ def _taking_part(visit: Visit, zone: ZoneInfo) -> str:
     length = f"約{round(session.seconds / 60)}分間" if session.seconds >= 45 else "1分弱"
     group = "" if session.kind == "solo" else "グループでの"
     themed = session.theme_name and session.theme_id != "none"
-    theme = f"（テーマ「{session.theme_name}」）" if themed else ""
+    theme = f"（お題「{session.theme_name}」）" if themed else ""
     return f"{when}から{length}、{group}しりとり{theme}に参加された。"
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.records.letters import LetterEdits, letter_edits
+from shiritori_core.records.letters import LetterEdits, home_name, letter_edits
 from shiritori_core.records.residents import Resident
 from shiritori_core.words import kana
 from shiritori_core.words.avoid import is_avoided
@@ -29,6 +29,7 @@ from shiritori_dashboard.word_work import apart
 MOST_WORDS = 16
 MOST_WORD_LETTERS = 70
 MOST_THEMES = 4
+MOST_HOME_LETTERS = 40
 MOST_LINE_LETTERS = 200
 
 # A letter arrives in the month after the one that it tells of, so each speaks of both.
@@ -57,6 +58,7 @@ class Letter(NamedTuple):
     words: list[Word]
     left_out: list[Word]
     line: str
+    home: str
 
     @property
     def greeting(self) -> str:
@@ -104,6 +106,7 @@ def _letter(
         words=list(_that_fit(words, edits)),
         left_out=[word for word in words if word.reading in edits.left_out],
         line=edits.line,
+        home=home_name(db),
     )
 
 

@@ -25,13 +25,13 @@ TABS = (
     Tab("start.new", N_("はじめる"), "play"),
     Tab("residents.index", N_("利用者一覧"), "people", also=("sessions", "roster")),
     Tab("letters.index", N_("おたより"), "letter"),
-    Tab("themes.index", N_("テーマ集"), "book", also=("theme_words",)),
+    Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),
     Tab("settings.index", N_("設定"), "sliders", also=("restore",)),
 )
 
 # A page whose view is `admin_required` is listed only for administrators.
 SETTINGS_PAGES = (
-    Page("play_defaults.edit", N_("遊び方"), N_("今日のテーマ、1回の長さ、ルール")),
+    Page("play_defaults.edit", N_("遊び方"), N_("今日のお題、1回の長さ、ルール")),
     Page("password.change", N_("自分のパスワード"), N_("ログインのパスワードを変えます")),
     Page("staff.index", N_("職員"), N_("アカウントの追加と停止、パスワードの再設定")),
     Page("access_log.index", N_("操作の履歴"), N_("だれが何を見て、変えて、書き出したか")),

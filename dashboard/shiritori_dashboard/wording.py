@@ -35,6 +35,6 @@ VERDICTS = {
     "repeated": N_("前にも出た言葉"),
     "ends_in_n": N_("「ん」で終わる言葉"),
     "wrong_length": N_("別の長さの言葉"),
-    "off_theme": N_("テーマの外"),
+    "off_theme": N_("お題の外"),
 }
 VIAS = {"typed": N_("キーボードで"), "touch": N_("選んで"), "board": N_("文字盤で")}

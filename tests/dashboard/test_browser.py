@@ -167,7 +167,7 @@ def test_a_page_says_when_it_cannot_sound_or_cannot_hear(page):
 
 def test_a_theme_is_made_corrected_and_chosen_for_today(page, db):
     page.goto("/themes")
-    page.get_by_label("テーマの名前").fill("港町")
+    page.get_by_label("お題の名前").fill("港町")
     press(page, "作る")
     page.get_by_label("言葉の一覧").fill("灯台、カモメ\n市場　いかり")
     press(page, "読みを確かめる")
@@ -179,7 +179,7 @@ def test_a_theme_is_made_corrected_and_chosen_for_today(page, db):
     page.get_by_label("カモメ").check()
     press(page, "外す")
     expect(page.locator("#check")).to_contain_text("ば")
-    press(page, "今日のテーマにする")
+    press(page, "今日のお題にする")
     follow(page, "遊ぶ")
     expect(page.get_by_label("港町")).to_be_checked()
     (theme,) = own_themes(db).values()

@@ -10,7 +10,7 @@ from shiritori_core.records.history import get_session, players, reviewed_turns
 from shiritori_core.records.letters import LetterEdits, save_letter_edits
 from shiritori_core.records.residents import list_residents
 from shiritori_core.words.themes import plain_words
-from shiritori_dashboard.letter import MOST_LINE_LETTERS, MOST_THEMES
+from shiritori_dashboard.letter import MOST_HOME_LETTERS, MOST_LINE_LETTERS, MOST_THEMES
 from support.dashboard import PHONE, assert_accessible
 from support.played import A_MORNING, JAPAN, add_resident, add_session, device, said, unheard
 
@@ -114,7 +114,7 @@ def test_copying_the_care_note_and_putting_a_guests_session_right(page, db):
     press(page, "コピーする")
     expect(page.locator("#care-status")).to_have_text("コピーしました。")
     assert page.evaluate("navigator.clipboard.readText()") == (
-        "5月14日（水）10:05から約10分間、しりとり（テーマ「食べ物」）に参加された。"
+        "5月14日（水）10:05から約10分間、しりとり（お題「食べ物」）に参加された。"
         "「ごま」の1語を、ヒントなしで答えられた。楽しそうな様子であった。歌も歌われた。追記。"
     )
     saved = get_session(db, session)
@@ -169,6 +169,9 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
     save_letter_edits(db, fullest.id, march.date(), LetterEdits("あ" * MOST_LINE_LETTERS))
 
     page.goto("/letters?month=2025-03")
+    home = "<b>さくら苑".ljust(MOST_HOME_LETTERS, "園")
+    page.fill("#home", home)
+    press(page, "保存する")
     follow(page, hana.name)
     page.fill("#line", "よく笑っておられます。")
     page.get_by_text("載せない言葉を選ぶ").click()
@@ -179,6 +182,7 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
     assert_usable_on_a_phone(page)
     [alone] = printed_pages(page)
     assert "よく笑っておられます。" in alone
+    assert "<b>さくら苑" in alone
     assert "保存" not in alone
 
     follow(page, "おたより")

@@ -18,7 +18,7 @@ from support.played import (
     unheard,
 )
 
-OPENING = "5月14日（水）10:05から約10分間、しりとり（テーマ「食べ物」）に参加された。"
+OPENING = "5月14日（水）10:05から約10分間、しりとり（お題「食べ物」）に参加された。"
 
 
 def paragraph(db, session, position=0):

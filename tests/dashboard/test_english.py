@@ -6,6 +6,7 @@ from babel.messages.pofile import read_po
 
 import shiritori_dashboard
 from shiritori_dashboard.language import ENGLISH
+from support.played import add_resident, add_session, said
 
 SOURCES = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 KEYWORDS = DEFAULT_KEYWORDS | {"lazy_gettext": None, "_l": None}
@@ -50,3 +51,12 @@ def test_the_switch_changes_the_language_and_comes_back(client):
     page = client.get("/language/en?next=/settings", follow_redirects=True)
     assert "<h1>Settings</h1>" in page.text
     assert "<h1>設定</h1>" in client.get("/language/ja?next=/settings", follow_redirects=True).text
+
+
+def test_built_in_themes_are_named_in_english_and_the_homes_own_as_they_are(client, db):
+    hana = add_resident(db)
+    add_session(db, [hana], [said("りんご")])
+    add_session(db, [hana], [said("みこし")], theme_id="ours", theme_name="町のお祭り")
+    page = client.get(f"/language/en?next=/residents/{hana.id}", follow_redirects=True).text
+    assert "Food" in page and "食べ物" not in page
+    assert "町のお祭り" in page

@@ -49,7 +49,7 @@ def test_in_csv_nothing_becomes_a_formula(awkward, tmp_path):
     rows = csv_rows((tmp_path / "a.csv").read_bytes())
     assert [row["氏名"] for row in rows] == ["髙橋 ハナ", "𠮷田 <script>", "'=1+1"]
     assert [row["利用者ID"] for row in rows] == ["007", "07", "'-1"]
-    assert (rows[0]["テーマ"], rows[0]["メモ"]) == ("'@SUM(1)", "'+1,\"\x07\n2行目")
+    assert (rows[0]["お題"], rows[0]["メモ"]) == ("'@SUM(1)", "'+1,\"\x07\n2行目")
     assert (rows[0]["ヒントなしの数"], rows[0]["答えるまでの秒数"]) == ("1", "4.0")
 
 

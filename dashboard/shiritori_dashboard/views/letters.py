@@ -8,15 +8,26 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
-from wtforms import TextAreaField
+from wtforms import StringField, TextAreaField
 from wtforms.validators import Length
 
-from shiritori_core.records.letters import LetterEdits, letter_edits, save_letter_edits
+from shiritori_core.records.letters import (
+    LetterEdits,
+    home_name,
+    letter_edits,
+    save_letter_edits,
+    set_home_name,
+)
 from shiritori_core.records.residents import list_residents
 from shiritori_dashboard.audit import audit
 from shiritori_dashboard.context import db, today
 from shiritori_dashboard.language import N_
-from shiritori_dashboard.letter import MOST_LINE_LETTERS, month_visits, write_letters
+from shiritori_dashboard.letter import (
+    MOST_HOME_LETTERS,
+    MOST_LINE_LETTERS,
+    month_visits,
+    write_letters,
+)
 from shiritori_dashboard.roster.entries import tidy
 from shiritori_dashboard.views.residents import resident_or_404
 
@@ -36,6 +47,15 @@ class LineForm(FlaskForm):  # type: ignore[misc]
     )
 
 
+class HomeForm(FlaskForm):  # type: ignore[misc]
+    home = StringField(
+        _l("施設の名前"),
+        [Length(max=MOST_HOME_LETTERS)],
+        filters=[tidy],
+        description=_l("すべてのおたよりに、差出人として入ります。"),
+    )
+
+
 def _month() -> date:
     text = request.args.get("month")
     if not text:
@@ -45,9 +65,14 @@ def _month() -> date:
     return date.fromisoformat(f"{text}-01")
 
 
-@blueprint.get("")
-def index() -> str:
-    month = _month()
+@blueprint.route("", methods=["GET", "POST"])
+def index() -> ResponseReturnValue:
+    month, form = _month(), HomeForm(home=home_name(db()))
+    if form.validate_on_submit():
+        set_home_name(db(), form.home.data)
+        audit("changed", N_("施設の名前"))
+        flash(_("保存しました。"))
+        return redirect(url_for(".index", month=f"{month:%Y-%m}"))
     months = [today().replace(day=1)]
     while len(months) < MONTHS_OFFERED:
         months.append((months[-1] - timedelta(1)).replace(day=1))
@@ -60,9 +85,8 @@ def index() -> str:
         for resident in list_residents(db())
     ]
     audit("viewed", N_("おたよりの一覧"))
-    return render_template(
-        "letters/index.html", month=month, months=sorted({month, *months}, reverse=True), rows=rows
-    )
+    months = sorted({month, *months}, reverse=True)
+    return render_template("letters/index.html", month=month, months=months, rows=rows, form=form)
 
 
 @blueprint.get("/unit")

@@ -18,7 +18,7 @@ blueprint = Blueprint("play_defaults", __name__, url_prefix="/settings/play")
 
 class DefaultsForm(PlayForm):
     todays_theme = SelectField(
-        lazy_gettext("今日のテーマ"),
+        lazy_gettext("今日のお題"),
         description=lazy_gettext("はじめる画面で、いちばん先に出ます。変えるまでそのままです。"),
     )
 

@@ -83,7 +83,7 @@ class StartForm(PlayForm):
 def new() -> ResponseReturnValue:
     residents, defaults = list_residents(db()), play_defaults(db())
     names = {theme.id: theme_name(theme) for theme in all_themes(db()).values()}
-    names |= {PLAIN: _("テーマなし"), ALOUD: _("声で選ぶ")}
+    names |= {PLAIN: _("お題なし"), ALOUD: _("声で選ぶ")}
     asked = request.args.get("theme")
     first = (asked, defaults.todays_theme, seasonal_theme(today()), "food", "animals", PLAIN, ALOUD)
     suggested = [theme_id for theme_id in dict.fromkeys(first) if theme_id in names]
@@ -103,7 +103,7 @@ def new() -> ResponseReturnValue:
         residents=residents,
         theme_names=names,
         suggested=suggested,
-        theme_notes={seasonal_theme(today()): _("季節"), defaults.todays_theme: _("今日のテーマ")},
+        theme_notes={seasonal_theme(today()): _("季節"), defaults.todays_theme: _("今日のお題")},
     )
 
 

@@ -54,7 +54,7 @@ def paste(theme_id: str) -> str:
 def draft(theme_id: str) -> ResponseReturnValue:
     theme = own_theme(theme_id)
     words = draft_words(settings(), theme.name)
-    audit("exported", N_("テーマの名前（LLM へ）"))
+    audit("exported", N_("お題の名前（LLM へ）"))
     if not words:
         return refused(
             theme_id, _("LLM から下書きが届きませんでした。設定と接続を確かめてください。")

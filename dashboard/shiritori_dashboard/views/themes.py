@@ -17,11 +17,12 @@ from shiritori_core.words.themes import Theme, Word, builtin_themes, dry_kana, s
 from shiritori_dashboard.audit import audit
 from shiritori_dashboard.context import db, settings, today
 from shiritori_dashboard.language import N_
-from shiritori_dashboard.play_form import theme_name
+from shiritori_dashboard.play_form import recorded_theme_name, theme_name
 from shiritori_dashboard.word_work import Result, apart_with_records
 
 blueprint = Blueprint("themes", __name__, url_prefix="/themes")
 blueprint.add_app_template_filter(theme_name)
+blueprint.add_app_template_filter(recorded_theme_name)
 blueprint.add_app_template_filter(kana.to_hiragana)
 
 
@@ -29,7 +30,7 @@ blueprint.add_app_template_filter(kana.to_hiragana)
 def index() -> ResponseReturnValue:
     if request.method == "POST":
         try:
-            return changed(_named(records.create_theme), _("テーマを作りました。"))
+            return changed(_named(records.create_theme), _("お題を作りました。"))
         except Refusal as refusal:
             flash(str(refusal), "error")
     return render_template(
@@ -52,13 +53,13 @@ def make_todays(theme_id: str) -> Response:
     if theme_id not in records.all_themes(db()):
         abort(404)
     _set_todays(theme_id)
-    return changed(theme_id, _("今日のテーマにしました。"))
+    return changed(theme_id, _("今日のお題にしました。"))
 
 
 @blueprint.post("/<theme_id>/copy")
 def copy(theme_id: str) -> Response:
     try:
-        return changed(_named(records.copy_theme, theme_id), _("テーマを作りました。"))
+        return changed(_named(records.copy_theme, theme_id), _("お題を作りました。"))
     except Refusal as refusal:
         return refused(theme_id, refusal)
 
@@ -78,8 +79,8 @@ def delete(theme_id: str) -> Response:
         records.delete_theme(db(), own_theme(theme_id).id)
         if play_defaults(db()).todays_theme == theme_id:
             _set_todays(None)
-    audit("deleted", N_("テーマ"))
-    flash(_("テーマを削除しました。"))
+    audit("deleted", N_("お題"))
+    flash(_("お題を削除しました。"))
     return redirect(url_for(".index"))
 
 
@@ -101,7 +102,7 @@ def theme_page(theme: Theme, pasted: str = "") -> str:
 
 
 def changed(theme_id: str, message: str) -> Response:
-    audit("changed", N_("テーマ"))
+    audit("changed", N_("お題"))
     flash(message)
     return redirect(url_for("themes.show", theme_id=theme_id))
 
@@ -115,7 +116,7 @@ def _named(job: Callable[..., Result], *theme_id: str) -> Result:
     """A name needs the dictionary, for the reading by which residents ask for the theme."""
     name = request.form.get("name", "")
     if not name.strip():
-        raise Refusal(_("テーマの名前を入力してください。"))
+        raise Refusal(_("お題の名前を入力してください。"))
     return apart_with_records(settings(), job, *theme_id, name)
 
 

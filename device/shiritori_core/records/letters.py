@@ -1,4 +1,4 @@
-"""What staff add to, and take out of, a resident's letter for one month."""
+"""What staff add to, and take out of, the letters for families."""
 
 import json
 from datetime import date
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.records.database import writing
+from shiritori_core.records.preferences import get_preference, set_preference
 
 
 class LetterEdits(NamedTuple):
@@ -29,3 +30,11 @@ def save_letter_edits(db: Database, resident_id: str, month: date, edits: Letter
             "replace into letters values (?, ?, ?, ?)",
             [resident_id, f"{month:%Y-%m}", edits.line, left_out],
         )
+
+
+def home_name(db: Database) -> str:
+    return str(get_preference(db, "home_name", ""))
+
+
+def set_home_name(db: Database, name: str) -> None:
+    set_preference(db, "home_name", name)

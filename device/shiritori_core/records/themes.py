@@ -36,7 +36,7 @@ def create_theme(db: Database, name: str, words: Iterable[Word] = ()) -> str:
     theme_id = new_id()
     with writing(db):
         if db["themes"].count >= MOST_THEMES:
-            raise Refusal(f"テーマは{MOST_THEMES}個までです。使わないものを削除してください。")
+            raise Refusal(f"お題は{MOST_THEMES}個までです。使わないものを削除してください。")
         db.execute("insert into themes values (?, ?, ?)", [theme_id, *_free_name(db, name)])
         add_words(db, theme_id, words)
     return theme_id
@@ -68,7 +68,7 @@ def add_words(db: Database, theme_id: str, words: Iterable[Word]) -> int:
         _names(db, theme_id)
         added = sum(_insert(db, theme_id, word) for word in words)
         if db["theme_words"].count_where("theme_id = ?", [theme_id]) > MOST_WORDS:
-            raise Refusal(f"1つのテーマに入れられる言葉は{MOST_WORDS:,}語までです。")
+            raise Refusal(f"1つのお題に入れられる言葉は{MOST_WORDS:,}語までです。")
     return added
 
 
@@ -87,7 +87,7 @@ def correct_reading(db: Database, theme_id: str, old_reading: str, new_reading: 
         _names(db, theme_id)
         words = {kana.sound(word.reading): word for word in get_theme(db, theme_id).words}
         if (old := words.pop(kana.sound(old_reading), None)) is None:
-            raise Refusal("その言葉はこのテーマにありません。ページを読み込み直してください。")
+            raise Refusal("その言葉はこのお題にありません。ページを読み込み直してください。")
         if other := words.get(kana.sound(reading)):
             raise Refusal(f"同じ読みの「{other.written}」がすでにあります。")
         if reading != old.reading:
@@ -128,20 +128,20 @@ def _theme(db: Database, theme_id: str, name: str, name_reading: str) -> Theme:
 def _names(db: Database, theme_id: str) -> tuple[str, str]:
     """An own theme's name and its reading. Any other ID is refused."""
     if theme_id in builtin_themes():
-        raise Refusal("最初から入っているテーマは変更できません。コピーしてから編集してください。")
+        raise Refusal("最初から入っているお題は変更できません。コピーしてから編集してください。")
     row = db.execute("select name, name_reading from themes where id = ?", [theme_id]).fetchone()
     if row is None:
-        raise Refusal(f"テーマ {theme_id!r} は見つかりません。")
+        raise Refusal(f"お題 {theme_id!r} は見つかりません。")
     return row[0], row[1]
 
 
 def _free_name(db: Database, name: str, own_id: str = "") -> tuple[str, str]:
     name = " ".join(unicodedata.normalize("NFKC", name).split())
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-        raise Refusal(f"テーマの名前を{LONGEST_NAME}文字以内で入力してください。")
+        raise Refusal(f"お題の名前を{LONGEST_NAME}文字以内で入力してください。")
     taken = [row[0] for row in db.execute("select name from themes where id != ?", [own_id])]
     if name in (*taken, *(theme.name for theme in builtin_themes().values())):
-        raise Refusal(f"「{name}」というテーマはすでにあります。別の名前にしてください。")
+        raise Refusal(f"「{name}」というお題はすでにあります。別の名前にしてください。")
     reading = analysed_reading(name).replace(" ", "")
     return name, reading if kana.is_reading(reading) else ""
 
