@@ -26,6 +26,8 @@ from shiritori_device.game.utterance import Outcome, Utterance
 from shiritori_device.hearing.ranking import load_weights
 from shiritori_device.hearing.recogniser import Recogniser, listen, threads
 from support import hearing_trials as trials
+from support.kokoro_voice import Kokoro
+from support.practice_speech import in_a_new_voice
 from support.saved_decoding import saved_speech, saving_models
 from support.stock_whisper import StockWhisper
 
@@ -103,6 +105,14 @@ def print_beside_stock(pairs, count):
     print_accuracy({STANDARD: ours, STOCK: results_of(STOCK, [trial for trial, _ in ours])})
 
 
+def print_new_voice(kokoro):
+    """The phoneme readers practised on the voice of the `said_` sets, but not on this one."""
+    hear = listener(STANDARD)
+    phrases = {(trial.set, trial.text): trial for trial in trials.synthesised_trials()}
+    pairs = [(t, hear(in_a_new_voice(kokoro, t.text), t.expectation)) for t in phrases.values()]
+    print_accuracy({STANDARD: pairs})
+
+
 def describe(name, counts):
     total = counts["trials"]
     return ", ".join(
@@ -164,8 +174,12 @@ def print_speed(count):
 @click.option("--stock", default=20, help="How many trials of each set the slow baseline hears.")
 @click.option("--saved", type=click.Path(path_type=Path), help="Keep the decoding in this folder.")
 @click.option("--words", default=40, help="How many words to time.")
+@click.option("--kokoro", type=click.Path(path_type=Path), help="Try only a voice in this folder.")
 @click.option("--time-only", hidden=True)
-def main(only, stock, saved, words, time_only):
+def main(only, stock, saved, words, kokoro, time_only):
+    if kokoro:
+        print_new_voice(Kokoro(kokoro))
+        return
     if not os.environ.get("SHIRITORI_SPEECH"):
         print("Hearing is measured on real recordings: set SHIRITORI_SPEECH to their folder.")
         return

@@ -19,6 +19,7 @@ from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
 from shiritori_device.hearing.decision import certainty
 from shiritori_device.hearing.opinion import Opinion
+from shiritori_device.hearing.phoneme_reader import load_reader
 from shiritori_device.hearing.ranking import WEIGHTS_FILE, load_weights, rank_finely, rank_roughly
 from support.hearing_trials import MEANT, is_meant, recorded_trials, synthesised_trials
 from support.saved_decoding import saved_speech, saving_models
@@ -32,7 +33,7 @@ MOST_STEPS = 40
 def rankings(speech, expectation, models, weights):
     opinions = {}
     for size, whisper in models.items():
-        opinions[size] = Opinion(whisper, speech)
+        opinions[size] = Opinion(whisper, load_reader(size), speech)
         rough = rank_roughly(opinions, expectation, {}, weights)
         fine = rank_finely(rough, opinions, weights)
         yield from [rough] if fine is rough else [rough, fine]

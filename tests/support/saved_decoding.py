@@ -44,17 +44,15 @@ class SavingWhisper:
         return Whisper(self._model, threads=1)
 
     def encode(self, samples):
-        saved = Saved(self._folder, samples.tobytes())
-        saved.get("encoded", lambda: self._whisper.encode(samples))
-        return saved
+        """The questions that follow are about this sound."""
+        self._sound = Saved(self._folder, samples.tobytes())
+        return self._sound.get("encoded", lambda: self._whisper.encode(samples))
 
-    def decode(self, saved, *options):
-        return saved.get(options, lambda: self._whisper.decode(saved.answers["encoded"], *options))
+    def decode(self, encoded, *options):
+        return self._sound.get(options, lambda: self._whisper.decode(encoded, *options))
 
-    def likelihoods(self, saved, spellings):
-        return saved.each(
-            spellings, lambda new: self._whisper.likelihoods(saved.answers["encoded"], new)
-        )
+    def likelihoods(self, encoded, spellings):
+        return self._sound.each(spellings, lambda new: self._whisper.likelihoods(encoded, new))
 
     def habits(self, spellings):
         saved = Saved(self._folder, f"habits {spellings[0][0]}".encode())

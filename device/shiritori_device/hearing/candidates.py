@@ -1,7 +1,7 @@
 """Everything that may have been said, and which of it sounds like the models' guesses."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -15,7 +15,7 @@ from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import plain_words
 from shiritori_device.game.intents import SPOKEN_FORMS
 from shiritori_device.game.utterance import CALLS, Expectation, Intent
-from shiritori_device.hearing.opinion import Guess
+from shiritori_device.hearing.opinion import Guess, Opinion
 from shiritori_device.hearing.phonemes import EARS, phonemes
 
 SEARCH_EAR = EARS["length_blind"]
@@ -116,9 +116,11 @@ class Vocabulary:
         return candidate.sound in self._everyday
 
     def shortlist(
-        self, guesses: Sequence[Guess], expectation: Expectation, also: Iterable[str] = ()
+        self, opinions: Collection[Opinion], expectation: Expectation, also: Iterable[str] = ()
     ) -> list[Candidate]:
-        heard = _log_shares(guesses)
+        guesses = [guess for opinion in opinions for guess in opinion.guesses]
+        read = (opinion.phonemes.likeliest.translate(SEARCH_EAR) for opinion in opinions)
+        heard = _log_shares(guesses) | dict.fromkeys(read, 0.0)
         expected = [
             *_theme_shelf(expectation.favoured).nearest(heard, expectation.starts, MOST_RARE_WORDS),
             *expectation.choices,

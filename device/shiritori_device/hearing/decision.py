@@ -11,10 +11,11 @@ from shiritori_device.hearing.candidates import Candidate
 from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, NO_SPEECH, Opinion
 from shiritori_device.hearing.ranking import Ranking
 
-TAKE = 0.9  # below this, a question costs less than a wrong word would
+TAKE = 0.93  # below this, a question costs less than a wrong word would
 CONFIRM = 0.12  # below this, the question would nearly always get a no
 CALL = 0.25  # a missed call costs more than a needless one
 COMMAND = 0.4  # lower than TAKE, since a command has no question to fall back on
+YES = 0.6  # an unclear いいえ must not pass for agreement
 LONGEST_COMMAND = 24  # morae; a command's words inside anything longer are only talk
 AMID_TALK = 0.5  # a word that comes with signs of talk or noise needs this much for a question
 INDISTINCT = -2.5  # the log probability of the best guess
@@ -28,7 +29,7 @@ def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utte
     refused = set(map(kana.sound, expectation.refused))
     ranked = [(c, p) for c, p in ranking.likeliest() if c.intent or c.sound not in refused]
     words = [(c, p) for c, p in ranked if not c.intent or _is_choice(c, expectation)]
-    transcript = opinion.written[0].text
+    transcript = opinion.guesses[0].text
     unclear = Utterance(
         Outcome.NONE if _is_no_answer(opinion) else Outcome.AGAIN,
         text=transcript,
@@ -70,7 +71,8 @@ def _intent(phrases: list[tuple[Candidate, float]], unclear: Utterance) -> Utter
     if (probability := sum(p for _, p in calls)) >= CALL:
         return _as_intent(calls[0][0], Outcome.HELP, probability, unclear)
     for phrase, _ in phrases[:MOST_CANDIDATES]:
-        if (probability := sum(p for c, p in phrases if c.intent is phrase.intent)) >= COMMAND:
+        probability = sum(p for c, p in phrases if c.intent is phrase.intent)
+        if probability >= (YES if phrase.intent is Intent.YES else COMMAND):
             outcome = Outcome.NONE if phrase.intent is Intent.THINKING else Outcome.COMMAND
             return _as_intent(phrase, outcome, probability, unclear)
     return None
@@ -95,6 +97,8 @@ def _may_be_meant(phrase: Candidate, opinion: Opinion) -> bool:
     if phrase.intent in CALLS:
         is_written = any(guess.meaning.intent in CALLS for guess in opinion.guesses)
         return is_written or not _is_noise(opinion)
+    if phrase.intent is Intent.YES and phrase.reading.startswith("いい"):  # so like いいえ and いや
+        return opinion.guesses[0].meaning.intent is Intent.YES and not _is_noise(opinion)
     return len(kana.morae(phrase.reading)) <= LONGEST_COMMAND and not _is_noise(opinion)
 
 
@@ -103,7 +107,7 @@ def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:
 
 
 def _is_no_answer(opinion: Opinion) -> bool:
-    best = opinion.written[0]
+    best = opinion.guesses[0]
     is_word = best.meaning.outcome is Outcome.WORD
     is_long = opinion.seconds > (LONGEST_ANSWER_SECONDS if is_word else LONGEST_WORD_SECONDS)
     return is_long or best.is_talk or _is_noise(opinion)
@@ -111,5 +115,5 @@ def _is_no_answer(opinion: Opinion) -> bool:
 
 def _is_noise(opinion: Opinion) -> bool:
     """A sneeze or a cough is both breathy and indistinct. A hoarse はい is only breathy."""
-    is_indistinct = opinion.written[0].log_probability < INDISTINCT
+    is_indistinct = opinion.guesses[0].log_probability < INDISTINCT
     return opinion.no_speech >= NO_SPEECH or (is_indistinct and voicing(opinion.samples) < BREATHY)

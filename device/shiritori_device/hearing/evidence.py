@@ -29,14 +29,14 @@ def from_guesses(candidates: Sequence[Candidate], opinions: Mapping[str, Opinion
     sounds = [phonemes(candidate.reading) for candidate in candidates]
     evidence = _about_words(candidates, sounds)
     for model, opinion in opinions.items():
-        for decoding, guesses in (("written", opinion.written), ("spelt", opinion.spelt)):
-            name = f"{model}.{decoding}"
-            for ear in EARS:
-                evidence[f"{name}.{ear}"] = _for_each(_closeness(guesses, sounds, ear))
-            evidence[f"{name}.meant"] = _for_each([_meant(guesses, c) for c in candidates])
-            doubt = min(-guesses[0].log_probability / opinion.seconds, 10)
-            evidence[f"{name}.doubt"] = _for_none(doubt, candidates)
-        talk = sum(guess.share for guess in opinion.written if guess.is_talk)
+        guesses = opinion.guesses
+        for ear in EARS:
+            evidence[f"{model}.written.{ear}"] = _for_each(_closeness(guesses, sounds, ear))
+        evidence[f"{model}.meant"] = _for_each([_meant(guesses, c) for c in candidates])
+        evidence |= _from_phonemes(model, candidates, sounds, opinion)
+        doubt = min(-guesses[0].log_probability / opinion.seconds, 10)
+        evidence[f"{model}.doubt"] = _for_none(doubt, candidates)
+        talk = sum(guess.share for guess in guesses if guess.is_talk)
         evidence[f"{model}.talk"] = _for_none(talk, candidates)
         evidence[f"{model}.no_speech"] = _for_none(opinion.no_speech, candidates)
         evidence["none.seconds"] = _for_none(math.log(opinion.seconds), candidates)
@@ -54,12 +54,33 @@ def from_spellings(candidates: Sequence[Candidate], opinions: Mapping[str, Opini
     first = next(iter(opinions.values()))
     scores = {"surprise": USUAL_HABIT - np.array(first.habits(spellings))}
     for model, opinion in opinions.items():
-        beside_best = np.array(opinion.likelihoods(spellings)) - opinion.written[0].log_probability
+        beside_best = np.array(opinion.likelihoods(spellings)) - opinion.guesses[0].log_probability
         scores[f"{model}.scored"] = np.maximum(beside_best, LOWEST_LOG_PROBABILITY)
     return {
         f"{name}.{script}": _for_each(half)
         for name, both in scores.items()
         for script, half in zip(("hiragana", "katakana"), np.split(both, 2), strict=True)
+    }
+
+
+def _from_phonemes(
+    model: str, candidates: Sequence[Candidate], sounds: Sequence[str], opinion: Opinion
+) -> Evidence:
+    """How well each fits the phonemes, beside the best of them and the written guess."""
+    read, guess = opinion.phonemes, opinion.guesses[0]
+    in_phrase = [phonemes(guess.with_word(candidate.reading)) for candidate in candidates]
+    ways = list({*sounds, *in_phrase, written := phonemes(guess.whole), read.likeliest})
+    score = dict(zip(ways, read.log_likelihoods(ways), strict=True))
+    scores = np.array([max(score[a], score[b]) for a, b in zip(sounds, in_phrase, strict=True)])
+    best = max(scores.max(), score[written])
+    behind = np.minimum(best - scores, -LOWEST_LOG_PROBABILITY)
+    misfit = max(score[read.likeliest] - scores.max(), 0) / (len(read.likeliest) + 1)
+    return {
+        f"{model}.read": _for_each(-behind / (1 + read.blur)),
+        # The reader is now and then sure and wrong, so far behind is little worse than behind.
+        f"{model}.read.gently": _for_each(-np.log1p(behind)),
+        f"{model}.misfit": _for_none(min(misfit, 3), candidates),
+        f"{model}.blur": _for_none(min(read.blur, 3), candidates),
     }
 
 

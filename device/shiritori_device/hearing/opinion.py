@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from shiritori_device.audio import RATE, Samples
 from shiritori_device.game.intents import intent_of
 from shiritori_device.game.understanding import understand
 from shiritori_device.game.utterance import Outcome, Utterance
+from shiritori_device.hearing.phoneme_reader import SAMPLES_A_FRAME, PhonemeReader
+from shiritori_device.hearing.phonemes import spelt
 from shiritori_device.hearing.whisper import Whisper
 
-WRITING_BEAMS = 3
-KANA_BEAMS = 5
+BEAMS = 3
 LONGEST_WORD_MORAE = 9
-LONGEST_WORD_SECONDS = 3.5  # spelling anything longer in kana is slow, and tells us nothing
+LONGEST_WORD_SECONDS = 3.5
 NO_SPEECH = 0.5  # Whisper's own estimate: spoken words stay well below it
 
 # Whisper learnt from videos, and signs off like one when it hears nothing.
@@ -31,38 +32,47 @@ _NOT_KANA = re.compile("[^ぁ-ゖー]")
 class Guess:
     text: str
     log_probability: float
-    share: float  # of the probability of all the guesses of its decoding
+    share: float  # of the probability of all the model's guesses
     meaning: Utterance
     whole: str  # the reading of all of it
-    readings: tuple[str, ...]  # that, and the word that may be inside it
+    readings: tuple[str, ...]  # as written, said once, and of the word that may be inside it
+
+    def with_word(self, reading: str) -> str:
+        """What was said, had its word been this one: えーと、まくらです for えーと、さくらです."""
+        as_written, *inside = self.readings
+        word = next((word for word in reversed(inside) if word and word in as_written), None)
+        return as_written.replace(word, reading) if word else reading
 
     @property
     def is_talk(self) -> bool:
         return self.meaning.outcome is Outcome.NONE and self.meaning.intent is None
 
     @property
+    def is_wrapped(self) -> bool:
+        """A word with more around it, as in えーと、さくらです."""
+        return self.meaning.outcome is Outcome.WORD and len(self.text) - len(self.meaning.text) > 1
+
+    @property
     def is_phrase(self) -> bool:
-        """A sentence, or a word with more around it, as in えーと、さくらです."""
-        is_word = self.meaning.outcome is Outcome.WORD
-        is_wrapped = is_word and len(self.text) - len(self.meaning.text) > 1
-        return is_wrapped or len(kana.morae(self.whole)) > LONGEST_WORD_MORAE
+        return self.is_wrapped or len(kana.morae(self.whole)) > LONGEST_WORD_MORAE
 
 
 class Opinion:
-    def __init__(self, whisper: Whisper, samples: Samples) -> None:
+    def __init__(self, whisper: Whisper, reader: PhonemeReader, samples: Samples) -> None:
         self._whisper = whisper
         self._encoded = whisper.encode(samples)
         self._habits: dict[str, float] = {}
         self.samples = samples
         self.seconds = len(samples) / RATE
-        self.written, self.no_speech = self._guesses(WRITING_BEAMS, kana_only=False)
-        self.spelt = self.written
-        if self.seconds <= LONGEST_WORD_SECONDS:
-            self.spelt, _ = self._guesses(KANA_BEAMS, kana_only=True)
-
-    @property
-    def guesses(self) -> list[Guess]:
-        return self.written + self.spelt
+        self.phonemes = reader.read(self._encoded[0, : len(samples) // SAMPLES_A_FRAME + 1])
+        texts, scores, self.no_speech = whisper.decode(self._encoded, self.seconds, BEAMS)
+        shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
+        self.guesses = list(map(guess_from, texts, scores, shares))
+        # With no pause after a filler, Whisper writes えーとさくらです as 江戸桜です.
+        read = guess_from(spelt(self.phonemes.likeliest), scores[0], 1.0)
+        may_be_a_command = any(guess.meaning.intent for guess in self.guesses)
+        if read.is_wrapped and read.meaning.known and not may_be_a_command:
+            self.guesses = [replace(g, share=g.share / 2) for g in (read, *self.guesses)]
 
     def likelihoods(self, spellings: Sequence[str]) -> list[float]:
         return self._whisper.likelihoods(self._encoded, spellings)
@@ -71,13 +81,6 @@ class Opinion:
         if new := [spelling for spelling in spellings if spelling not in self._habits]:
             self._habits.update(zip(new, self._whisper.habits(new), strict=True))
         return [self._habits[spelling] for spelling in spellings]
-
-    def _guesses(self, beams: int, kana_only: bool) -> tuple[list[Guess], float]:
-        texts, scores, no_speech = self._whisper.decode(
-            self._encoded, self.seconds, beams, kana_only
-        )
-        shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
-        return list(map(guess_from, texts, scores, shares)), no_speech
 
 
 def guess_from(transcript: str, log_probability: float, share: float) -> Guess:

@@ -49,6 +49,20 @@ def phonemes(reading: str) -> str:
     return _LONG_VOWEL.sub(lambda vowels: f"{vowels[1]}:", letters)
 
 
+def spelt(sounds: str) -> str:
+    """Back into kana. A consonant with no vowel is dropped."""
+    return "".join(_KANA.get(mora, "") for mora in _MORA.findall(sounds))
+
+
+_MORA = re.compile("[:NQ]|[^aiueo:NQy]?y?[aiueo]")
+_SYLLABLES = [
+    *(first + small for first in "きぎしじちにひびぴみり" for small in "ゃゅょ"),
+    *"".join(letters for row, letters in _ROWS.items() if "<" not in row).replace("・", ""),
+    *"しじちつんっ",
+]  # fmt: skip
+_KANA = {phonemes(syllable): syllable for syllable in _SYLLABLES} | {":": "ー"}
+
+
 def distances(these: Sequence[str], those: Sequence[str], ear: str) -> NDArray[np.float32]:
     """A row for each of `these`, and a column for each of `those`."""
     heard = ([sounds.translate(EARS[ear]) for sounds in side] for side in (these, those))

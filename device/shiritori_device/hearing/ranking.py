@@ -63,8 +63,7 @@ def rank_roughly(
     weights: Weights,
 ) -> Ranking:
     """`earlier` holds the probabilities of the first attempt's readings, if this is a repeat."""
-    guesses = [guess for opinion in opinions.values() for guess in opinion.guesses]
-    candidates = load_vocabulary().shortlist(guesses, expectation, also=earlier)
+    candidates = load_vocabulary().shortlist(opinions.values(), expectation, also=earlier)
     tilts = np.append(_tilts(candidates, expectation, earlier), 0.0)
     columns = evidence.from_guesses(candidates, opinions)
     return _ranking(f"{'+'.join(opinions)} rough", candidates, columns, tilts, weights)
@@ -81,7 +80,7 @@ def is_plain(rough: Ranking, opinion: Opinion) -> bool:
 
 def rank_finely(rough: Ranking, opinions: Mapping[str, Opinion], weights: Weights) -> Ranking:
     """Has the models score the best few. A phrase is more than their spellings, so it is left."""
-    if all(opinion.written[0].is_phrase for opinion in opinions.values()):
+    if all(opinion.guesses[0].is_phrase for opinion in opinions.values()):
         return rough
     places = _finalists(rough)
     finalists = [rough.candidates[place] for place in places]

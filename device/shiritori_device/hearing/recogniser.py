@@ -15,6 +15,7 @@ from shiritori_device.game.utterance import Expectation, Intent, Outcome, Uttera
 from shiritori_device.hearing.decision import MOST_CANDIDATES, TAKE, certainty, decide
 from shiritori_device.hearing.models import PROFILES, model_folder, require_models
 from shiritori_device.hearing.opinion import Opinion
+from shiritori_device.hearing.phoneme_reader import load_reader
 from shiritori_device.hearing.ranking import (
     Weights,
     is_plain,
@@ -79,12 +80,14 @@ def listen(
     before = earlier.probabilities if earlier and expectation.retry else {}
     opinions = {}
     for size, whisper in models.items():
-        opinions[size] = opinion = Opinion(whisper, samples[-LONGEST_SECONDS * RATE :])
+        opinion = Opinion(whisper, load_reader(size), samples[-LONGEST_SECONDS * RATE :])
+        opinions[size] = opinion
         rough = rank_roughly(opinions, expectation, before, weights)
         is_easy = not before and is_plain(rough, opinion)
         ranking = rough if is_easy else rank_finely(rough, opinions, weights)
         utterance = decide(ranking, opinion, expectation)
-        if utterance.outcome is not Outcome.AGAIN and certainty(ranking) >= settled:
+        # `base` now and then takes a clear わからない for no speech at all.
+        if (utterance.readings or utterance.intent) and certainty(ranking) >= settled:
             break
     likeliest = {c.reading: p for c, p in ranking.likeliest()[:MOST_CANDIDATES]}
     return Attempt(utterance, _may_continue(utterance, expectation), likeliest)

@@ -63,7 +63,9 @@ class Whisper:
     def encode(self, samples: Samples) -> Array:
         return np.array(self._model.encode(_view(_spectrogram(samples)[None])))
 
-    def decode(self, encoded: Array, seconds: float, beams: int, kana_only: bool) -> Decoding:
+    def decode(
+        self, encoded: Array, seconds: float, beams: int, kana_only: bool = False
+    ) -> Decoding:
         most_tokens = SPARE_TOKENS + math.ceil(TOKENS_A_SECOND * seconds)
         (result,) = self._model.generate(
             _view(encoded),

@@ -11,6 +11,7 @@ from shiritori_device.audio import RATE, silence
 from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.hearing.recogniser import Attempt, Recogniser
 from shiritori_device.speaking.synthesiser import synthesise
+from support.hearing_trials import VOICES
 
 SA = Expectation(starts=("さ",))
 
@@ -24,7 +25,9 @@ def heard(recogniser, text, expectation=SA, **voice):
     return recogniser.hear(said(text, **voice), expectation).utterance
 
 
-@pytest.mark.parametrize("text", ["さくら", "えーと、さくらです", "さくら、さくら"])
+@pytest.mark.parametrize(
+    "text", ["さくら", "えーと、さくらです", "えーとさくらです", "さくら、さくら"]
+)
 def test_a_word_is_taken_alone_or_inside_a_phrase(recogniser, text):
     utterance = heard(recogniser, text)
     assert (utterance.outcome, utterance.readings) == (Outcome.WORD, ("さくら",))
@@ -75,6 +78,16 @@ def test_the_answer_to_a_question(recogniser, text, intent):
     # Not through the VAD, which takes the synthesiser's うん for a hum.
     samples = np.concatenate([silence(0.3), synthesise(text, 0.9), silence(0.2)])
     assert recogniser.hear(samples, Expectation(question=True)).utterance.intent is intent
+
+
+@pytest.mark.parametrize(("speed", "pitch"), VOICES)
+def test_a_no_is_never_taken_for_a_yes(recogniser, speed, pitch):
+    utterance = heard(recogniser, "いいえ", Expectation(question=True), speed=speed, pitch=pitch)
+    assert utterance.intent is not Intent.YES
+
+
+def test_a_command_that_base_takes_for_no_speech_gets_a_second_opinion(recogniser):
+    assert heard(recogniser, "わからへん", pitch=2.0).intent is Intent.HINT
 
 
 def test_a_theme_is_chosen_by_a_name_that_no_dictionary_has(recogniser):

@@ -22,7 +22,7 @@ def counts(recogniser, trials):
 
 @pytest.mark.parametrize(
     ("name", "count", "right", "direct", "wrong"),
-    [("clean", 30, 25, 22, 3), ("room", 12, 9, 7, 1), ("off_chain", 8, 6, 3, 1)],
+    [("clean", 40, 36, 31, 3), ("room", 16, 11, 9, 3), ("off_chain", 12, 8, 6, 1)],
 )
 def test_accuracy_has_not_fallen(recogniser, speech, name, count, right, direct, wrong):
     found = counts(recogniser, sample(speech, name, count))
