@@ -26,6 +26,7 @@ from shiritori_device.hearing.ranking import (
 from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
 
 LONGEST_SECONDS = 12  # of anything longer, the end is heard: an answer follows the musing
+LIKELY_CALL = 0.5  # no second opinion may talk the device out of this
 MOST_THREADS = 4
 FAMILIAR = 4  # of 5
 
@@ -86,6 +87,8 @@ def listen(
         is_easy = not before and is_plain(rough, opinion)
         ranking = rough if is_easy else rank_finely(rough, opinions, weights)
         utterance = decide(ranking, opinion, expectation)
+        if utterance.outcome is Outcome.HELP and utterance.confidence >= LIKELY_CALL:
+            break
         # `base` now and then takes a clear わからない for no speech at all.
         if (utterance.readings or utterance.intent) and certainty(ranking) >= settled:
             break
