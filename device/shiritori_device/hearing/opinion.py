@@ -48,6 +48,11 @@ class Guess:
         return self.meaning.outcome is Outcome.NONE and self.meaning.intent is None
 
     @property
+    def is_listed(self) -> bool:
+        """It names a command, a call or a word of the lexicon."""
+        return bool(self.meaning.intent) or any(r in load_lexicon() for r in self.meaning.readings)
+
+    @property
     def is_wrapped(self) -> bool:
         """A word with more around it, as in えーと、さくらです."""
         return self.meaning.outcome is Outcome.WORD and len(self.text) - len(self.meaning.text) > 1
@@ -69,10 +74,10 @@ class Opinion:
         shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
         self.guesses = list(map(guess_from, texts, scores, shares))
         # With no pause after a filler, Whisper writes えーとさくらです as 江戸桜です.
-        read = guess_from(spelt(self.phonemes.likeliest), scores[0], 1.0)
-        may_be_a_command = any(guess.meaning.intent for guess in self.guesses)
-        if read.is_wrapped and read.meaning.known and not may_be_a_command:
-            self.guesses = [replace(g, share=g.share / 2) for g in (read, *self.guesses)]
+        if not any(guess.is_listed for guess in self.guesses):
+            read = guess_from(spelt(self.phonemes.likeliest), scores[0], 1.0)
+            if read.is_wrapped and read.is_listed:
+                self.guesses = [replace(g, share=g.share / 2) for g in (read, *self.guesses)]
 
     def likelihoods(self, spellings: Sequence[str]) -> list[float]:
         return self._whisper.likelihoods(self._encoded, spellings)
