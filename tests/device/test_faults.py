@@ -34,6 +34,20 @@ def test_kills_lose_and_double_no_turn(home):
     assert min(counts["resumed"], counts["answers"]) >= 3
 
 
+def test_a_restart_keeps_the_kana_that_the_device_changed_to(home):
+    sufferer = Sufferer(home, seed=1)
+    with game() as say:
+        reply = say("はい")
+        while reply["word"]:  # until the device runs out of る
+            unused = sufferer.words[reply["next"]]
+            unused.sort(key=lambda word: word.endswith("る"))
+            reply = say(unused.pop())
+    assert (reply["verdict"], reply["state"]) == ("ok", "listening")
+    assert reply["next"] != "る"
+    assert sufferer.suffer(kills=0)["resumed"] == 1
+    assert sufferer.wanted == reply["next"]
+
+
 def test_a_backup_during_a_game_holds_every_turn_so_far(settings, db, tmp_path):
     with game() as say:
         words = [say(line)["word"] for line in ("はい", "パス", "パス")]

@@ -43,8 +43,9 @@ class Sufferer:
         return self.counts
 
     def _start(self):
-        self.resuming = bool(self._rows("select 1 from contexts where state is not null"))
-        self.last_word = self._rows("select reading from turns where accepted order by rowid")[-1:]
+        saved = self._rows("select state from contexts where state is not null")
+        self.resuming = bool(saved)
+        self.wanted = self._wanted(json.loads(saved[-1][0])) if saved else None
         options = ["--resume"] if self.resuming else ["--theme", "none", "--seed", "1"]
         return subprocess.Popen(
             [SHIRITORI, "play", "--json", *options],
@@ -53,6 +54,16 @@ class Sufferer:
             bufsize=0,
             env=os.environ | {"SHIRITORI_HOME": str(self.home)},
         )
+
+    def _wanted(self, state):
+        words = self._rows("select reading from turns where accepted order by rowid")
+        if not words:
+            return None
+        [last_word] = words[-1]
+        if state["last_dry_at"] == len(state["chain"]):  # the device had no word, and changed kana
+            assert state["chain"][-1]["reading"] == last_word
+            return state["wanted"]
+        return next_kana(last_word)
 
     def _play(self, *, in_start_up):
         """Start-up lasts until the first word is judged, since that loads the dictionaries."""
@@ -80,9 +91,8 @@ class Sufferer:
 
     def _greeting(self, reply):
         self.counts["resumed"] += self.resuming
-        if self.resuming and reply["next"] and self.last_word:
-            wanted = next_kana(self.last_word[0][0])
-            assert reply["next"] == wanted, f"resumed on {reply['next']}, not on {wanted}"
+        if reply["next"] and self.wanted:
+            assert reply["next"] == self.wanted, f"resumed on {reply['next']}, not on {self.wanted}"
 
     def _kill_within(self, play, seconds):
         threading.Timer(self.random.uniform(0, seconds), play.kill).start()
