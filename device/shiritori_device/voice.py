@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from shiritori_core.live import Activity, Audio, Trouble
-from shiritori_device.game.speech import Sentence, Speech, VoiceStyle
-from shiritori_device.game.utterance import Expectation, Utterance
+from shiritori_device.language.speech import Sentence, Speech, VoiceStyle
+from shiritori_device.language.utterance import Expectation, Utterance
 
 
 @dataclass(frozen=True)

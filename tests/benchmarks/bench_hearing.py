@@ -21,10 +21,10 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from shiritori_core.settings import load_settings
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import Outcome, Utterance
 from shiritori_device.hearing.ranking import load_weights
 from shiritori_device.hearing.recogniser import Recogniser, listen, threads
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Outcome, Utterance
 from support import hearing_trials as trials
 from support.kokoro_voice import Kokoro
 from support.practice_speech import in_a_new_voice

@@ -14,12 +14,12 @@ from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR, plain_words
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE, silence
-from shiritori_device.game.speech import Ruby, VoiceStyle
-from shiritori_device.game.utterance import Expectation
-from shiritori_device.game.wording import fill
 from shiritori_device.hearing.models import model_folder
 from shiritori_device.hearing.recogniser import Recogniser, threads
 from shiritori_device.hearing.whisper import Whisper
+from shiritori_device.language.speech import Ruby, VoiceStyle
+from shiritori_device.language.utterance import Expectation
+from shiritori_device.language.wording import fill
 from shiritori_device.speaking.reader import Reader
 
 PROMPTS = 100

@@ -18,9 +18,9 @@ from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.agent.room import Room
 from shiritori_device.agent.stand_in import Clip, StandIn
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import Outcome, Utterance
 from shiritori_device.hearing.recogniser import Attempt
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Outcome, Utterance
 from shiritori_device.speaking.reader import Reader
 from shiritori_device.table import Table
 

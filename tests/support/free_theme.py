@@ -10,7 +10,7 @@ from shiritori_core.words.readings import listed_readings
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_core.words.themes import is_unsuitable, plain_words
 from shiritori_device.cli import main
-from shiritori_device.game.intents import intent_of
+from shiritori_device.language.intents import intent_of
 from shiritori_device.table import Table
 
 FREE_THEME = "楽器"

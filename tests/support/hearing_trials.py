@@ -8,9 +8,9 @@ from pathlib import Path
 from shiritori_core.words import kana
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.commands.hear import reported
-from shiritori_device.game.intents import intent_of
-from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.hearing.audio import read_audio
+from shiritori_device.language.intents import intent_of
+from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.speaking.synthesiser import synthesise
 
 PHRASES = Path(__file__).with_name("spoken_phrases.tsv")

@@ -9,11 +9,11 @@ from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.game import hints
 from shiritori_device.game.events import Cue, Event, Record, Say, Wait
-from shiritori_device.game.speech import caption
 from shiritori_device.game.state import Phase, State
 from shiritori_device.game.step import step
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import Intent, Outcome, Utterance
+from shiritori_device.language.speech import caption
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.table.setup import load_world
 
 SPEAKING_SECONDS = 6

@@ -12,8 +12,8 @@ from shiritori_device.agent.stretches import Stretch, Stretches
 from shiritori_device.agent.tasks import running
 from shiritori_device.agent.vad import LONGEST, joined
 from shiritori_device.audio import RATE, Samples
-from shiritori_device.game.utterance import CALLS, Expectation, Outcome, Utterance
 from shiritori_device.hearing.recogniser import Attempt
+from shiritori_device.language.utterance import CALLS, Expectation, Outcome, Utterance
 from shiritori_device.voice import Ear, Listening
 
 log = logging.getLogger(__name__)

@@ -16,8 +16,8 @@ from shiritori_device.agent.models import Models
 from shiritori_device.agent.sitting import Sitting
 from shiritori_device.agent.tasks import running
 from shiritori_device.agent.vad import detector
-from shiritori_device.game.speech import Sentence, Speech, VoiceStyle
 from shiritori_device.hearing.recogniser import Recogniser
+from shiritori_device.language.speech import Sentence, Speech, VoiceStyle
 from shiritori_device.speaking.reader import Reader, chime
 from shiritori_device.voice import Ear
 

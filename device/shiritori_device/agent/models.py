@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from shiritori_core.errors import Refusal
 from shiritori_device.audio import Samples
-from shiritori_device.game.utterance import Expectation
 from shiritori_device.hearing.recogniser import Attempt, Recogniser
+from shiritori_device.language.utterance import Expectation
 
 log = logging.getLogger(__name__)
 

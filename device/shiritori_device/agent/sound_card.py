@@ -12,7 +12,7 @@ from livekit import rtc
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 from shiritori_device.audio import QUIET, RATE, Samples, blocks, from_pcm, to_pcm
-from shiritori_device.game.speech import VoiceStyle
+from shiritori_device.language.speech import VoiceStyle
 from shiritori_device.speaking.reader import chime
 
 Side = Literal["microphone", "speaker"]

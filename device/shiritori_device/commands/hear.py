@@ -12,7 +12,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
 from shiritori_device.commands.batch import Result, Row, echo_result, run_batch
-from shiritori_device.game.utterance import Expectation, Outcome, Utterance
+from shiritori_device.language.utterance import Expectation, Outcome, Utterance
 
 if TYPE_CHECKING:
     from shiritori_device.hearing.recogniser import Recogniser

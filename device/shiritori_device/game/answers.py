@@ -10,10 +10,10 @@ from shiritori_device.game.events import Amend
 from shiritori_device.game.judging import judge_answer, shown
 from shiritori_device.game.opponent import adapted
 from shiritori_device.game.referee import Judgement, Verdict
-from shiritori_device.game.speech import Ruby
 from shiritori_device.game.state import Answer, Checkpoint, Link
-from shiritori_device.game.utterance import Intent, Outcome
-from shiritori_device.game.wording import sounds_like_blame
+from shiritori_device.language.speech import Ruby
+from shiritori_device.language.utterance import Intent, Outcome
+from shiritori_device.language.wording import sounds_like_blame
 
 LOSING = frozenset({Verdict.ENDS_IN_N, Verdict.REPEATED})
 PRAISE_CHANCE = 0.3

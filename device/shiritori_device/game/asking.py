@@ -4,7 +4,7 @@ from shiritori_device.game import answers, hints, hosting
 from shiritori_device.game.draft import Draft
 from shiritori_device.game.judging import shown
 from shiritori_device.game.state import Phase
-from shiritori_device.game.utterance import CALLS
+from shiritori_device.language.utterance import CALLS
 
 STAFF_WAIT = 60.0
 

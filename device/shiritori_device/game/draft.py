@@ -10,11 +10,11 @@ from shiritori_core.records.sessions import Turn, TurnKind
 from shiritori_device.game.events import Advice, Effect, Event, Question, Record
 from shiritori_device.game.opponent import Opponent
 from shiritori_device.game.referee import Judgement
-from shiritori_device.game.speech import Ruby, Sentence
 from shiritori_device.game.state import State
-from shiritori_device.game.utterance import Outcome, Utterance
-from shiritori_device.game.wording import Slot, fill
 from shiritori_device.game.world import World
+from shiritori_device.language.speech import Ruby, Sentence
+from shiritori_device.language.utterance import Outcome, Utterance
+from shiritori_device.language.wording import Slot, fill
 
 _NOTHING = Utterance(Outcome.NONE)
 

@@ -9,8 +9,8 @@ from shiritori_core.records.alerts import Reason
 from shiritori_core.records.sessions import Turn, Via
 from shiritori_core.words.themes import Word
 from shiritori_device.game.referee import Verdict
-from shiritori_device.game.speech import Speech, VoiceStyle
-from shiritori_device.game.utterance import Utterance
+from shiritori_device.language.speech import Speech, VoiceStyle
+from shiritori_device.language.utterance import Utterance
 
 
 class Cue(StrEnum):

@@ -5,8 +5,8 @@ from shiritori_device.game import answers, hints, hosting
 from shiritori_device.game.draft import Draft
 from shiritori_device.game.judging import fits_chain
 from shiritori_device.game.referee import Verdict
-from shiritori_device.game.utterance import CALLS, Intent
-from shiritori_device.game.wording import sounds_like_blame
+from shiritori_device.language.utterance import CALLS, Intent
+from shiritori_device.language.wording import sounds_like_blame
 
 MAX_TRIES = 3
 MAX_FAULTS = 3

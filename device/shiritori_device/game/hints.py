@@ -2,7 +2,7 @@
 
 from shiritori_core.words import kana
 from shiritori_device.game.draft import Draft
-from shiritori_device.game.speech import Ruby
+from shiritori_device.language.speech import Ruby
 
 KANA_AGAIN, CLUE, OPENING, OFFER = 1, 2, 3, 4
 OPENING_MORAE = 2

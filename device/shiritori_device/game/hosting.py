@@ -12,12 +12,12 @@ from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, find_theme, is_unsuitable
 from shiritori_device.game.draft import Draft
 from shiritori_device.game.events import RaiseAlert
-from shiritori_device.game.speech import Ruby
 from shiritori_device.game.state import Player, State
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import CALLS, Outcome
-from shiritori_device.game.wording import sounds_like_blame
 from shiritori_device.game.world import FREE, World
+from shiritori_device.language.speech import Ruby
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import CALLS, Outcome
+from shiritori_device.language.wording import sounds_like_blame
 
 OFFERED_THEMES = ("food", "animals", "plants")
 RECALLED_WORDS = 3

@@ -6,9 +6,9 @@ from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_device.game.draft import Draft
 from shiritori_device.game.events import IsInTheme, WhichReading
 from shiritori_device.game.referee import Judgement, Verdict, judge, lenient_starts
-from shiritori_device.game.speech import Ruby
 from shiritori_device.game.state import State
-from shiritori_device.game.utterance import Utterance
+from shiritori_device.language.speech import Ruby
+from shiritori_device.language.utterance import Utterance
 
 
 def accepted_starts(state: State) -> tuple[str, ...]:

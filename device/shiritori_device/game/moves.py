@@ -9,8 +9,8 @@ from shiritori_device.game.answers import adapt
 from shiritori_device.game.draft import Draft
 from shiritori_device.game.events import WhichWord
 from shiritori_device.game.referee import Verdict, judge
-from shiritori_device.game.speech import Ruby
 from shiritori_device.game.state import Link, Progress
+from shiritori_device.language.speech import Ruby
 
 # Breaking the chain again within this many words would spoil the game, so the device
 # borrows a word from outside the theme instead.

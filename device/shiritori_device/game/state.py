@@ -9,8 +9,8 @@ from shiritori_core.records.alerts import Reason
 from shiritori_core.records.sessions import Ending, Kind, Via
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
 from shiritori_core.words.themes import Word
-from shiritori_device.game.speech import VoiceStyle
-from shiritori_device.game.utterance import Utterance
+from shiritori_device.language.speech import VoiceStyle
+from shiritori_device.language.utterance import Utterance
 
 
 class Phase(StrEnum):

@@ -8,8 +8,8 @@ from shiritori_device.game.draft import Draft, NeedsAdvice
 from shiritori_device.game.events import Ask, Cue, Effect, Event, Say, Wait, WhichIntent
 from shiritori_device.game.state import Phase, State
 from shiritori_device.game.transitions import RESTING, STOPPED, TRANSITIONS, Transition, Trigger
-from shiritori_device.game.utterance import CALLS, Intent, Outcome
 from shiritori_device.game.world import World
+from shiritori_device.language.utterance import CALLS, Intent, Outcome
 
 _CUES = {Outcome.WORD: Cue.WORD, Outcome.CONFIRM: Cue.UNSURE, Outcome.AGAIN: Cue.UNCLEAR}
 _SIGNS_OF_LIFE = frozenset({*Intent, *_CUES.values(), Cue.TOUCHING})

@@ -9,7 +9,7 @@ from shiritori_device.game.events import Cue
 from shiritori_device.game.hosting import closing
 from shiritori_device.game.judging import fits_chain
 from shiritori_device.game.state import Phase as P
-from shiritori_device.game.utterance import CALLS, Intent
+from shiritori_device.language.utterance import CALLS, Intent
 
 Trigger = Cue | Intent
 

@@ -9,11 +9,11 @@ from shiritori_core.words.themes import Word
 from shiritori_device.game.hosting import plain_names
 from shiritori_device.game.judging import accepted_starts
 from shiritori_device.game.opponent import Opponent
-from shiritori_device.game.speech import Sentence
 from shiritori_device.game.state import Phase, State
-from shiritori_device.game.utterance import Expectation
-from shiritori_device.game.wording import fixed_sentences
 from shiritori_device.game.world import World
+from shiritori_device.language.speech import Sentence
+from shiritori_device.language.utterance import Expectation
+from shiritori_device.language.wording import fixed_sentences
 
 QUESTIONS = (Phase.GREETING, Phase.CONFIRMING, Phase.CLARIFYING, Phase.CHECKING_IN, Phase.GAME_OVER)
 CHOICES = 3

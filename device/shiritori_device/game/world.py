@@ -8,7 +8,7 @@ from shiritori_core.live import PLAIN
 from shiritori_core.words import kana
 from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
 from shiritori_core.words.themes import FAMILIAR, Theme, Word
-from shiritori_device.game.wording import sounds_like_blame
+from shiritori_device.language.wording import sounds_like_blame
 
 FREE = "free"  # the ID of a theme that a resident named, and that only an adviser knows
 

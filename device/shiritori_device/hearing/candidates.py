@@ -13,10 +13,10 @@ from rapidfuzz.process import cdist
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import plain_words
-from shiritori_device.game.intents import SPOKEN_FORMS
-from shiritori_device.game.utterance import CALLS, Expectation, Intent
 from shiritori_device.hearing.opinion import Guess, Opinion
 from shiritori_device.hearing.phonemes import EARS, phonemes
+from shiritori_device.language.intents import SPOKEN_FORMS
+from shiritori_device.language.utterance import CALLS, Expectation, Intent
 
 SEARCH_EAR = EARS["length_blind"]
 MOST_LIKELY_WORDS = 60

@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import replace
 
 from shiritori_core.words import kana
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.hearing.acoustics import voicing
 from shiritori_device.hearing.candidates import Candidate
 from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, NO_SPEECH, Opinion
 from shiritori_device.hearing.ranking import Ranking
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 
 TAKE = 0.93  # below this, a question costs less than a wrong word would
 CONFIRM = 0.12  # below this, the question would nearly always get a no

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shiritori_core.words import kana
-from shiritori_device.game.utterance import CALLS, Intent
 from shiritori_device.hearing.candidates import Candidate
 from shiritori_device.hearing.opinion import Guess, Opinion
 from shiritori_device.hearing.phonemes import EARS, distances, phonemes
+from shiritori_device.language.utterance import CALLS, Intent
 
 Column = NDArray[np.float64]
 Evidence = dict[str, Column]

@@ -10,12 +10,12 @@ from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_device.audio import RATE, Samples
-from shiritori_device.game.intents import intent_of
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import Outcome, Utterance
 from shiritori_device.hearing.phoneme_reader import SAMPLES_A_FRAME, PhonemeReader
 from shiritori_device.hearing.phonemes import spelt
 from shiritori_device.hearing.whisper import Whisper
+from shiritori_device.language.intents import intent_of
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Outcome, Utterance
 
 BEAMS = 3
 LONGEST_WORD_MORAE = 9

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from shiritori_core.words import kana
-from shiritori_device.game.utterance import CALLS, Expectation, Intent
 from shiritori_device.hearing import evidence
 from shiritori_device.hearing.candidates import Candidate, load_vocabulary
 from shiritori_device.hearing.evidence import Column, Evidence
 from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, NO_SPEECH, Opinion
+from shiritori_device.language.utterance import CALLS, Expectation, Intent
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 Weights = Mapping[str, Mapping[str, float]]

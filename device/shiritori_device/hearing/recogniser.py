@@ -11,7 +11,6 @@ from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import plain_words
 from shiritori_device.audio import RATE, Samples, silence
-from shiritori_device.game.utterance import Expectation, Intent, Outcome, Utterance
 from shiritori_device.hearing.decision import MOST_CANDIDATES, TAKE, certainty, decide
 from shiritori_device.hearing.models import PROFILES, model_folder, require_models
 from shiritori_device.hearing.opinion import Opinion
@@ -24,6 +23,7 @@ from shiritori_device.hearing.ranking import (
     rank_roughly,
 )
 from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
+from shiritori_device.language.utterance import Expectation, Intent, Outcome, Utterance
 
 LONGEST_SECONDS = 12  # of anything longer, the end is heard: an answer follows the musing
 LIKELY_CALL = 0.5  # no second opinion may talk the device out of this

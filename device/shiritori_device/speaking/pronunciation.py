@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pyopenjtalk.types import NJDFeature
 
 from shiritori_core.words.kana import modern, morae, sound, to_hiragana, to_katakana
-from shiritori_device.game.speech import Ruby, Sentence
+from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.speaking.synthesiser import analyse
 
 # Stands where a Ruby was while the text after it is analysed, so that a particle stays a

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from shiritori_device.audio import RATE, Samples, silence
-from shiritori_device.game.speech import Speech, VoiceStyle
+from shiritori_device.language.speech import Speech, VoiceStyle
 from shiritori_device.speaking.pronunciation import Clause, clauses
 from shiritori_device.speaking.synthesiser import voiced
 

@@ -21,11 +21,11 @@ from shiritori_device.game.events import (
     Say,
     Wait,
 )
-from shiritori_device.game.speech import caption
 from shiritori_device.game.state import Phase, State
 from shiritori_device.game.step import is_call, step
-from shiritori_device.game.utterance import Utterance
 from shiritori_device.game.world import World
+from shiritori_device.language.speech import caption
+from shiritori_device.language.utterance import Utterance
 from shiritori_device.table.alerts import Alerts
 from shiritori_device.table.consulting import Consultant
 from shiritori_device.table.recorder import Recorder

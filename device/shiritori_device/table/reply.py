@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from shiritori_device.game.events import Say
-from shiritori_device.game.speech import caption
 from shiritori_device.game.state import Phase, State
+from shiritori_device.language.speech import caption
 
 
 @dataclass(frozen=True)

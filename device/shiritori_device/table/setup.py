@@ -17,10 +17,10 @@ from shiritori_core.records.sessions import recent_openers, recent_vocabulary
 from shiritori_core.records.themes import all_themes
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, builtin_themes, plain_words
-from shiritori_device.game.speech import VoiceStyle
 from shiritori_device.game.state import Player, State
-from shiritori_device.game.understanding import understand
 from shiritori_device.game.world import World
+from shiritori_device.language.speech import VoiceStyle
+from shiritori_device.language.understanding import understand
 
 # With several people thinking, a long silence only drains the room.
 GROUP_WAIT_SECONDS = 12
@@ -28,7 +28,9 @@ GROUP_WAIT_SECONDS = 12
 
 @cache
 def phrases() -> Mapping[str, Sequence[str]]:
-    return tomllib.loads((files("shiritori_device.game") / "phrases.toml").read_text("utf-8-sig"))
+    return tomllib.loads(
+        (files("shiritori_device.language") / "phrases.toml").read_text("utf-8-sig")
+    )
 
 
 @cache

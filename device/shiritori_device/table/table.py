@@ -23,8 +23,8 @@ from shiritori_core.settings import Settings, load_settings
 from shiritori_device.game.events import Cue
 from shiritori_device.game.state import Phase, State
 from shiritori_device.game.transitions import STOPPED
-from shiritori_device.game.utterance import Intent
 from shiritori_device.game.world import World
+from shiritori_device.language.utterance import Intent
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.consulting import Consultant, residents_names

@@ -13,8 +13,8 @@ from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.theme_lists import FOLDER, read_listings
 from shiritori_core.words.themes import FAMILIAR, builtin_themes, is_unsuitable, plain_words
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import Outcome
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Outcome
 from shiritori_device.speaking.synthesiser import analyse
 from support.theme_games import RICH_THEMES
 

@@ -6,7 +6,7 @@ from shiritori_core.words.rules import HouseRules, next_kana
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.game.events import Amend, Cue, RaiseAlert
 from shiritori_device.game.state import Link, Phase, Player
-from shiritori_device.game.utterance import Outcome, Utterance
+from shiritori_device.language.utterance import Outcome, Utterance
 from support.simulation import Game
 from support.small_world import after
 

@@ -9,8 +9,8 @@ import pytest
 from shiritori_device.game.events import Amend, Cue, RaiseAlert, Wait
 from shiritori_device.game.state import Phase, Player
 from shiritori_device.game.transitions import OPEN
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import Outcome, Utterance
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Outcome, Utterance
 from support.simulation import Game
 from support.small_world import WORDS, after, small_world
 

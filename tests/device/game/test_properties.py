@@ -16,8 +16,8 @@ from shiritori_device.game.events import Ask, Cue, Event, WhichIntent, WhichRead
 from shiritori_device.game.state import Phase, Player
 from shiritori_device.game.step import step
 from shiritori_device.game.transitions import RESTING
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import CALLS, Intent, Outcome, Utterance
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import CALLS, Intent, Outcome, Utterance
 from shiritori_device.table.recorder import SAVED_STATE
 from shiritori_device.table.setup import avoided
 from support.simulation import Game, default_world

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from shiritori_core.words import kana
 from shiritori_core.words.themes import plain_words
-from shiritori_device.game.intents import SPOKEN_FORMS, intent_of
-from shiritori_device.game.understanding import understand
-from shiritori_device.game.utterance import CALLS, Intent, Outcome
+from shiritori_device.language.intents import SPOKEN_FORMS, intent_of
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import CALLS, Intent, Outcome
 
 CASES = Path(__file__).parents[2] / "cases"
 UTTERANCES = (CASES / "utterances.tsv").read_text(encoding="utf-8").splitlines()

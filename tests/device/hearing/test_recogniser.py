@@ -8,8 +8,8 @@ import pytest
 from shiritori_core.settings import Settings
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE, silence
-from shiritori_device.game.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.hearing.recogniser import Attempt, Recogniser
+from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.speaking.synthesiser import synthesise
 from support.hearing_trials import VOICES
 

@@ -5,8 +5,8 @@ import pytest
 from faster_whisper import decode_audio
 
 from shiritori_device.audio import RATE
-from shiritori_device.game.utterance import Expectation, Outcome
 from shiritori_device.hearing.audio import read_audio
+from shiritori_device.language.utterance import Expectation, Outcome
 from support.hearing_trials import heard_in, marks, recorded_trials, tally
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from yarl import URL
 
 from shiritori_core.records.residents import Resident, save_resident
-from shiritori_device.game.utterance import Outcome, Utterance
+from shiritori_device.language.utterance import Outcome, Utterance
 from shiritori_device.voice import SilentVoice
 from support.dashboard import PASSWORD
 from support.screen import (

@@ -5,7 +5,7 @@ import pytest
 from shiritori_core.words import kana
 from shiritori_core.words.themes import plain_words
 from shiritori_device.audio import RATE, levels
-from shiritori_device.game.speech import Ruby, VoiceStyle
+from shiritori_device.language.speech import Ruby, VoiceStyle
 from shiritori_device.speaking import reader
 from shiritori_device.speaking.pronunciation import clauses
 from shiritori_device.speaking.reader import Reader, chime

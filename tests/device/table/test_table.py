@@ -11,8 +11,8 @@ from shiritori_core.errors import Refusal
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.records.contexts import StaleWriter
 from shiritori_core.records.residents import Resident, get_resident, save_resident
-from shiritori_device.game.speech import caption
-from shiritori_device.game.understanding import understand
+from shiritori_device.language.speech import caption
+from shiritori_device.language.understanding import understand
 from shiritori_device.table import Table, host
 from shiritori_device.table import table as table_module
 from shiritori_device.table.alerts import chime_volume

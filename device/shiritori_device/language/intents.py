@@ -7,9 +7,9 @@ from typing import NamedTuple
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.readings import listed_readings
-from shiritori_device.game.nouns import Noun, is_spelt_as_common_noun, listed_noun
-from shiritori_device.game.utterance import CALLS, Intent
-from shiritori_device.game.wrapping import (
+from shiritori_device.language.nouns import Noun, is_spelt_as_common_noun, listed_noun
+from shiritori_device.language.utterance import CALLS, Intent
+from shiritori_device.language.wrapping import (
     PHRASES,
     any_of,
     cores_of,

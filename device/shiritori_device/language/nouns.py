@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
 from shiritori_core.words.readings import listed_readings, readings_of
-from shiritori_device.game.wrapping import Core, cores_of, is_aside, pieces_of, without_asides
+from shiritori_device.language.wrapping import Core, cores_of, is_aside, pieces_of, without_asides
 
 MOST_PIECES = 4
 # An ending this short is also the tail of many words, so it comes off everyday words only.

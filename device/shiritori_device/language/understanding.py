@@ -5,10 +5,10 @@ from types import MappingProxyType
 
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import tokens
-from shiritori_device.game.intents import LONGEST_UTTERANCE, meaning_of
-from shiritori_device.game.nouns import noun_in
-from shiritori_device.game.utterance import CALLS, Intent, Outcome, Utterance
-from shiritori_device.game.wrapping import pieces_of, without_asides
+from shiritori_device.language.intents import LONGEST_UTTERANCE, meaning_of
+from shiritori_device.language.nouns import noun_in
+from shiritori_device.language.utterance import CALLS, Intent, Outcome, Utterance
+from shiritori_device.language.wrapping import pieces_of, without_asides
 
 LONGEST_UNKNOWN_WORD = 12  # characters; anything longer that no dictionary has is talk
 SHORTEST_TALK_IN_KANA = 8

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from shiritori_device.game.speech import Ruby, Sentence, Speech
+from shiritori_device.language.speech import Ruby, Sentence, Speech
 
 Slot = str | Ruby | tuple[str | Ruby, ...]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from shiritori_core.words import kana
 
 PHRASES: dict[str, dict[str, list[str]]] = tomllib.loads(
-    files("shiritori_device.game").joinpath("intents.toml").read_text(encoding="utf-8")
+    files("shiritori_device.language").joinpath("intents.toml").read_text(encoding="utf-8")
 )
 LONGEST_WRAPPER = 14  # characters in one filler or ending
 

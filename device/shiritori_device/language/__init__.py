@@ -1,0 +1,1 @@
+"""Text in, meaning out; and what the table says."""
