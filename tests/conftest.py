@@ -11,6 +11,14 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 KEPT_VARIABLES = {"SHIRITORI_MODELS", "SHIRITORI_SPEECH"}
+SLOW_FIXTURES = {"launch_chromium", "recogniser", "speech", "https"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("long"):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

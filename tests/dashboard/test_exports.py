@@ -86,6 +86,7 @@ def test_a_refusal_writes_nothing(tmp_path, name, options, cause):
     assert not (tmp_path / name).exists()
 
 
+@pytest.mark.slow
 def test_eight_in_the_morning_in_japan_is_that_day_whatever_the_machines_zone(db, client, tmp_path):
     hana = add_resident(db)
     session = add_session(db, [hana], [device(), said()], datetime(2025, 6, 1, 8, tzinfo=JAPAN))

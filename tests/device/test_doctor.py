@@ -34,6 +34,7 @@ def findings(found):
     return {check.id: check.finding for check in found}
 
 
+@pytest.mark.slow
 def test_a_table_with_no_models_says_so_and_answers_for_doctor(no_models):
     pipe = subprocess.PIPE
     command = [SHIRITORI, "run", "--no-dashboard"]

@@ -4,6 +4,8 @@ import json
 import subprocess
 from contextlib import closing, contextmanager
 
+import pytest
+
 from shiritori_core.backups.folders import back_up
 from shiritori_core.backups.snapshots import restore
 from shiritori_core.health import standing_warnings
@@ -11,6 +13,8 @@ from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings, load_settings
 from support.appliance import NOW, PASSPHRASE, SHIRITORI, column, record_session, small_disk
 from support.kills import Sufferer
+
+pytestmark = pytest.mark.slow
 
 
 @contextmanager

@@ -51,6 +51,7 @@ def test_resume_goes_on_with_the_same_kana():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(["--theme", "moon"], "moon"), (["--resident", "404"], "404"), (["--resume"], "unfinished")],

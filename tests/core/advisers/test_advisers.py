@@ -46,6 +46,7 @@ def test_there_are_none_without_both_an_address_and_a_model(settings):
         assert Advisers.from_settings(settings.model_copy(update=given)) is None
 
 
+@pytest.mark.slow
 def test_openai_is_not_loaded_while_the_llm_is_off():
     check = "import sys, shiritori_core.advisers; sys.exit('openai' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -2,6 +2,7 @@ import asyncio
 import time
 
 import numpy as np
+import pytest
 
 from shiritori_device.agent.browser import BURST, LARGEST_FEED, BrowserLink
 from shiritori_device.agent.line import Line
@@ -12,6 +13,8 @@ from shiritori_device.language.utterance import Expectation
 from shiritori_device.speaking.reader import chime
 from shiritori_device.voice import Listening
 from support.spoken import READER, said, shared_recogniser
+
+pytestmark = pytest.mark.slow
 
 HELLO = (("こんにちは。",),)
 

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from shiritori_device.cli import main
 
+pytestmark = pytest.mark.slow
+
 SHIRITORI = str(Path(sys.executable).with_name("shiritori"))
 OFFLINE = ["unshare", "--net", "--map-root-user"]
 

@@ -14,6 +14,8 @@ from shiritori_device.table import Table
 from support.spoken import READER, opening_with, said, shared_recogniser
 from support.virtual_card import virtual_card
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def card():

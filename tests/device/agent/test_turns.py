@@ -16,6 +16,8 @@ from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.speaking import reader
 from support.spoken import echo, said, scene, shared_recogniser
 
+pytestmark = pytest.mark.slow
+
 
 def through(hear):
     """A recogniser that calls `hear(real_hear, samples, ...)`."""

@@ -5,6 +5,8 @@ from shiritori_device.agent.vad import LEAD_IN, WINDOW, speech_in
 from shiritori_device.audio import RATE, silence
 from shiritori_device.speaking.synthesiser import synthesise
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("word", ["木", "歯", "酢", "目", "牛", "靴"])
 @pytest.mark.parametrize("decibels", [0, -20, -30])

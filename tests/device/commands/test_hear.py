@@ -8,6 +8,8 @@ from shiritori_device.audio import RATE, silence, to_pcm
 from shiritori_device.cli import main
 from shiritori_device.speaking.synthesiser import synthesise
 
+pytestmark = pytest.mark.slow
+
 
 def hear(*arguments):
     return CliRunner().invoke(main, ["hear", *map(str, arguments)], catch_exceptions=False)
