@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 RATE = 16_000
 BLOCK = RATE // 100  # the 10 ms that the echo canceller works on
+WINDOW = 512  # the samples that Silero judges at a time
 
 Samples = NDArray[np.float32]
 

@@ -48,7 +48,7 @@ def run_checks(
 
 
 def _sound_checks() -> list[Check]:
-    command = [sys.executable, "-m", "shiritori_device.sound_probe"]
+    command = [sys.executable, "-m", "shiritori_device.sound.probe"]
     try:
         probe = subprocess.run(command, capture_output=True, check=True, timeout=PROBE_SECONDS)
         level, played = json.loads(probe.stdout)

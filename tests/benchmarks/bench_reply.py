@@ -16,11 +16,11 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from shiritori_core.live import StartRequest
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice
-from shiritori_device.agent.room import Room
-from shiritori_device.agent.stand_in import Clip, StandIn
 from shiritori_device.hearing.recogniser import Attempt
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Outcome, Utterance
+from shiritori_device.simulation.room import Room
+from shiritori_device.simulation.stand_in import Clip, StandIn
 from shiritori_device.speaking.reader import Reader
 from shiritori_device.table import Table
 

@@ -10,8 +10,8 @@ import psutil
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice
-from shiritori_device.agent.room import Room
-from shiritori_device.agent.stand_in import Clip
+from shiritori_device.simulation.room import Room
+from shiritori_device.simulation.stand_in import Clip
 from shiritori_device.table import Table
 
 SESSIONS = 200

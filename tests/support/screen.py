@@ -8,8 +8,8 @@ from shiritori_core.health import check_disk
 from shiritori_core.records.themes import create_theme
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.themes import Word
-from shiritori_device.agent.browser import BrowserLink
 from shiritori_device.screen.server import serve_screen
+from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.table import Table
 from shiritori_device.voice import SilentVoice
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from livekit import rtc
 
 from shiritori_core.words.kana import modern
-from shiritori_device.agent.line import Line
 from shiritori_device.agent.stretches import Stretch, Stretches
-from shiritori_device.agent.tasks import running
 from shiritori_device.agent.vad import LONGEST, joined
 from shiritori_device.audio import RATE, Samples
 from shiritori_device.hearing.recogniser import Attempt
 from shiritori_device.language.utterance import CALLS, Expectation, Outcome, Utterance
+from shiritori_device.sound.line import Line
+from shiritori_device.tasks import running
 from shiritori_device.voice import Ear, Listening
 
 log = logging.getLogger(__name__)

@@ -8,17 +8,17 @@ from typing import Literal, Self
 from shiritori_core.errors import Refusal
 from shiritori_core.live import Audio, Trouble
 from shiritori_core.settings import Settings
-from shiritori_device.agent.browser import BrowserLink
-from shiritori_device.agent.card_link import CardLink
-from shiritori_device.agent.line import AudioPath, Line
 from shiritori_device.agent.memory import release_memory
 from shiritori_device.agent.models import Models
 from shiritori_device.agent.sitting import Sitting
-from shiritori_device.agent.tasks import running
 from shiritori_device.agent.vad import detector
 from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.language.speech import Sentence, Speech, VoiceStyle
+from shiritori_device.sound.browser import BrowserLink
+from shiritori_device.sound.card_link import CardLink
+from shiritori_device.sound.line import AudioPath, Line
 from shiritori_device.speaking.reader import Reader, chime
+from shiritori_device.tasks import running
 from shiritori_device.voice import Ear
 
 

@@ -10,10 +10,10 @@ from livekit import rtc
 from livekit.agents import Agent, AgentSession, ModelSettings, stt
 from livekit.agents.voice import io
 
-from shiritori_device.agent.line import Line
 from shiritori_device.agent.listener import Listener
 from shiritori_device.agent.vad import to_frame
 from shiritori_device.audio import RATE, from_pcm
+from shiritori_device.sound.line import Line
 
 # LiveKit gives this warning at every close of a session whose turns it doesn't end itself.
 logging.getLogger("livekit.agents").addFilter(

@@ -9,12 +9,13 @@ from livekit import rtc
 from livekit.agents import AgentSession
 
 from shiritori_core.live import Activity
-from shiritori_device.agent.line import AudioPath, Line
 from shiritori_device.agent.listener import Listener
 from shiritori_device.agent.models import Models
 from shiritori_device.agent.session import agent_session
 from shiritori_device.agent.vad import to_frame
+from shiritori_device.agent.webrtc import echo_suppressor
 from shiritori_device.audio import Samples
+from shiritori_device.sound.line import AudioPath, Line
 from shiritori_device.voice import Ear
 
 
@@ -22,7 +23,7 @@ class Sitting:
     _session: AgentSession[None]
 
     def __init__(self, ear: Ear, models: Models) -> None:
-        self.line = Line(microphone=True)
+        self.line = Line(microphone=True, suppress=echo_suppressor())
         self._ear = ear
         self._models = models
         self._listener = Listener(self.line, ear, models.recognise, self._show_soon)

@@ -10,10 +10,10 @@ import numpy as np
 from livekit import rtc
 from livekit.agents.vad import VADEvent, VADEventType, VADStream
 
-from shiritori_device.agent.line import Line
-from shiritori_device.agent.tasks import running
 from shiritori_device.agent.vad import LONGEST, PAUSE, open_stream, samples_of
 from shiritori_device.audio import RATE, Samples
+from shiritori_device.sound.line import Line
+from shiritori_device.tasks import running
 from shiritori_device.voice import Listening
 
 

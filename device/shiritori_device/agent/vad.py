@@ -10,13 +10,12 @@ from livekit import rtc
 from livekit.agents.vad import VAD, VADEvent, VADEventType, VADStream
 from livekit.plugins import silero
 
-from shiritori_device.audio import RATE, Samples, from_pcm, silence, to_pcm
+from shiritori_device.audio import RATE, WINDOW, Samples, from_pcm, silence, to_pcm
 
 # Silero's usual 0.5 misses quiet one-mora words. The recogniser rejects the clatter that this
 # lets in, whereas a missed answer is lost for good.
 OPENS_AT = 0.25
 CLOSES_AT = 0.15
-WINDOW = 512  # the samples that Silero judges at a time
 LEAD_IN = 0.3  # keeps a soft first sound, such as す or ふ
 # Recognition starts after this much silence. Whether the answer is over is decided later.
 PAUSE = 0.19

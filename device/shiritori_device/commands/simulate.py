@@ -15,7 +15,7 @@ from shiritori_device.commands.batch import Result, batch_rows, echo_result
 from shiritori_device.commands.options import SessionOptions, begin, session_options
 
 if TYPE_CHECKING:
-    from shiritori_device.agent.stand_in import Clip
+    from shiritori_device.simulation.stand_in import Clip
 
 MOST_TURNS = 5000
 LONGEST_SESSION_MINUTES = 60
@@ -56,7 +56,7 @@ def simulate(
 
 def _clips(index: Path, set_name: str) -> list["Clip"]:
     from shiritori_core.words.kana import to_hiragana
-    from shiritori_device.agent.stand_in import Clip
+    from shiritori_device.simulation.stand_in import Clip
 
     clips = [
         Clip(to_hiragana(row["reading"]), row["file"], index.parent / row["file"])
@@ -71,9 +71,9 @@ async def _simulate(
 ) -> None:
     from shiritori_core.settings import load_settings
     from shiritori_device.agent.live_voice import LiveVoice
-    from shiritori_device.agent.room import Room
-    from shiritori_device.agent.stand_in import StandIn
     from shiritori_device.audio import to_pcm
+    from shiritori_device.simulation.room import Room
+    from shiritori_device.simulation.stand_in import StandIn
     from shiritori_device.table import Table
 
     settings, room = load_settings(), Room()

@@ -13,12 +13,12 @@ from pydantic import ValidationError
 from shiritori_core.errors import Refusal
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
-from shiritori_device.agent.browser import BrowserLink
 from shiritori_device.screen.access import DOOR, Door
 from shiritori_device.screen.api import Checks, LiveApi
 from shiritori_device.screen.entrance import Entrance
 from shiritori_device.screen.menu import Menu
 from shiritori_device.screen.sockets import Sockets
+from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.table import Table
 
 MAX_BODY_BYTES = 16_384

@@ -8,9 +8,9 @@ from typing import Any
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from shiritori_device.agent.browser import BrowserLink
 from shiritori_device.screen.access import DOOR, admit
 from shiritori_device.screen.api import shown_on_screen
+from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.table import Table
 
 MAX_SOCKETS = 32

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shiritori_device.agent.browser import BrowserLink
+from shiritori_device.sound.browser import BrowserLink
 from support.screen import LARGE, SMALL, Device, open_page
 from support.screen_states import STATES, StagedTable, fill_home, visit_states
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from shiritori_device.agent.browser import BrowserLink
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import RATE, silence, to_pcm
+from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.speaking.synthesiser import synthesise
 from shiritori_device.table import Table
 from support.screen import (

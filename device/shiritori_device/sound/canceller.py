@@ -5,12 +5,14 @@ the room subtracts what it can first, and a voice that stands clear of the rest 
 """
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
-from livekit import rtc
 
-from shiritori_device.agent.vad import to_frame
-from shiritori_device.audio import BLOCK, QUIET, Samples, from_pcm
+from shiritori_device.audio import BLOCK, QUIET, Samples
+
+# Given a block as played and a block as heard, returns the second with no echo left in it.
+Suppress = Callable[[Samples, Samples], Samples]
 
 # All of these count blocks.
 ROOM_LENGTH = 60  # the card's delay and the room's reverberation together
@@ -55,8 +57,8 @@ class RoomModel:
 
 
 class Canceller:
-    def __init__(self) -> None:
-        self._webrtc = rtc.AudioProcessingModule(echo_cancellation=True)
+    def __init__(self, suppress: Suppress) -> None:
+        self._suppress = suppress
         self._room = RoomModel()
         self._unpaired: deque[Samples] = deque(maxlen=MOST_UNPAIRED)
         self._played_levels = deque([0.0], maxlen=ECHO_LASTS)
@@ -73,12 +75,10 @@ class Canceller:
         if not loudest:
             return block
         rest = self._room.without_echo(played, block)
-        frame = to_frame(rest)
-        self._webrtc.process_reverse_stream(to_frame(played))
-        self._webrtc.process_stream(frame)
+        suppressed = self._suppress(played, rest)
         if self._holds_a_voice(float(np.linalg.norm(rest)) / loudest):
             return rest
-        return from_pcm(frame.data)
+        return suppressed
 
     def _paired_block(self) -> Samples:
         """What played as this block was heard. The speaker may have had a head start."""

@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 import numpy as np
 
-from shiritori_device.agent.line import Line, each_block
-from shiritori_device.agent.tasks import running
 from shiritori_device.audio import QUIET, RATE, Samples, from_pcm, to_pcm
+from shiritori_device.sound.line import Line, each_block
+from shiritori_device.tasks import running
 
 LARGEST_FEED = 2 * RATE  # bytes: one second
 BURST = 3.0  # seconds of sound that may come at once, after a stall in the network

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Literal
 
+import av
 import numpy as np
-from livekit import rtc
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
@@ -95,8 +95,14 @@ def _started(kind: Any, index: int, rate: int, callback: Callable[..., None]) ->
 
 
 def _resampler(from_rate: int, to_rate: int) -> Callable[[bytes], bytes]:
-    resampler = rtc.AudioResampler(from_rate, to_rate)
-    return lambda pcm: b"".join(bytes(frame.data) for frame in resampler.push(bytearray(pcm)))
+    resampler = av.AudioResampler("s16", "mono", to_rate)
+
+    def resample(pcm: bytes) -> bytes:
+        frame = av.AudioFrame.from_ndarray(np.frombuffer(pcm, "<i2")[None], "s16", "mono")
+        frame.sample_rate = from_rate
+        return b"".join(part.to_ndarray().tobytes() for part in resampler.resample(frame))
+
+    return resample
 
 
 def microphone_level(settings: Settings, seconds: float = 1.0) -> float:

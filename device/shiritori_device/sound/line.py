@@ -9,9 +9,9 @@ from typing import Protocol
 
 import numpy as np
 
-from shiritori_device.agent.echo import EchoGuard
-from shiritori_device.agent.vad import WINDOW
-from shiritori_device.audio import BLOCK, QUIET, RATE, Samples, blocks, silence
+from shiritori_device.audio import BLOCK, QUIET, RATE, WINDOW, Samples, blocks, silence
+from shiritori_device.sound.canceller import Suppress
+from shiritori_device.sound.echo import EchoGuard
 
 RUN_OUT = 0.2  # seconds that a speaker may still hold after it took the last block
 TICK = 0.05
@@ -24,9 +24,9 @@ class Line:
     Only `take` may be called off the event loop.
     """
 
-    def __init__(self, *, microphone: bool) -> None:
+    def __init__(self, *, microphone: bool, suppress: Suppress = lambda _, heard: heard) -> None:
         self.microphone = microphone
-        self.echo = EchoGuard()
+        self.echo = EchoGuard(suppress)
         self.heard: asyncio.Queue[Samples] = asyncio.Queue()
         self.examined = 0  # samples that the detector has judged
         self.jobs = 0  # recognitions and syntheses under way

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import load_settings
-from shiritori_device.agent.sound_card import microphone_level, play_test_sound
+from shiritori_device.sound.card import microphone_level, play_test_sound
 
 
 def main() -> None:

@@ -7,9 +7,9 @@ import pytest
 
 from shiritori_core.errors import Refusal
 from shiritori_core.live import Action, StartRequest
-from shiritori_device.agent import sound_card
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import RATE, silence
+from shiritori_device.sound.card import find_microphone, microphone_level, play_test_sound
 from shiritori_device.table import Table
 from support.spoken import READER, opening_with, said, shared_recogniser
 from support.virtual_card import virtual_card
@@ -59,19 +59,19 @@ async def test_a_turn_is_played_on_a_card_that_was_unplugged_and_came_back(setti
 
 
 def test_the_doctors_level_and_test_sound(settings, card):
-    sound_card.find_microphone(settings)
-    assert sound_card.microphone_level(settings, 0.3) < -80
+    find_microphone(settings)
+    assert microphone_level(settings, 0.3) < -80
     with ThreadPoolExecutor() as threads, card.listening() as played:
         threads.submit(card.speak, 0.1 * np.sin(np.arange(3 * RATE) / 5))
-        assert sound_card.microphone_level(settings, 2) == pytest.approx(-20, abs=2)
-        sound_card.play_test_sound(settings)
+        assert microphone_level(settings, 2) == pytest.approx(-20, abs=2)
+        play_test_sound(settings)
         assert np.abs(played()).max() > 0.1
 
 
 async def test_a_named_microphone_that_is_missing_is_a_trouble(settings):
     settings = settings.model_copy(update={"microphone": "Jabra"})
     with pytest.raises(Refusal, match="Jabra"):
-        sound_card.find_microphone(settings)
+        find_microphone(settings)
     async with LiveVoice(settings, recogniser=shared_recogniser) as voice:
         assert voice.troubles() == ["microphone"]
 
@@ -81,7 +81,7 @@ async def test_no_portaudio_is_no_crash(settings, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
     with pytest.raises(Refusal, match="libportaudio2"):
-        sound_card.microphone_level(settings)
+        microphone_level(settings)
     unnamed = settings.model_copy(update={"microphone": None})
     async with LiveVoice(unnamed, recogniser=shared_recogniser) as voice:
         assert not voice.has_sound_card() and not voice.troubles()

@@ -10,9 +10,9 @@ from shiritori_core.errors import Refusal
 from shiritori_core.live import PLAIN, Action, SessionStatus
 from shiritori_core.words.kana import sound
 from shiritori_core.words.rules import starts_with
-from shiritori_device.agent.room import Room
 from shiritori_device.audio import Samples
 from shiritori_device.hearing.audio import read_audio
+from shiritori_device.simulation.room import Room
 from shiritori_device.speaking.synthesiser import synthesise
 from shiritori_device.table import Reply, Table
 

@@ -5,11 +5,10 @@ from collections import deque
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from shiritori_device.agent.canceller import Canceller
-from shiritori_device.agent.vad import LONGEST
 from shiritori_device.audio import BLOCK, RATE, Samples, levels, silence
+from shiritori_device.sound.canceller import Canceller, Suppress
 
-REMEMBERED_BLOCKS = round(2 * LONGEST * RATE / BLOCK)
+REMEMBERED_BLOCKS = 16 * RATE // BLOCK  # twice the longest stretch of speech
 LATEST_ECHO = RATE  # samples; a wireless speaker or a tablet can be this late
 JITTER = RATE // 5  # the microphone and the speaker each deliver in bursts
 # What is left after the canceller took away more than 14 dB is residue, and no voice.
@@ -25,8 +24,8 @@ SPEECH_BINS = slice(6, 110)  # about 200 to 3400 Hz, which the smallest speaker 
 class EchoGuard:
     """Cancels the echo, and checks what gets past. Positions count samples heard."""
 
-    def __init__(self) -> None:
-        self._canceller = Canceller()
+    def __init__(self, suppress: Suppress) -> None:
+        self._canceller = Canceller(suppress)
         self._played: deque[Samples] = deque(maxlen=REMEMBERED_BLOCKS)
         self._heard: deque[Samples] = deque(maxlen=REMEMBERED_BLOCKS)
         self.position = 0

@@ -8,11 +8,11 @@ from contextlib import asynccontextmanager
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
-from shiritori_device.agent import sound_card
-from shiritori_device.agent.line import Line, each_block
-from shiritori_device.agent.sound_card import Side, Stream
-from shiritori_device.agent.tasks import running
 from shiritori_device.audio import QUIET, Samples
+from shiritori_device.sound import card
+from shiritori_device.sound.card import Side, Stream
+from shiritori_device.sound.line import Line, each_block
+from shiritori_device.tasks import running
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ class CardLink:
     def _open(self, line: Line | None, loop: asyncio.AbstractEventLoop) -> None:
         self._close()
         try:
-            sound_card.find_microphone(self._settings)
+            card.find_microphone(self._settings)
             self.present = self._expected = True
         except Refusal:
             self.present = False
@@ -107,9 +107,9 @@ class CardLink:
 
         try:
             if side == "microphone":
-                self._streams[side] = sound_card.open_microphone(self._settings, hear)
+                self._streams[side] = card.open_microphone(self._settings, hear)
             else:
-                self._streams[side] = sound_card.open_speaker(self._settings, next_block)
+                self._streams[side] = card.open_speaker(self._settings, next_block)
             self._called_at[side] = time.monotonic()
         except Refusal as refusal:
             self._called_at.pop(side, None)

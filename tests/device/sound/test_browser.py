@@ -4,12 +4,12 @@ import time
 import numpy as np
 import pytest
 
-from shiritori_device.agent.browser import BURST, LARGEST_FEED, BrowserLink
-from shiritori_device.agent.line import Line
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import RATE, from_pcm, silence, to_pcm
 from shiritori_device.language.speech import VoiceStyle
 from shiritori_device.language.utterance import Expectation
+from shiritori_device.sound.browser import BURST, LARGEST_FEED, BrowserLink
+from shiritori_device.sound.line import Line
 from shiritori_device.speaking.reader import chime
 from shiritori_device.voice import Listening
 from support.spoken import READER, said, shared_recogniser

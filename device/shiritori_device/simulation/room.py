@@ -8,9 +8,8 @@ from itertools import chain, count, repeat
 
 import numpy as np
 
-from shiritori_device.agent.line import Line
-from shiritori_device.agent.vad import WINDOW
-from shiritori_device.audio import BLOCK, QUIET, RATE, Samples, blocks, levels, silence
+from shiritori_device.audio import BLOCK, QUIET, RATE, WINDOW, Samples, blocks, levels, silence
+from shiritori_device.sound.line import Line
 
 POLL = 0.001
 GLANCE = 0.2

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 
-from livekit.agents.utils.aio import cancel_and_wait
-
 
 @asynccontextmanager
 async def running(*jobs: Coroutine[None, None, None]) -> AsyncIterator[None]:
@@ -13,4 +11,6 @@ async def running(*jobs: Coroutine[None, None, None]) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        await cancel_and_wait(*tasks)
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)

@@ -1,0 +1,1 @@
+"""Sound in and out: the sound card, the browser, and the echo between speaker and microphone."""
