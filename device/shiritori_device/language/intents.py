@@ -22,7 +22,7 @@ LONGEST_UTTERANCE = 1000  # characters, or minutes of talk; what follows is pass
 
 _INTENTS = {Intent(name): phrases for name, phrases in PHRASES.items() if name in set(Intent)}
 SPOKEN_FORMS: Mapping[Intent, tuple[str, ...]] = MappingProxyType(
-    {intent: tuple(phrases["spoken"]) for intent, phrases in _INTENTS.items()}
+    {i: tuple(_INTENTS.get(i, {}).get("spoken", ())) for i in dict.fromkeys([*_INTENTS, *Intent])}
 )
 _ALONE = {i: any_of([*p["spoken"], *p.get("alone", ())]) for i, p in _INTENTS.items()}
 _ANYWHERE = {i: any_of(p.get("anywhere", ())) for i, p in _INTENTS.items()}

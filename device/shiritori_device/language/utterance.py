@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from shiritori_core.words.rules import starts_with
+
+FROG = "かえる"
+
 
 class Outcome(StrEnum):
     WORD = "word"  # take it
@@ -33,9 +37,99 @@ class Intent(StrEnum):
     UNWELL = "unwell"
     HOME = "home"
     HELP = "help"
+    DESPAIR = "despair"
+
+    SADNESS = "sadness"
+    THANKS = "thanks"  # kind words to the table
+
+    NEED_MEAL = "need_meal"
+    NEED_DRINK = "need_drink"
+    NEED_MEDICINE = "need_medicine"
+    NEED_FAMILY = "need_family"
+    NEED_OTHER = "need_other"
+
+    ASK_WHO = "ask_who"
+    ASK_DATE = "ask_date"
+    ASK_WORD = "ask_word"
+    ASK_RULES = "ask_rules"
+    ASK_COUNT = "ask_count"
+    ASK_RECORDING = "ask_recording"
+    ASK_OTHER = "ask_other"
+
+    QUIETER = "quieter"
+    FASTER = "faster"
+    HARDER = "harder"
+    EASIER = "easier"
+    NEW_THEME = "new_theme"
+    NO_HINTS = "no_hints"
+    BORED = "bored"
+    REQUEST_OTHER = "request_other"
 
 
-CALLS = frozenset({Intent.TOILET, Intent.PAIN, Intent.UNWELL, Intent.HOME, Intent.HELP})
+class Means(StrEnum):
+    """The kinds of thing that are said. An `Intent` is the finer kind within one."""
+
+    ANSWER = "answer"
+    CALL = "call"
+    DESPAIR = "despair"
+    SADNESS = "sadness"
+    NEED = "need"
+    QUESTION = "question"
+    REQUEST = "request"
+    TALK = "talk"
+    FINISH = "finish"
+    YES = "yes"
+    NO = "no"
+    HINT = "hint"
+    PASS = "pass"
+    REPEAT = "repeat"
+    UNDO = "undo"
+    CHALLENGE = "challenge"
+    AGAIN = "again"  # asks for another game
+    THINKING = "thinking"
+    UNKNOWN = "unknown"
+
+
+CALLS = frozenset(
+    {Intent.TOILET, Intent.PAIN, Intent.UNWELL, Intent.HOME, Intent.HELP, Intent.DESPAIR}
+)
+NEEDS = frozenset(intent for intent in Intent if intent.startswith("need_"))
+QUESTIONS = frozenset(intent for intent in Intent if intent.startswith("ask_"))
+REQUESTS = frozenset(
+    {
+        Intent.SLOWER,
+        Intent.FASTER,
+        Intent.LOUDER,
+        Intent.QUIETER,
+        Intent.HARDER,
+        Intent.EASIER,
+        Intent.NEW_THEME,
+        Intent.NO_HINTS,
+        Intent.BORED,
+        Intent.REQUEST_OTHER,
+    }
+)
+_NO_COMMANDS = NEEDS | QUESTIONS | {Intent.SADNESS, Intent.THANKS, Intent.THINKING}
+# Any other intent has a meaning of its own name.
+_MEANS = {
+    **dict.fromkeys(CALLS - {Intent.DESPAIR}, Means.CALL),
+    **dict.fromkeys(NEEDS, Means.NEED),
+    **dict.fromkeys(QUESTIONS, Means.QUESTION),
+    **dict.fromkeys(REQUESTS, Means.REQUEST),
+    Intent.THANKS: Means.TALK,
+    Intent.ONCE_MORE: Means.AGAIN,
+    Intent.CONTINUE: Means.YES,
+}
+
+
+def means_of(intent: Intent) -> Means:
+    return _MEANS.get(intent) or Means(intent.value)
+
+
+def outcome_of(intent: Intent) -> Outcome:
+    if intent in CALLS:
+        return Outcome.HELP
+    return Outcome.NONE if intent in _NO_COMMANDS else Outcome.COMMAND
 
 
 @dataclass(frozen=True)
@@ -46,13 +140,57 @@ class Utterance:
     readings: tuple[str, ...] = ()
     # False when no dictionary has the word, so that its reading is a guess.
     known: bool = True
-    # Set for COMMAND and HELP, and to THINKING on a NONE that was only a filler.
+    # Set for COMMAND and HELP, and on a NONE that was more than plain talk.
     intent: Intent | None = None
     # The word without its wrapping or, for anything else, all that was said.
     text: str = ""
     confidence: float = 1.0
     # The recogniser's best readings, for staff to pick from.
     candidates: tuple[str, ...] = ()
+    # Everything that was said, as typed or heard.
+    said: str = ""
+    # A call, despair or wish to finish that the table should first ask about.
+    doubtful: bool = False
+    # Talk, or an answer, that came with a memory or a remark worth acknowledging.
+    memory: bool = False
+    # The word that ASK_WORD asks about; empty for the last one played.
+    about: str = ""
+
+    @property
+    def means(self) -> Means | None:
+        """None for silence and noise. `means_in_turn` also knows the kana wanted."""
+        if self.intent:
+            return means_of(self.intent)
+        if self.outcome is Outcome.NONE:
+            return Means.TALK if self.said or self.text else None
+        return Means.ANSWER if self.known and self.readings else Means.UNKNOWN
+
+
+def fitting_reading(utterance: Utterance, starts: tuple[str, ...]) -> str | None:
+    """The likeliest of its readings that has one of these openings."""
+    fitting = (r for r in utterance.readings if any(starts_with(r, start) for start in starts))
+    return next(fitting, None)
+
+
+def is_frog(utterance: Utterance, starts: tuple[str, ...]) -> bool:
+    return utterance.intent is Intent.HOME and fitting_reading(utterance, starts) == FROG
+
+
+def means_in_turn(utterance: Utterance, starts: tuple[str, ...]) -> Means | None:
+    """When a kana is wanted, かえる may be the frog, and もう一度 asks to hear it again."""
+    if is_frog(utterance, starts):
+        return Means.ANSWER
+    return Means.REPEAT if starts and utterance.intent is Intent.ONCE_MORE else utterance.means
+
+
+def asks(utterance: Utterance, starts: tuple[str, ...]) -> bool:
+    """Whether the table first puts a question, when these openings are wanted."""
+    if is_frog(utterance, starts):
+        return False
+    if utterance.doubtful or utterance.outcome is Outcome.CONFIRM:
+        return True
+    reading = fitting_reading(utterance, starts)
+    return utterance.intent is not None and reading is not None and not reading.endswith("ん")
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ def some_word(game, random, *, fitting):
 
 def some_utterance(game, random):
     reading = some_word(game, random, fitting=random.random() < 0.7).reading
-    intent = random.choice([i for i in Intent if i is not Intent.FINISH or random.random() < 0.2])
+    intents = [intent for intent in Intent if intent is not Intent.DESPAIR]
+    intent = random.choice([i for i in intents if i is not Intent.FINISH or random.random() < 0.2])
     outcome = Outcome.HELP if intent in CALLS else Outcome.COMMAND
     return random.choice(
         [

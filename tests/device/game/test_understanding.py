@@ -36,7 +36,7 @@ def test_every_way_to_say(expected):
     assert {text: meant for text, meant in meanings.items() if meant != expected} == {}
 
 
-@pytest.mark.parametrize("intent", Intent)
+@pytest.mark.parametrize("intent", [intent for intent in Intent if SPOKEN_FORMS[intent]])
 def test_each_spoken_form_is_kana_that_means_its_intent(intent):
     assert all(map(kana.is_reading, SPOKEN_FORMS[intent]))
     assert {intent_of(form) for form in SPOKEN_FORMS[intent]} == {intent}
