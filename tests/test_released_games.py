@@ -12,8 +12,8 @@ from sqlite_utils import Database
 
 from shiritori_core.live import Action
 from shiritori_core.records.database import open_database
-from shiritori_dashboard.app import create_app
 from shiritori_dashboard.cli import main as dashboard
+from shiritori_dashboard.web.app import create_app
 from shiritori_device.cli import main
 from shiritori_device.table import Table
 from shiritori_device.voice import SilentVoice

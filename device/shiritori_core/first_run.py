@@ -3,10 +3,15 @@
 import secrets
 from contextlib import closing
 
+from sqlite_utils import Database
+
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.records.database import open_database
-from shiritori_core.records.staff import has_administrator
 from shiritori_core.settings import Settings
+
+
+def has_administrator(db: Database) -> bool:
+    return bool(db["staff"].count_where("admin and active"))
 
 
 def setup_code(settings: Settings) -> str | None:

@@ -6,11 +6,15 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from shiritori_core.records.history import get_session, players, reviewed_turns
-from shiritori_core.records.letters import LetterEdits, save_letter_edits
 from shiritori_core.records.residents import list_residents
 from shiritori_core.words.themes import plain_words
-from shiritori_dashboard.letter import MOST_HOME_LETTERS, MOST_LINE_LETTERS, MOST_THEMES
+from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter_edits
+from shiritori_dashboard.residents.letters.letter import (
+    MOST_HOME_LETTERS,
+    MOST_LINE_LETTERS,
+    MOST_THEMES,
+)
+from shiritori_dashboard.sessions.history import get_session, players, reviewed_turns
 from support.dashboard import PHONE, assert_accessible
 from support.played import A_MORNING, JAPAN, add_resident, add_session, device, said, unheard
 

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 
 from shiritori_core.records.alerts import Alert, save_alert
-from shiritori_core.records.history import annotate_session, move_player, session_alerts
-from shiritori_dashboard.care_note import care_note
-from shiritori_dashboard.measures.habits import own_words
-from shiritori_dashboard.measures.visits import session_visits
+from shiritori_dashboard.sessions.care_note import care_note
+from shiritori_dashboard.sessions.history import annotate_session, move_player, session_alerts
+from shiritori_dashboard.sessions.measures.habits import own_words
+from shiritori_dashboard.sessions.measures.visits import session_visits
 from support.played import (
     A_MORNING,
     JAPAN,

@@ -4,10 +4,10 @@ import io
 
 import pytest
 
-from shiritori_core.records.history import annotate_session, get_session, players
-from shiritori_core.records.letters import LetterEdits, save_letter_edits
 from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_core.records.sessions import correct_turn, turn_id
+from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter_edits
+from shiritori_dashboard.sessions.history import annotate_session, get_session, players
 from support.played import A_MORNING, add_resident, add_session, device, said
 
 AWKWARD = '𠮷田</textarea>"><script>=1+1%s'

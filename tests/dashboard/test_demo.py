@@ -3,13 +3,13 @@ from itertools import pairwise
 from click.testing import CliRunner
 
 from shiritori_core.records.database import timestamp
-from shiritori_core.records.history import reviewed_turns
 from shiritori_core.records.residents import list_residents
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_dashboard.cli import main
 from shiritori_dashboard.demo.home import fill_home
-from shiritori_dashboard.measures.overview import overview
-from shiritori_dashboard.measures.visits import Selection, visits
+from shiritori_dashboard.sessions.history import reviewed_turns
+from shiritori_dashboard.sessions.measures.overview import overview
+from shiritori_dashboard.sessions.measures.visits import Selection, visits
 from support.played import A_MORNING, add_resident
 
 

@@ -1,11 +1,9 @@
 import re
-from pathlib import Path
 
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
-import shiritori_dashboard
-from shiritori_dashboard.language import ENGLISH
+from shiritori_dashboard.web.language import PACKAGE
 from support.played import add_resident, add_session, said
 
 SOURCES = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
@@ -13,13 +11,12 @@ KEYWORDS = DEFAULT_KEYWORDS | {"lazy_gettext": None, "_l": None}
 
 
 def phrases():
-    package = Path(shiritori_dashboard.__file__).parent
-    found = extract_from_dir(package, SOURCES, {"**.html": {"silent": "false"}}, KEYWORDS)
+    found = extract_from_dir(PACKAGE, SOURCES, {"**.html": {"silent": "false"}}, KEYWORDS)
     return {phrase if isinstance(phrase, str) else phrase[0]: path for path, _, phrase, *_ in found}
 
 
 def translations():
-    for path in sorted(ENGLISH.glob("*.po")):
+    for path in sorted(PACKAGE.rglob("*.po")):
         with path.open(encoding="utf-8") as file:
             for message in read_po(file, abort_invalid=True):
                 if message.pluralizable:

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 from openpyxl import load_workbook
 
-from shiritori_core.records.history import annotate_session
 from shiritori_dashboard.cli import main
+from shiritori_dashboard.sessions.history import annotate_session
 from support.played import A_MORNING, JAPAN, add_resident, add_session, device, said
 
 

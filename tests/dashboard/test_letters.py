@@ -2,9 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from shiritori_core.records.history import exclude_session
 from shiritori_core.records.sessions import correct_turn, turn_id
-from shiritori_dashboard.letter import write_letters
+from shiritori_dashboard.residents.letters.letter import write_letters
+from shiritori_dashboard.sessions.history import exclude_session
 from support.played import A_MORNING, add_resident, add_session, device, said
 
 MAY = date(2025, 5, 1)

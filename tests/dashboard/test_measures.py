@@ -3,13 +3,13 @@ from datetime import date, timedelta
 
 import pytest
 
-from shiritori_core.records.history import exclude_session, move_player, reviewed_turns
 from shiritori_core.records.sessions import add_turns, correct_turn, turn_id
-from shiritori_dashboard.measures.habits import days_by_week, words_said
-from shiritori_dashboard.measures.overview import overview, standing
-from shiritori_dashboard.measures.tally import Tally, tally
-from shiritori_dashboard.measures.trends import trend_visits, worse_run
-from shiritori_dashboard.measures.visits import Selection, session_visits, visits
+from shiritori_dashboard.sessions.history import exclude_session, move_player, reviewed_turns
+from shiritori_dashboard.sessions.measures.habits import days_by_week, words_said
+from shiritori_dashboard.sessions.measures.overview import overview, standing
+from shiritori_dashboard.sessions.measures.tally import Tally, tally
+from shiritori_dashboard.sessions.measures.trends import trend_visits, worse_run
+from shiritori_dashboard.sessions.measures.visits import Selection, session_visits, visits
 from support.played import (
     A_MORNING,
     add_resident,

@@ -11,11 +11,11 @@ from openpyxl import Workbook
 
 from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_dashboard.cli import main
-from shiritori_dashboard.roster.changes import apply
-from shiritori_dashboard.roster.dates import column_order, parse_date
-from shiritori_dashboard.roster.entries import read_roster
-from shiritori_dashboard.roster.problem import RosterProblem
-from shiritori_dashboard.roster.sheets import MAX_BYTES, MAX_UNPACKED_BYTES
+from shiritori_dashboard.residents.roster.changes import apply
+from shiritori_dashboard.residents.roster.dates import column_order, parse_date
+from shiritori_dashboard.residents.roster.entries import read_roster
+from shiritori_dashboard.residents.roster.problem import RosterProblem
+from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, MAX_UNPACKED_BYTES
 from support.played import add_resident
 
 ROSTERS = Path(__file__).parent / "rosters"

@@ -12,9 +12,9 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 from click.testing import CliRunner
 
-from shiritori_core.records.access_log import recent_accesses
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import open_database
+from shiritori_dashboard.accounts.access_log import recent_accesses
 from shiritori_dashboard.cli import main
 from support.dashboard import ADMIN, CARER, PASSWORD, add_staff, free_port, signed_in_client
 
@@ -80,7 +80,7 @@ def test_a_port_in_use_is_one_clear_line(settings):
 
 def test_the_server_loads_no_dictionary_and_no_llm_client():
     script = "import sys, shiritori_dashboard.cli as cli; from shiritori_core.settings import *;"
-    script += "sys.modules['shiritori_dashboard.app'].create_app(load_settings());"
+    script += "sys.modules['shiritori_dashboard.web.app'].create_app(load_settings());"
     script += "print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "flask" in loaded

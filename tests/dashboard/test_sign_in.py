@@ -1,10 +1,10 @@
 import pytest
 
 from shiritori_core.first_run import setup_code
-from shiritori_core.records.staff import list_staff, staff_by_name
-from shiritori_dashboard import passwords
-from shiritori_dashboard.access import IDLE_MINUTES
-from shiritori_dashboard.passwords import FREE_TRIES, Guesses
+from shiritori_dashboard.accounts import passwords
+from shiritori_dashboard.accounts.access import IDLE_MINUTES
+from shiritori_dashboard.accounts.passwords import FREE_TRIES, Guesses
+from shiritori_dashboard.accounts.staff import list_staff, staff_by_name
 from support.dashboard import ADMIN, CARER, PASSWORD, signed_in_client
 
 NEW = "another password"

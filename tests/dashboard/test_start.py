@@ -6,7 +6,7 @@ from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.rules import HouseRules
-from shiritori_dashboard.app import create_app
+from shiritori_dashboard.web.app import create_app
 from support.dashboard import ADMIN, PASSWORD, FormClient, eventually
 
 FORM = {"minutes": 10, "mode": "gentle", "length": 0, "theme": "food", "group": "together"}

@@ -6,11 +6,11 @@ import pytest
 from flask import render_template
 
 from shiritori_core.live import Action, TableStatus, Trouble
-from shiritori_core.records.access_log import recent_accesses
 from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
 from shiritori_core.records.residents import Resident, resident_by_roster_id, save_resident
-from shiritori_dashboard import table_client
-from shiritori_dashboard.views.alerts import REASONS
+from shiritori_dashboard.accounts.access_log import recent_accesses
+from shiritori_dashboard.tables import client as table_client
+from shiritori_dashboard.tables.alert_views import REASONS
 from support.dashboard import ADMIN, fill_home, signed_in_client
 
 
@@ -52,7 +52,7 @@ def test_every_reason_and_trouble_has_plain_words(app):
     assert set(REASONS) == set(get_args(Reason))
     with app.test_request_context():
         status = TableStatus(troubles=list(get_args(Trouble)))
-        shown = render_template("live/troubles.html", status=status)
+        shown = render_template("tables/_troubles.html", status=status)
     assert shown.count("。</p>") == len(get_args(Trouble))
 
 

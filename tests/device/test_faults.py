@@ -6,11 +6,11 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from shiritori_core.backups.folders import back_up
-from shiritori_core.backups.snapshots import restore
 from shiritori_core.health import standing_warnings
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings, load_settings
+from shiritori_dashboard.upkeep.backups.folders import back_up
+from shiritori_dashboard.upkeep.backups.snapshots import restore
 from support.appliance import NOW, PASSPHRASE, SHIRITORI, column, record_session, small_disk
 from support.kills import Sufferer
 

@@ -13,12 +13,12 @@ from jinja2 import FileSystemBytecodeCache
 from waitress import wasyncore
 from werkzeug.security import generate_password_hash
 
-from shiritori_core.records.staff import Staff, save_staff
 from shiritori_core.records.themes import copy_theme
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.app import create_app
+from shiritori_dashboard.accounts.staff import Staff, save_staff
 from shiritori_dashboard.commands.serve import listen
 from shiritori_dashboard.demo import home as demo
+from shiritori_dashboard.web.app import create_app
 
 ADMIN = "管理 花子"
 CARER = "介護 太郎"

@@ -5,10 +5,10 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from shiritori_core.records.database import new_id, writing
-from shiritori_core.records.history import ReviewedTurn
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
 from shiritori_core.words.rules import DEFAULT_RULES
+from shiritori_dashboard.sessions.history import ReviewedTurn
 
 JAPAN = ZoneInfo("Asia/Tokyo")
 A_MORNING = datetime(2025, 5, 14, 10, 5, tzinfo=JAPAN)

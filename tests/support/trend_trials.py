@@ -2,9 +2,9 @@
 
 from random import Random
 
-from shiritori_dashboard.measures.tally import Tally, is_unaided, tally
-from shiritori_dashboard.measures.trends import BASELINE, WINDOW, flags
-from shiritori_dashboard.measures.visits import Visit
+from shiritori_dashboard.sessions.measures.tally import Tally, is_unaided, tally
+from shiritori_dashboard.sessions.measures.trends import BASELINE, WINDOW, flags
+from shiritori_dashboard.sessions.measures.visits import Visit
 from shiritori_device.game.state import Player
 from support.played import covered, reviewed, said
 from support.simulation import SimulatedResident, play_session, vocabulary

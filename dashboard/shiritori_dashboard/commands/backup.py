@@ -9,15 +9,15 @@ from sqlite3 import OperationalError
 import click
 from sqlite_utils import Database
 
-from shiritori_core.backups import snapshots
-from shiritori_core.backups.files import ADVISED_PASSPHRASE
-from shiritori_core.backups.folders import back_up, read_backup
 from shiritori_core.errors import Refusal
-from shiritori_core.records.access_log import Access, Deed, log_accesses
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.language import N_
-from shiritori_dashboard.table_client import TableClient
+from shiritori_dashboard.accounts.access_log import Access, Deed, log_accesses
+from shiritori_dashboard.tables.client import TableClient
+from shiritori_dashboard.upkeep.backups import snapshots
+from shiritori_dashboard.upkeep.backups.files import ADVISED_PASSPHRASE
+from shiritori_dashboard.upkeep.backups.folders import back_up, read_backup
+from shiritori_dashboard.web.language import N_
 
 PASSPHRASE = "SHIRITORI_PASSPHRASE"
 

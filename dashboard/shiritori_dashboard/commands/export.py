@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 import click
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.access_log import Access, log_accesses
 from shiritori_core.records.database import open_database
 from shiritori_core.records.residents import resident_by_roster_id
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.exports import Format, write_export
-from shiritori_dashboard.language import N_
-from shiritori_dashboard.measures.visits import Selection
+from shiritori_dashboard.accounts.access_log import Access, log_accesses
+from shiritori_dashboard.sessions.exports import Format, write_export
+from shiritori_dashboard.sessions.measures.visits import Selection
+from shiritori_dashboard.web.language import N_
 
 FORMATS: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx"}
 DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d"])

@@ -9,14 +9,14 @@ from pathlib import Path
 import click
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.access_log import Access, log_accesses
 from shiritori_core.records.database import open_database, writing
 from shiritori_core.records.residents import Resident
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.language import N_
-from shiritori_dashboard.roster.changes import apply, plan
-from shiritori_dashboard.roster.entries import read_roster
-from shiritori_dashboard.roster.sheets import MAX_BYTES
+from shiritori_dashboard.accounts.access_log import Access, log_accesses
+from shiritori_dashboard.residents.roster.changes import apply, plan
+from shiritori_dashboard.residents.roster.entries import read_roster
+from shiritori_dashboard.residents.roster.sheets import MAX_BYTES
+from shiritori_dashboard.web.language import N_
 
 
 @click.command()

@@ -7,12 +7,12 @@ import click
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.access_log import Access, log_accesses
 from shiritori_core.records.database import open_database, writing
-from shiritori_core.records.staff import Staff, list_staff, save_staff, staff_by_name
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.language import N_
-from shiritori_dashboard.passwords import MAX_LENGTH, MIN_LENGTH, hash_password
+from shiritori_dashboard.accounts.access_log import Access, log_accesses
+from shiritori_dashboard.accounts.passwords import MAX_LENGTH, MIN_LENGTH, hash_password
+from shiritori_dashboard.accounts.staff import Staff, list_staff, save_staff, staff_by_name
+from shiritori_dashboard.web.language import N_
 
 
 @click.command()

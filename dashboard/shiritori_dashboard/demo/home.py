@@ -11,14 +11,14 @@ from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.database import new_id, timestamp, writing
-from shiritori_core.records.history import ReviewedTurn
 from shiritori_core.records.preferences import device_id
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Kind, Turn
 from shiritori_core.words.themes import builtin_themes, seasonal_theme
 from shiritori_dashboard.demo.play import Form, invent_turns
-from shiritori_dashboard.measures.tally import tally
-from shiritori_dashboard.measures.visits import keep_tallies
+from shiritori_dashboard.sessions.history import ReviewedTurn
+from shiritori_dashboard.sessions.measures.tally import tally
+from shiritori_dashboard.sessions.measures.visits import keep_tallies
 
 SURNAMES = "青柳:あおやぎ 石渡:いしわた 梅原:うめはら 榎本:えのもと 大槻:おおつき 柏木:かしわぎ"
 SURNAMES += " 桐山:きりやま 楠本:くすもと 小柴:こしば 笹川:ささがわ 篠原:しのはら 杉浦:すぎうら"

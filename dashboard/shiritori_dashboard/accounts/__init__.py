@@ -1,0 +1,1 @@
+"""Staff: who they are, signing in, and the log of what they did."""

@@ -1,0 +1,164 @@
+"""The forms for a resident's details, settings and consent."""
+
+import re
+from typing import Any
+
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
+from flask_wtf import FlaskForm
+from wtforms import (
+    DateField,
+    Field,
+    IntegerField,
+    SelectChoice,
+    SelectField,
+    StringField,
+    TextAreaField,
+)
+from wtforms.validators import (
+    DataRequired,
+    InputRequired,
+    Length,
+    NumberRange,
+    Optional,
+    ValidationError,
+)
+
+from shiritori_core.records.residents import MAX_NAME, Resident
+from shiritori_dashboard.residents.roster.dates import parse_date
+from shiritori_dashboard.residents.roster.entries import (
+    EARLIEST_BIRTH,
+    is_kana,
+    tidy,
+    tidy_id,
+    tidy_kana,
+)
+from shiritori_dashboard.web import wording
+from shiritori_dashboard.web.context import db, today
+from shiritori_dashboard.web.language import N_
+
+MOST_AVOIDED = 500
+VOICE_STEPS: dict[str, dict[float, str]] = {
+    "speed": {0.7: N_("とてもゆっくり"), 0.8: N_("ゆっくり"), 0.9: N_("標準"), 1.05: N_("速め")},
+    "pitch": {-4: N_("低め"), -2: N_("標準"), 0: N_("高め")},
+    "volume": {0.5: N_("小さめ"), 0.7: N_("標準"), 0.85: N_("大きめ"), 1: N_("最大")},
+}
+_SHORT = Length(max=MAX_NAME)
+
+
+def choices(labels: dict[Any, str]) -> list[SelectChoice]:
+    return [SelectChoice(value, _l(label)) for value, label in labels.items()]
+
+
+class ConsentForm(FlaskForm):  # type: ignore[misc]
+    consent = SelectField(_l("記録への同意"), choices=choices(wording.CONSENTS), default="unknown")
+    consent_date = DateField(_l("確認した日"), [Optional()])
+    consent_by = SelectField(
+        _l("確認した相手"),
+        choices=[SelectChoice("", "―"), *choices(wording.CONSENT_GIVERS)],
+        default="",
+    )
+
+    def validate_consent(self, field: Field) -> None:
+        if field.data == "given" and not (self.consent_date.data and self.consent_by.data):
+            raise ValidationError(_("確認した日と相手も入力してください。"))
+
+    def validate_consent_date(self, field: Field) -> None:
+        if field.data and not EARLIEST_BIRTH <= field.data <= today():
+            raise ValidationError(_("今日までの日付にしてください。"))
+
+    def values(self) -> dict[str, Any]:
+        asked = self.consent.data != "unknown"
+        return {
+            "consent": self.consent.data,
+            "consent_date": self.consent_date.data if asked else None,
+            "consent_by": (self.consent_by.data or None) if asked else None,
+        }
+
+
+class ResidentForm(ConsentForm):
+    name = StringField(
+        _l("氏名"),
+        [DataRequired(), _SHORT],
+        filters=[tidy],
+        description=_l("姓と名の間に空白を入れてください。"),
+    )
+    kana = StringField(
+        _l("ふりがな"),
+        [_SHORT],
+        filters=[tidy_kana],
+        description=_l("テーブルがお名前を正しく読むために使います。"),
+    )
+    roster_id = StringField(_l("利用者ID"), [_SHORT], filters=[tidy_id])
+    unit = StringField(_l("ユニット"), [_SHORT], filters=[tidy], render_kw={"list": "units"})
+    born = StringField(_l("生年月日"), description=_l("例：昭和11年3月4日、1936/3/4"))
+    call_name = StringField(
+        _l("テーブルからの呼び方"),
+        [_SHORT],
+        filters=[tidy],
+        description=_l("空欄なら「姓＋さん」です。かなで書くと確実です。例：はなさん"),
+    )
+    wait_seconds = IntegerField(_l("答えを待つ時間（秒）"), [InputRequired(), NumberRange(5, 120)])
+    fixed_level = SelectField(
+        _l("言葉選びの手助け"),
+        choices=choices({0: N_("ご本人に合わせる")} | wording.LEVELS),
+        coerce=int,
+    )
+    speed = SelectField(_l("話す速さ"), coerce=float)
+    pitch = SelectField(_l("声の高さ"), coerce=float)
+    volume = SelectField(_l("声の大きさ"), coerce=float)
+    avoid = TextAreaField(
+        _l("避ける言葉"),
+        description=_l(
+            "テーブルはこれらの言葉を言わず、おたよりにも載せません。「、」で区切ります。"
+        ),
+    )
+
+    def __init__(self, resident: Resident | None) -> None:
+        self.resident = resident
+        shown = (resident or Resident.model_construct(name="")).model_dump()
+        shown["born"] = shown["born"] and f"{shown['born']:%Y/%m/%d}"
+        shown["avoid"] = "、".join(shown["avoid"])
+        shown["fixed_level"] = shown["fixed_level"] or 0
+        shown["consent_by"] = shown["consent_by"] or ""
+        super().__init__(data=shown)
+        for name, steps in VOICE_STEPS.items():
+            offered = {shown[name]: N_("いまの設定")} | steps
+            self[name].choices = choices(dict(sorted(offered.items())))
+
+    def validate_kana(self, field: Field) -> None:
+        if not is_kana(field.data):
+            raise ValidationError(_("ひらがなかカタカナで入力してください。"))
+
+    def validate_roster_id(self, field: Field) -> None:
+        query = "select name from residents where roster_id = ? and id is not ?"
+        own_id = self.resident.id if self.resident else None
+        if holder := db().execute(query, [field.data, own_id]).fetchone():
+            raise ValidationError(_("この ID は %(name)s さんが使っています。", name=holder[0]))
+
+    def validate_born(self, field: Field) -> None:
+        try:
+            self.birthday = parse_date(text) if (text := tidy(field.data)[:MAX_NAME]) else None
+        except ValueError:
+            raise ValidationError(_("日付として読めません。")) from None
+        if self.birthday and not EARLIEST_BIRTH <= self.birthday <= today():
+            raise ValidationError(_("今日までの日付にしてください。"))
+
+    def validate_avoid(self, field: Field) -> None:
+        words = filter(None, re.split(r"[\s、,，;；/／。「」]+", tidy(field.data)))
+        self.avoided = tuple(dict.fromkeys(words))
+        if len(self.avoided) > MOST_AVOIDED or any(len(word) > MAX_NAME for word in self.avoided):
+            raise ValidationError(
+                _("%(words)d語まで、1語は%(most)d文字までです。", words=MOST_AVOIDED, most=MAX_NAME)
+            )
+
+    def values(self) -> dict[str, Any]:
+        as_typed = ("name", "kana", "unit", "call_name", "wait_seconds", *VOICE_STEPS)
+        return {
+            **super().values(),
+            **{name: self[name].data for name in as_typed},
+            "roster_id": self.roster_id.data or None,
+            "born": self.birthday,
+            "fixed_level": self.fixed_level.data or None,
+            "avoid": self.avoided,
+        }

@@ -1,0 +1,1 @@
+"""Monthly letters for families."""

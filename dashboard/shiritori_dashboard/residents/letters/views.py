@@ -1,0 +1,117 @@
+"""Monthly letters for families: choosing, previewing and printing them."""
+
+import re
+from datetime import date, timedelta
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
+from flask_wtf import FlaskForm
+from wtforms import StringField, TextAreaField
+from wtforms.validators import Length
+
+from shiritori_core.records.residents import list_residents
+from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.residents.letters.edits import (
+    LetterEdits,
+    home_name,
+    letter_edits,
+    save_letter_edits,
+    set_home_name,
+)
+from shiritori_dashboard.residents.letters.letter import (
+    MOST_HOME_LETTERS,
+    MOST_LINE_LETTERS,
+    month_visits,
+    write_letters,
+)
+from shiritori_dashboard.residents.roster.entries import tidy
+from shiritori_dashboard.residents.views import resident_or_404
+from shiritori_dashboard.web.context import db, today
+from shiritori_dashboard.web.language import N_
+
+blueprint = Blueprint("letters", __name__, url_prefix="/letters")
+
+MONTHS_OFFERED = 24
+# Until this day of a month, staff are still writing about the month before.
+TURN_OF_MONTH = 10
+
+
+class LineForm(FlaskForm):  # type: ignore[misc]
+    line = TextAreaField(
+        _l("職員からひとこと"),
+        [Length(max=MOST_LINE_LETTERS)],
+        filters=[tidy],
+        description=_l("空欄にすると、手書き用の罫線を印刷します。"),
+    )
+
+
+class HomeForm(FlaskForm):  # type: ignore[misc]
+    home = StringField(
+        _l("施設の名前"),
+        [Length(max=MOST_HOME_LETTERS)],
+        filters=[tidy],
+        description=_l("すべてのおたよりに、差出人として入ります。"),
+    )
+
+
+def _month() -> date:
+    text = request.args.get("month")
+    if not text:
+        return (today() - timedelta(TURN_OF_MONTH)).replace(day=1)
+    if not re.fullmatch("[12][0-9]{3}-(0[1-9]|1[0-2])", text):
+        abort(404)
+    return date.fromisoformat(f"{text}-01")
+
+
+@blueprint.route("", methods=["GET", "POST"])
+def index() -> ResponseReturnValue:
+    month, form = _month(), HomeForm(home=home_name(db()))
+    if form.validate_on_submit():
+        set_home_name(db(), form.home.data)
+        audit("changed", N_("施設の名前"))
+        flash(_("保存しました。"))
+        return redirect(url_for(".index", month=f"{month:%Y-%m}"))
+    months = [today().replace(day=1)]
+    while len(months) < MONTHS_OFFERED:
+        months.append((months[-1] - timedelta(1)).replace(day=1))
+    rows = [
+        {
+            "resident": resident,
+            "days": len({visit.session.day for visit in month_visits(db(), resident, month)}),
+            "line": letter_edits(db(), resident.id, month).line,
+        }
+        for resident in list_residents(db())
+    ]
+    audit("viewed", N_("おたよりの一覧"))
+    months = sorted({month, *months}, reverse=True)
+    return render_template("letters/index.html", month=month, months=months, rows=rows, form=form)
+
+
+@blueprint.get("/unit")
+def unit() -> str:
+    month, name = _month(), request.args.get("unit", "")
+    residents = [resident for resident in list_residents(db()) if resident.unit == name]
+    letters = write_letters(db(), residents, month)
+    for letter in letters:
+        audit("viewed", N_("おたより"), letter.resident.id)
+    return render_template("letters/unit.html", month=month, unit=name, letters=letters)
+
+
+@blueprint.route("/<resident_id>", methods=["GET", "POST"])
+def show(resident_id: str) -> ResponseReturnValue:
+    resident, month = resident_or_404(resident_id), _month()
+    letter = next(iter(write_letters(db(), [resident], month)), None)
+    form = LineForm(line=letter.line if letter else "")
+    if letter and form.validate_on_submit():
+        offered = {word.reading for word in (*letter.words, *letter.left_out)}
+        left_out = sorted(offered.intersection(request.form.getlist("left_out")))
+        save_letter_edits(db(), resident.id, month, LetterEdits(form.line.data, tuple(left_out)))
+        audit("changed", N_("おたより"), resident.id)
+        flash(_("保存しました。"))
+        return redirect(url_for(".show", resident_id=resident.id, month=f"{month:%Y-%m}"))
+    audit("viewed", N_("おたより"), resident.id)
+    return render_template(
+        "letters/show.html", resident=resident, month=month, letter=letter, form=form
+    )

@@ -1,0 +1,1 @@
+"""Handing over or deleting all that is held about one resident."""

@@ -1,0 +1,108 @@
+"""How long records are kept, and handing over or deleting all that is held about one resident."""
+
+import json
+from datetime import UTC, datetime
+from io import BytesIO
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext
+from flask_wtf import FlaskForm
+from werkzeug import Response
+from wtforms import BooleanField, SelectChoice, SelectField
+from wtforms.validators import DataRequired
+
+from shiritori_core.records.residents import Resident, get_resident, list_residents
+from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_dashboard.accounts.access import admin_required
+from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.residents.privacy.erasure import damaged_copies_holding, erase_resident
+from shiritori_dashboard.residents.privacy.export import export_resident
+from shiritori_dashboard.upkeep.housekeeping import delete_expired
+from shiritori_dashboard.upkeep.retention import count_expired, first_day_kept
+from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.language import N_
+
+blueprint = Blueprint("privacy", __name__, url_prefix="/settings/privacy")
+
+FOR_EVER = 0
+
+
+class RetentionForm(FlaskForm):  # type: ignore[misc]
+    months = SelectField(
+        lazy_gettext("記録を残す期間"),
+        coerce=int,
+        choices=[
+            SelectChoice(FOR_EVER, lazy_gettext("ずっと残す")),
+            SelectChoice(12, lazy_gettext("1年")),
+            *(SelectChoice(12 * n, lazy_gettext("%(count)d年", count=n)) for n in (2, 3, 5, 10)),
+        ],
+        description=lazy_gettext(
+            "保存が必要な年数は、施設の規程や自治体の定めを確かめてください。"
+        ),
+    )
+
+
+class ErasureForm(FlaskForm):  # type: ignore[misc]
+    understood = BooleanField(lazy_gettext("元に戻せないことを確かめました"), [DataRequired()])
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@admin_required
+def index() -> str | Response:
+    form = RetentionForm(months=upkeep(db()).retention_months or FOR_EVER)
+    if form.validate_on_submit():
+        months = form.months.data or None
+        expired = count_expired(db(), today(), months) if months else 0
+        if months and expired and "confirmed" not in request.form:
+            cutoff = first_day_kept(today(), months)
+            return render_template(
+                "privacy/retention.html", months=months, expired=expired, cutoff=cutoff
+            )
+        update_upkeep(db(), retention_months=months)
+        delete_expired(settings(), db(), datetime.now(UTC))
+        audit("changed", N_("記録を残す期間"))
+        flash(_("記録を残す期間を保存しました。"))
+        return redirect(url_for(".index"))
+    return render_template(
+        "privacy/index.html",
+        form=form,
+        residents=list_residents(db(), archived=True) + list_residents(db()),
+        needs_scrub=upkeep(db()).needs_scrub,
+    )
+
+
+@blueprint.route("/<resident_id>", methods=["GET", "POST"])
+@admin_required
+def resident(resident_id: str) -> str | Response:
+    person, form = _find(resident_id), ErasureForm()
+    if form.validate_on_submit():
+        status = table().status()
+        if status and status.session and person.id in status.session.resident_ids:
+            flash(_("しりとりの最中です。終わってから、もう一度お試しください。"), "warning")
+        else:
+            erase_resident(settings(), db(), person)
+            audit("deleted", N_("ひとり分の全データ"))
+            flash(_("削除しました。これまでのバックアップには残っています。"))
+            return redirect(url_for(".index"))
+    return render_template(
+        "privacy/resident.html",
+        form=form,
+        resident=person,
+        sessions=db().table("participants").count_where("resident_id = ?", [person.id]),
+        damaged=damaged_copies_holding(settings(), person),
+    )
+
+
+@blueprint.post("/<resident_id>/export")
+@admin_required
+def export(resident_id: str) -> Response:
+    person = _find(resident_id)
+    text = json.dumps(export_resident(db(), person), ensure_ascii=False, indent=1)
+    audit("exported", N_("ひとり分の全データ"), person.id)
+    name = f"resident-{today():%Y%m%d}.json"
+    return send_file(BytesIO(text.encode()), "application/json", True, name)
+
+
+def _find(resident_id: str) -> Resident:
+    return get_resident(db(), resident_id) or abort(404)

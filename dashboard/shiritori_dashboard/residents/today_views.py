@@ -1,0 +1,57 @@
+"""Today: what the table is doing, and whom to look in on."""
+
+import sqlite3
+from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime, time
+
+from flask import Blueprint, render_template
+
+from shiritori_core.errors import Refusal
+from shiritori_core.health import standing_warnings
+from shiritori_core.records.alerts import Alert
+from shiritori_core.records.database import timestamp
+from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.sessions.measures.overview import overview
+from shiritori_dashboard.sessions.measures.visits import Visit
+from shiritori_dashboard.tables.alert_views import REASONS
+from shiritori_dashboard.web.backlog import backlog
+from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.language import N_
+
+blueprint = Blueprint("today", __name__)
+
+
+@blueprint.get("/")
+def show() -> str:
+    audit("viewed", N_("「今日」のページ"))
+    backlog().flush()  # Whether that could be written tells whether anything can.
+    page = {"day": today(), "status": table().status(), "reasons": REASONS}
+    # The table and its calls are shown even when the records can't be read.
+    with suppress(sqlite3.Error, Refusal):
+        summary = overview(db(), today())
+        return render_template(
+            "residents/today.html",
+            **page,
+            warnings=standing_warnings(settings(), db()),
+            cannot_save=backlog().stuck,
+            summary=summary,
+            sessions=_by_session(summary.played),
+            answered=_answered_today(),
+        )
+    return render_template(
+        "residents/today.html", **page, warnings=standing_warnings(settings(), None)
+    )
+
+
+def _by_session(visits: list[Visit]) -> list[list[Visit]]:
+    sessions = defaultdict(list)
+    for visit in visits:
+        sessions[visit.session.id].append(visit)
+    return list(sessions.values())
+
+
+def _answered_today() -> list[Alert]:
+    midnight = datetime.combine(today(), time(), settings().time_zone)
+    query = "select * from alerts where answered_at >= ? order by raised_at desc"
+    return [Alert.model_validate(row) for row in db().query(query, [timestamp(midnight)])]

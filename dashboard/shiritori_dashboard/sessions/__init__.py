@@ -1,0 +1,1 @@
+"""Sessions as staff read, correct and export them, and the figures drawn from them."""

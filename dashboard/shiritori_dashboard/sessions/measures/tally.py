@@ -1,0 +1,112 @@
+"""From a session's turns to one player's figures."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean, median
+from typing import NamedTuple
+
+from shiritori_dashboard.sessions.history import ReviewedTurn
+
+SURE = 0.8  # a confirmed word has confidence 1
+TAPPED = ("touch", "board")
+LEAST_HELPFUL_LEVEL = 3
+# Support is counted in steps: up to two for the opponent's level and four for the hints. A turn
+# that the device played for the resident is one step beyond both.
+MOST_STEPS = 7
+# With fewer turns, one slip would decide the session's figures.
+FEWEST_TURNS = 3
+
+
+class Tally(NamedTuple):
+    played: bool  # a game began
+    words: int = 0  # the player's words in the chain, however they came
+    tapped: int = 0  # those of them that came by touch
+    turns: int = 0  # the turns that the rest is measured on
+    unaided: int = 0
+    support: float | None = None  # from 0, none, to 100
+    answer_seconds: float | None = None
+
+    @property
+    def unaided_percent(self) -> float | None:
+        return 100 * self.unaided / self.turns if self.turns else None
+
+    @property
+    def comparable(self) -> bool:
+        return self.turns >= FEWEST_TURNS and self.tapped * 2 <= self.words
+
+
+def heard_surely(turn: ReviewedTurn) -> bool:
+    recorded = turn.recorded
+    return recorded.via not in ("voice", None) or (recorded.confidence or 0) >= SURE
+
+
+def is_players_word(turn: ReviewedTurn) -> bool:
+    return turn.in_chain and turn.recorded.kind == "word" and turn.recorded.speaker == "resident"
+
+
+def is_unaided(turn: ReviewedTurn) -> bool:
+    """A word picked from the screen's choices was offered, so it isn't unaided."""
+    return is_players_word(turn) and turn.recorded.hint_level == 0 and turn.recorded.via != "touch"
+
+
+def maybe_misheard(turn: ReviewedTurn) -> bool:
+    recorded = turn.recorded
+    turned_down = recorded.kind == "word" and not recorded.accepted
+    return turn.corrected or recorded.kind == "unheard" or (turned_down and not heard_surely(turn))
+
+
+def _finished_turns(turns: Sequence[ReviewedTurn], position: int) -> Iterator[list[ReviewedTurn]]:
+    """Each of the player's turns, as its tries. The last of them joined the chain."""
+    tries: list[ReviewedTurn] = []
+    for turn in turns:
+        recorded = turn.recorded
+        devices_own = recorded.speaker == "device" and recorded.kind == "word"
+        if devices_own or recorded.kind in ("talk", "call"):
+            continue
+        if tries and (tries[-1].recorded.game, tries[-1].position) != (
+            recorded.game,
+            turn.position,
+        ):
+            tries = []
+        tries.append(turn)
+        if turn.in_chain:
+            if turn.position == position:
+                yield tries
+            tries = []
+
+
+def _counts(tries: list[ReviewedTurn]) -> bool:
+    """Hints that followed a mishearing were the device's need, not the player's."""
+    if any(turn.recorded.via in TAPPED for turn in tries):
+        return False
+    return is_unaided(tries[-1]) or not any(map(maybe_misheard, tries))
+
+
+def _steps(turn: ReviewedTurn) -> float:
+    if turn.recorded.kind == "covered":
+        return MOST_STEPS
+    return LEAST_HELPFUL_LEVEL - turn.recorded.level + turn.recorded.hint_level
+
+
+def _answer_seconds(tries: list[ReviewedTurn]) -> float | None:
+    """After a hint or a second try the clock starts again, so only first tries compare."""
+    first = tries[0]
+    if is_unaided(first) and first.recorded.via == "voice" and not first.corrected:
+        return first.recorded.answer_seconds
+    return None
+
+
+def tally(turns: Sequence[ReviewedTurn], position: int) -> Tally:
+    """In みんなで no turn has a position, so a player's tally says only that they played."""
+    words = [turn for turn in turns if turn.position == position and is_players_word(turn)]
+    counted = [tries for tries in _finished_turns(turns, position) if _counts(tries)]
+    times = [seconds for seconds in map(_answer_seconds, counted) if seconds is not None]
+    steps = [_steps(tries[-1]) for tries in counted]
+    return Tally(
+        played=any(turn.recorded.kind == "word" for turn in turns),
+        words=len(words),
+        tapped=sum(word.recorded.via in TAPPED for word in words),
+        turns=len(counted),
+        unaided=sum(is_unaided(tries[-1]) for tries in counted),
+        support=round(100 * fmean(steps) / MOST_STEPS, 2) if steps else None,
+        answer_seconds=round(median(times), 2) if times else None,
+    )

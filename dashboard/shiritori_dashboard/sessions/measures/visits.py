@@ -1,0 +1,117 @@
+"""A visit is one person's part in one session."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Session, reviewed_turns
+from shiritori_dashboard.sessions.measures.cache import fill_cache
+from shiritori_dashboard.sessions.measures.tally import Tally, tally
+
+BATCH = 50  # usually all that a trend needs, and a short wait for the table's next write
+
+Seat = tuple[str, int]  # a session's ID and a position in it
+
+
+class Visit(NamedTuple):
+    session: Session
+    position: int
+    resident_id: str | None
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which visits. Both days are included."""
+
+    resident_id: str | None = None
+    guests: bool = False
+    first_day: date | None = None
+    last_day: date | None = None
+
+    def where(self) -> tuple[str, dict[str, str]]:
+        """A condition on `participants` joined to `sessions`, and its parameters."""
+        conditions = {
+            "resident_id": "resident_id = :resident_id",
+            "guests": "resident_id is null",
+            "first_day": "day >= :first_day",
+            "last_day": "day <= :last_day",
+        }
+        chosen = {name: str(value) for name, value in asdict(self).items() if value}
+        return " and ".join(conditions[name] for name in chosen) or "true", chosen
+
+
+def visits(db: Database, selection: Selection, *, oldest_first: bool = False) -> Iterator[Visit]:
+    """Newest first. They are read as they are asked for, so stopping early is cheap."""
+    condition, parameters = selection.where()
+    # Left to itself, SQLite reads the whole of each of a resident's sessions to order them.
+    index = "indexed by sessions_in_order" if selection.resident_id else ""
+    rows = db.execute(
+        f"""select participants.rowid
+        from participants join sessions {index} on id = session_id
+        where {condition} order by seq {"" if oldest_first else "desc"}, position""",
+        parameters,
+    )
+    keys = [key for (key,) in rows]
+    for start in range(0, len(keys), BATCH):
+        yield from _read(db, keys[start : start + BATCH])
+
+
+def session_ids(db: Database, selection: Selection, skip: int, count: int) -> list[str]:
+    """Newest first."""
+    condition, parameters = selection.where()
+    rows = db.execute(
+        f"""select id from sessions
+        where exists (select 1 from participants where session_id = id and {condition})
+        order by seq desc limit :count offset :skip""",
+        {**parameters, "skip": skip, "count": count},
+    )
+    return [session_id for (session_id,) in rows]
+
+
+def session_visits(db: Database, session_id: str) -> list[Visit]:
+    query = "select rowid from participants where session_id = ? order by position"
+    return _read(db, [key for (key,) in db.execute(query, [session_id])])
+
+
+def _read(db: Database, keys: list[int]) -> list[Visit]:
+    rows = db.execute(
+        f"""select participants.rowid, position, resident_id,
+            {", ".join(Tally._fields)}, {SESSION_COLUMNS}
+        from participants join sessions on id = participants.session_id
+            left join tallies using (session_id, position)
+        where participants.rowid in ({",".join("?" * len(keys))})""",
+        keys,
+    )
+    found = {row[0]: _visit(row[1:]) for row in rows}
+    untallied = [(v.session.id, v.position) for v in found.values() if v.tally.played is None]
+    fresh = _tally_afresh(db, untallied) if untallied else {}
+    return [
+        visit._replace(tally=fresh[seat])
+        if (seat := (visit.session.id, visit.position)) in fresh
+        else visit
+        for visit in filter(None, map(found.get, keys))
+    ]
+
+
+def _visit(row: tuple[Any, ...]) -> Visit:
+    split = 2 + len(Tally._fields)
+    return Visit(Session.from_row(row[split:]), row[0], row[1], Tally._make(row[2:split]))
+
+
+def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
+    return fill_cache(
+        db,
+        lambda: {seat: tally(reviewed_turns(db, seat[0]), seat[1]) for seat in seats},
+        lambda tallies: keep_tallies(db, tallies.items()),
+    )
+
+
+def keep_tallies(db: Database, tallies: Iterable[tuple[Seat, Tally]]) -> None:
+    db.conn.executemany(
+        f"replace into tallies values (?, ?{', ?' * len(Tally._fields)})",
+        ((*seat, *figures) for seat, figures in tallies),
+    )

@@ -1,0 +1,195 @@
+"""Every session, guests' too: the list, its export, and each session turn by turn."""
+
+from datetime import date
+from tempfile import TemporaryFile
+from typing import cast
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+
+from shiritori_core.records.database import writing
+from shiritori_core.records.residents import list_residents
+from shiritori_core.records.sessions import correct_turn
+from shiritori_core.words.kana import is_reading, to_hiragana
+from shiritori_dashboard.accounts.access import current_staff
+from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.residents.views import resident_or_404
+from shiritori_dashboard.sessions import care_note, history
+from shiritori_dashboard.sessions.exports import Format, write_export
+from shiritori_dashboard.sessions.measures.habits import own_words
+from shiritori_dashboard.sessions.measures.tally import heard_surely
+from shiritori_dashboard.sessions.measures.visits import Selection, session_ids, session_visits
+from shiritori_dashboard.web import wording
+from shiritori_dashboard.web.context import db, settings, today
+from shiritori_dashboard.web.language import N_
+
+blueprint = Blueprint("sessions", __name__, url_prefix="/sessions")
+
+PAGE_SIZE = 30
+LAST_PAGE = 100_000
+MOST_NOTE_LETTERS = 1000
+MOST_WORD_LETTERS = 40
+GUEST = "guest"
+
+
+def _day(name: str) -> date | None:
+    try:
+        return date.fromisoformat(text) if (text := request.args.get(name)) else None
+    except ValueError:
+        abort(400)
+
+
+def _selection() -> Selection:
+    who = request.args.get("resident")
+    resident_id = resident_or_404(who).id if who and who != GUEST else None
+    days = [_day("from"), _day("to")]
+    if days[0] and days[1] and days[0] > days[1]:
+        days.reverse()
+    return Selection(resident_id, who == GUEST, *days)
+
+
+@blueprint.get("")
+def index() -> str:
+    selection = _selection()
+    page = min(max(request.args.get("page", 1, type=int), 1), LAST_PAGE)
+    found = session_ids(db(), selection, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
+    current, archived = list_residents(db()), list_residents(db(), archived=True)
+    audit("viewed", N_("記録の一覧"), selection.resident_id)
+    return render_template(
+        "sessions/index.html",
+        sessions=list(filter(None, (session_visits(db(), each) for each in found[:PAGE_SIZE]))),
+        current=current,
+        archived=archived,
+        names={resident.id: resident.name for resident in (*current, *archived)},
+        chosen={name: request.args.get(name) or None for name in ("resident", "from", "to")},
+        page=page,
+        more=len(found) > PAGE_SIZE,
+    )
+
+
+@blueprint.get("/export.<any(csv, xlsx):file_format>")
+def export(file_format: Format) -> ResponseReturnValue:
+    selection = _selection()
+    # On the records' own disk, because /tmp may be memory. Sending it closes it.
+    file = TemporaryFile(dir=settings().home)  # noqa: SIM115
+    write_export(db(), selection, settings().time_zone, file, file_format)
+    file.seek(0)
+    audit("exported", N_("しりとりの記録"), selection.resident_id)
+    return send_file(file, as_attachment=True, download_name=f"shiritori-{today()}.{file_format}")
+
+
+def _session(session_id: str) -> history.Session:
+    return history.get_session(db(), session_id) or abort(404)
+
+
+@blueprint.get("/<session_id>")
+def show(session_id: str) -> str:
+    session = _session(session_id)
+    players = {player.position: player for player in history.players(db(), session_id)}
+    alerts = history.session_alerts(db(), session_id)
+    visits = {visit.position: visit for visit in session_visits(db(), session_id)}
+    visit = visits.get(request.args.get("player", -1, type=int)) or next(
+        iter(visits.values()), None
+    )
+    words = [turn.written for turn in own_words(db(), visit)] if visit else []
+    for resident_id in {player.resident_id for player in players.values()}:
+        audit("viewed", N_("しりとりの記録"), resident_id)
+    return render_template(
+        "sessions/show.html",
+        played=session,
+        players=players,
+        turns=history.reviewed_turns(db(), session_id),
+        heard_surely=heard_surely,
+        visit=visit,
+        note=visit and care_note.care_note(visit, words, alerts, settings().time_zone),
+        mood_sentences=care_note.MOODS,
+        residents=[one for one in list_residents(db()) if one.consent != "refused"],
+        most_letters=MOST_NOTE_LETTERS,
+    )
+
+
+def _changed(session_id: str, subject: str, message: str) -> ResponseReturnValue:
+    for resident_id in {player.resident_id for player in history.players(db(), session_id)}:
+        audit("changed", subject, resident_id)
+    # The page saves the mood in the background, so that an edited paragraph isn't lost.
+    if request.accept_mimetypes.best == "application/json":
+        return {"message": message}
+    flash(message)
+    return redirect(url_for(".show", session_id=session_id))
+
+
+def _refused(session_id: str, message: str) -> ResponseReturnValue:
+    flash(message, "error")
+    return redirect(url_for(".show", session_id=session_id))
+
+
+@blueprint.post("/<session_id>/mood")
+def mood(session_id: str) -> ResponseReturnValue:
+    chosen = request.form.get("mood") or None
+    if chosen and chosen not in wording.MOODS:
+        abort(400)
+    with writing(db()):
+        note = _session(session_id).note
+        history.annotate_session(db(), session_id, cast(history.Mood | None, chosen), note)
+    return _changed(session_id, N_("記録のご様子"), _("ご様子を保存しました。"))
+
+
+@blueprint.post("/<session_id>/note")
+def note(session_id: str) -> ResponseReturnValue:
+    text = "\n".join(request.form.get("note", "").strip().splitlines())
+    if len(text) > MOST_NOTE_LETTERS:
+        return _refused(session_id, _("%(most)d文字までです。", most=MOST_NOTE_LETTERS))
+    with writing(db()):
+        history.annotate_session(db(), session_id, _session(session_id).mood, text)
+    return _changed(session_id, N_("記録のメモ"), _("メモを保存しました。"))
+
+
+@blueprint.post("/<session_id>/exclude")
+def exclude(session_id: str) -> ResponseReturnValue:
+    excluded = request.form.get("excluded") == "1"
+    history.exclude_session(db(), _session(session_id).id, excluded)
+    message = _("この回を傾向から外しました。") if excluded else _("この回を傾向に戻しました。")
+    return _changed(session_id, N_("記録を傾向に含めるかどうか"), message)
+
+
+@blueprint.post("/<session_id>/players/<int:position>")
+def move(session_id: str, position: int) -> ResponseReturnValue:
+    who = request.form["resident"]
+    with writing(db()):
+        seats = {each.position: each.resident_id for each in history.players(db(), session_id)}
+        if position not in seats:
+            abort(404)
+        before = seats.pop(position)
+        resident = None if who == GUEST else resident_or_404(who)
+        if resident and resident.consent == "refused":
+            return _refused(session_id, _("記録に同意されていない方には移せません。"))
+        if resident and resident.id in seats.values():
+            return _refused(session_id, _("その方は、すでにこの回に参加しています。"))
+        history.move_player(db(), session_id, position, resident.id if resident else None)
+    if before and before != who:
+        audit("changed", N_("記録の参加者"), before)
+    return _changed(session_id, N_("記録の参加者"), _("参加者を直しました。"))
+
+
+@blueprint.post("/<session_id>/turns/<turn_id>")
+def correct(session_id: str, turn_id: str) -> ResponseReturnValue:
+    turns = {turn.id: turn.recorded for turn in history.reviewed_turns(db(), session_id)}
+    turn = turns.get(turn_id)
+    if turn is None or turn.speaker != "resident" or turn.kind not in ("word", "unheard"):
+        abort(404)
+    staff = current_staff().name
+    if "retract" in request.form:
+        correct_turn(db(), turn_id, "retracted", staff=staff)
+    elif "position" in request.form:
+        position = request.form.get("position", type=int)
+        seats = [player.position for player in history.players(db(), session_id)]
+        if _session(session_id).kind != "turns" or position not in seats:
+            abort(400)
+        correct_turn(db(), turn_id, "speaker", position=position, staff=staff)
+    else:
+        reading = "".join(to_hiragana(request.form["reading"]).split())
+        if not is_reading(reading) or len(reading) > MOST_WORD_LETTERS:
+            return _refused(session_id, _("言葉は、ひらがなかカタカナで入力してください。"))
+        correct_turn(db(), turn_id, "reading", reading=reading, staff=staff)
+    return _changed(session_id, N_("記録の言葉"), _("直しました。ご本人の不利には数えません。"))

@@ -1,0 +1,1 @@
+"""The live table: starting and steering a session, its calls, and its tablets."""

@@ -1,0 +1,142 @@
+"""Starting a session at the table, and steering the one that is on."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext
+from werkzeug import Response
+from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField
+from wtforms.validators import NumberRange, Optional, ValidationError
+
+from shiritori_core.errors import Refusal
+from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN, Action, StartRequest
+from shiritori_core.records.preferences import play_defaults
+from shiritori_core.records.residents import list_residents
+from shiritori_core.records.themes import all_themes
+from shiritori_core.screen_address import screen_address
+from shiritori_core.words.themes import seasonal_theme
+from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.tables.client import TableDown
+from shiritori_dashboard.tables.play_form import PlayForm, fields_of, theme_name
+from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name
+
+blueprint = Blueprint("start", __name__)
+
+ALOUD = "aloud"
+
+
+class StartForm(PlayForm):
+    residents = SelectMultipleField(default=list)
+    guests = IntegerField(
+        lazy_gettext("ゲストの人数"),
+        [Optional(), NumberRange(0, MAX_GROUP)],
+        default=0,
+        description=lazy_gettext("名前は残りません。だれも選ばなければ、ゲストひとりで遊びます。"),
+    )
+    group = RadioField(
+        lazy_gettext("ふたり以上のとき"),
+        choices=[
+            SelectChoice("together", lazy_gettext("みんなで")),
+            SelectChoice("turns", lazy_gettext("順番に")),
+        ],
+        default="together",
+        description=lazy_gettext(
+            "「みんなで」は、だれが答えてもかまいません。「順番に」は、ひとりずつお名前を呼びます。"
+        ),
+    )
+    theme = RadioField()
+    audio = RadioField(
+        lazy_gettext("マイクとスピーカー"),
+        choices=[
+            SelectChoice("auto", lazy_gettext("自動")),
+            SelectChoice("browser", lazy_gettext("画面のもの")),
+        ],
+        default="auto",
+    )
+
+    def players(self) -> list[str | None]:
+        guests = [None] * min(self.guests.data or 0, MAX_GROUP)
+        return [*dict.fromkeys(self.residents.data), *guests] or [None]
+
+    def validate_group(self, group: RadioField) -> None:
+        limit = MAX_NAMED_PLAYERS if group.data == "turns" else MAX_GROUP
+        if len(self.players()) > limit:
+            raise ValidationError(
+                _("この遊び方でいっしょに遊べるのは%(limit)d人までです。", limit=limit)
+            )
+
+    def start_request(self) -> StartRequest:
+        return StartRequest(
+            players=self.players(),
+            kind=self.group.data if len(self.players()) > 1 else "solo",
+            theme=None if self.theme.data == ALOUD else self.theme.data,
+            mode=self.mode.data,
+            rules=self.house_rules(),
+            minutes=self.minutes.data,
+            audio=self.audio.data,
+        )
+
+
+@blueprint.route("/start", methods=["GET", "POST"])
+def new() -> ResponseReturnValue:
+    residents, defaults = list_residents(db()), play_defaults(db())
+    names = {theme.id: theme_name(theme) for theme in all_themes(db()).values()}
+    names |= {PLAIN: _("お題なし"), ALOUD: _("声で選ぶ")}
+    asked = request.args.get("theme")
+    first = (asked, defaults.todays_theme, seasonal_theme(today()), "food", "animals", PLAIN, ALOUD)
+    suggested = [theme_id for theme_id in dict.fromkeys(first) if theme_id in names]
+    form = StartForm(
+        data=fields_of(defaults),
+        residents=request.args.getlist("resident"),
+        theme=next((each for each in (asked, defaults.todays_theme) if each in names), ALOUD),
+    )
+    form.residents.choices = [resident.id for resident in residents]
+    form.theme.choices = list(names)
+    if form.validate_on_submit() and _started(form.start_request()):
+        return redirect(url_for("today.show"))
+    return render_template(
+        "tables/start.html",
+        form=form,
+        status=table().status(),
+        residents=residents,
+        theme_names=names,
+        suggested=suggested,
+        theme_notes={seasonal_theme(today()): _("季節"), defaults.todays_theme: _("今日のお題")},
+    )
+
+
+@blueprint.post("/table/<any(pause, resume, stop):kind>")
+def steer(kind: str) -> Response:
+    try:
+        table().act(Action.model_validate({"kind": kind}))
+    except Refusal:
+        flash(_("テーブルの様子が変わったため、この操作はできませんでした。"), "warning")
+    return redirect(url_for("today.show"))
+
+
+@blueprint.get("/table/screen")
+def screen() -> Response:
+    """The key opens the screen only on the device itself. Any other browser has to be paired."""
+    if host_name() in LOOPBACK_NAMES:
+        return redirect(screen_address(settings()))
+    if address := settings().table_url:
+        return redirect(address)
+    flash(_("テーブルの画面は、本体のブラウザで開いてください。"), "warning")
+    return redirect(url_for("today.show"))
+
+
+def _started(start: StartRequest) -> bool:
+    try:
+        table().start(start)
+    except (TableDown, Refusal) as error:
+        status = table().status()
+        if status and status.session:
+            flash(_("いまのしりとりを終えてから、はじめてください。"), "error")
+        elif status:  # The page itself says when the table is down.
+            flash(_("はじめられませんでした。%(why)s", why=error), "error")
+        return False
+    audit("changed", N_("しりとりの開始"))
+    flash(_("しりとりをはじめました。"))
+    return True

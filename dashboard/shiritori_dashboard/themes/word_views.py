@@ -1,0 +1,117 @@
+"""The words of the home's own themes. Staff see every reading before it is saved."""
+
+from typing import NamedTuple
+
+from flask import Blueprint, flash, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from werkzeug import Response
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records import themes as records
+from shiritori_core.records.database import writing
+from shiritori_core.words import kana
+from shiritori_core.words.themes import Theme
+from shiritori_core.words.word_list import parse_word_list, theme_word
+from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.themes.views import changed, own_theme, refused, theme_page
+from shiritori_dashboard.web.context import db, settings
+from shiritori_dashboard.web.dictionary_process import draft_words, in_dictionary_process
+from shiritori_dashboard.web.language import N_
+
+blueprint = Blueprint("theme_words", __name__, url_prefix="/themes/<theme_id>")
+
+
+class Row(NamedTuple):
+    written: str
+    reading: str
+    kept: bool = True
+    guessed: bool = False
+    saved_as: str = ""  # the reading that it has now, if it is in the theme already
+
+    @property
+    def unreadable(self) -> bool:
+        return self.kept and not kana.is_reading(self.reading)
+
+
+@blueprint.post("/paste")
+def paste(theme_id: str) -> str:
+    theme, text = own_theme(theme_id), request.form.get("words", "")
+    try:
+        found = in_dictionary_process(parse_word_list, text)
+    except Refusal as refusal:
+        flash(str(refusal), "error")
+        return theme_page(theme, text)
+    if not found.words:
+        flash(_("言葉を読み取れませんでした。ひらがなでも試してください。"), "error")
+        return theme_page(theme, text)
+    guessed = set(found.guessed)
+    rows = [Row(word.written, word.reading, guessed=word in guessed) for word in found.words]
+    return _review(theme, sorted(rows, key=lambda row: not row.guessed), found.skipped)
+
+
+@blueprint.post("/draft")
+def draft(theme_id: str) -> ResponseReturnValue:
+    theme = own_theme(theme_id)
+    words = draft_words(settings(), theme.name)
+    audit("exported", N_("お題の名前（LLM へ）"))
+    if not words:
+        return refused(
+            theme_id, _("LLM から下書きが届きませんでした。設定と接続を確かめてください。")
+        )
+    return _review(theme, [Row(word.written, word.reading) for word in words])
+
+
+@blueprint.post("/readings")
+def readings(theme_id: str) -> ResponseReturnValue:
+    theme, chosen = own_theme(theme_id), set(request.form.getlist("chosen"))
+    words = [word for word in theme.words if word.reading in chosen]
+    if not words:
+        return refused(theme_id, _("言葉を選んでから押してください。"))
+    return _review(theme, [Row(w.written, w.reading, saved_as=w.reading) for w in words])
+
+
+@blueprint.post("/remove")
+def remove(theme_id: str) -> Response:
+    theme, chosen = own_theme(theme_id), request.form.getlist("chosen")
+    if not chosen:
+        return refused(theme_id, _("言葉を選んでから押してください。"))
+    records.remove_words(db(), theme.id, chosen)
+    return changed(theme_id, _("選んだ言葉を外しました。"))
+
+
+@blueprint.post("/save")
+def save(theme_id: str) -> ResponseReturnValue:
+    theme, rows = own_theme(theme_id), _posted_rows()
+    if any(row.unreadable for row in rows):
+        flash(_("読みは、かなで入力してください。"), "error")
+        return _review(theme, rows)
+    try:
+        return changed(theme_id, _save_rows(theme, [row for row in rows if row.kept]))
+    except Refusal as refusal:
+        flash(str(refusal), "error")
+        return _review(theme, rows)
+
+
+def _save_rows(theme: Theme, rows: list[Row]) -> str:
+    if any(row.saved_as for row in rows):
+        with writing(db()):
+            for row in rows:
+                if row.reading != row.saved_as:
+                    records.correct_reading(db(), theme.id, row.saved_as, row.reading)
+        return str(_("保存しました。"))
+    words = [theme_word(row.written, row.reading) for row in rows]
+    return str(_("言葉を%(count)d個追加しました。", count=records.add_words(db(), theme.id, words)))
+
+
+def _posted_rows() -> list[Row]:
+    kept = set(request.form.getlist("kept", int))
+    columns = zip(*map(request.form.getlist, ("written", "reading", "saved_as")), strict=False)
+    return [
+        Row(written, kana.to_hiragana("".join(reading.split())), number in kept, saved_as=saved_as)
+        for number, (written, reading, saved_as) in enumerate(columns)
+    ]
+
+
+def _review(theme: Theme, rows: list[Row], skipped: list[str] | None = None) -> str:
+    return render_template("themes/review.html", theme=theme, rows=rows, skipped=skipped)

@@ -1,0 +1,1 @@
+"""The device's own care: backups, retention, the clock and the checkup."""

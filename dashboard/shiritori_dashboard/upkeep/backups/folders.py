@@ -1,0 +1,166 @@
+"""Backups as files: on demand, and nightly to a folder or a USB stick."""
+
+import base64
+import os
+import sqlite3
+import tempfile
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.health import check_set_aside
+from shiritori_core.records.preferences import device_id
+from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
+from shiritori_core.settings import Settings
+from shiritori_dashboard.upkeep.backups.files import (
+    AGE_START,
+    MAX_BACKUP_MB,
+    new_key,
+    seal,
+    seal_for_key,
+)
+from shiritori_dashboard.upkeep.backups.snapshots import snapshot
+
+NIGHTS_KEPT = 30
+NIGHT_TURNS = timedelta(hours=2)  # at 02:00, or when the device is next on
+# Where the installer, a desktop or an administrator mounts a stick.
+MOUNTS = ((Path("/media"), "*"), (Path("/media"), "*/*"), (Path("/mnt"), "*"))
+
+
+class UnusableFolder(Refusal):
+    pass
+
+
+def back_up(settings: Settings, db: Database, passphrase: str, target: Path | None = None) -> bytes:
+    """The backup's bytes, also written to `target` if there is one."""
+    now = datetime.now(UTC)
+    if target:
+        _protect(settings, db, target)
+    backup = seal(snapshot(settings, db, now), passphrase)
+    if target:
+        _write(target, backup)
+    with suppress(sqlite3.OperationalError):  # the backup is good even if the records are locked
+        update_upkeep(db, backed_up_at=now)
+    return backup
+
+
+def read_backup(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise Refusal(f"There is no file {path}.")
+        if path.stat().st_size > MAX_BACKUP_MB * 1_000_000:
+            raise Refusal(f"{path} is over {MAX_BACKUP_MB} MB, which is too big for a backup.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}") from None
+
+
+def start_nightly(settings: Settings, db: Database, folder: Path, passphrase: str) -> None:
+    """Makes the first backup at once, so that a folder that won't do is refused now."""
+    if not folder.is_absolute() or not os.path.isdir(folder):  # noqa: PTH112 (never raises)
+        raise UnusableFolder(f"There is no folder {folder}.")
+    recipient, locked_key = new_key(passphrase)
+    plan = NightlyPlan(
+        folder=folder, recipient=recipient, locked_key=base64.b64encode(locked_key).decode()
+    )
+    _back_up_by(plan, settings, db, datetime.now(UTC))
+
+
+def back_up_if_due(settings: Settings, db: Database, now: datetime) -> None:
+    night, last_night = (
+        moment and (moment.astimezone(settings.time_zone) - NIGHT_TURNS).date()
+        for moment in (now, upkeep(db).nightly_at)
+    )
+    if night != last_night:
+        back_up_by_plan(settings, db, now)
+
+
+def back_up_by_plan(settings: Settings, db: Database, now: datetime) -> bool:
+    """False when nightly backups are off."""
+    plan = upkeep(db).nightly
+    if plan is None:
+        return False
+    try:
+        _back_up_by(plan, settings, db, now)
+    except Refusal:
+        update_upkeep(db, nightly_failed=True)
+        raise
+    return True
+
+
+def usb_sticks() -> list[Path]:
+    places = (place for root, pattern in MOUNTS for place in root.glob(pattern))
+    return sorted(filter(os.path.ismount, places))
+
+
+def backups_in(folders: list[Path]) -> list[Path]:
+    """Newest first, as far as the files' dates know."""
+    try:
+        found = {
+            path: path.stat().st_mtime
+            for folder in folders
+            for ending in ("zip", "age")
+            for path in folder.glob(f"shiritori*.{ending}")
+        }
+    except OSError:  # a stick pulled out as we looked
+        return []
+    return sorted(found, key=lambda path: (found[path], path.name), reverse=True)
+
+
+def _back_up_by(plan: NightlyPlan, settings: Settings, db: Database, now: datetime) -> None:
+    """Files are numbered, so rotation holds when the clock is wrong.
+
+    It touches only the files of these records: a device that began afresh has a new ID.
+    """
+    if not os.access(plan.folder, os.W_OK):
+        raise UnusableFolder(f"{plan.folder} is missing or read-only.")
+    prefix = f"shiritori-{device_id(db)[:8]}"
+    earlier = sorted(plan.folder.glob(f"{prefix}-{'[0-9]' * 6}-????????.zip"))
+    number = int(earlier[-1].name.split("-")[2]) + 1 if earlier else 1
+    day = now.astimezone(settings.time_zone)
+    once_saved = {"nightly": plan, "nightly_at": now, "nightly_failed": False}
+    key = base64.b64decode(plan.locked_key)
+    _write(
+        plan.folder / f"{prefix}-{number:06}-{day:%Y%m%d}.zip",
+        seal_for_key(snapshot(settings, db, now, **once_saved), plan.recipient, key),
+    )
+    update_upkeep(db, backed_up_at=now, **once_saved)
+    for old in earlier[: 1 - NIGHTS_KEPT]:
+        with suppress(OSError):
+            old.unlink()
+
+
+def _protect(settings: Settings, db: Database, target: Path) -> None:
+    """A backup replaces only another backup, and never with records that just began afresh."""
+    if target.resolve().is_relative_to(settings.home.resolve()) and target.name.startswith(
+        settings.database.name
+    ):
+        raise Refusal(f"{target} is a name that the records use. Choose another.")
+    if not os.path.exists(target) or not (content := read_backup(target)):  # noqa: PTH110
+        return
+    if not content.startswith(AGE_START):
+        raise Refusal(f"{target} exists and is not a backup. Choose another name.")
+    if check_set_aside(settings, db).status != "ok":
+        raise Refusal(f"Damaged records were set aside, so {target} may be needed. It was kept.")
+
+
+def _write(target: Path, content: bytes) -> None:
+    """The file appears whole or not at all, and is on the stick before we say so."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".shiritori-", dir=target.parent) as workshop:
+            draft = Path(workshop) / "backup"
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+    except OSError as error:
+        raise UnusableFolder(f"Cannot write {target}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""What every page stands on: the app, security, language, navigation and errors."""

@@ -1,0 +1,64 @@
+"""Puts the dashboard together."""
+
+from importlib import import_module
+
+from flask import Flask
+from flask_wtf import CSRFProtect
+from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader
+
+from shiritori_core.settings import Settings
+from shiritori_dashboard.accounts import access
+from shiritori_dashboard.web import backlog, context, errors, language, navigation, security
+
+# The modules that each have a `blueprint`.
+BLUEPRINTS = (
+    "accounts.sign_in_views",
+    "tables.alert_views",
+    "residents.today_views",
+    "tables.start_views",
+    "residents.views",
+    "sessions.views",
+    "residents.roster.views",
+    "residents.letters.views",
+    "themes.views",
+    "themes.word_views",
+    "web.settings_views",
+    "tables.play_defaults_views",
+    "themes.llm_views",
+    "accounts.staff_views",
+    "accounts.password_views",
+    "accounts.access_log_views",
+    "tables.tablet_views",
+    "upkeep.checkup_views",
+    "upkeep.backups.views",
+    "upkeep.backups.restore_views",
+    "residents.privacy.views",
+    "upkeep.clock_views",
+)
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask(__name__)
+    app.jinja_loader = _templates()
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    context.install(app, settings)
+    # Requests are checked in this order: the host, the login, and then the form's token.
+    security.install(app, settings)
+    language.install(app, settings)
+    access.install(app)
+    CSRFProtect(app)
+    backlog.install(app)
+    errors.install(app)
+    navigation.install(app)
+    for name in BLUEPRINTS:
+        app.register_blueprint(import_module(f"shiritori_dashboard.{name}").blueprint)
+    return app
+
+
+def _templates() -> BaseLoader:
+    """`roster/index.html` is in the `templates/` of the folder `roster`. Bare names are `web`'s."""
+    features = {
+        folder.parent.name: FileSystemLoader(folder)
+        for folder in language.PACKAGE.rglob("templates")
+    }
+    return ChoiceLoader([features.pop("web"), PrefixLoader(features)])

@@ -1,0 +1,70 @@
+"""Japanese, in which the pages are written, and English from each feature's `english/`."""
+
+from datetime import date, datetime
+from functools import cache
+from gettext import NullTranslations
+from io import BytesIO
+from pathlib import Path
+
+from babel import dates, support
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from flask import Flask, request
+from flask_babel import Babel, Domain, gettext
+
+from shiritori_core.settings import Settings
+
+COOKIE = "shiritori_language"
+PACKAGE = Path(__file__).parents[1]
+
+
+def N_(text: str) -> str:
+    """Marks a phrase that is translated later, where it is shown."""
+    return text
+
+
+def language() -> str:
+    return "en" if request and request.cookies.get(COOKIE) == "en" else "ja"
+
+
+@cache
+def english() -> NullTranslations:
+    """Compiled in memory, so that there is no build step."""
+    catalog = Catalog(locale="en")
+    for path in sorted(PACKAGE.rglob("*.po")):
+        with path.open(encoding="utf-8") as file:
+            for message in read_po(file, locale="en", abort_invalid=True):
+                if message.id:
+                    catalog[message.id] = message
+    compiled = BytesIO()
+    write_mo(compiled, catalog)
+    return support.Translations(BytesIO(compiled.getvalue()))
+
+
+class _Phrases(Domain):  # type: ignore[misc]
+    def get_translations(self) -> NullTranslations:
+        return english() if language() == "en" else support.NullTranslations()
+
+
+def install(app: Flask, settings: Settings) -> None:
+    Babel(app, default_locale="ja", locale_selector=language).domain_instance = _Phrases()
+    app.jinja_env.globals["language"] = language
+
+    def written(value: date | str, japanese: str, in_english: str) -> str:
+        """Takes a date, a moment or the ISO text of either, and writes it in the home's time."""
+        if isinstance(value, str):
+            value = (datetime if "T" in value else date).fromisoformat(value)
+        if isinstance(value, datetime):
+            value = value.astimezone(settings.time_zone)
+        pattern = in_english if language() == "en" else japanese
+        return dates.parse_pattern(pattern).apply(value, language())
+
+    app.jinja_env.filters.update(
+        phrase=gettext,  # Unlike `_` in a template, it escapes: for a phrase that was stored.
+        day=lambda value: written(value, "M月d日（E）", "E d MMM"),
+        full_day=lambda value: written(value, "y年M月d日（E）", "E d MMM y"),
+        month=lambda value: written(value, "y年M月", "MMMM y"),
+        clock=lambda value: written(value, "H:mm", "H:mm"),
+        moment=lambda value: written(value, "y年M月d日 H:mm", "d MMM y, H:mm"),
+    )

@@ -1,0 +1,57 @@
+"""The main menu, and the pages that 設定 lists."""
+
+from typing import NamedTuple
+
+from flask import Flask
+
+from shiritori_dashboard.web.language import N_
+
+
+class Tab(NamedTuple):
+    endpoint: str
+    label: str
+    icon: str
+    also: tuple[str, ...] = ()  # other blueprints whose pages belong under this tab
+
+
+class Page(NamedTuple):
+    endpoint: str
+    label: str
+    summary: str
+
+
+TABS = (
+    Tab("today.show", N_("今日"), "sun"),
+    Tab("start.new", N_("はじめる"), "play"),
+    Tab("residents.index", N_("利用者一覧"), "people", also=("sessions", "roster")),
+    Tab("letters.index", N_("おたより"), "letter"),
+    Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),
+    Tab("settings.index", N_("設定"), "sliders", also=("restore",)),
+)
+
+# A page whose view is `admin_required` is listed only for administrators.
+SETTINGS_PAGES = (
+    Page("play_defaults.edit", N_("遊び方"), N_("今日のお題、1回の長さ、ルール")),
+    Page("password.change", N_("自分のパスワード"), N_("ログインのパスワードを変えます")),
+    Page("staff.index", N_("職員"), N_("アカウントの追加と停止、パスワードの再設定")),
+    Page("access_log.index", N_("操作の履歴"), N_("だれが何を見て、変えて、書き出したか")),
+    Page("tablets.index", N_("タブレット"), N_("テーブルの画面として使うタブレットの登録と解除")),
+    Page("checkup.index", N_("点検"), N_("マイクやスピーカー、時計、空き容量を調べます")),
+    Page("backups.index", N_("バックアップ"), N_("毎晩の自動保存と、記録の復元")),
+    Page("privacy.index", N_("データの保存と削除"), N_("記録を残す期間、ひとり分の書き出しと削除")),
+    Page("clock.index", N_("時計"), N_("本体の日時を合わせます")),
+    Page("llm.edit", N_("詳細設定：LLM"), N_("外部の AI につなぐ場合の設定。なくても遊べます")),
+)
+
+
+def current_tab(blueprint: str | None) -> Tab | None:
+    for tab in TABS:
+        if blueprint in (tab.endpoint.partition(".")[0], *tab.also):
+            return tab
+    if any(page.endpoint.partition(".")[0] == blueprint for page in SETTINGS_PAGES):
+        return TABS[-1]
+    return None
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.globals.update(tabs=TABS, current_tab=current_tab)

@@ -1,0 +1,19 @@
+"""The list of settings pages."""
+
+from flask import Blueprint, current_app, render_template
+
+from shiritori_dashboard.accounts.access import current_staff
+from shiritori_dashboard.web.navigation import SETTINGS_PAGES
+
+blueprint = Blueprint("settings", __name__, url_prefix="/settings")
+
+
+@blueprint.get("")
+def index() -> str:
+    pages = [
+        page
+        for page in SETTINGS_PAGES
+        if current_staff().admin
+        or not getattr(current_app.view_functions[page.endpoint], "admin_required", False)
+    ]
+    return render_template("settings.html", pages=pages)

@@ -1,0 +1,40 @@
+"""What pages and exports call the values that the records hold."""
+
+from shiritori_dashboard.web.language import N_
+
+KINDS = {"solo": N_("ひとりで"), "together": N_("みんなで"), "turns": N_("順番に")}
+MODES = {"gentle": N_("やさしく"), "classic": N_("勝負あり")}
+ENDINGS = {
+    "finished": N_("ご本人が終了"),
+    "time": N_("時間で終了"),
+    "declined": N_("始めずに終了"),
+    "staff": N_("職員が終了"),
+    "no_answer": N_("返事がなく終了"),
+    "error": N_("機器の不調で終了"),
+    "interrupted": N_("途中で中断"),
+}
+MOODS = {
+    "cheerful": N_("楽しそう"),
+    "calm": N_("穏やか"),
+    "focused": N_("集中していた"),
+    "tired": N_("疲れた様子"),
+    "restless": N_("落ち着かない"),
+    "reluctant": N_("気が乗らない"),
+}
+CONSENTS = {"unknown": N_("未確認"), "given": N_("同意あり"), "refused": N_("同意なし")}
+CONSENT_GIVERS = {"self": N_("本人"), "family": N_("家族"), "guardian": N_("後見人")}
+LEVELS = {1: N_("たくさん手助けする"), 2: N_("ほどほどに手助けする"), 3: N_("手助けは控えめ")}
+HINTS = {
+    1: N_("文字をもう一度聞いて"),
+    2: N_("ヒントを聞いて"),
+    3: N_("はじめの音を聞いて"),
+    4: N_("いっしょに言って"),
+}
+VERDICTS = {
+    "wrong_start": N_("別の文字から"),
+    "repeated": N_("前にも出た言葉"),
+    "ends_in_n": N_("「ん」で終わる言葉"),
+    "wrong_length": N_("別の長さの言葉"),
+    "off_theme": N_("お題の外"),
+}
+VIAS = {"typed": N_("キーボードで"), "touch": N_("選んで"), "board": N_("文字盤で")}

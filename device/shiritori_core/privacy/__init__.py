@@ -1,1 +1,0 @@
-"""One resident's export and erasure, and how long records are kept."""

@@ -1,0 +1,173 @@
+import base64
+import gzip
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+
+import pyrage
+import pytest
+
+from shiritori_core.errors import Refusal
+from shiritori_core.health import check_backup, standing_warnings
+from shiritori_core.records.copies import kept_copies
+from shiritori_core.records.database import open_database
+from shiritori_core.records.residents import Resident, save_resident
+from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
+from shiritori_core.settings import Settings
+from shiritori_dashboard.upkeep.backups import files, folders, snapshots
+from shiritori_dashboard.upkeep.backups.files import BadBackup, WrongPassphrase
+from shiritori_dashboard.upkeep.housekeeping import keep_house
+from support.appliance import NOW, PASSPHRASE, column, files_holding, record_session, small_disk
+
+NAME = "髙橋 ハナ"
+
+
+@pytest.fixture
+def played(db):
+    record_session(db, save_resident(db, Resident(name=NAME)), words=["りんご", "ごま"])
+
+
+@pytest.fixture
+def stick(tmp_path):
+    (tmp_path / "USB DISK").mkdir()
+    return tmp_path / "USB DISK"
+
+
+@pytest.fixture
+def quick_plan(db, stick):
+    """Skips the second that locking a key takes, for tests that never restore."""
+    recipient = str(pyrage.x25519.Identity.generate().to_public())
+    key = base64.b64encode(b"unused").decode()
+    update_upkeep(db, nightly=NightlyPlan(folder=stick, recipient=recipient, locked_key=key))
+
+
+@pytest.fixture
+def unsealed(monkeypatch):
+    """Likewise, for tests of what happens after decryption."""
+    monkeypatch.setattr(snapshots, "unseal", lambda backup, _: backup)
+
+
+def test_a_nightly_backup_needs_only_the_passphrase_which_is_kept_nowhere(
+    settings, db, played, stick, tmp_path
+):
+    folders.start_nightly(settings, db, stick, PASSPHRASE)
+    (backup,) = stick.iterdir()
+    assert not files_holding(tmp_path, PASSPHRASE) + files_holding(tmp_path, "AGE-SECRET-KEY")
+    assert not files_holding(stick, NAME)
+    new_device = Settings(home=tmp_path)
+    snapshots.restore(new_device, backup.read_bytes(), PASSPHRASE.replace("cats", "ｃａｔｓ"))
+    with closing(open_database(new_device.database)) as restored:
+        assert column(restored, "select reading from turns order by seq") == ["りんご", "ごま"]
+        assert column(restored, "select name from residents") == [NAME]
+        assert upkeep(restored).nightly == upkeep(db).nightly
+    with pytest.raises(BadBackup):
+        snapshots.restore(new_device, backup.read_bytes()[:-30], PASSPHRASE)
+
+
+def test_a_wrong_passphrase_or_a_broken_file_changes_nothing(settings, db, played):
+    backup = folders.back_up(settings, db, PASSPHRASE)
+    record_session(db)
+    before = list(db.iterdump()), set(settings.home.iterdir())
+    with pytest.raises(WrongPassphrase):
+        snapshots.restore(settings, backup, "something else")
+    for broken in (backup[:-1], backup[:50], b"", b"name,kana\n", b"PK\x03\x04" + backup):
+        with pytest.raises(BadBackup):
+            snapshots.restore(settings, broken, PASSPHRASE)
+    assert (list(db.iterdump()), set(settings.home.iterdir())) == before
+
+
+def test_what_decrypts_is_still_verified(settings, db, played, unsealed):
+    sound = gzip.decompress(snapshots.snapshot(settings, db, NOW))
+    with closing(sqlite3.connect(":memory:")) as other:
+        other.execute("create table recipes (name)")
+        foreign = other.serialize()
+    before = list(db.iterdump())
+    for content in (b"", b"a letter" * 99, foreign, sound[:-4096] + b"\xff" * 4096):
+        with pytest.raises(BadBackup):
+            snapshots.restore(settings, gzip.compress(content), "")
+    with pytest.raises(BadBackup):
+        snapshots.restore(settings, sound, "")
+    with pytest.raises(snapshots.NewerBackup):
+        snapshots.restore(settings, gzip.compress(sound.replace(b"m001_play", b"m999_next")), "")
+    assert list(db.iterdump()) == before
+
+
+def test_a_restore_keeps_what_it_replaces_and_revives_no_tablet(settings, db, played, unsealed):
+    db.execute("insert into tablets values ('lost', 'lost', null, 'a', '')")
+    backup = snapshots.snapshot(settings, db, NOW)
+    db.execute("replace into tablets values ('new', 'new', null, 'a', '')")
+    record_session(db)
+    kept = snapshots.restore(settings, backup, "")
+    assert db.table("sessions").count == 1  # seen by a program that was running all along
+    assert column(db, "select id from tablets") == ["new"]
+    with closing(open_database(kept)) as replaced:
+        assert replaced.table("sessions").count == 2
+
+
+def test_a_restore_mends_a_damaged_home(settings, db, played, unsealed, tmp_path):
+    damaged = Settings(home=tmp_path)
+    damaged.database.write_bytes(b"rubbish" * 999)
+    snapshots.restore(damaged, snapshots.snapshot(settings, db, NOW), "")
+    with closing(open_database(damaged.database)) as restored:
+        assert restored.table("turns").count == 2
+        assert "records" not in [check.id for check in standing_warnings(damaged, restored, NOW)]
+    assert "damaged" in [copy.why for copy in kept_copies(damaged.database)]
+
+
+def test_a_restore_with_no_room_changes_nothing(settings, db, played, unsealed, tmp_path):
+    cramped = Settings(home=tmp_path / "disk")
+    with small_disk(cramped.home) as fill, closing(open_database(cramped.database)) as live:
+        record_session(live, words=["すいか"])
+        fill()
+        with pytest.raises(Refusal, match="Nothing was restored"):
+            snapshots.restore(cramped, snapshots.snapshot(settings, db, NOW), "")
+        assert column(live, "select reading from turns") == ["すいか"]
+
+
+def test_one_a_night_and_the_oldest_go_whatever_the_clock_does(
+    settings, stick, quick_plan, monkeypatch
+):
+    monkeypatch.setattr(folders, "NIGHTS_KEPT", 3)
+    strangers = {stick / "shiritori-0a1b2c3d-000001-20260101.zip", stick / "photo.jpg"}
+    for stranger in strangers:
+        stranger.touch()
+    # In Japan it is 10:00, 01:00, 02:00 and 10:00, and then the clock loses a year.
+    for hours in (0, 15, 16, 48, -24 * 365):
+        keep_house(settings, NOW + timedelta(hours=hours))
+    assert strangers < set(stick.iterdir())
+    assert sorted(path.name[19:] for path in set(stick.iterdir()) - strangers) == [
+        "000002-20270411.zip", "000003-20270412.zip", "000004-20260410.zip",
+    ]  # fmt: skip
+
+
+def test_a_missing_stick_is_a_warning_until_it_is_back(settings, db, stick, quick_plan):
+    stick.rmdir()
+    keep_house(settings, NOW)
+    assert check_backup(settings, db, NOW).finding == "failed"
+    assert not stick.exists()
+    stick.mkdir()
+    keep_house(settings, NOW)
+    assert check_backup(settings, db, NOW).finding == "recent"
+    assert check_backup(settings, db, NOW + timedelta(days=4)).finding == "stale"
+
+
+def test_a_full_stick_keeps_its_backups_and_gets_no_half_file(settings, db, stick, quick_plan):
+    with small_disk(stick) as fill:
+        keep_house(settings, NOW)
+        fill()
+        before = set(stick.iterdir())
+        keep_house(settings, NOW + timedelta(days=1))
+        assert set(stick.iterdir()) == before
+    assert len(before) == 2
+    assert check_backup(settings, db, NOW).finding == "failed"
+
+
+def test_a_backup_overwrites_nothing_that_may_be_wanted(settings, db, tmp_path):
+    roster, earlier = tmp_path / "roster.csv", tmp_path / "earlier.age"
+    roster.write_text("name\n")
+    earlier.write_bytes(files.AGE_START)
+    (settings.home / "shiritori.db.damaged.20270101T000000Z.00000000").touch()
+    for target in (roster, settings.database, earlier):
+        with pytest.raises(Refusal, match=target.name):
+            folders.back_up(settings, db, PASSPHRASE, target)
+    assert (roster.read_text(), earlier.read_bytes()) == ("name\n", files.AGE_START)
