@@ -1,14 +1,9 @@
-"""Reads the editable lists in `data/themes`. The format is in docs/themes.md."""
+"""Reads the built-in lists in `data/themes`. The format is in docs/themes.md."""
 
 import csv
-import io
-import re
-import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from shiritori_core.errors import Refusal
 from shiritori_core.words import kana
@@ -16,9 +11,8 @@ from shiritori_core.words import kana
 FOLDER = Path(__file__).with_name("data") / "themes"
 FAMILIAR = 3  # From here up, a person born in the 1930s surely knows the word.
 
-_ENCODINGS = ["utf_8", "cp932", "utf_16"]
 _WORD_COLUMNS = ("written", "reading", "familiarity", "playable", "also_in", "accepted_in", "clue")
-_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
+_YES_OR_NO = {"yes": True, "no": False}
 
 
 @dataclass(frozen=True)
@@ -47,15 +41,14 @@ class Row:
     cells: dict[str, str]
 
     def __getitem__(self, column: str) -> str:
-        return self.cells.get(column, "")
+        return self.cells[column]
 
     def items(self, column: str) -> list[str]:
-        return re.findall(r"[^\s,、]+", self[column])
+        return self[column].split()
 
     def reading(self) -> str:
-        reading = kana.to_hiragana(self["reading"])
-        if not kana.is_reading(reading):
-            raise self.refusal(f"the reading must be kana, not {self['reading']!r}")
+        if not kana.is_reading(reading := self["reading"]):
+            raise self.refusal(f"the reading must be hiragana, not {reading!r}")
         return reading
 
     def refusal(self, cause: str) -> Refusal:
@@ -63,44 +56,18 @@ class Row:
 
 
 def read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:
-    """The filled rows under the header, which may stand below a title."""
     try:
-        text = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1).best()
-    except OSError as error:
-        raise Refusal(f"{path.name} can't be read: {error.strerror}.") from None
-    if text is None:
-        raise Refusal(f"{path.name} can't be read as text. Save it as UTF-8.")
-    for separator in "\t,;":
-        records = _records(path, str(text), separator)
-        for _, cells in records:
-            header = [cell.lower() for cell in cells]
-            if set(columns) <= set(header):
-                return _rows_under(header, records, path)
-    raise Refusal(f"{path.name} needs a header with the columns {', '.join(columns)}.")
-
-
-def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-    try:
-        for number, cells in enumerate(reader, start=1):
-            yield number, [unicodedata.normalize("NFKC", cell).strip() for cell in cells]
-    except csv.Error as error:
-        raise Refusal(f"{path.name}, line {reader.line_num}: {error}.") from None
-
-
-def _rows_under(
-    header: list[str], records: Iterator[tuple[int, list[str]]], path: Path
-) -> Iterator[Row]:
-    for number, cells in records:
-        row = Row(path, number, dict(zip(header, cells, strict=False)))
-        if any(cells[len(header) :]):
+        lines = path.read_text("utf-8").splitlines()
+    except (OSError, UnicodeDecodeError) as error:
+        raise Refusal(f"{path.name} can't be read as UTF-8: {error}.") from None
+    reader = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+    if reader.fieldnames != list(columns):
+        raise Refusal(f"{path.name} needs a header with the columns {', '.join(columns)}.")
+    for cells in reader:
+        row = Row(path, reader.line_num, cells)
+        if len(cells) > len(columns):
             raise row.refusal("it has more cells than the header")
-        if any("\n" in cell for cell in cells):
-            raise row.refusal(
-                "a cell runs over several lines, perhaps after an open quotation mark"
-            )
-        if any(cells):
-            yield row
+        yield row
 
 
 def read_listings(path: Path, theme_ids: Collection[str]) -> Iterator[Listing]:
@@ -114,7 +81,7 @@ def read_listings(path: Path, theme_ids: Collection[str]) -> Iterator[Listing]:
 
 
 def named_themes(row: Row, column: str, theme_ids: Collection[str]) -> frozenset[str]:
-    named = frozenset(name.lower() for name in row.items(column))
+    named = frozenset(row.items(column))
     if unknown := named.difference(theme_ids):
         raise row.refusal(f"there is no theme {min(unknown)!r}")
     return named
@@ -123,8 +90,8 @@ def named_themes(row: Row, column: str, theme_ids: Collection[str]) -> frozenset
 def _word(row: Row) -> Word:
     if not row["written"]:
         raise row.refusal("the written form is empty")
-    if not (familiarity := re.fullmatch(r"([1-5])(\.0*)?", row["familiarity"])):
+    if row["familiarity"] not in ("1", "2", "3", "4", "5"):
         raise row.refusal(f"familiarity must be 1 to 5, not {row['familiarity']!r}")
-    if (playable := _YES_OR_NO.get(row["playable"].lower())) is None:
+    if (playable := _YES_OR_NO.get(row["playable"])) is None:
         raise row.refusal(f"playable must be yes or no, not {row['playable']!r}")
-    return Word(row["written"], row.reading(), int(familiarity[1]), row["clue"], playable)
+    return Word(row["written"], row.reading(), int(row["familiarity"]), row["clue"], playable)

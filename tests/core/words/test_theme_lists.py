@@ -1,5 +1,4 @@
 import shutil
-import unicodedata
 
 import pytest
 
@@ -28,47 +27,27 @@ def read(tmp_path):
     return read
 
 
-def each_row(change):
-    return "".join("\t".join(change(row.split("\t"))) + "\n" for row in CLEAN.splitlines())
-
-
-SAVED_AS = {
-    "clean": CLEAN,
-    "byte order mark": CLEAN.encode("utf-8-sig"),
-    "Shift JIS": CLEAN.replace("\n", "\r\n").encode("cp932"),
-    "Unicode text": CLEAN.encode("utf-16"),
-    "old Mac line ends": CLEAN.replace("\n", "\r"),
-    "commas": CLEAN.replace("\t", ","),
-    "semicolons": CLEAN.replace("\t", ";"),
-    "title and empty rows": "食べ物の一覧\n\n" + CLEAN.replace("\n", "\n\t\t\t\n"),
-    "quoted": each_row(lambda cells: [f'"{cell}"' for cell in cells]),
-    "padded": each_row(lambda cells: [f" {cell}\u3000" for cell in cells]),
-    "reordered": each_row(reversed),
-    "another column": each_row(lambda cells: [*cells, "memo"]),
-    "short rows": CLEAN.replace("\t\t\t\n", "\n"),
-    "capitals": CLEAN.upper(),
-    "decomposed": unicodedata.normalize("NFD", CLEAN),
-    "katakana and full width": CLEAN.replace("りんご\t5", "ﾘﾝｺﾞ\t５"),
-    "spreadsheet values": CLEAN.replace("5\tyes", "5.0\tTRUE").replace("t p", "t, p"),
-}
-
-
-@pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
-def test_a_list_reads_the_same_however_it_was_saved(read, content):
+@pytest.mark.parametrize("content", [CLEAN, CLEAN.replace("\t\t\t\n", "\r\n")])
+def test_a_list_is_read(read, content):
     assert read(content) == LISTINGS
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
+def test_another_encoding_is_refused_and_not_guessed(read, encoding):
+    with pytest.raises(Refusal, match=r"food\.tsv can't be read as UTF-8"):
+        read(CLEAN.encode(encoding))
 
 
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("梨\t梨\t5\tyes", "reading must be kana"),
-        ("梨\t\t5\tyes", "reading must be kana"),
+        ("梨\t梨\t5\tyes", "reading must be hiragana"),
+        ("梨\t\t5\tyes", "reading must be hiragana"),
         ("\tなし\t5\tyes", "written form is empty"),
         ("梨\tなし\t6\tyes", "familiarity must be 1 to 5"),
         ("梨\tなし\t5\tperhaps", "playable must be yes or no"),
         ("梨\tなし\t5\tyes\tfruits", "no theme 'fruits'"),
         ("梨\tなし\t5\tyes\t\t\t秋の\t果物", "more cells than the header"),
-        ('梨\tなし\t5\tyes\t\t\t"秋の果物\n桃\tもも\t5\tyes', "quotation mark"),
     ],
 )
 def test_a_bad_row_is_named(read, row, cause):
