@@ -5,7 +5,7 @@ NEED := bash provisioning/packages.sh
 TEST_PACKAGES := caddy chromium fonts-morisawa-bizud-gothic libasound2-plugins libatomic1 \
 	libportaudio2 poppler-utils pulseaudio pulseaudio-utils shellcheck
 
-.PHONY: run setup test test-llm bench test-tools
+.PHONY: run setup lint quick test test-long test-llm bench test-tools
 .NOTPARALLEL:
 
 run: setup
@@ -16,12 +16,21 @@ setup: .venv/.installed
 	@$(NEED) libportaudio2 || echo "Going on without a sound card."
 	@$(BIN)/shiritori setup
 
-test: test-tools
+lint: .venv/.installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+
+quick: lint
+	$(BIN)/pytest -m 'not slow'
+
+test: test-tools lint
+	$(BIN)/pytest -m 'not long'
+
+test-long: test-tools
+	$(BIN)/pytest -m long
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/bench_soak.py
 
 test-llm: test-tools
 	$(BIN)/python tests/llm/run.py

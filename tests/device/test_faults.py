@@ -12,7 +12,7 @@ from shiritori_core.settings import Settings, load_settings
 from shiritori_dashboard.upkeep.backups.folders import back_up
 from shiritori_dashboard.upkeep.backups.snapshots import restore
 from support.appliance import NOW, PASSPHRASE, SHIRITORI, column, record_session, small_disk
-from support.kills import Sufferer
+from support.kills import KillTrial
 
 pytestmark = pytest.mark.slow
 
@@ -32,24 +32,25 @@ def game():
         yield say
 
 
-def test_kills_lose_and_double_no_turn(home):
-    counts = Sufferer(home, seed=3).suffer(kills=4)
-    assert counts["kills"] == 4
-    assert min(counts["resumed"], counts["answers"]) >= 3
+@pytest.mark.parametrize("kills", [4, pytest.param(100, marks=pytest.mark.long)])
+def test_kills_lose_and_double_no_turn(home, kills):
+    counts = KillTrial(home, seed=3).run(kills)
+    assert counts["kills"] == kills
+    assert min(counts["resumed"], counts["answers"]) >= 0.75 * kills
 
 
 def test_a_restart_keeps_the_kana_that_the_device_changed_to(home):
-    sufferer = Sufferer(home, seed=1)
+    trial = KillTrial(home, seed=1)
     with game() as say:
         reply = say("はい")
         while reply["word"]:  # until the device runs out of る
-            unused = sufferer.words[reply["next"]]
+            unused = trial.words[reply["next"]]
             unused.sort(key=lambda word: word.endswith("る"))
             reply = say(unused.pop())
     assert (reply["verdict"], reply["state"]) == ("ok", "listening")
     assert reply["next"] != "る"
-    assert sufferer.suffer(kills=0)["resumed"] == 1
-    assert sufferer.wanted == reply["next"]
+    assert trial.run(kills=0)["resumed"] == 1
+    assert trial.wanted == reply["next"]
 
 
 def test_a_backup_during_a_game_holds_every_turn_so_far(settings, db, tmp_path):

@@ -20,7 +20,7 @@ EVERY_NTH_IN_START_UP = 4
 STUCK_SECONDS = 600
 
 
-class Sufferer:
+class KillTrial:
     def __init__(self, home, seed):
         self.home, self.random = home, random.Random(seed)
         self.said = []  # the resident's words that got a reply
@@ -33,7 +33,7 @@ class Sufferer:
             if len(reading) > 3 and next_kana(reading) != "ん":
                 self.words[reading[0]].append(reading)
 
-    def suffer(self, kills):
+    def run(self, kills):
         for number in range(1, kills + 1):
             self._play(in_start_up=number % EVERY_NTH_IN_START_UP == 0)
             self._check()
