@@ -21,6 +21,11 @@ def all_themes(db: Database) -> dict[str, Theme]:
     return {**builtin_themes(), **own_themes(db)}
 
 
+def playable_themes(db: Database) -> dict[str, Theme]:
+    """A theme without words would turn down every answer."""
+    return {theme.id: theme for theme in all_themes(db).values() if theme.words}
+
+
 def own_themes(db: Database) -> dict[str, Theme]:
     rows = db.execute("select id, name, name_reading from themes order by rowid").fetchall()
     return {row[0]: _theme(db, *row) for row in rows}

@@ -31,13 +31,15 @@ _HEADINGS = WORD_HEADINGS | READING_HEADINGS
 _ITEM = re.compile(r"(?P<written>[^\W_]+(?:・[^\W_]+)*)(?: ?[(《](?P<note>[^()《》]*)[)》])?")
 _CIRCLED_NUMBER = re.compile("[①-⒛⓪-⓿❶-➓㉑-㉟㊱-㊿]")
 _DASH_AS_LONG_VOWEL = re.compile("(?<=[ァ-ヶ])[-‐−―〜~]")
-_CELL_SEPARATOR = re.compile("[\t,;|、]")
+_CELL_SEPARATORS = "\t,;|、"
+_EXCEL_SEPARATOR_LINE = re.compile(r"\Asep=.")
 
 
 class WordList(NamedTuple):
     words: list[Word]
     guessed: list[Word]  # those of `words` whose reading staff should check
     skipped: list[str]  # what couldn't be read
+    same_sound: list[tuple[str, str]]  # a word that was left out, and the one that stands for it
 
 
 class _Item(NamedTuple):
@@ -50,15 +52,18 @@ def parse_word_list(text: str) -> WordList:
         raise Refusal(
             f"一度に貼り付けられるのは{LONGEST_LIST:,}文字までです。分けて入力してください。"
         )
-    result = WordList([], [], [])
-    sounds: set[str] = set()
+    result = WordList([], [], [], [])
+    by_sound: dict[str, str] = {}
     for written, given in dict.fromkeys(_items(_cleaned(text).splitlines())):
         readings, known = readings_of(written)
         reading = given or next(iter(readings), "")
         if not reading or max(len(written), len(reading)) > LONGEST_WORD:
             result.skipped.append(written)
-        elif kana.sound(reading) not in sounds:
-            sounds.add(kana.sound(reading))
+        elif first := by_sound.get(kana.sound(reading)):
+            if first != written:
+                result.same_sound.append((written, first))
+        else:
+            by_sound[kana.sound(reading)] = written
             result.words.append(theme_word(written, reading))
             is_certain = reading in readings if given else known and len(readings) == 1
             if not is_certain and reading != spelling_key(written):
@@ -88,35 +93,39 @@ def _builtin_words() -> dict[str, Word]:
 def _cleaned(text: str) -> str:
     text = unicodedata.normalize("NFKC", _CIRCLED_NUMBER.sub(" ", text))
     text = "".join(letter for letter in text if unicodedata.category(letter) not in ("Cf", "Mn"))
-    return _DASH_AS_LONG_VOWEL.sub("ー", text)
+    return _DASH_AS_LONG_VOWEL.sub("ー", _EXCEL_SEPARATOR_LINE.sub("", text))
 
 
 def _items(lines: list[str]) -> Iterator[_Item]:
     for number, line in enumerate(lines):
-        headings = [spelling_key(cell) for cell in _cells(line)]
+        separator = next((each for each in _CELL_SEPARATORS if each in line), "\t")
+        headings = [spelling_key(cell) for cell in _cells(line, separator)]
         word = next((i for i, cell in enumerate(headings) if cell in WORD_HEADINGS), None)
         reading = next((i for i, cell in enumerate(headings) if cell in READING_HEADINGS), None)
         if word is not None and reading is not None:
-            return _items_in_columns(lines[number + 1 :], word, reading)
+            return _items_in_columns(lines[number + 1 :], separator, word, reading)
     rows = [row for line in lines if (row := list(_items_in(line)))]
     if len(rows) > 1 and all(spelling_key(item.written) in _HEADINGS for item in rows[0]):
         del rows[0]
-    pairs = [row for row in rows if len(row) == 2]
-    if 2 * sum(map(_is_word_and_reading, pairs)) >= len(pairs) > 0:
-        rows = [_paired(row) for row in rows]
+    if places := _word_and_reading_places(rows):
+        rows = [_paired(row, *places) for row in rows]
     return (item for row in rows for item in row)
 
 
-def _cells(line: str) -> list[str]:
-    return [cell.strip(" \"'") for cell in _CELL_SEPARATOR.split(line)]
+def _cells(line: str, separator: str) -> list[str]:
+    cells = re.findall(rf'[{separator}]( *"[^"]*"|[^{separator}]*)', separator + line)
+    return [cell.strip(" \"'") for cell in cells]
 
 
-def _items_in_columns(lines: list[str], word: int, reading: int) -> Iterator[_Item]:
+def _items_in_columns(lines: list[str], separator: str, word: int, reading: int) -> Iterator[_Item]:
     for line in lines:
-        cells = dict(enumerate(_cells(line)))
-        items = list(_items_in(cells.get(word, "") or cells.get(reading, "")))
-        given = _as_reading(cells.get(reading, ""))
-        yield from [_Item("".join(i.written for i in items), given)] if items and given else items
+        cells = dict(enumerate(_cells(line, separator)))
+        written, given = cells.get(word, ""), cells.get(reading, "")
+        items = list(_items_in(written.replace(" ", "") if _as_reading(given) else written))
+        if len(items) == 1 and _as_reading(given):
+            yield _Item(items[0].written, _as_reading(given))
+        else:
+            yield from (*items, *_items_in(given))
 
 
 def _items_in(line: str) -> Iterator[_Item]:
@@ -134,14 +143,36 @@ def _is_one(dotted: str) -> bool:
     return re.fullmatch("[ァ-ー]+", dotted) is not None and bool(listed_readings(dotted))
 
 
-def _is_word_and_reading(pair: list[_Item]) -> bool:
-    return spelling_key(pair[1].written) in readings_of(pair[0].written).readings
+def _word_and_reading_places(rows: list[list[_Item]]) -> tuple[int, int] | None:
+    """Where a list without headings has them, if the dictionary agrees for half of its rows."""
+    for word, reading in ((0, 1), (1, 0)):
+        # Kana is its own reading, so りんご、リンゴ says nothing about the other rows.
+        telling = [row for row in rows if len(row) > 1 and not _as_reading(row[word].written)]
+        agreeing = [row for row in telling if _is_read_as(row[word], row[reading])]
+        is_a_table = len(agreeing) > 1 or (agreeing and len(agreeing[0]) == 2)
+        if is_a_table and 2 * len(agreeing) >= len(telling):
+            return word, reading
+    return None
 
 
-def _paired(row: list[_Item]) -> list[_Item]:
-    if len(row) == 2 and (reading := _as_reading(row[1].written)):
-        return [_Item(row[0].written, reading)]
+def _is_read_as(word: _Item, reading: _Item) -> bool:
+    return _as_reading(reading.written) in readings_of(word.written).readings
+
+
+def _paired(row: list[_Item], word: int, reading: int) -> list[_Item]:
+    if len(row) > 1 and _could_be_read_as(row[word], row[reading]):
+        return [_Item(row[word].written, _as_reading(row[reading].written)), *row[2:]]
     return row
+
+
+def _could_be_read_as(word: _Item, reading: _Item) -> bool:
+    """A reading that the dictionary lacks is believed, unless it is plainly another word."""
+    given = _as_reading(reading.written)
+    return _is_read_as(word, reading) or bool(
+        given
+        and not (word.given_reading or _as_reading(word.written))
+        and not (listed_readings(given) and readings_of(word.written).known)
+    )
 
 
 def _as_reading(text: str) -> str:

@@ -13,7 +13,7 @@ from shiritori_core.health import standing_warnings
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents, namesake_marks
-from shiritori_core.records.themes import all_themes
+from shiritori_core.records.themes import playable_themes
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
 from shiritori_device.screen.access import UNREADABLE, admit, with_records
@@ -42,7 +42,7 @@ class Menu:
     def _read(self, db: Database | None, on_device: bool) -> dict[str, Any]:
         settings = self._settings
         defaults = play_defaults(db) if db else PlayDefaults()
-        themes = all_themes(db) if db else builtin_themes()
+        themes = playable_themes(db) if db else builtin_themes()
         return {
             "readable": db is not None,
             "residents": _residents(db) if db else [],

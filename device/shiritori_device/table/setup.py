@@ -14,7 +14,7 @@ from shiritori_core.live import PLAIN, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.sessions import recent_openers, recent_vocabulary
-from shiritori_core.records.themes import all_themes
+from shiritori_core.records.themes import own_themes, playable_themes
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, builtin_themes, plain_words
 from shiritori_device.game.state import Player, State
@@ -40,7 +40,7 @@ def _plain_theme() -> Theme:
 
 def load_world(db: Database | None, *, advised: bool = False) -> World:
     """Without a database, as when it can't be read, there are still the built-in themes."""
-    themes = all_themes(db) if db else builtin_themes()
+    themes = playable_themes(db) if db else builtin_themes()
     return World(themes, _plain_theme(), phrases(), advised)
 
 
@@ -48,6 +48,8 @@ def new_state(db: Database | None, request: StartRequest, world: World, seed: in
     defaults = play_defaults(db) if db else PlayDefaults()
     theme = world.themes.get(request.theme or "")
     if request.theme not in (None, PLAIN) and theme is None:
+        if db and (empty := own_themes(db).get(request.theme or "")):
+            raise Refusal(f"The theme {empty.name} has no words yet. Add some on the dashboard.")
         known = ", ".join([*builtin_themes(), PLAIN])
         raise Refusal(f"There is no theme {request.theme!r}. The built-in ones are: {known}.")
     residents = [_resident(db, player) if player else None for player in request.players]

@@ -69,3 +69,26 @@ def test_an_unsuitable_word_is_accepted_but_never_played():
 def test_an_overlong_list_is_refused():
     with pytest.raises(Refusal, match="100,000"):
         parse_word_list("あ" * (LONGEST_LIST + 1))
+
+
+def test_words_that_sound_the_same_are_kept_once_and_named():
+    parsed = parse_word_list("橋、箸、柿、牡蠣、柿")
+    assert [word.written for word in parsed.words] == ["橋", "柿"]
+    assert parsed.same_sound == [("箸", "橋"), ("牡蠣", "柿")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("りんご、リンゴ\nみかん、バナナ", ["りんご", "みかん", "ばなな"]),
+        ("林檎、りんご\nみかん、バナナ", ["りんご", "みかん", "ばなな"]),
+        ("林檎、りんご\n蜜柑、バナナ", ["りんご", "みかん", "ばなな"]),
+        ("林檎、りんご\n八幡山、やわたやま", ["りんご", "やわたやま"]),
+        ("もみじ,紅葉\nしゃけ,鮭", ["もみじ", "しゃけ"]),
+        ("sep=;\n紅葉;もみじ;1\n鮭;しゃけ;2", ["もみじ", "しゃけ"]),
+        ("単語\t読み\n大根、白菜\n柿\t桃", ["だいこん", "はくさい", "かき", "もも"]),
+        ('備考,単語,読み\n"秋,山",紅葉,もみじ\n鍋、汁,鮭,しゃけ', ["もみじ", "しゃけ"]),
+    ],
+)
+def test_a_word_is_never_taken_for_its_neighbours_reading(text, expected):
+    assert readings(text) == expected
