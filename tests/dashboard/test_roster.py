@@ -14,8 +14,8 @@ from shiritori_dashboard.cli import main
 from shiritori_dashboard.residents.roster.changes import apply
 from shiritori_dashboard.residents.roster.dates import column_order, parse_date
 from shiritori_dashboard.residents.roster.entries import read_roster
-from shiritori_dashboard.residents.roster.problem import RosterProblem
 from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, MAX_UNPACKED_BYTES
+from shiritori_dashboard.web.problem import Problem
 from support.played import add_resident
 
 ROSTERS = Path(__file__).parent / "rosters"
@@ -183,7 +183,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("cause", REFUSED)
 def test_what_cannot_be_read_surely_is_refused_with_its_cause(cause):
-    with pytest.raises(RosterProblem) as refusal:
+    with pytest.raises(Problem) as refusal:
         read(REFUSED[cause])
     assert cause in str(refusal.value)
 
@@ -228,7 +228,7 @@ def test_ids_that_lost_their_zeros_find_their_residents_but_007_and_07_are_two(d
 def test_doubt_about_who_is_meant_changes_nothing(db, text, cause):
     statuses(db, CLEAN)
     before = list_residents(db)
-    with pytest.raises(RosterProblem, match=cause):
+    with pytest.raises(Problem, match=cause):
         statuses(db, text)
     assert list_residents(db) == before
 

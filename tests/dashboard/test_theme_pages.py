@@ -91,3 +91,22 @@ def test_the_llms_draft_waits_for_approval(client, db, theme_id, llm):
     assert re.findall(r'name="reading" value="(.*?)"', page) == ["とうだい", "きせん"]
     assert len(asked) == 1
     assert readings(db, theme_id) == {"しじょう", "うみ"}
+
+
+def test_a_word_that_sounds_like_another_is_named_when_it_is_left_out(client, theme_id):
+    page = post(client, theme_id, "paste", words="橋、箸、柿、牡蠣")
+    assert "「箸」（「橋」と同じ読み）" in page and "「牡蠣」（「柿」と同じ読み）" in page
+    rows = {
+        "written": ["膿", "橋", "端"],
+        "reading": ["うみ", "はし", "はし"],
+        "saved_as": [""] * 3,
+    }
+    assert "追加しなかったもの：膿、端" in post(client, theme_id, "save", kept=[0, 1, 2], **rows)
+
+
+def test_a_theme_without_words_is_offered_nowhere(client, db, theme_id):
+    post(client, theme_id, "today")
+    assert theme_id in client.get("/start").text
+    post(client, theme_id, "remove", chosen=["しじょう", "うみ"])
+    assert theme_id not in client.get("/start").text + client.get("/settings/play").text
+    assert "まだ言葉がありません" in post(client, theme_id, "today")

@@ -7,7 +7,7 @@ from flask_babel import lazy_gettext
 from wtforms import SelectChoice, SelectField
 
 from shiritori_core.records.preferences import PlayDefaults, play_defaults, set_play_defaults
-from shiritori_core.records.themes import all_themes
+from shiritori_core.records.themes import playable_themes
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.tables.play_form import PlayForm, fields_of, theme_name
 from shiritori_dashboard.web.context import db
@@ -29,7 +29,7 @@ def edit() -> ResponseReturnValue:
     form = DefaultsForm(data=fields_of(defaults), todays_theme=defaults.todays_theme)
     form.todays_theme.choices = [
         SelectChoice("", _("決めない")),
-        *(SelectChoice(theme.id, theme_name(theme)) for theme in all_themes(db()).values()),
+        *(SelectChoice(theme.id, theme_name(theme)) for theme in playable_themes(db()).values()),
     ]
     if not form.validate_on_submit():
         return render_template("tables/play_defaults.html", form=form)

@@ -12,7 +12,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN, Action, StartRequest
 from shiritori_core.records.preferences import play_defaults
 from shiritori_core.records.residents import list_residents
-from shiritori_core.records.themes import all_themes
+from shiritori_core.records.themes import playable_themes
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.themes import seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
@@ -82,7 +82,7 @@ class StartForm(PlayForm):
 @blueprint.route("/start", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
     residents, defaults = list_residents(db()), play_defaults(db())
-    names = {theme.id: theme_name(theme) for theme in all_themes(db()).values()}
+    names = {theme.id: theme_name(theme) for theme in playable_themes(db()).values()}
     names |= {PLAIN: _("お題なし"), ALOUD: _("声で選ぶ")}
     asked = request.args.get("theme")
     first = (asked, defaults.todays_theme, seasonal_theme(today()), "food", "animals", PLAIN, ALOUD)

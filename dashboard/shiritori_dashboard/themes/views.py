@@ -52,6 +52,8 @@ def show(theme_id: str) -> str:
 def make_todays(theme_id: str) -> Response:
     if theme_id not in records.all_themes(db()):
         abort(404)
+    if theme_id not in records.playable_themes(db()):
+        return refused(theme_id, _("まだ言葉がありません。先に言葉を足してください。"))
     _set_todays(theme_id)
     return changed(theme_id, _("今日のお題にしました。"))
 

@@ -21,6 +21,8 @@ from shiritori_dashboard.web.language import N_
 
 blueprint = Blueprint("theme_words", __name__, url_prefix="/themes/<theme_id>")
 
+MOST_NAMED = 20  # in a notice, which must fit a cookie
+
 
 class Row(NamedTuple):
     written: str
@@ -47,7 +49,8 @@ def paste(theme_id: str) -> str:
         return theme_page(theme, text)
     guessed = set(found.guessed)
     rows = [Row(word.written, word.reading, guessed=word in guessed) for word in found.words]
-    return _review(theme, sorted(rows, key=lambda row: not row.guessed), found.skipped)
+    rows.sort(key=lambda row: not row.guessed)
+    return _review(theme, rows, skipped=found.skipped, same_sound=found.same_sound)
 
 
 @blueprint.post("/draft")
@@ -101,7 +104,14 @@ def _save_rows(theme: Theme, rows: list[Row]) -> str:
                     records.correct_reading(db(), theme.id, row.saved_as, row.reading)
         return str(_("保存しました。"))
     words = [theme_word(row.written, row.reading) for row in rows]
-    return str(_("言葉を%(count)d個追加しました。", count=records.add_words(db(), theme.id, words)))
+    with writing(db()):
+        added = records.add_words(db(), theme.id, words)
+        saved = {word.written for word in records.get_theme(db(), theme.id).words}
+    if left_out := [word.written for word in words if word.written not in saved]:
+        named = "、".join(left_out[:MOST_NAMED]) + ("…" if left_out[MOST_NAMED:] else "")
+        message = _("同じ読みの言葉がすでにあるため、追加しなかったもの：%(words)s", words=named)
+        flash(message, "warning")
+    return str(_("言葉を%(count)d個追加しました。", count=added))
 
 
 def _posted_rows() -> list[Row]:
@@ -113,5 +123,5 @@ def _posted_rows() -> list[Row]:
     ]
 
 
-def _review(theme: Theme, rows: list[Row], skipped: list[str] | None = None) -> str:
-    return render_template("themes/review.html", theme=theme, rows=rows, skipped=skipped)
+def _review(theme: Theme, rows: list[Row], **left_out: object) -> str:
+    return render_template("themes/review.html", theme=theme, rows=rows, **left_out)

@@ -17,6 +17,7 @@ BLUEPRINTS = (
     "residents.today_views",
     "tables.start_views",
     "residents.views",
+    "residents.merge_views",
     "sessions.views",
     "residents.roster.views",
     "residents.letters.views",

@@ -13,6 +13,7 @@ from shiritori_core.records.database import new_id, writing
 
 Consent = Literal["unknown", "given", "refused"]
 MAX_NAME = 60
+MAX_AVOIDED = 500
 
 
 class Resident(BaseModel, frozen=True):
@@ -34,7 +35,7 @@ class Resident(BaseModel, frozen=True):
     # The opponent's level runs from 1, the most helpful, to 3. It adapts unless staff fix it.
     fixed_level: int | None = Field(default=None, ge=1, le=3)
     level: float = Field(default=1.5, ge=1, le=3)
-    avoid: tuple[str, ...] = Field(default=(), max_length=500)  # in any script
+    avoid: tuple[str, ...] = Field(default=(), max_length=MAX_AVOIDED)  # in any script
     archived: bool = False
     demo: bool = False
 

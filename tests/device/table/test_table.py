@@ -11,12 +11,13 @@ from shiritori_core.errors import Refusal
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.records.contexts import StaleWriter
 from shiritori_core.records.residents import Resident, get_resident, save_resident
+from shiritori_core.records.themes import create_theme
 from shiritori_device.language.speech import caption
 from shiritori_device.language.understanding import understand
 from shiritori_device.table import Table, host
 from shiritori_device.table import table as table_module
 from shiritori_device.table.alerts import chime_volume
-from shiritori_device.table.setup import call_name
+from shiritori_device.table.setup import call_name, load_world
 from shiritori_device.voice import SilentVoice
 
 
@@ -129,6 +130,15 @@ async def test_a_second_start_is_refused(settings, voice):
         await begin(table)
         with pytest.raises(Refusal, match="already"):
             await begin(table)
+
+
+async def test_a_theme_without_words_is_neither_started_nor_chosen_aloud(settings, db, voice):
+    empty = create_theme(db, "楽器")
+    assert empty not in load_world(db).themes
+    async with Table(settings, voice) as table:
+        with pytest.raises(Refusal, match="楽器 has no words"):
+            await table.start(StartRequest(players=[None], theme=empty))
+    assert count(db, "sessions") == 0
 
 
 async def test_without_consent_nothing_is_kept_but_an_alert(settings, db, voice, hana):

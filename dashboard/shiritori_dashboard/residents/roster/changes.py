@@ -10,8 +10,8 @@ from sqlite_utils import Database
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import Resident, list_residents, save_resident
 from shiritori_dashboard.residents.roster.entries import Entry
-from shiritori_dashboard.residents.roster.problem import RosterProblem
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
 
 
 class Change(NamedTuple):
@@ -73,7 +73,7 @@ def _by_id(entries: Sequence[Entry], residents: list[Resident]) -> dict[Entry, R
     for entry, resident in known.items():
         # A reused ID would hand a newcomer someone else's records and consent.
         if _differ(entry.name, resident.name) and _differ(entry.born, resident.born):
-            raise RosterProblem(
+            raise Problem(
                 N_(
                     "%(row)d行目：ID「%(id)s」は、名前も生年月日も違う方（%(name)s）のものです。"
                     "どちらかの ID を変えてください。"
@@ -123,7 +123,7 @@ def _by_details(entries: list[Entry], namesakes: list[Resident]) -> dict[Entry, 
                 known[entry] = fits[0]
                 namesakes.remove(fits[0])
             elif fits and test is _could_be:
-                raise RosterProblem(
+                raise Problem(
                     N_(
                         "%(row)d行目：「%(name)s」という方が複数いて、どなたか分かりません。"
                         "先に利用者のページで ID を入力し、名簿にも同じ ID を入れてください。"

@@ -12,9 +12,9 @@ from shiritori_core.records.residents import MAX_NAME
 from shiritori_core.words.kana import to_hiragana
 from shiritori_dashboard.residents.roster.dates import Order, column_order, parse_date
 from shiritori_dashboard.residents.roster.headings import Table, columns_of, find_table
-from shiritori_dashboard.residents.roster.problem import RosterProblem
 from shiritori_dashboard.residents.roster.sheets import Row, read_sheets
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
 
 EARLIEST_BIRTH = date(1900, 1, 1)
 
@@ -76,7 +76,7 @@ def read_roster(data: bytes, today: date) -> Roster:
         else:
             skipped.append(row.number)
     if not rows:
-        raise RosterProblem(
+        raise Problem(
             N_("%(row)d行目の見出しの下に、名前が1つもありません。"), row=table.heading.number
         )
     used = {
@@ -99,7 +99,7 @@ def _fields(table: Table, row: Row) -> dict[str, str]:
             texts = {_merged_from_above(table, row, indices[0])}
         # 生年月日（西暦） and 生年月日（和暦） are one date; two columns of 氏名 may be two people.
         if len(texts) > 1 and len({tidy(table.heading.cells[i]) for i in indices}) == 1:
-            raise RosterProblem(
+            raise Problem(
                 N_(
                     "%(row)d行目：「%(heading)s」の列が複数あり、内容が違います。1つにしてください。"
                 ),
@@ -134,7 +134,7 @@ def _is_a_person(table: Table, row: Row, cells: dict[str, str]) -> bool:
     if len(filled) == 1 and _NOTE.fullmatch(filled[0]) and not _DAMAGED.search(filled[0]):
         return False
     if table.sheet.title is None and "".join(row.cells[len(table.heading.cells) :]).strip():
-        raise RosterProblem(
+        raise Problem(
             N_(
                 "%(row)d行目：見出しより列が多くなっています。余分な区切りがないか確かめてください。"
             ),
@@ -145,7 +145,7 @@ def _is_a_person(table: Table, row: Row, cells: dict[str, str]) -> bool:
     if re.search(r"\d", cells.get("id", "") + cells.get("born", "")) or (
         cells["kana"] and is_kana(tidy_kana(cells["kana"]))
     ):
-        raise RosterProblem(N_("%(row)d行目：名前がありません。"), row=row.number)
+        raise Problem(N_("%(row)d行目：名前がありません。"), row=row.number)
     return False
 
 
@@ -164,7 +164,7 @@ def _entry(row: int, cells: dict[str, str], order: Order | None, today: date) ->
     }
     for field, text in texts.items():
         if len(text) > MAX_NAME:
-            raise RosterProblem(
+            raise Problem(
                 N_("%(row)d行目：「%(text)s…」は長すぎます。%(most)d文字までです。"),
                 row=row,
                 text=text[:10],
@@ -172,7 +172,7 @@ def _entry(row: int, cells: dict[str, str], order: Order | None, today: date) ->
             )
         # Excel writes ? for a character that Shift_JIS lacks, such as 𠮷.
         if _DAMAGED.search(text) or (field == "name" and "?" in text):
-            raise RosterProblem(
+            raise Problem(
                 N_(
                     "%(row)d行目：「%(text)s」は、文字化けか Excel の表示の崩れのようです。"
                     "元の名簿を確かめて、.xlsx で保存してください。"
@@ -181,7 +181,7 @@ def _entry(row: int, cells: dict[str, str], order: Order | None, today: date) ->
                 text=text,
             )
     if not is_kana(texts["kana"]):
-        raise RosterProblem(
+        raise Problem(
             N_("%(row)d行目：ふりがな「%(text)s」に、かな以外の文字があります。"),
             row=row,
             text=cells["kana"],
@@ -195,7 +195,7 @@ def _born(row: int, text: str, order: Order | None, today: date) -> date:
     try:
         born = parse_date(text, order)
     except ValueError:
-        raise RosterProblem(
+        raise Problem(
             N_(
                 "%(row)d行目：生年月日「%(text)s」を1つの日付として読めません。"
                 "1936/3/4 か 昭和11年3月4日 の形にしてください。"
@@ -204,7 +204,7 @@ def _born(row: int, text: str, order: Order | None, today: date) -> date:
             text=text[:MAX_NAME],
         ) from None
     if not EARLIEST_BIRTH <= born <= today:
-        raise RosterProblem(
+        raise Problem(
             N_("%(row)d行目：生年月日「%(text)s」が、未来か1900年より前になっています。"),
             row=row,
             text=text,
@@ -216,7 +216,7 @@ def _each_id_once(entries: Iterator[Entry]) -> Iterator[Entry]:
     rows: dict[str, int] = {}
     for entry in entries:
         if entry.roster_id and rows.setdefault(entry.roster_id, entry.row) != entry.row:
-            raise RosterProblem(
+            raise Problem(
                 N_("%(row)d行目：ID「%(id)s」が %(first)d行目と重複しています。"),
                 row=entry.row,
                 id=entry.roster_id,

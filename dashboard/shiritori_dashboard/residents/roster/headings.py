@@ -5,9 +5,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from shiritori_core.words.kana import to_hiragana
-from shiritori_dashboard.residents.roster.problem import RosterProblem
 from shiritori_dashboard.residents.roster.sheets import MAX_COLUMNS, Row, Sheet
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
 
 ROWS_SEARCHED = 50
 STACKABLE = ("id", "name", "kana", "born", "unit")
@@ -107,7 +107,7 @@ def _possible_tables(sheet: Sheet) -> list[Table]:
 
 def _check_layout(table: Table) -> None:
     if table.sheet.open_quote:
-        raise RosterProblem(
+        raise Problem(
             N_("%(row)d行目：引用符が閉じられていません。"), row=table.sheet.rows[-1].number
         )
     # One heading may be merged over the surname and the given name.
@@ -119,7 +119,7 @@ def _check_layout(table: Table) -> None:
         table.body
     )
     if table.stacked or split:
-        raise RosterProblem(
+        raise Problem(
             N_(
                 "%(row)d行目：見出しと列の対応が分かりません。"
                 "1人を1行にして、「姓」「名」のように列ごとに見出しをつけてください。"
@@ -131,10 +131,10 @@ def _check_layout(table: Table) -> None:
 def find_table(sheets: list[Sheet]) -> Table:
     tables = [_likeliest(_possible_tables(sheet)) for sheet in sheets if sheet.rows]
     if not tables:
-        raise RosterProblem(N_("ファイルが空です。"))
+        raise Problem(N_("ファイルが空です。"))
     rosters = [table for table in tables if table.has_names and table.sheet.title and table.body]
     if len(rosters) > 1:
-        raise RosterProblem(
+        raise Problem(
             N_(
                 "名簿らしいシートが複数あります（%(sheets)s）。"
                 "取り込むシートだけのファイルにしてください。"
@@ -143,7 +143,7 @@ def find_table(sheets: list[Sheet]) -> Table:
         )
     table = rosters[0] if rosters else _likeliest(tables)
     if not table.has_names:
-        raise RosterProblem(
+        raise Problem(
             N_(
                 "%(row)d行目の見出し（%(headings)s）に名前の列がありません。"
                 "「氏名」の列か、「姓」と「名」の列が必要です。"

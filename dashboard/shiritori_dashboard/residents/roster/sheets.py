@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import charset_normalizer
 
-from shiritori_dashboard.residents.roster.problem import RosterProblem
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
 
 MAX_MB = 2
 MAX_BYTES = MAX_MB * 2**20
@@ -50,12 +50,12 @@ def read_sheets(data: bytes) -> list[Sheet]:
     if len(data) > MAX_BYTES:
         raise _too_large()
     if data.startswith(OLD_OR_LOCKED_WORKBOOK):
-        raise RosterProblem(UNREADABLE)
+        raise Problem(UNREADABLE)
     return _workbook(data) if data.startswith(b"PK\x03\x04") else _text(data)
 
 
-def _too_large() -> RosterProblem:
-    return RosterProblem(
+def _too_large() -> Problem:
+    return Problem(
         N_("ファイルが大きすぎます。%(size)d MB、%(rows)d行までです。"), size=MAX_MB, rows=MAX_ROWS
     )
 
@@ -77,12 +77,12 @@ def _text(data: bytes) -> list[Sheet]:
         data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
     ).best()
     if decoded is None:
-        raise RosterProblem(UNREADABLE)
+        raise Problem(UNREADABLE)
     text = str(decoded)
     try:
         return [_split(text, each) for each in SEPARATORS if each == "," or each in text]
     except csv.Error:
-        raise RosterProblem(UNREADABLE) from None
+        raise Problem(UNREADABLE) from None
 
 
 def _split(text: str, separator: str) -> Sheet:
@@ -112,10 +112,10 @@ def _workbook(data: bytes) -> list[Sheet]:
                 for sheet in reader.wb.worksheets
                 if sheet.sheet_state == "visible"
             ]
-    except RosterProblem:
+    except Problem:
         raise
     except Exception:  # openpyxl lets through whatever a damaged part happens to raise
-        raise RosterProblem(UNREADABLE) from None
+        raise Problem(UNREADABLE) from None
 
 
 def _cells(sheet: Any) -> Iterator[list[str]]:

@@ -13,10 +13,10 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.forms import ConsentForm
 from shiritori_dashboard.residents.roster.changes import apply, plan
 from shiritori_dashboard.residents.roster.entries import Entry, read_roster
-from shiritori_dashboard.residents.roster.problem import RosterProblem
 from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, MAX_MB, MAX_ROWS
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
 
 blueprint = Blueprint("roster", __name__, url_prefix="/roster")
 
@@ -24,8 +24,8 @@ blueprint = Blueprint("roster", __name__, url_prefix="/roster")
 _ENTRIES = TypeAdapter(list[Entry])
 
 
-@blueprint.errorhandler(RosterProblem)
-def refused(problem: RosterProblem) -> tuple[str, int]:
+@blueprint.errorhandler(Problem)
+def refused(problem: Problem) -> tuple[str, int]:
     return index(_(problem.phrase, **problem.values)), 400
 
 

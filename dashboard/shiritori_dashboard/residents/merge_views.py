@@ -1,0 +1,51 @@
+"""Merging two entries for the same resident."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+
+from shiritori_core.records.residents import Resident, get_resident, list_residents
+from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.residents.merging import merge_residents, merged
+from shiritori_dashboard.residents.views import resident_or_404
+from shiritori_dashboard.web.context import db, table
+from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
+
+blueprint = Blueprint("merge", __name__, url_prefix="/residents/<resident_id>/merge")
+
+
+@blueprint.route("", methods=["GET", "POST"])
+def compare(resident_id: str) -> ResponseReturnValue:
+    kept, duplicate_id = resident_or_404(resident_id), request.values.get("duplicate", "")
+    result = None
+    try:
+        if request.method == "POST":
+            return _merge(kept, duplicate_id)
+        if duplicate_id:
+            result = merged(db(), kept.id, duplicate_id)
+    except Problem as problem:
+        flash(problem.translated(), "error")
+    everyone = list_residents(db()) + list_residents(db(), archived=True)
+    audit("viewed", N_("利用者の一覧"))
+    return render_template(
+        "residents/merge.html",
+        kept=kept,
+        duplicate=get_resident(db(), duplicate_id),
+        result=result,
+        others=[each for each in everyone if each.id != kept.id],
+        sessions=[
+            db().table("participants").count_where("resident_id = ?", [each])
+            for each in (kept.id, duplicate_id)
+        ],
+    )
+
+
+def _merge(kept: Resident, duplicate_id: str) -> ResponseReturnValue:
+    status = table().status()
+    if status and status.session and {kept.id, duplicate_id} & set(status.session.resident_ids):
+        raise Problem(N_("しりとりの最中です。終わってから、もう一度お試しください。"))
+    merge_residents(db(), kept.id, duplicate_id)
+    audit("changed", N_("重複した登録の統合"), kept.id)
+    flash(_("ひとりにまとめました。"))
+    return redirect(url_for("residents.show", resident_id=kept.id))
