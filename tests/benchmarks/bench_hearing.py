@@ -19,22 +19,32 @@ import click
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[2] / "provisioning"))
 
 from shiritori_core.settings import load_settings
+from shiritori_device.commands.hear import heard_in
 from shiritori_device.hearing.ranking import load_weights
 from shiritori_device.hearing.recogniser import Recogniser, listen, threads
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Outcome, Utterance
-from support import hearing_trials as trials
+from shiritori_device.speaking.synthesiser import analyse
 from support.kokoro_voice import Kokoro
-from support.practice_speech import in_a_new_voice
-from support.saved_decoding import saved_speech, saving_models
 from support.stock_whisper import StockWhisper
+from training.hearing import trials
+from training.hearing.saved_decoding import saved_speech, saving_models
+from training.hearing.voices import pronounced
 
 STANDARD = "standard"
 PROFILES = (STANDARD, "light")
 STOCK = "stock"
-FEW = ("talk", "noise", "help", "command")  # too few to halve, so all are reported
+FEW = (
+    "talk",
+    "noise",
+    "sentences",
+    "sounds",
+    "help",
+    "command",
+)  # too few to halve, so all are reported
 CONFIDENCE_BANDS = (0.1, 0.5, 0.75, 0.9, 0.99, 1.01)
 
 
@@ -51,7 +61,7 @@ def listener(name):
     if name == STOCK:
         return partial(heard_by_stock, StockWhisper(settings))
     recogniser = Recogniser(settings.model_copy(update={"hearing_profile": name}))
-    return lambda samples, expectation: trials.heard_in(samples, recogniser, expectation)
+    return lambda samples, expectation: heard_in(samples, recogniser, expectation)
 
 
 def heard_by_stock(stock, samples, _expectation):
@@ -74,7 +84,7 @@ def saved_results_of(name, saved):
     models = saving_models(load_settings(), saved, name)
     results = []
     for trial in reported_trials():
-        utterance = trials.NOTHING
+        utterance = Utterance(Outcome.NONE)
         if (speech := saved_speech(trial, saved)) is not None:
             utterance = listen(models, load_weights(), speech, trial.expectation).utterance
         results.append((trial, utterance))
@@ -103,6 +113,10 @@ def print_beside_stock(pairs, count):
             sets[trial.set].append((trial, utterance))
     ours = [pair for members in sets.values() for pair in members[:count]]
     print_accuracy({STANDARD: ours, STOCK: results_of(STOCK, [trial for trial, _ in ours])})
+
+
+def in_a_new_voice(kokoro, text):
+    return kokoro.say(pronounced(analyse(text)), {"jf_nezumi": 1}, speed=1)
 
 
 def print_new_voice(kokoro):

@@ -12,9 +12,10 @@ from shiritori_core.errors import Refusal
 from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
 from shiritori_device.commands.batch import Result, Row, echo_result, run_batch
-from shiritori_device.language.utterance import Expectation, Outcome, Utterance
+from shiritori_device.language.utterance import Expectation, Outcome, Utterance, asks, means_in_turn
 
 if TYPE_CHECKING:
+    from shiritori_device.audio import Samples
     from shiritori_device.hearing.recogniser import Recogniser
 
 
@@ -51,6 +52,19 @@ def hear(file: Path | None, starts: str, batch: Path | None, as_json: bool) -> N
         raise click.UsageError("Give either a FILE, with --starts if you like, or --batch alone.")
 
 
+def speech_of(recording: "Samples") -> "Samples | None":
+    from shiritori_device.agent.vad import speech_in
+    from shiritori_device.hearing.foreground import foreground
+
+    return speech_in(foreground(recording))
+
+
+def heard_in(recording: "Samples", recogniser: "Recogniser", expectation: Expectation) -> Utterance:
+    if (speech := speech_of(recording)) is None:
+        return Utterance(Outcome.NONE)
+    return recogniser.hear(speech, expectation).utterance
+
+
 def reported(utterance: Utterance, expectation: Expectation) -> tuple[Outcome, str | None]:
     """A call or a command that would also continue the chain gets a question."""
     if utterance.outcome in (Outcome.WORD, Outcome.CONFIRM):
@@ -67,13 +81,8 @@ def _hear(path: Path, starts: str, load: Callable[[], "Recogniser"]) -> Result:
     expectation = _expectation(starts)
     samples = read_audio(path)
     recogniser = load()
-    from shiritori_device.agent.vad import speech_in
-
     began = time.perf_counter()
-    speech = speech_in(samples)
-    utterance = Utterance(Outcome.NONE)
-    if speech is not None:
-        utterance = recogniser.hear(speech, expectation).utterance
+    utterance = heard_in(samples, recogniser, expectation)
     outcome, reading = reported(utterance, expectation)
     return {
         "outcome": outcome,
@@ -81,6 +90,8 @@ def _hear(path: Path, starts: str, load: Callable[[], "Recogniser"]) -> Result:
         "seconds": round(time.perf_counter() - began, 3),
         "intent": utterance.intent,
         "confidence": None if outcome is Outcome.NONE else round(utterance.confidence, 3),
+        "means": means_in_turn(utterance, expectation.starts),
+        "asks": asks(utterance, expectation.starts),
     }
 
 

@@ -30,7 +30,7 @@ REPEAT_ODDS = 8.0  # for a reading that the first attempt was sure of
 ANSWERS = frozenset({Intent.YES, Intent.NO, Intent.UNDO})
 
 # Scoring a spelling costs a pass through the decoder, so only real rivals get one.
-PLAIN = 0.95  # a word this sure is not scored at all
+UNRIVALLED = 0.95  # a word this sure is not scored at all
 MOST_FINALISTS = 8
 FEWEST_FINALISTS = 2
 FINALIST_PROBABILITY = 0.004
@@ -69,12 +69,12 @@ def rank_roughly(
     return _ranking(f"{'+'.join(opinions)} rough", candidates, columns, tilts, weights)
 
 
-def is_plain(rough: Ranking, opinion: Opinion) -> bool:
+def is_unrivalled(rough: Ranking, opinion: Opinion) -> bool:
     """The guesses leave no rival worth scoring, and nothing like a call."""
     if opinion.seconds > LONGEST_WORD_SECONDS or opinion.no_speech >= NO_SPEECH:
         return False  # a word invented out of noise has no rivals either
     finalists = [rough.candidates[place] for place in _finalists(rough)]
-    is_sure = rough.probabilities[:-1].max() >= PLAIN
+    is_sure = rough.probabilities[:-1].max() >= UNRIVALLED
     return bool(is_sure) and not any(candidate.intent for candidate in finalists)
 
 

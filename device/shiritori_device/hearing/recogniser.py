@@ -17,7 +17,7 @@ from shiritori_device.hearing.opinion import Opinion
 from shiritori_device.hearing.phoneme_reader import load_reader
 from shiritori_device.hearing.ranking import (
     Weights,
-    is_plain,
+    is_unrivalled,
     load_weights,
     rank_finely,
     rank_roughly,
@@ -28,7 +28,7 @@ from shiritori_device.language.utterance import Expectation, Intent, Outcome, Ut
 LONGEST_SECONDS = 12  # of anything longer, the end is heard: an answer follows the musing
 LIKELY_CALL = 0.5  # no second opinion may talk the device out of this
 MOST_THREADS = 4
-FAMILIAR = 4  # of 5
+LEAST_FAMILIARITY = 4  # of 5
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def listen(
         opinion = Opinion(whisper, load_reader(size), samples[-LONGEST_SECONDS * RATE :])
         opinions[size] = opinion
         rough = rank_roughly(opinions, expectation, before, weights)
-        is_easy = not before and is_plain(rough, opinion)
+        is_easy = not before and is_unrivalled(rough, opinion)
         ranking = rough if is_easy else rank_finely(rough, opinions, weights)
         utterance = decide(ranking, opinion, expectation)
         if utterance.outcome is Outcome.HELP and utterance.confidence >= LIKELY_CALL:
@@ -117,7 +117,9 @@ def _unfinished(favoured: frozenset[str]) -> frozenset[str]:
 def _everyday_beginnings() -> set[str]:
     readings = [word.reading for word in plain_words()]
     entries = filter(None, map(load_lexicon().entry, readings))
-    familiar = (kana.sound(entry.reading) for entry in entries if entry.familiarity >= FAMILIAR)
+    familiar = (
+        kana.sound(entry.reading) for entry in entries if entry.familiarity >= LEAST_FAMILIARITY
+    )
     return _beginnings(familiar) - set(map(kana.sound, readings))
 
 

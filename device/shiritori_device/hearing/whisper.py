@@ -60,8 +60,17 @@ class Whisper:
         hiss = np.random.default_rng(0).normal(size=RATE).astype(np.float32)
         self._hiss = self.encode(hiss)[:, ::HISS_STRIDE]
 
+    def glance(self, samples: Samples) -> Array:
+        """The frames of the speech alone: enough for a reader, but not for the decoder."""
+        return self._encode(_spectrogram(samples)).squeeze(0)
+
     def encode(self, samples: Samples) -> Array:
-        return np.array(self._model.encode(_view(_spectrogram(samples)[None])))
+        mel = _spectrogram(samples)
+        silence = max(SILENCE_AFTER, SHORTEST_WINDOW - mel.shape[1])
+        return self._encode(np.pad(mel, ((0, 0), (0, silence)), constant_values=mel.min()))
+
+    def _encode(self, mel: Array) -> Array:
+        return np.array(self._model.encode(_view(mel[None])))
 
     def decode(
         self, encoded: Array, seconds: float, beams: int, kana_only: bool = False
@@ -103,9 +112,7 @@ class Whisper:
 def _spectrogram(samples: Samples) -> Array:
     """At a fixed level, so that a quiet voice looks like any other."""
     gain = np.float32(PEAK_LEVEL / max(float(np.abs(samples).max()), 1e-4))
-    mel = _MEL(samples * gain, padding=RATE // 20)
-    silence = max(SILENCE_AFTER, SHORTEST_WINDOW - mel.shape[1])
-    return np.pad(mel, ((0, 0), (0, silence)), constant_values=mel.min())
+    return np.asarray(_MEL(samples * gain, padding=RATE // 20))
 
 
 @cache

@@ -11,7 +11,7 @@ from shiritori_device.audio import RATE, silence
 from shiritori_device.hearing.recogniser import Attempt, Recogniser
 from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.speaking.synthesiser import synthesise
-from support.hearing_trials import VOICES
+from training.hearing.trials import VOICES
 
 SA = Expectation(starts=("さ",))
 

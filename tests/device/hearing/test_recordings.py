@@ -5,9 +5,10 @@ import pytest
 from faster_whisper import decode_audio
 
 from shiritori_device.audio import RATE
+from shiritori_device.commands.hear import heard_in
 from shiritori_device.hearing.audio import read_audio
 from shiritori_device.language.utterance import Expectation, Outcome
-from support.hearing_trials import heard_in, marks, recorded_trials, tally
+from training.hearing.trials import marks, recorded_trials, tally
 
 
 def sample(speech, name, count):

@@ -1,0 +1,1 @@
+"""Trains the phoneme readers, and fits the weights that rank what was heard."""
