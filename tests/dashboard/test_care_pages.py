@@ -90,7 +90,7 @@ def test_bad_changes_to_a_session_change_nothing(client, db):
         (f"turns/{turn_id(db, session, 2)}", {"position": 1}, 400),
         ("players/3", {"resident": "guest"}, 404),
         ("mood", {"mood": "odd"}, 400),
-        ("note", {"note": "あ" * 1001}, 302),
+        ("note", {"note": "あ" * 1001}, 200),
     ):
         assert client.post(f"/sessions/{session}/{path}", data=data).status_code == status
     assert (get_session(db, session), db["corrections"].count) == (before, 0)

@@ -92,7 +92,7 @@ def login() -> ResponseReturnValue:
 @public
 def lock() -> Response:
     sign_out()
-    return redirect(url_for(".login"))
+    return redirect(url_for(".login", next=request.form.get("next")))
 
 
 @blueprint.get("/language/<any(ja, en):code>")

@@ -14,6 +14,7 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.passwords import hash_password
 from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import EditForm, saving
 
 blueprint = Blueprint("staff", __name__, url_prefix="/settings/staff")
 
@@ -28,7 +29,7 @@ class NewStaffForm(FlaskForm):  # type: ignore[misc]
     )
 
 
-class StaffForm(NewStaffForm):
+class StaffForm(EditForm, NewStaffForm):
     password = fields.new_password_field(optional=True)
     active = BooleanField(
         lazy_gettext("ログインできる"),
@@ -53,14 +54,15 @@ def index() -> ResponseReturnValue:
 @blueprint.route("/<staff_id>", methods=["GET", "POST"])
 @admin_required
 def edit(staff_id: str) -> ResponseReturnValue:
-    staff = accounts.get_staff(db(), staff_id) or abort(404)
-    form = StaffForm(obj=staff)
-    if form.validate_on_submit():
-        changes = {name: form[name].data for name in ("name", "admin", "active")}
-        if form.password.data.strip():
-            changes["password_hash"] = hash_password(form.password.data)
-        if _saved(staff.model_copy(update=changes), form):
-            return redirect(url_for(".index"))
+    with saving():
+        staff = accounts.get_staff(db(), staff_id) or abort(404)
+        form = StaffForm(obj=staff)
+        if form.validate_on_submit():
+            changes = {name: form[name].data for name in ("name", "admin", "active")}
+            if form.password.data.strip():
+                changes["password_hash"] = hash_password(form.password.data)
+            if _saved(staff.model_copy(update=changes), form):
+                return redirect(url_for(".index"))
     return render_template("accounts/staff_edit.html", form=form, account=staff)
 
 

@@ -36,6 +36,7 @@ from shiritori_dashboard.residents.roster.entries import (
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import EditForm
 
 MOST_AVOIDED = 500
 VOICE_STEPS: dict[str, dict[float, str]] = {
@@ -76,7 +77,7 @@ class ConsentForm(FlaskForm):  # type: ignore[misc]
         }
 
 
-class ResidentForm(ConsentForm):
+class ResidentForm(EditForm, ConsentForm):
     name = StringField(
         _l("氏名"),
         [DataRequired(), _SHORT],

@@ -20,6 +20,7 @@ from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visit
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import saving
 
 blueprint = Blueprint("residents", __name__, url_prefix="/residents")
 blueprint.record_once(lambda state: state.app.jinja_env.globals.update(wording=wording))
@@ -111,20 +112,19 @@ def new() -> ResponseReturnValue:
 
 @blueprint.route("/<resident_id>/edit", methods=["GET", "POST"])
 def edit(resident_id: str) -> ResponseReturnValue:
-    return _details(resident_or_404(resident_id))
+    return _details(resident_id)
 
 
-def _details(resident: Resident | None) -> ResponseReturnValue:
-    form = ResidentForm(resident)
-    if form.is_submitted():
-        with writing(db()):
-            if form.validate():
-                # Read again, for the table may have remembered a new level meanwhile.
-                kept = resident_or_404(resident.id).model_dump() if resident else {}
-                saved = save_resident(db(), Resident.model_validate(kept | form.values()))
-                audit("changed", N_("利用者の情報と設定"), saved.id)
-                flash(_("保存しました。"))
-                return redirect(url_for(".show", resident_id=saved.id))
+def _details(resident_id: str | None) -> ResponseReturnValue:
+    with saving():
+        resident = resident_or_404(resident_id) if resident_id else None
+        form = ResidentForm(resident)
+        if form.validate_on_submit():
+            kept = resident.model_dump() if resident else {}
+            saved = save_resident(db(), Resident.model_validate(kept | form.values()))
+            audit("changed", N_("利用者の情報と設定"), saved.id)
+            flash(_("保存しました。"))
+            return redirect(url_for(".show", resident_id=saved.id))
     if resident:
         audit("viewed", N_("利用者の情報と設定"), resident.id)
     return render_template("residents/edit.html", form=form, resident=resident, units=units())

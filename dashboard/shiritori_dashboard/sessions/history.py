@@ -68,6 +68,15 @@ class ReviewedTurn:
         return (as_heard and self.recorded.heard) or self.reading or ""
 
     @property
+    def is_answer(self) -> bool:
+        """A resident's try at a word, which staff may correct."""
+        return self.recorded.speaker == "resident" and self.recorded.kind in ("word", "unheard")
+
+    @property
+    def as_it_stands(self) -> str:
+        return f"{self.reading} {self.position}"
+
+    @property
     def in_chain(self) -> bool:
         return not self.retracted and (self.recorded.accepted or self.recorded.kind == "covered")
 

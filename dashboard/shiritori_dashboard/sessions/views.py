@@ -7,6 +7,9 @@ from typing import cast
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext
+from wtforms import TextAreaField
+from wtforms.validators import Length
 
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import list_residents
@@ -23,6 +26,7 @@ from shiritori_dashboard.sessions.measures.visits import Selection, session_ids,
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import EditForm, changed_meanwhile, changed_since_seen, saving
 
 blueprint = Blueprint("sessions", __name__, url_prefix="/sessions")
 
@@ -31,6 +35,14 @@ LAST_PAGE = 100_000
 MOST_NOTE_LETTERS = 1000
 MOST_WORD_LETTERS = 40
 GUEST = "guest"
+
+
+class NoteForm(EditForm):
+    note = TextAreaField(
+        lazy_gettext("メモ"),
+        [Length(max=MOST_NOTE_LETTERS)],
+        filters=[lambda text: "\n".join((text or "").strip().splitlines())],
+    )
 
 
 def _day(name: str) -> date | None:
@@ -84,12 +96,12 @@ def _session(session_id: str) -> history.Session:
 
 
 @blueprint.get("/<session_id>")
-def show(session_id: str) -> str:
+def show(session_id: str, note_form: NoteForm | None = None) -> str:
     session = _session(session_id)
     players = {player.position: player for player in history.players(db(), session_id)}
     alerts = history.session_alerts(db(), session_id)
     visits = {visit.position: visit for visit in session_visits(db(), session_id)}
-    visit = visits.get(request.args.get("player", -1, type=int)) or next(
+    visit = visits.get(request.values.get("player", -1, type=int)) or next(
         iter(visits.values()), None
     )
     words = [turn.written for turn in own_words(db(), visit)] if visit else []
@@ -105,7 +117,7 @@ def show(session_id: str) -> str:
         note=visit and care_note.care_note(visit, words, alerts, settings().time_zone),
         mood_sentences=care_note.MOODS,
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
-        most_letters=MOST_NOTE_LETTERS,
+        note_form=note_form or NoteForm(note=session.note),
     )
 
 
@@ -116,12 +128,18 @@ def _changed(session_id: str, subject: str, message: str) -> ResponseReturnValue
     if request.accept_mimetypes.best == "application/json":
         return {"message": message}
     flash(message)
-    return redirect(url_for(".show", session_id=session_id))
+    return _back(session_id)
 
 
 def _refused(session_id: str, message: str) -> ResponseReturnValue:
     flash(message, "error")
-    return redirect(url_for(".show", session_id=session_id))
+    return _back(session_id)
+
+
+def _back(session_id: str) -> ResponseReturnValue:
+    """To the paragraph of whichever player was on the page."""
+    player = request.form.get("player", type=int)
+    return redirect(url_for(".show", session_id=session_id, player=player))
 
 
 @blueprint.post("/<session_id>/mood")
@@ -130,18 +148,24 @@ def mood(session_id: str) -> ResponseReturnValue:
     if chosen and chosen not in wording.MOODS:
         abort(400)
     with writing(db()):
-        note = _session(session_id).note
-        history.annotate_session(db(), session_id, cast(history.Mood | None, chosen), note)
+        session = _session(session_id)
+        if chosen != session.mood and changed_since_seen("mood", session.mood):
+            if request.accept_mimetypes.best == "application/json":
+                return {"message": changed_meanwhile(), "mood": session.mood or ""}
+            return _refused(session_id, changed_meanwhile())
+        history.annotate_session(db(), session_id, cast(history.Mood | None, chosen), session.note)
     return _changed(session_id, N_("記録のご様子"), _("ご様子を保存しました。"))
 
 
 @blueprint.post("/<session_id>/note")
 def note(session_id: str) -> ResponseReturnValue:
-    text = "\n".join(request.form.get("note", "").strip().splitlines())
-    if len(text) > MOST_NOTE_LETTERS:
-        return _refused(session_id, _("%(most)d文字までです。", most=MOST_NOTE_LETTERS))
-    with writing(db()):
-        history.annotate_session(db(), session_id, _session(session_id).mood, text)
+    with saving():
+        session = _session(session_id)
+        form = NoteForm(note=session.note)
+        if saved := form.validate():
+            history.annotate_session(db(), session_id, session.mood, form.note.data)
+    if not saved:
+        return show(session_id, form)
     return _changed(session_id, N_("記録のメモ"), _("メモを保存しました。"))
 
 
@@ -161,6 +185,8 @@ def move(session_id: str, position: int) -> ResponseReturnValue:
         if position not in seats:
             abort(404)
         before = seats.pop(position)
+        if changed_since_seen("resident", before):
+            return _refused(session_id, changed_meanwhile())
         resident = None if who == GUEST else resident_or_404(who)
         if resident and resident.consent == "refused":
             return _refused(session_id, _("記録に同意されていない方には移せません。"))
@@ -174,10 +200,17 @@ def move(session_id: str, position: int) -> ResponseReturnValue:
 
 @blueprint.post("/<session_id>/turns/<turn_id>")
 def correct(session_id: str, turn_id: str) -> ResponseReturnValue:
-    turns = {turn.id: turn.recorded for turn in history.reviewed_turns(db(), session_id)}
+    with saving():
+        return _correct(session_id, turn_id)
+
+
+def _correct(session_id: str, turn_id: str) -> ResponseReturnValue:
+    turns = {turn.id: turn for turn in history.reviewed_turns(db(), session_id)}
     turn = turns.get(turn_id)
-    if turn is None or turn.speaker != "resident" or turn.kind not in ("word", "unheard"):
+    if turn is None or not turn.is_answer:
         abort(404)
+    if turn.retracted or changed_since_seen("turn", turn.as_it_stands):
+        return _refused(session_id, changed_meanwhile())
     staff = current_staff().name
     if "retract" in request.form:
         correct_turn(db(), turn_id, "retracted", staff=staff)

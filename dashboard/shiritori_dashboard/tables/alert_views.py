@@ -48,8 +48,13 @@ def live() -> dict[str, Any]:
             "alerts": render_template("tables/_alerts.html", calls=calls, today=today()),
             "table": render_template("tables/_table.html", status=status),
         }
-    token = generate_csrf() if signed_in() else None
-    return {"locked": not signed_in(), "calls": len(alerts), "parts": parts, "token": token}
+    return {
+        "locked": not signed_in(),
+        "staff": current_staff().id if signed_in() else None,
+        "calls": len(alerts),
+        "parts": parts,
+        "token": generate_csrf() if signed_in() else None,
+    }
 
 
 @blueprint.post("/alerts/<alert_id>/answer")

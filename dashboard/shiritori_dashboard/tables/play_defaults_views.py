@@ -12,11 +12,12 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.tables.play_form import PlayForm, fields_of, theme_name
 from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import EditForm, saving
 
 blueprint = Blueprint("play_defaults", __name__, url_prefix="/settings/play")
 
 
-class DefaultsForm(PlayForm):
+class DefaultsForm(EditForm, PlayForm):
     todays_theme = SelectField(
         lazy_gettext("今日のお題"),
         description=lazy_gettext("はじめる画面で、いちばん先に出ます。変えるまでそのままです。"),
@@ -25,21 +26,25 @@ class DefaultsForm(PlayForm):
 
 @blueprint.route("", methods=["GET", "POST"])
 def edit() -> ResponseReturnValue:
-    defaults = play_defaults(db())
-    form = DefaultsForm(data=fields_of(defaults), todays_theme=defaults.todays_theme)
-    form.todays_theme.choices = [
-        SelectChoice("", _("決めない")),
-        *(SelectChoice(theme.id, theme_name(theme)) for theme in playable_themes(db()).values()),
-    ]
-    if not form.validate_on_submit():
-        return render_template("tables/play_defaults.html", form=form)
-    chosen = PlayDefaults(
-        todays_theme=form.todays_theme.data or None,
-        mode=form.mode.data,
-        rules=form.house_rules(),
-        minutes=form.minutes.data,
-    )
-    set_play_defaults(db(), chosen)
+    with saving():
+        defaults = play_defaults(db())
+        form = DefaultsForm(data=fields_of(defaults), todays_theme=defaults.todays_theme)
+        form.todays_theme.choices = [
+            SelectChoice("", _("決めない")),
+            *(
+                SelectChoice(theme.id, theme_name(theme))
+                for theme in playable_themes(db()).values()
+            ),
+        ]
+        if not form.validate_on_submit():
+            return render_template("tables/play_defaults.html", form=form)
+        chosen = PlayDefaults(
+            todays_theme=form.todays_theme.data or None,
+            mode=form.mode.data,
+            rules=form.house_rules(),
+            minutes=form.minutes.data,
+        )
+        set_play_defaults(db(), chosen)
     audit("changed", N_("遊び方"))
     flash(_("保存しました。次のしりとりから使われます。"))
     return redirect(url_for(".edit"))

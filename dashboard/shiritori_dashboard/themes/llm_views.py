@@ -20,6 +20,7 @@ from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.web.context import settings
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import EditForm
 
 blueprint = Blueprint("llm", __name__, url_prefix="/settings/llm")
 
@@ -37,7 +38,7 @@ def _fits_the_file(_form: FlaskForm, field: Field) -> None:
         raise ValidationError(_("半角の英数字と記号で、空白や引用符を入れずに入力してください。"))
 
 
-class LlmForm(FlaskForm):  # type: ignore[misc]
+class LlmForm(EditForm):
     url = StringField(
         lazy_gettext("アドレス"),
         [DataRequired(), Length(max=500), _fits_the_file],

@@ -19,6 +19,7 @@ from shiritori_dashboard.tables.play_form import recorded_theme_name, theme_name
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.dictionary_process import Result, in_dictionary_process_with_records
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen
 
 blueprint = Blueprint("themes", __name__, url_prefix="/themes")
 blueprint.add_app_template_filter(theme_name)
@@ -68,6 +69,8 @@ def copy(theme_id: str) -> Response:
 
 @blueprint.post("/<theme_id>/rename")
 def rename(theme_id: str) -> Response:
+    if changed_since_seen("name", own_theme(theme_id).name):
+        return refused(theme_id, changed_meanwhile())
     try:
         _named(records.rename_theme, own_theme(theme_id).id)
     except Refusal as refusal:

@@ -6,9 +6,20 @@ from flask import Flask
 from flask_wtf import CSRFProtect
 from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader
 
+from shiritori_core.records.database import new_id
 from shiritori_core.settings import Settings
 from shiritori_dashboard.accounts import access
-from shiritori_dashboard.web import backlog, context, errors, language, navigation, security
+from shiritori_dashboard.web import (
+    backlog,
+    context,
+    double_taps,
+    drafts,
+    errors,
+    language,
+    navigation,
+    security,
+    stale,
+)
 
 # The modules that each have a `blueprint`.
 BLUEPRINTS = (
@@ -24,6 +35,7 @@ BLUEPRINTS = (
     "themes.views",
     "themes.word_views",
     "web.settings_views",
+    "web.drafts",
     "tables.play_defaults_views",
     "themes.llm_views",
     "accounts.staff_views",
@@ -48,6 +60,9 @@ def create_app(settings: Settings) -> Flask:
     language.install(app, settings)
     access.install(app)
     CSRFProtect(app)
+    double_taps.install(app)
+    drafts.install(app)
+    app.jinja_env.globals.update(new_id=new_id, seen_field=stale.seen_field)
     backlog.install(app)
     errors.install(app)
     navigation.install(app)

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from flask import Flask, render_template, request
+from flask import Flask, g, render_template, request
 from flask_babel import gettext as _
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
@@ -47,4 +47,5 @@ def install(app: Flask) -> None:
 
 
 def _page(message: str, code: int, detail: str = "") -> tuple[str, int]:
+    g.failed = True
     return render_template("error.html", message=message, detail=detail), code

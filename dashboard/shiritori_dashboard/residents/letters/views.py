@@ -7,8 +7,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from flask_wtf import FlaskForm
-from wtforms import StringField, TextAreaField
+from wtforms import SelectMultipleField, StringField, TextAreaField
 from wtforms.validators import Length
 
 from shiritori_core.records.residents import list_residents
@@ -30,6 +29,7 @@ from shiritori_dashboard.residents.roster.entries import tidy
 from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import EditForm, saving
 
 blueprint = Blueprint("letters", __name__, url_prefix="/letters")
 
@@ -38,16 +38,17 @@ MONTHS_OFFERED = 24
 TURN_OF_MONTH = 10
 
 
-class LineForm(FlaskForm):  # type: ignore[misc]
+class LineForm(EditForm):
     line = TextAreaField(
         _l("職員からひとこと"),
         [Length(max=MOST_LINE_LETTERS)],
         filters=[tidy],
         description=_l("空欄にすると、手書き用の罫線を印刷します。"),
     )
+    left_out = SelectMultipleField(choices=[], validate_choice=False)
 
 
-class HomeForm(FlaskForm):  # type: ignore[misc]
+class HomeForm(EditForm):
     home = StringField(
         _l("施設の名前"),
         [Length(max=MOST_HOME_LETTERS)],
@@ -67,12 +68,13 @@ def _month() -> date:
 
 @blueprint.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    month, form = _month(), HomeForm(home=home_name(db()))
-    if form.validate_on_submit():
-        set_home_name(db(), form.home.data)
-        audit("changed", N_("施設の名前"))
-        flash(_("保存しました。"))
-        return redirect(url_for(".index", month=f"{month:%Y-%m}"))
+    with saving():
+        month, form = _month(), HomeForm(home=home_name(db()))
+        if form.validate_on_submit():
+            set_home_name(db(), form.home.data)
+            audit("changed", N_("施設の名前"))
+            flash(_("保存しました。"))
+            return redirect(url_for(".index", month=f"{month:%Y-%m}"))
     months = [today().replace(day=1)]
     while len(months) < MONTHS_OFFERED:
         months.append((months[-1] - timedelta(1)).replace(day=1))
@@ -103,14 +105,16 @@ def unit() -> str:
 def show(resident_id: str) -> ResponseReturnValue:
     resident, month = resident_or_404(resident_id), _month()
     letter = next(iter(write_letters(db(), [resident], month)), None)
-    form = LineForm(line=letter.line if letter else "")
-    if letter and form.validate_on_submit():
-        offered = {word.reading for word in (*letter.words, *letter.left_out)}
-        left_out = sorted(offered.intersection(request.form.getlist("left_out")))
-        save_letter_edits(db(), resident.id, month, LetterEdits(form.line.data, tuple(left_out)))
-        audit("changed", N_("おたより"), resident.id)
-        flash(_("保存しました。"))
-        return redirect(url_for(".show", resident_id=resident.id, month=f"{month:%Y-%m}"))
+    with saving():
+        edits = letter_edits(db(), resident.id, month)
+        form = LineForm(line=edits.line, left_out=edits.left_out)
+        if letter and form.validate_on_submit():
+            offered = {word.reading for word in (*letter.words, *letter.left_out)}
+            left_out = tuple(sorted(offered.intersection(form.left_out.data)))
+            save_letter_edits(db(), resident.id, month, LetterEdits(form.line.data, left_out))
+            audit("changed", N_("おたより"), resident.id)
+            flash(_("保存しました。"))
+            return redirect(url_for(".show", resident_id=resident.id, month=f"{month:%Y-%m}"))
     audit("viewed", N_("おたより"), resident.id)
     return render_template(
         "letters/show.html", resident=resident, month=month, letter=letter, form=form

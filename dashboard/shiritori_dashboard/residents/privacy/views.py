@@ -4,7 +4,17 @@ import json
 from datetime import UTC, datetime
 from io import BytesIO
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask import (
+    Blueprint,
+    abort,
+    current_app,
+    flash,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    url_for,
+)
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
@@ -21,14 +31,16 @@ from shiritori_dashboard.residents.privacy.export import export_resident
 from shiritori_dashboard.upkeep.housekeeping import delete_expired
 from shiritori_dashboard.upkeep.retention import count_expired, first_day_kept
 from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import EditForm
 
 blueprint = Blueprint("privacy", __name__, url_prefix="/settings/privacy")
 
 FOR_EVER = 0
 
 
-class RetentionForm(FlaskForm):  # type: ignore[misc]
+class RetentionForm(EditForm):
     months = SelectField(
         lazy_gettext("記録を残す期間"),
         coerce=int,
@@ -57,7 +69,7 @@ def index() -> str | Response:
         if months and expired and "confirmed" not in request.form:
             cutoff = first_day_kept(today(), months)
             return render_template(
-                "privacy/retention.html", months=months, expired=expired, cutoff=cutoff
+                "privacy/retention.html", form=form, months=months, expired=expired, cutoff=cutoff
             )
         update_upkeep(db(), retention_months=months)
         delete_expired(settings(), db(), datetime.now(UTC))
@@ -82,6 +94,7 @@ def resident(resident_id: str) -> str | Response:
             flash(_("しりとりの最中です。終わってから、もう一度お試しください。"), "warning")
         else:
             erase_resident(settings(), db(), person)
+            forget_drafts(current_app)
             audit("deleted", N_("ひとり分の全データ"))
             flash(_("削除しました。これまでのバックアップには残っています。"))
             return redirect(url_for(".index"))

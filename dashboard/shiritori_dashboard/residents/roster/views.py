@@ -8,7 +8,7 @@ from flask_babel import gettext as _
 from pydantic import TypeAdapter, ValidationError
 
 from shiritori_core.records.database import writing
-from shiritori_core.records.residents import list_residents, save_resident
+from shiritori_core.records.residents import Resident, list_residents, save_resident
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.forms import ConsentForm
 from shiritori_dashboard.residents.roster.changes import apply, plan
@@ -17,6 +17,7 @@ from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, MAX_MB, MAX_R
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
+from shiritori_dashboard.web.stale import changed_since_seen
 
 blueprint = Blueprint("roster", __name__, url_prefix="/roster")
 
@@ -78,13 +79,32 @@ def consent() -> ResponseReturnValue:
     elif form.validate_on_submit():
         with writing(db()):
             residents = [resident for resident in list_residents(db()) if resident.id in chosen]
-            for resident in residents:
+            newer = [one for one in residents if changed_since_seen(one.id, _consent(one))]
+            for resident in () if newer else residents:
                 save_resident(db(), resident.model_copy(update=form.values()))
-        for resident in residents:
-            audit("changed", N_("記録への同意"), resident.id)
-        flash(_("%(count)d名について記録しました。", count=len(residents)))
-        return redirect(url_for(".consent"))
+        if not newer:
+            for resident in residents:
+                audit("changed", N_("記録への同意"), resident.id)
+            flash(_("%(count)d名について記録しました。", count=len(residents)))
+            return redirect(url_for(".consent"))
+        chosen -= {resident.id for resident in newer}
+        flash(
+            _(
+                "未保存です。%(names)s さんの同意は先に変更されたため、選択を外しました。",
+                names="、".join(resident.name for resident in newer),
+            ),
+            "error",
+        )
     audit("viewed", N_("記録への同意"))
+    residents = list_residents(db())
     return render_template(
-        "roster/consent.html", form=form, residents=list_residents(db()), chosen=chosen
+        "roster/consent.html",
+        form=form,
+        residents=residents,
+        chosen=chosen,
+        stored={resident.id: _consent(resident) for resident in residents},
     )
+
+
+def _consent(resident: Resident) -> str:
+    return f"{resident.consent} {resident.consent_date} {resident.consent_by}"

@@ -4,18 +4,27 @@ const careStatus = document.getElementById("care-status");
 // Swaps only the sentence on the mood, so that what staff have typed around it stays.
 function writeMood(sentence) {
   const { opening, mood } = careNote.dataset;
-  const text = careNote.value;
-  if (mood && text.includes(mood)) careNote.value = text.replace(mood, sentence);
-  else if (text.startsWith(opening)) careNote.value = opening + sentence + text.slice(opening.length);
-  else careNote.value = text + sentence;
+  const swapped = (text) => {
+    if (mood && text.includes(mood)) return text.replace(mood, sentence);
+    return text.startsWith(opening) ? opening + sentence + text.slice(opening.length) : text + sentence;
+  };
+  // The default too, for a draft is whatever differs from it.
+  [careNote.defaultValue, careNote.value] = [careNote.defaultValue, careNote.value].map(swapped);
   careNote.dataset.mood = sentence;
 }
 
 async function saveMood(form) {
   try {
     const headers = { Accept: "application/json" };
-    const reply = await fetch(form.action, { method: "POST", headers, body: new FormData(form) });
-    careStatus.textContent = (await reply.json()).message;
+    const body = new FormData(form);
+    const reply = await (await fetch(form.action, { method: "POST", headers, body })).json();
+    careStatus.textContent = reply.message;
+    form.elements.seen.value = JSON.stringify({ mood: reply.mood ?? body.get("mood") });
+    if ("mood" in reply) {
+      const newer = form.querySelector(`[name=mood][value="${reply.mood}"]`);
+      newer.checked = true;
+      writeMood(newer.dataset.sentence);
+    }
   } catch {
     careStatus.textContent = form.dataset.unsaved;
   }

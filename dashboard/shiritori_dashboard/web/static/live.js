@@ -46,12 +46,15 @@
   }
 
   function show(live) {
-    if (live.locked) lock();
+    // Somebody else may have signed in from another tab while this one slept.
+    if (live.staff !== document.body.dataset.signedIn) lock();
     for (const [name, html] of Object.entries(live.parts)) {
       const place = document.querySelector(`[data-live="${name}"]`);
       if (!place || shown.get(name) === html) continue;
       shown.set(name, html);
       place.innerHTML = html;
+      const login = document.querySelector("main a[href^='/login']")?.href ?? location.href;
+      for (const link of place.querySelectorAll("a[href='/login']")) link.href = login;
       // The token differs in every reply. Kept apart, it doesn't redraw a button under a finger.
       for (const form of place.querySelectorAll("form")) {
         addHidden(form, "csrf_token", live.token);

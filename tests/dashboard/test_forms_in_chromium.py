@@ -1,0 +1,101 @@
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from shiritori_core.records.alerts import Alert, save_alert
+from shiritori_core.records.residents import list_residents
+from shiritori_core.records.themes import create_theme, own_themes
+from shiritori_dashboard.sessions.history import get_session
+from support.dashboard import ADMIN, CARER, PASSWORD, add_staff, eventually, sign_in
+from support.played import add_resident, add_session, said
+
+pytestmark = pytest.mark.slow
+
+
+def answer_a_call(page, db):
+    save_alert(db, Alert(id="a", reason="toilet", raised_at=datetime.now(UTC)))
+    with page.expect_navigation():
+        page.get_by_role("button", name="対応します").click()
+
+
+def fall_idle(page, app):
+    eventually(lambda: page.request.get("/drafts").json())
+    # Not by its clock, which a touch still on its way would set back.
+    for each in app.extensions["sign_ins"].values():
+        each.__class__ = type("Idle", (type(each),), {"idle": True})
+    expect(page.locator("h1")).to_have_text("ロック中")
+
+
+def unlock(page, name):
+    page.get_by_role("link", name="ログイン", exact=True).click()
+    page.fill("#name", name)
+    page.fill("#password", PASSWORD)
+    page.click("main button.primary")
+    page.wait_for_selector("nav.tabs")
+
+
+def test_a_note_outlives_a_call_a_correction_and_the_lock_for_its_writer_only(page, app, db):
+    add_staff(db, CARER)
+    players = [add_resident(db), add_resident(db, "山田 太郎")]
+    session_id = add_session(db, players, [said(), said("いす", position=1)], kind="turns")
+    path, note = f"/sessions/{session_id}?player=1", page.locator("#note")
+    page.goto(path)
+    note.fill("咳が出ていた")
+    answer_a_call(page, db)
+    expect(note).to_have_value("咳が出ていた")
+
+    page.fill("#care-note", page.input_value("#care-note") + "水分を勧めた。")
+    page.locator("summary.turn").last.click()
+    page.locator("[name=reading]").last.fill("いか")
+    page.keyboard.press("Enter")
+    page.get_by_text("直しました").wait_for()
+    expect(note).to_have_value("咳が出ていた")
+    expect(page.locator("h2 .whom")).to_have_text("山田 太郎")
+    paragraph = page.input_value("#care-note")
+    assert paragraph.endswith("「いか」の1語を、ヒントなしで答えられた。水分を勧めた。")
+
+    fall_idle(page, app)
+    assert "咳" not in page.content() + page.evaluate(
+        "JSON.stringify([sessionStorage, localStorage])"
+    )
+    with page.expect_response("**/drafts"):
+        unlock(page, CARER)
+    expect(note).to_have_value("")
+    page.get_by_role("button", name="ロック").click()
+    sign_in(page)
+    page.goto(path)
+    expect(note).to_have_value("咳が出ていた")
+    page.get_by_role("button", name="メモを保存").click()
+    page.get_by_text("メモを保存しました").wait_for()
+    assert get_session(db, session_id).note == "咳が出ていた"
+    assert [key.split()[0] for key in page.request.get("/drafts").json()] == ["paragraph"]
+
+
+def test_a_list_under_review_outlives_a_call_and_the_lock(page, app, db):
+    theme_id = create_theme(db, "庭")
+    page.goto(f"/themes/{theme_id}")
+    page.fill("#words", "さくら、すみれ、つばき")
+    page.get_by_role("button", name="読みを確かめる").click()
+    page.locator("[name=kept]").nth(1).uncheck()
+    answer_a_call(page, db)
+    expect(page.locator("[name=kept]:checked")).to_have_count(2)
+    fall_idle(page, app)
+    unlock(page, ADMIN)
+    expect(page.locator("[name=kept]:checked")).to_have_count(2)
+    page.get_by_role("button", name="保存する").click()
+    page.get_by_text("2個追加").wait_for()
+    assert {word.reading for word in own_themes(db)[theme_id].words} == {"さくら", "つばき"}
+
+
+def test_a_double_tap_adds_one_resident(page, db):
+    page.goto("/residents/new")
+    page.fill("#name", "山田 花子")
+    # The first tap reaches the server, and its answer is slow to come back.
+    page.evaluate(
+        "(f) => fetch(f.action, {method: 'POST', body: new FormData(f)})",
+        page.query_selector("main form"),
+    )
+    page.get_by_role("button", name="保存する").dblclick()
+    page.get_by_text("保存しました").wait_for()
+    assert len(list_residents(db)) == 1
