@@ -11,7 +11,7 @@ from shiritori_core.records.sessions import Kind
 from shiritori_core.settings import Settings
 from shiritori_core.words.rules import HouseRules, Mode
 
-PLAIN = "none"
+NO_THEME = "none"
 MAX_NAMED_PLAYERS = 8
 MAX_GROUP = 40
 MAX_ID = 80
@@ -28,7 +28,7 @@ class StartRequest(BaseModel, frozen=True):
     # Residents' IDs in playing order, with None for each guest.
     players: list[Id | None] = Field(default=[None], min_length=1, max_length=MAX_GROUP)
     kind: Kind = "solo"
-    theme: Id | None = None  # PLAIN for no theme; None lets the players choose aloud
+    theme: Id | None = None  # NO_THEME for no theme; None lets the players choose aloud
     mode: Mode | None = None
     rules: HouseRules | None = None
     minutes: int | None = Field(default=None, ge=1, le=60)

@@ -5,8 +5,8 @@ from shiritori_core.words import kana
 from shiritori_core.words.lexicon import spelling_key
 from shiritori_core.words.rules import DEFAULT_RULES, next_kana
 from shiritori_core.words.themes import builtin_themes
-from shiritori_device.game import referee
-from shiritori_device.game.referee import Judgement, Verdict
+from shiritori_device.activities.shiritori import referee
+from shiritori_device.activities.shiritori.referee import Judgement, Verdict
 from shiritori_device.language.intents import LONGEST_UTTERANCE
 from shiritori_device.language.nouns import noun_in
 

@@ -3,8 +3,8 @@
 from contextlib import nullcontext
 from unittest.mock import patch
 
-from shiritori_device.game.opponent import Opponent
-from shiritori_device.game.state import Player
+from shiritori_device.activities.shiritori.opponent import Opponent
+from shiritori_device.dialogue.state import Player
 from support.simulation import SimulatedResident, play_session, unaided_share, vocabulary
 
 GAMES, TURNS = 300, 15

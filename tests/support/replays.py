@@ -12,9 +12,9 @@ from random import Random
 
 from shiritori_core.words.rules import HouseRules, starts_with
 from shiritori_core.words.themes import plain_words
-from shiritori_device.game.events import Amend, Ask, Cue, Event, RaiseAlert, Record, Say, Wait
-from shiritori_device.game.state import Player
-from shiritori_device.game.step import step
+from shiritori_device.dialogue.events import Amend, Ask, Cue, Event, RaiseAlert, Record, Say, Wait
+from shiritori_device.dialogue.state import Player
+from shiritori_device.dialogue.step import step
 from shiritori_device.language.speech import caption
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.table.reply import reply_of
@@ -65,7 +65,7 @@ def _utterance(random, reply):
 
 def _event(random, game, silent):
     at, roll = game.state.clock + random.uniform(1, 20), random.random()
-    reply = reply_of(game.state, game.said)
+    reply = reply_of(game.state, game.world, game.said)
     if reply.state in ("alert", "paused") and roll < 0.6:
         return Event(at, Cue.RESUME)
     if reply.state in ("greeting", "confirming", "game_over") and roll < 0.5:
@@ -129,7 +129,7 @@ def replay(seed):
     lines = []
     for _ in range(EVENTS):
         event = _advised(game, _event(random, game, silent))
-        reply = reply_of(game.take(event).state, game.said)
+        reply = reply_of(game.take(event).state, game.world, game.said)
         shown = (reply.state, reply.verdict, reply.word, reply.next, reply.alert, reply.over)
         lines += [f"> {event.cue or event.utterance.intent or event.utterance.text}"]
         lines += [*map(_line, game.effects), " ".join(map(str, shown))]

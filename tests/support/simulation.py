@@ -1,16 +1,17 @@
 """Plays whole sessions through the real game, with no audio and no database."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from random import Random
 
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_core.words.themes import builtin_themes
-from shiritori_device.game import hints
-from shiritori_device.game.events import Cue, Event, Record, Say, Wait
-from shiritori_device.game.state import Phase, State
-from shiritori_device.game.step import step
+from shiritori_device.activities.shiritori.game import game_of
+from shiritori_device.dialogue import hints
+from shiritori_device.dialogue.events import Cue, Event, Record, Say, Wait
+from shiritori_device.dialogue.state import Phase, State
+from shiritori_device.dialogue.step import step
 from shiritori_device.language.speech import caption
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
@@ -60,6 +61,14 @@ class Game:
         return caption(self.said.speech) if self.said else ""
 
     @property
+    def shiritori(self):
+        return game_of(self.state)
+
+    def arrange(self, **changes):
+        self.state.play = replace(self.shiritori, **changes)
+        return self
+
+    @property
     def phase(self):
         return self.state.phase
 
@@ -74,18 +83,19 @@ class SimulatedResident:
 
     def think(self, state, random):
         """A reading and the seconds that it took, or None."""
-        if state.wanted not in self._by_start:
-            fitting = [each for each in self.vocabulary if starts_with(each, state.wanted)]
-            self._by_start[state.wanted] = fitting
+        wanted = game_of(state).wanted
+        if wanted not in self._by_start:
+            fitting = [each for each in self.vocabulary if starts_with(each, wanted)]
+            self._by_start[wanted] = fitting
         level, hint = state.progress.hint_level, state.progress.hint
         if level >= hints.CLUE:
             chance = {hints.CLUE: 0.5, hints.OPENING: 0.7, hints.OFFER: 0.9}[level]
             return (hint.reading, random.uniform(2, 8)) if random.random() < chance else None
-        used = {link.reading for link in state.chain}
+        used = {link.reading for link in game_of(state).chain}
         recall = self.recall / (3 if level else 1)
         found = [
             (random.uniform(2, 19), each)
-            for each in self._by_start[state.wanted]
+            for each in self._by_start[wanted]
             if each not in used and random.random() < recall
         ]
         return min(found)[::-1] if found else None
@@ -116,7 +126,7 @@ def play_session(resident, seed, theme="none", turns=20, on_reply=None, **setup)
     while game.phase is not Phase.FINISHED and taken < turns:
         if on_reply:
             on_reply(game)
-        chain, wanted = len(game.state.chain), game.state.wanted
+        chain, wanted = len(game.shiritori.chain), game.shiritori.wanted
         if game.phase is not Phase.LISTENING:
             game.speak(YES)
             continue
@@ -124,7 +134,7 @@ def play_session(resident, seed, theme="none", turns=20, on_reply=None, **setup)
             game.speak(Utterance(Outcome.WORD, (thought[0],), confidence=0.95), thought[1])
         else:
             game.silence()
-        taken += (chain, wanted) != (len(game.state.chain), game.state.wanted)
+        taken += (chain, wanted) != (len(game.shiritori.chain), game.shiritori.wanted)
     return game.speak(Utterance(Outcome.COMMAND, intent=Intent.FINISH))
 
 

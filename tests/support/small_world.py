@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import Theme, Word
-from shiritori_device.game.state import Link
+from shiritori_device.dialogue.state import Played
 from support.simulation import Game, default_world
 
 WORDS = (
@@ -32,8 +32,7 @@ def small_world(**changes):
 def after(word, theme="none", world=None, **setup):
     """A game in which the device has just played `word`."""
     game = Game(0, theme, world or small_world(), **setup).type("はい")
-    game.state.chain = (Link(word, word, by_device=True),)
-    game.state.wanted = next_kana(word, game.state.rules)
-    game.state.progress = replace(game.state.progress, any_word=False)
+    chain, wanted = (Played(word, word, by_device=True),), next_kana(word, game.state.rules)
+    game.arrange(chain=chain, wanted=wanted, any_word=False)
     game.turns.clear()
     return game

@@ -10,9 +10,9 @@ import numpy as np
 
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.words.themes import plain_words
+from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import BLOCK, RATE
-from shiritori_device.game.opponent import Opponent
 from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.simulation.room import Room
 from shiritori_device.speaking.reader import Reader

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR
-from shiritori_device.game.state import Phase
+from shiritori_device.dialogue.state import Phase
 from support.simulation import SimulatedResident, default_world, play_session, vocabulary
 
 RICH_THEMES = ("food", "animals", "plants", "household")
@@ -39,7 +39,7 @@ class _Watcher:
 
     def __call__(self, game):
         self._replies += 1
-        chain, wanted = game.state.chain, game.state.wanted
+        chain, wanted = game.shiritori.chain, game.shiritori.wanted
         listening = game.phase is Phase.LISTENING
         if self._replies > MOST_REPLIES or (listening and not (wanted and game.text)):
             raise _Stalled
@@ -75,7 +75,7 @@ def play_theme(theme_id, games, world=None):
             counts["stalls"] += 1
             continue
         counts["stalls"] += counts["handed_over"] - before < TURNS
-        played = [link.reading for link in game.state.chain if link.by_device]
+        played = [link.reading for link in game.shiritori.chain if link.by_device]
         counts["played"] += len(played)
         counts["in_theme"] += sum(theme.membership(reading) is True for reading in played)
     return Figures(

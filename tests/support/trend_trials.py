@@ -5,7 +5,7 @@ from random import Random
 from shiritori_dashboard.sessions.measures.tally import Tally, is_unaided, tally
 from shiritori_dashboard.sessions.measures.trends import BASELINE, WINDOW, flags
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_device.game.state import Player
+from shiritori_device.dialogue.state import Player
 from support.played import covered, reviewed, said
 from support.simulation import SimulatedResident, play_session, vocabulary
 

@@ -15,7 +15,7 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.sessions.measures.overview import overview
 from shiritori_dashboard.sessions.measures.visits import Visit
 from shiritori_dashboard.tables.alert_views import REASONS
-from shiritori_dashboard.web.backlog import backlog
+from shiritori_dashboard.web.backlog import backlog, flush
 from shiritori_dashboard.web.context import db, settings, table, today
 from shiritori_dashboard.web.language import N_
 
@@ -25,7 +25,7 @@ blueprint = Blueprint("today", __name__)
 @blueprint.get("/")
 def show() -> str:
     audit("viewed", N_("「今日」のページ"))
-    backlog().flush()  # Whether that could be written tells whether anything can.
+    flush()  # Whether that could be written tells whether anything can.
     page = {"day": today(), "status": table().status(), "reasons": REASONS}
     # The table and its calls are shown even when the records can't be read.
     with suppress(sqlite3.Error, Refusal):
@@ -34,7 +34,7 @@ def show() -> str:
             "residents/today.html",
             **page,
             warnings=standing_warnings(settings(), db()),
-            cannot_save=backlog().stuck,
+            cannot_save=backlog().trouble is not None,
             summary=summary,
             sessions=_by_session(summary.played),
             answered=_answered_today(),

@@ -9,7 +9,7 @@ from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField
 from wtforms.validators import NumberRange, Optional, ValidationError
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN, Action, StartRequest
+from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME, Action, StartRequest
 from shiritori_core.records.preferences import play_defaults
 from shiritori_core.records.residents import list_residents
 from shiritori_core.records.themes import playable_themes
@@ -83,9 +83,17 @@ class StartForm(PlayForm):
 def new() -> ResponseReturnValue:
     residents, defaults = list_residents(db()), play_defaults(db())
     names = {theme.id: theme_name(theme) for theme in playable_themes(db()).values()}
-    names |= {PLAIN: _("お題なし"), ALOUD: _("声で選ぶ")}
+    names |= {NO_THEME: _("お題なし"), ALOUD: _("声で選ぶ")}
     asked = request.args.get("theme")
-    first = (asked, defaults.todays_theme, seasonal_theme(today()), "food", "animals", PLAIN, ALOUD)
+    first = (
+        asked,
+        defaults.todays_theme,
+        seasonal_theme(today()),
+        "food",
+        "animals",
+        NO_THEME,
+        ALOUD,
+    )
     suggested = [theme_id for theme_id in dict.fromkeys(first) if theme_id in names]
     form = StartForm(
         data=fields_of(defaults),

@@ -72,7 +72,7 @@ def unfinished(db: Database, origin: Origin, resident_id: str | None = None) -> 
     return Context(session_id, version, state, age if boot_id == _boot_id() and age >= 0 else None)
 
 
-def close_abandoned(db: Database, origin: Origin, *, keeping: str | None) -> None:
+def close_abandoned(db: Database, origin: Origin, *, sparing: str | None) -> None:
     """Marks the sessions that nobody will resume as interrupted."""
     abandoned = "select id from sessions where origin = ? and ending is null and id is not ?"
     with writing(db):
@@ -80,4 +80,4 @@ def close_abandoned(db: Database, origin: Origin, *, keeping: str | None) -> Non
             "update contexts set state = null, version = version + 1 where session_id",
             "update sessions set ending = 'interrupted' where id",
         ):
-            db.execute(f"{change} in ({abandoned})", [origin, keeping])
+            db.execute(f"{change} in ({abandoned})", [origin, sparing])

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from shiritori_core.first_run import setup_code
 from shiritori_core.health import standing_warnings
-from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, PLAIN
+from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents, namesake_marks
 from shiritori_core.records.themes import playable_themes
@@ -76,7 +76,7 @@ def _listed(
     themes: Mapping[str, Theme], defaults: PlayDefaults, today: date
 ) -> list[dict[str, str | None]]:
     """Today's theme and the season's come first. The ID None lets the players choose aloud."""
-    names: dict[str | None, str] = {PLAIN: "お題なし", None: "ご本人が選ぶ"}
+    names: dict[str | None, str] = {NO_THEME: "お題なし", None: "ご本人が選ぶ"}
     own_first = sorted(themes.values(), key=lambda theme: theme.id in builtin_themes())
     names |= {theme.id: theme.name for theme in own_first}
     notes: dict[str | None, str] = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import PLAIN, Action, SessionStatus
+from shiritori_core.live import NO_THEME, Action, SessionStatus
 from shiritori_core.words.kana import sound
 from shiritori_core.words.rules import starts_with
 from shiritori_device.audio import Samples
@@ -77,7 +77,7 @@ class StandIn:
                     return clip
                 await self._table.type_line("パス")
             elif session.wants == "theme":
-                self._table.act(Action(kind="theme", text=PLAIN))
+                self._table.act(Action(kind="theme", text=NO_THEME))
             elif session.wants != "nothing":
                 self._table.act(Action(kind="resume" if session.wants == "staff" else "yes"))
             await self._hear_out()

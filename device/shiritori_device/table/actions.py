@@ -4,7 +4,7 @@ from typing import Any
 
 from shiritori_core.live import Action
 from shiritori_core.words import kana
-from shiritori_device.game.events import Cue
+from shiritori_device.dialogue.events import Cue
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.table.host import Host

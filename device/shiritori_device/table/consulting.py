@@ -14,7 +14,8 @@ from shiritori_core.errors import Refusal
 from shiritori_core.records.residents import list_residents
 from shiritori_core.records.themes import remember_judgement, remembered_judgements
 from shiritori_core.words import kana
-from shiritori_device.game.events import (
+from shiritori_device.activities.shiritori.opponent import Opponent
+from shiritori_device.dialogue.events import (
     Advice,
     IsInTheme,
     Question,
@@ -22,9 +23,8 @@ from shiritori_device.game.events import (
     WhichReading,
     WhichWord,
 )
-from shiritori_device.game.opponent import Opponent
-from shiritori_device.game.state import State
-from shiritori_device.game.world import World
+from shiritori_device.dialogue.state import State
+from shiritori_device.dialogue.world import World
 from shiritori_device.table.store import Store
 
 

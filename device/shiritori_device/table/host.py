@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from shiritori_core.live import Activity
-from shiritori_device.game import view
-from shiritori_device.game.events import (
+from shiritori_device.dialogue import view
+from shiritori_device.dialogue.events import (
     Advice,
     Ask,
     Cue,
@@ -21,9 +21,9 @@ from shiritori_device.game.events import (
     Say,
     Wait,
 )
-from shiritori_device.game.state import Phase, State
-from shiritori_device.game.step import is_call, step
-from shiritori_device.game.world import World
+from shiritori_device.dialogue.state import Phase, State
+from shiritori_device.dialogue.step import is_call, step
+from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import caption
 from shiritori_device.language.utterance import Utterance
 from shiritori_device.table.alerts import Alerts
@@ -184,7 +184,7 @@ class Host:
             match effect:
                 case Say():
                     self.said, self.caption = effect, caption(effect.speech)
-                    self._around.on_reply(reply_of(self.state, effect))
+                    self._around.on_reply(reply_of(self.state, self.world, effect))
                     interrupted, self._spoke_until = self._speaking, None
                     if interrupted:
                         interrupted.cancel()

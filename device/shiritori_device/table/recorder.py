@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from pydantic import TypeAdapter
 from sqlite_utils import Database
 
 from shiritori_core.records import sessions
 from shiritori_core.records.contexts import StaleWriter, save_context
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import remember_level
-from shiritori_device.game.events import Amend, Effect, Record
-from shiritori_device.game.state import State
+from shiritori_device.dialogue.events import Amend, Effect, Record
+from shiritori_device.dialogue.state import State
+from shiritori_device.table.saved_game import dump_state
 from shiritori_device.table.store import Store
-
-SAVED_STATE = TypeAdapter(State)
 
 
 class Recorder:
@@ -71,7 +69,7 @@ class Recorder:
             )
         # The context holds every player's name and words.
         resumable = state.ending is None and all(player.recorded for player in state.players)
-        context = SAVED_STATE.dump_json(state).decode() if resumable else None
+        context = dump_state(state) if resumable else None
         version = save_context(db, self.session_id, context, version=self._version)
         sessions.update_session(
             db,

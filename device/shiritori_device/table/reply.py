@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from shiritori_device.game.events import Say
-from shiritori_device.game.state import Phase, State
+from shiritori_device.dialogue import view
+from shiritori_device.dialogue.events import Say
+from shiritori_device.dialogue.state import Phase, State
+from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import caption
 
 
@@ -20,15 +22,16 @@ class Reply:
     confirming: str | None  # the reading that the device is asking about
 
 
-def reply_of(state: State, said: Say | None) -> Reply:
-    over = {Phase.GAME_OVER: f"{state.loser}_lost", Phase.FINISHED: "finished"}.get(state.phase)
+def reply_of(state: State, world: World, said: Say | None) -> Reply:
+    loser = world.activities[state.activity].loser(state)
+    over = {Phase.GAME_OVER: f"{loser}_lost", Phase.FINISHED: "finished"}.get(state.phase)
     asked_about = state.answer.utterance.readings if state.answer else ()
     return Reply(
         state=state.phase.value,
         say=caption(said.speech) if said else "",
-        verdict=said.verdict.value if said and said.verdict else None,
+        verdict=said.verdict if said else None,
         word=said.word if said else None,
-        next=state.wanted,
+        next=view.wanted(state, world),
         alert=state.alert,
         over=over,
         heard=said.heard if said else None,

@@ -10,15 +10,16 @@ from importlib.resources import files
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import PLAIN, StartRequest
+from shiritori_core.live import NO_THEME, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.sessions import recent_openers, recent_vocabulary
 from shiritori_core.records.themes import own_themes, playable_themes
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, builtin_themes, plain_words
-from shiritori_device.game.state import Player, State
-from shiritori_device.game.world import World
+from shiritori_device.activities.catalogue import ACTIVITIES
+from shiritori_device.dialogue.state import Player, State
+from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import VoiceStyle
 from shiritori_device.language.understanding import understand
 
@@ -28,29 +29,30 @@ GROUP_WAIT_SECONDS = 12
 
 @cache
 def phrases() -> Mapping[str, Sequence[str]]:
-    return tomllib.loads(
-        (files("shiritori_device.language") / "phrases.toml").read_text("utf-8-sig")
-    )
+    package = files("shiritori_device")
+    folders = [package / "language", *(package / "activities" / each for each in ACTIVITIES)]
+    tables = (tomllib.loads((folder / "phrases.toml").read_text("utf-8")) for folder in folders)
+    return {name: variants for table in tables for name, variants in table.items()}
 
 
 @cache
 def _plain_theme() -> Theme:
-    return Theme(PLAIN, "", "", (), plain_words())
+    return Theme(NO_THEME, "", "", (), plain_words())
 
 
 def load_world(db: Database | None, *, advised: bool = False) -> World:
     """Without a database, as when it can't be read, there are still the built-in themes."""
     themes = playable_themes(db) if db else builtin_themes()
-    return World(themes, _plain_theme(), phrases(), advised)
+    return World(ACTIVITIES, themes, _plain_theme(), phrases(), advised)
 
 
 def new_state(db: Database | None, request: StartRequest, world: World, seed: int) -> State:
     defaults = play_defaults(db) if db else PlayDefaults()
     theme = world.themes.get(request.theme or "")
-    if request.theme not in (None, PLAIN) and theme is None:
+    if request.theme not in (None, NO_THEME) and theme is None:
         if db and (empty := own_themes(db).get(request.theme or "")):
             raise Refusal(f"The theme {empty.name} has no words yet. Add some on the dashboard.")
-        known = ", ".join([*builtin_themes(), PLAIN])
+        known = ", ".join([*builtin_themes(), NO_THEME])
         raise Refusal(f"There is no theme {request.theme!r}. The built-in ones are: {known}.")
     residents = [_resident(db, player) if player else None for player in request.players]
     players = [

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from shiritori_core.live import PLAIN, SessionStatus, ShownTheme, ShownWord
+from shiritori_core.live import NO_THEME, SessionStatus, ShownTheme, ShownWord
 from shiritori_core.words.lexicon import load_lexicon
-from shiritori_device.game import view
-from shiritori_device.game.state import Phase
+from shiritori_device.dialogue import view
+from shiritori_device.dialogue.state import Phase
 from shiritori_device.table.host import Host
 
 Wants = Literal["question", "word", "theme", "staff", "nothing"]
@@ -22,10 +22,11 @@ _WANTS: dict[Phase, Wants] = {
 
 def session_status(host: Host, *, dormant: bool) -> SessionStatus:
     state, world = host.state, host.world
+    activity = world.activities[state.activity]
     wants = "staff" if dormant else _WANTS.get(state.phase, "nothing")
     answer = state.answer or (state.checkpoint.answer if state.checkpoint else None)
     themes = [ShownTheme(id=each, name=world.themes[each].name) for each in TAPPABLE_THEMES]
-    themes.append(ShownTheme(id=PLAIN, name=world.phrases["plain_names"][0]))
+    themes.append(ShownTheme(id=NO_THEME, name=world.phrases["plain_names"][0]))
     return SessionStatus(
         id=host.session_id,
         state=state.phase.value,
@@ -40,14 +41,14 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         volume=state.player.style.volume,
         caption=host.caption,
         wants=wants,
-        wanted=state.wanted,
+        wanted=view.wanted(state, world),
         chain=[
             ShownWord(written=link.written, reading=link.reading, by_device=link.by_device)
-            for link in state.chain
+            for link in activity.words(state)
         ],
         choices=[
             ShownWord(written=word.written, reading=word.reading)
-            for word in (view.choices(state, world) if wants == "word" else ())
+            for word in (activity.choices(state, world) if wants == "word" else ())
         ],
         theme_choices=themes if wants == "theme" else [],
         candidates=list(map(_spelled, answer.utterance.candidates if answer else ())),

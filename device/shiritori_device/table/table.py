@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Self
 
-from pydantic import ValidationError
 from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
@@ -20,17 +19,18 @@ from shiritori_core.records.contexts import Context, close_abandoned, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
 from shiritori_core.settings import Settings, load_settings
-from shiritori_device.game.events import Cue
-from shiritori_device.game.state import Phase, State
-from shiritori_device.game.transitions import STOPPED
-from shiritori_device.game.world import World
+from shiritori_device.dialogue.events import Cue
+from shiritori_device.dialogue.rows import STOPPED
+from shiritori_device.dialogue.state import Phase, State
+from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import Intent
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.consulting import Consultant, residents_names
 from shiritori_device.table.host import Host, Surroundings, log_fault
-from shiritori_device.table.recorder import SAVED_STATE, Recorder
+from shiritori_device.table.recorder import Recorder
 from shiritori_device.table.reply import Reply, reply_of
+from shiritori_device.table.saved_game import load_state
 from shiritori_device.table.setup import load_world, new_state
 from shiritori_device.table.status import session_status
 from shiritori_device.table.store import Store
@@ -150,7 +150,7 @@ class Table:
         await self._alerts.saved()
         if sitting.done():
             await self.finished()
-        return reply_of(host.state, host.said)
+        return reply_of(host.state, host.world, host.said)
 
     async def finished(self) -> None:
         if self._sitting:
@@ -203,21 +203,21 @@ class Table:
 
     async def _recover(self) -> None:
         context = await self.store.read(partial(unfinished, origin="table"))
-        keeping = context.session_id if context else None
+        resumable = context.session_id if context else None
         with suppress(sqlite3.Error):
-            await self.store.read(partial(close_abandoned, origin="table", keeping=keeping))
+            await self.store.read(partial(close_abandoned, origin="table", sparing=resumable))
         if context is None:
             return
         try:
             self._host = await self._saved_host(context)
-        except ValidationError as error:
+        except ValueError as error:
             log_fault("The last session can't be resumed", error)
             return
         if context.age is not None and context.age <= RESUME_WITHIN:
             self._sit(self._host, Cue.RESTART, opened=False)
 
     async def _saved_host(self, context: Context) -> Host:
-        state = SAVED_STATE.validate_json(context.state)
+        state = load_state(context.state)
         return await self._new_host(lambda db, world: state, context.session_id, context.version)
 
     async def _new_host(self, state_in: Callable[..., State], id_: str, version: int = 0) -> Host:

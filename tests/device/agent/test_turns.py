@@ -10,7 +10,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.live import Action
 from shiritori_device.agent.vad import LONGEST, speech_in
 from shiritori_device.audio import RATE
-from shiritori_device.game import asking
+from shiritori_device.dialogue import asking
 from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.sound.canceller import Canceller
 from shiritori_device.speaking import reader

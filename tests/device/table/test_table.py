@@ -224,7 +224,7 @@ def test_the_chime_is_softer_in_quiet_hours(settings, hour_in_japan, quiet):
 
 
 async def test_speech_that_has_begun_holds_the_wait(settings, voice, monkeypatch):
-    monkeypatch.setattr("shiritori_device.game.hints.wait_seconds", lambda _: 0.2)
+    monkeypatch.setattr("shiritori_device.dialogue.hints.wait_seconds", lambda _: 0.2)
     async with Table(settings, voice) as table:
         await begin(table)
         word, listening = table.status().session.choices[0].reading, voice.ear.speech_began()
@@ -235,7 +235,7 @@ async def test_speech_that_has_begun_holds_the_wait(settings, voice, monkeypatch
 
 
 async def test_silence_ends_in_a_look_in_even_with_a_broken_speaker(settings, voice, monkeypatch):
-    monkeypatch.setattr("shiritori_device.game.asking.wait_seconds", lambda _: 0.01)
+    monkeypatch.setattr("shiritori_device.dialogue.asking.wait_seconds", lambda _: 0.01)
     voice.broken = True
     async with Table(settings, voice) as table:
         await table.start(StartRequest(theme="food"))

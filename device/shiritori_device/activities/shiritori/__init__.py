@@ -1,0 +1,1 @@
+"""Shiritori: the chain, its referee, the opponent and the hints."""

@@ -1,0 +1,121 @@
+"""Shiritori as the dialogue sees it."""
+
+from dataclasses import replace
+from random import Random
+
+from shiritori_core.live import NO_THEME
+from shiritori_core.words.themes import Word
+from shiritori_device.activities.shiritori import challenges, judging, moves, verdicts
+from shiritori_device.activities.shiritori.game import Game, change, game_of
+from shiritori_device.activities.shiritori.opponent import Opponent, opponent_in
+from shiritori_device.activities.shiritori.stock import stock_of
+from shiritori_device.dialogue import answers, guards, hints, waiting
+from shiritori_device.dialogue.activity import Activity, Fit, Loser
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.rows import ONWARD, WORDS
+from shiritori_device.dialogue.rows import Transition as T
+from shiritori_device.dialogue.state import Phase as P
+from shiritori_device.dialogue.state import Played, State
+from shiritori_device.dialogue.world import World
+from shiritori_device.language.utterance import FROG, Expectation, Intent
+
+CHOICES = 3
+
+# fmt: off
+ROWS = (
+    T([P.OPENING], ONWARD, P.HANDING_OVER, "the device goes first", None, moves.open_game),
+    T([P.HANDING_OVER], ONWARD, P.LISTENING, "the theme has no answer left",
+      moves.waives_theme, moves.invite_any_word),
+    T([P.LISTENING], WORDS, None, "they mull over the last word",
+      judging.mulls_aloud, waiting.give_time),
+    T([P.LISTENING], [Intent.CHALLENGE], P.GAME_OVER, "a challenge that is right",
+      challenges.stands, challenges.admit),
+    T([P.LISTENING], [Intent.CHALLENGE], None, "a challenge that is mistaken",
+      None, challenges.answer),
+    T([P.LISTENING], [Intent.UNDO], None, "違う about the device's word",
+      guards.has_nothing_to_take_back, challenges.answer),
+    T([P.JUDGING], ONWARD, P.DEVICE_TURN, "the word is taken",
+      verdicts.is_acceptable, verdicts.accept),
+    T([P.JUDGING], ONWARD, P.RETRYING, "no known word",
+      verdicts.is_unknown, answers.blame_own_ears),
+    T([P.JUDGING], ONWARD, P.CONFIRMING, "classic: a spoken word would lose",
+      verdicts.may_lose_unconfirmed, verdicts.confirm_loss),
+    T([P.JUDGING], ONWARD, P.GAME_OVER, "classic: ん or a repeat", verdicts.loses, verdicts.lose),
+    T([P.JUDGING], ONWARD, P.RETRYING, "the word doesn't fit", None, verdicts.invite_another),
+    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "it has a word", moves.has_reply, moves.reply),
+    T([P.DEVICE_TURN], ONWARD, P.GAME_OVER, "classic: it has no word",
+      guards.is_classic, moves.concede),
+    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "gentle: it offers a new kana",
+      None, moves.offer_new_kana),
+    T([P.COVERING], ONWARD, P.HANDING_OVER, "the device plays the turn", None, moves.cover),
+)
+# fmt: on
+
+
+class Shiritori(Activity):
+    id = "shiritori"
+    name = "しりとり"
+    play_type = Game
+    rows = ROWS
+
+    def under_way(self, state: State) -> bool:
+        return game_of(state).wanted is not None
+
+    def wanted(self, state: State) -> str | None:
+        return game_of(state).wanted
+
+    def words(self, state: State) -> tuple[Played, ...]:
+        return game_of(state).chain
+
+    def loser(self, state: State) -> Loser | None:
+        return game_of(state).loser
+
+    def fit(self, draft: Draft) -> Fit:
+        said = draft.utterance
+        if said.intent is Intent.HOME and said.readings == (FROG,) and draft.wanted == FROG[0]:
+            return Fit.SURELY
+        return Fit.MAYBE if judging.fits_chain(draft) else Fit.NO
+
+    def ask(self, draft: Draft) -> None:
+        chain = game_of(draft.state).chain
+        if word := hints.hinted(draft):
+            hints.give(draft, word)
+        elif draft.played and draft.wanted and draft.played.endswith(draft.wanted):
+            # A kana is easier to catch when it is named by the word it came from: ごまの『ま』.
+            draft.say("ask_word_by_ending", word=chain[-1].ruby)
+        else:
+            draft.say("ask_word" if draft.played and len(chain) > 1 else "ask_word_again")
+
+    def remind(self, draft: Draft) -> None:
+        chain = game_of(draft.state).chain
+        if chain and chain[-1].by_device and draft.state.progress.hint_level < hints.CLUE:
+            draft.say("last_word", word=chain[-1].ruby)
+
+    def hint(self, draft: Draft) -> Word | None:
+        opponent = opponent_in(draft)
+        word = opponent.hint(draft.wanted)
+        if word and word.reading not in opponent.themed.readings:
+            # The device can hardly call its own suggestion off theme.
+            change(draft, any_word=True)
+        return word
+
+    def rewound(self, now: Game, before: Game) -> Game:
+        return replace(before, last_dry_at=now.last_dry_at)
+
+    def expectation(self, state: State, world: World) -> Expectation:
+        themed = state.theme_id not in (None, NO_THEME)
+        favoured = stock_of(world, state.theme_id, state.rules).readings if themed else frozenset()
+        return Expectation(starts=judging.accepted_starts(state), favoured=favoured)
+
+    def choices(self, state: State, world: World) -> list[Word]:
+        game = game_of(state)
+        random = Random(f"{state.seed}/{state.game}/{len(game.chain)}")
+        opponent = Opponent(state, world, random)
+        words = [state.progress.hint] if state.progress.hint else []
+        for stock in (opponent.themed, opponent.plain):
+            if len(words) < 2:
+                options = [option.word for option in opponent.playable(stock, game.wanted or "")]
+                random.shuffle(options)
+                words += sorted(options, key=lambda word: -word.familiarity)
+        distinct = {word.reading: word for word in words}
+        return sorted(list(distinct.values())[:CHOICES], key=lambda word: word.reading)

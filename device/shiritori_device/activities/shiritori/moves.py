@@ -1,0 +1,122 @@
+"""The device's own moves: opening, replying, covering for a player, and running out."""
+
+from shiritori_core.live import NO_THEME
+from shiritori_core.records.sessions import TurnKind
+from shiritori_core.words.rules import next_kana, starts_with
+from shiritori_core.words.themes import Word
+from shiritori_device.activities.shiritori.game import Game, change, game_of
+from shiritori_device.activities.shiritori.opponent import opponent_in
+from shiritori_device.activities.shiritori.verdicts import adapt, say_length
+from shiritori_device.dialogue import hints, turns
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.events import WhichWord
+from shiritori_device.dialogue.state import Played
+
+# Breaking the chain again within this many words would spoil the game, so the device
+# borrows a word from outside the theme instead.
+DRY_SPELL = 8
+
+
+def open_game(draft: Draft) -> None:
+    state, openers = draft.state, game_of(draft.state).openers
+    turns.open_game(draft, Game(openers=openers))
+    if not openers:
+        draft.say("plain_theme" if state.theme_id == NO_THEME else "theme")
+        if state.rules.length:
+            say_length(draft)
+    opponent = opponent_in(draft)
+    word = (None if opponent.themed.readings else _proposed(draft, "")) or opponent.opener()
+    if word:
+        change(draft, openers=(*openers, word.reading))
+        _play(draft, word, "word", "open")
+
+
+def has_reply(draft: Draft) -> bool:
+    game, opponent = game_of(draft.state), opponent_in(draft)
+    wanted = game.wanted or ""
+    if opponent.playable(opponent.themed, wanted) or _proposed(draft, wanted):
+        return True
+    just_ran_dry = game.last_dry_at is not None and len(game.chain) - game.last_dry_at <= DRY_SPELL
+    may_borrow = not opponent.themed.readings or (draft.gentle and just_ran_dry)
+    return may_borrow and bool(opponent.playable(opponent.plain, wanted))
+
+
+def reply(draft: Draft) -> None:
+    # The word is chosen for whoever must answer it.
+    turns.next_player(draft)
+    opponent, wanted = opponent_in(draft), draft.wanted
+    if word := opponent.reply(opponent.themed, wanted) or _proposed(draft, wanted):
+        _play(draft, word, "word", "reply")
+    elif word := opponent.reply(opponent.plain, wanted):
+        _play(draft, word, "word", "reply_outside_theme")
+
+
+def offer_new_kana(draft: Draft) -> None:
+    turns.next_player(draft)
+    draft.say("no_word")
+    _change_kana(draft)
+
+
+def concede(draft: Draft) -> None:
+    draft.say("device_lost")
+    change(draft, loser="device", wanted=None)
+
+
+def cover(draft: Draft) -> None:
+    """Plays the player's turn for them, with the word that the hints led to, if any."""
+    turns.let_go(draft)
+    opponent = opponent_in(draft)
+    word = (
+        hints.hinted(draft)
+        or opponent.reply(opponent.themed, draft.wanted)
+        or opponent.reply(opponent.plain, draft.wanted)
+    )
+    if word:
+        _play(draft, word, "covered", "cover")
+    else:
+        draft.say("no_word_either")
+        _change_kana(draft)
+    if word and not draft.state.progress.misheard:
+        adapt(draft, unaided=False)
+    turns.next_player(draft)
+
+
+def waives_theme(draft: Draft) -> bool:
+    return game_of(draft.state).any_word
+
+
+def invite_any_word(draft: Draft) -> None:
+    turns.begin(draft)
+    draft.say("any_word")
+
+
+def _proposed(draft: Draft, wanted: str) -> Word | None:
+    state = draft.state
+    if state.theme_id == NO_THEME:
+        return None
+    word = draft.advice(WhichWord(state.theme_name, wanted))
+    if isinstance(word, Word) and starts_with(word.reading, wanted, state.rules):
+        return word if opponent_in(draft).may_play(word) else None
+    return None
+
+
+def _change_kana(draft: Draft) -> None:
+    change(draft, last_dry_at=len(game_of(draft.state).chain))
+    _want(draft, opponent_in(draft).fresh_kana())
+    if draft.wanted:
+        draft.say("new_kana")
+
+
+def _play(draft: Draft, word: Word, kind: TurnKind, phrase: str) -> None:
+    played = Played(word.written, word.reading, by_device=True)
+    draft.record("device", kind, heard=word.written, reading=word.reading, accepted=True)
+    draft.say(phrase, word=played.ruby)
+    change(draft, chain=(*game_of(draft.state).chain, played))
+    _want(draft, next_kana(word.reading, draft.state.rules))
+    draft.played = word.reading
+
+
+def _want(draft: Draft, wanted: str | None) -> None:
+    opponent = opponent_in(draft)
+    listed = draft.state.theme_id != NO_THEME and bool(opponent.themed.readings)
+    change(draft, wanted=wanted, any_word=listed and not opponent.familiar_answers(wanted or ""))

@@ -1,0 +1,142 @@
+"""Chooses the device's words, looking ahead to what the player will be able to answer."""
+
+import math
+from random import Random
+
+from shiritori_core.live import NO_THEME
+from shiritori_core.words import kana
+from shiritori_core.words.avoid import is_avoided
+from shiritori_core.words.themes import ENOUGH_ANSWERS, FAMILIAR, Word
+from shiritori_device.activities.shiritori.game import game_of
+from shiritori_device.activities.shiritori.stock import Option, Stock, option_for, stock_of
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.state import State
+from shiritori_device.dialogue.world import World
+
+EASIEST, HARDEST = 1.0, 3.0
+# Four steps up undo one step down, so the level settles where 80% of answers are unaided.
+STEP_UP, STEP_DOWN = 0.1, 0.4
+# The hardest level aims at a kana with this share of the easiest one's answers.
+HARDEST_SHARE = 0.25
+# How likely a word is to come to mind, by its familiarity.
+RECALL = {1: 0.02, 2: 0.08, 3: 0.25, 4: 0.55, 5: 1.0}
+OWN_WORD_RECALL = 3.0
+# Higher keeps nearer to the level's aim; lower gives more variety.
+FOCUS = 6
+OPENING_FOCUS = 2
+# Being asked for the same kana turn after turn is dull.
+SAME_KANA_AGAIN = 0.2
+
+
+def adapted(level: float, *, unaided: bool) -> float:
+    moved = level + STEP_UP if unaided else level - STEP_DOWN
+    return round(min(max(moved, EASIEST), HARDEST), 2)
+
+
+def _easy_to_follow(word: Word) -> bool:
+    """A word of one mora is too easily missed by poor ears."""
+    return word.familiarity >= FAMILIAR and len(kana.morae(word.reading)) > 1
+
+
+class Opponent:
+    def __init__(self, state: State, world: World, random: Random) -> None:
+        self._state = state
+        self._random = random
+        self._game = game_of(state)
+        self._used = {kana.sound(link.reading) for link in self._game.chain}
+        self.plain = stock_of(world, NO_THEME, state.rules)
+        self.themed = stock_of(world, state.theme_id, state.rules)
+        # A theme with no list of its own is looked ahead in as if there were no theme.
+        self._answers = self.themed if self.themed.readings else self.plain
+
+    def may_play(self, word: Word) -> bool:
+        option = option_for(word, self._state.rules)
+        return option is not None and self._may_play(option)
+
+    def is_open(self, reading: str) -> bool:
+        """As far as can be told from the reading alone."""
+        return self.may_play(Word(reading, reading, FAMILIAR))
+
+    def playable(self, stock: Stock, wanted: str) -> list[Option]:
+        return [option for option in stock.starting(wanted) if self._may_play(option)]
+
+    def familiar_answers(self, wanted: str) -> int:
+        return len(self._answers.familiar(wanted) - self._used)
+
+    def reply(self, stock: Stock, wanted: str) -> Word | None:
+        return self._choose(self.playable(stock, wanted), self._state.player.level, FOCUS)
+
+    def opener(self) -> Word | None:
+        stale = (*self._state.recent_openers, *self._game.openers)
+        for stock in (self.themed, self.plain):
+            options = self.playable(stock, "")
+            fresh = [o for o in options if o.word.reading not in stale]
+            well_known = [option for option in fresh if option.word.familiarity > FAMILIAR]
+            if word := self._choose(well_known or fresh or options, EASIEST, OPENING_FOCUS):
+                return word
+        return None
+
+    def hint(self, wanted: str) -> Word | None:
+        """The word to lead the player to: in the theme if possible, and with a clue."""
+        refused = self._state.progress.refused
+        for stock in (self.themed, self.plain):
+            options = [o for o in self.playable(stock, wanted) if o.word.reading not in refused]
+            clued = [option for option in options if option.word.clue] or options
+            onward = [option for option in clued if self.familiar_answers(option.next)] or clued
+            if onward:
+                weights = [self._recall([option]) ** 3 for option in onward]
+                return self._random.choices(onward, weights)[0].word
+        return None
+
+    def fresh_kana(self) -> str | None:
+        """One of the easiest kana, for when the chain can't go on."""
+        for stock in (self.themed, self.plain):
+            starts = {kana.modern(option.word.reading[0]) for option in self.playable(stock, "")}
+            if easiest := sorted(sorted(starts), key=self._ease)[-3:]:
+                return self._random.choice(easiest)
+        return None
+
+    def _choose(self, options: list[Option], level: float, focus: int) -> Word | None:
+        if not options:
+            return None
+        onward = {option.next for option in options}
+        answers = {wanted: self.familiar_answers(wanted) for wanted in onward}
+
+        def left_by(option: Option) -> int:
+            spends_one = option.word.reading.startswith(option.next)
+            return min(answers[option.next] - spends_one, ENOUGH_ANSWERS)
+
+        most = max(map(left_by, options))
+        options = [option for option in options if left_by(option) == most]
+        options = [option for option in options if _easy_to_follow(option.word)] or options
+        ease = {wanted: math.log(self._ease(wanted) + 0.1) for wanted in {o.next for o in options}}
+        hardness = (level - EASIEST) / (HARDEST - EASIEST)
+        aim = max(ease.values()) + hardness * math.log(HARDEST_SHARE)
+        just_asked = {link.reading[0] for link in self._game.chain[-3:] if not link.by_device}
+        weights = [
+            RECALL[option.word.familiarity]
+            * math.exp(-focus * abs(ease[option.next] - aim))
+            * (SAME_KANA_AGAIN if option.next in just_asked else 1)
+            for option in options
+        ]
+        return self._random.choices(options, weights)[0].word
+
+    def _may_play(self, option: Option) -> bool:
+        word = option.word
+        avoided = self._state.avoid and is_avoided(self._state.avoid, word.written, word.reading)
+        return option.sayable and option.sound not in self._used and not avoided
+
+    def _ease(self, wanted: str) -> float:
+        return self._recall(self._answers.starting(wanted))
+
+    def _recall(self, options: list[Option]) -> float:
+        own, used = self._state.player.vocabulary, self._used
+        return sum(
+            OWN_WORD_RECALL if option.word.reading in own else RECALL[option.word.familiarity]
+            for option in options
+            if option.sound not in used
+        )
+
+
+def opponent_in(draft: Draft) -> Opponent:
+    return Opponent(draft.state, draft.world, draft.random)

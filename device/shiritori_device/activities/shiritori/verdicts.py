@@ -1,0 +1,84 @@
+"""What follows from the referee's verdict on a player's word."""
+
+from shiritori_core.words import kana
+from shiritori_core.words.rules import next_kana
+from shiritori_device.activities.shiritori.game import change, game_of
+from shiritori_device.activities.shiritori.judging import judge_answer
+from shiritori_device.activities.shiritori.opponent import adapted
+from shiritori_device.activities.shiritori.referee import Verdict
+from shiritori_device.dialogue import answers, hints
+from shiritori_device.dialogue.activity import Ruling
+from shiritori_device.dialogue.draft import Draft
+
+PRAISE_CHANCE = 0.3
+LONG_WORD = 6  # morae
+
+
+def ruling(draft: Draft) -> Ruling:
+    if draft.ruling is None:
+        judged = judge_answer(draft, answers.held(draft).utterance)
+        draft.ruling = Ruling(judged.verdict, judged.reading)
+    return draft.ruling
+
+
+def is_acceptable(draft: Draft) -> bool:
+    lenient = (Verdict.REPEATED, Verdict.OFF_THEME) if draft.gentle else ()
+    return ruling(draft).verdict in (Verdict.OK, *lenient)
+
+
+def is_unknown(draft: Draft) -> bool:
+    return ruling(draft).verdict == Verdict.UNKNOWN_WORD
+
+
+def loses(draft: Draft) -> bool:
+    return not draft.gentle and ruling(draft).verdict in (Verdict.ENDS_IN_N, Verdict.REPEATED)
+
+
+def may_lose_unconfirmed(draft: Draft) -> bool:
+    answer = answers.held(draft)
+    return loses(draft) and answer.via == "voice" and not answer.confirmed
+
+
+def confirm_loss(draft: Draft) -> None:
+    draft.ruling = None
+    draft.asks = True
+
+
+def accept(draft: Draft) -> None:
+    state, progress = draft.state, draft.state.progress
+    word = answers.accept(draft, ruling(draft))
+    change(draft, chain=(*game_of(state).chain, word), wanted=next_kana(word.reading, state.rules))
+    if not progress.misheard:
+        adapt(draft, unaided=progress.hint_level == 0)
+    if ruling(draft).verdict == Verdict.OFF_THEME:
+        draft.say("off_theme_accepted")
+    elif progress.hint_level >= hints.CLUE:
+        draft.say("praise_after_hint")
+    elif len(kana.morae(word.reading)) >= LONG_WORD and draft.random.random() < 0.6:
+        draft.say("praise_long_word")
+    elif draft.random.random() < PRAISE_CHANCE:
+        draft.say("praise")
+
+
+def adapt(draft: Draft, *, unaided: bool) -> None:
+    if draft.state.player.adapts:
+        draft.change_player(level=adapted(draft.state.player.level, unaided=unaided))
+
+
+def invite_another(draft: Draft) -> None:
+    answers.turn_down(draft, ruling(draft))
+    if ruling(draft).verdict == Verdict.WRONG_LENGTH:
+        say_length(draft)
+    else:
+        draft.say(ruling(draft).verdict)
+
+
+def say_length(draft: Draft) -> None:
+    rules = draft.state.rules
+    draft.say("exact_length" if rules.exact_length else "least_length", n=str(rules.length))
+
+
+def lose(draft: Draft) -> None:
+    answers.turn_down(draft, ruling(draft))
+    draft.say(f"lost_{ruling(draft).verdict}")
+    change(draft, loser="resident", wanted=None)

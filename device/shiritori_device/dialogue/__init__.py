@@ -1,0 +1,1 @@
+"""The session around any activity: greeting, turns, calls, staff, recovery and closing. Pure."""

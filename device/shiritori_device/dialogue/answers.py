@@ -1,0 +1,143 @@
+"""Holding a player's answer while it is asked about or judged, and recording it."""
+
+from dataclasses import replace
+
+from shiritori_core.words import kana
+from shiritori_device.dialogue import hints
+from shiritori_device.dialogue.activity import Ruling
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.state import Answer, Checkpoint, Played
+from shiritori_device.language.speech import Ruby
+from shiritori_device.language.utterance import Intent, Outcome, Utterance
+from shiritori_device.language.wording import sounds_like_blame
+
+
+def held(draft: Draft) -> Answer:
+    assert draft.state.answer is not None
+    return draft.state.answer
+
+
+def shown(draft: Draft, utterance: Utterance, reading: str) -> Ruby:
+    typed = draft.state.answer is not None and draft.state.answer.via != "voice"
+    if typed and utterance.text and not kana.is_reading(utterance.text):
+        return Ruby(utterance.text, reading)
+    word = draft.world.listed(draft.state.theme_id, reading)
+    return Ruby(word.written if word else utterance.text or reading, reading)
+
+
+def hold(draft: Draft) -> None:
+    """Takes the utterance as the answer under consideration."""
+    earlier, utterance = draft.state.answer, draft.utterance
+    if earlier and earlier.utterance.readings[:1] == utterance.readings[:1]:
+        confirm(draft)
+    else:
+        _hold_afresh(draft)
+
+
+def _hold_afresh(draft: Draft) -> None:
+    delay = draft.event.delay
+    if delay is not None:
+        delay = round(max(delay, 0) + draft.state.progress.waited, 2)
+    draft.state.answer = Answer(draft.utterance, draft.event.via, delay)
+
+
+def ask_about(draft: Draft) -> None:
+    if draft.state.answer:
+        # The second guess in a row counts as a try, so that the asking comes to an end.
+        draft.advance(tries=draft.state.progress.tries + 1, misheard=True)
+    _hold_afresh(draft)
+    draft.asks = True
+
+
+def confirm(draft: Draft) -> None:
+    answer = held(draft)
+    utterance = replace(answer.utterance, outcome=Outcome.WORD, intent=None, confidence=1.0)
+    draft.state.answer = replace(answer, utterance=utterance, confirmed=True)
+
+
+def accept(draft: Draft, ruling: Ruling) -> Played:
+    word, state = _settle(draft, ruling, accepted=True), draft.state
+    played = Played(word.written, word.reading, by_device=False)
+    state.own_words += (played,)
+    state.faults = state.unanswered_turns = 0
+    return played
+
+
+def turn_down(draft: Draft, ruling: Ruling) -> None:
+    _settle(draft, ruling, accepted=False)
+    draft.advance(tries=draft.state.progress.tries + 1)
+
+
+def blame_own_ears(draft: Draft) -> None:
+    """For an answer that wasn't made out, whether or not it looked like a word."""
+    state = draft.state
+    if state.answer is None:
+        hold(draft)
+    # Staff may still say what it was, but there is no word to take back.
+    answer = held(draft)
+    state.answer = replace(answer, utterance=replace(answer.utterance, text="", readings=()))
+    _set_checkpoint(draft)
+    state.answer = None
+    verdict = draft.ruling and str(draft.ruling.verdict)
+    draft.record("resident", "unheard", via=answer.via, verdict=verdict)
+    draft.advance(tries=state.progress.tries + 1, misheard=True)
+    draft.say("not_heard" if answer.via == "voice" else "not_known")
+
+
+def drop_refused(draft: Draft) -> None:
+    state = draft.state
+    answer, state.answer = held(draft), None
+    draft.record("resident", "unheard", via=answer.via)
+    refuse(draft, answer)
+    draft.advance(tries=state.progress.tries + 1)
+    draft.say("misheard")
+
+
+def obey_held_command(draft: Draft) -> None:
+    intent, draft.state.answer = held(draft).utterance.intent, None
+    if intent is Intent.HINT:
+        hints.on_request(draft)
+    draft.asks = True
+
+
+def refuse(draft: Draft, answer: Answer) -> None:
+    refused = draft.state.progress.refused.union(answer.utterance.readings)
+    draft.advance(refused=refused, misheard=True)
+
+
+def _set_checkpoint(draft: Draft) -> None:
+    state = draft.state
+    state.checkpoint = Checkpoint(
+        held(draft),
+        state.play,
+        state.progress,
+        state.position,
+        state.player.level,
+        len(state.own_words),
+        first_seq=state.rows + 1,
+    )
+
+
+def _settle(draft: Draft, ruling: Ruling, *, accepted: bool) -> Ruby:
+    """Records and echoes the judged answer, and lets go of it."""
+    answer, draft.ruling = held(draft), ruling
+    assert ruling.reading is not None
+    word = shown(draft, answer.utterance, ruling.reading)
+    _set_checkpoint(draft)
+    draft.state.answer = None
+    draft.record(
+        "resident",
+        "word",
+        heard=word.written,
+        reading=word.reading,
+        confidence=round(answer.utterance.confidence, 3),
+        verdict=str(ruling.verdict),
+        accepted=accepted,
+        answer_seconds=answer.delay,
+        via=answer.via,
+    )
+    if sounds_like_blame(word.written, word.reading):
+        draft.say("echo_without_word")
+    else:
+        draft.say("echo", word=word)
+    return word

@@ -1,0 +1,46 @@
+"""The question that ends a reply in each phase, and how long its answer may take."""
+
+from shiritori_device.dialogue import answers, greeting, hints
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.state import Phase
+from shiritori_device.language.utterance import CALLS
+
+STAFF_WAIT = 60.0
+
+
+def ask(draft: Draft) -> None:
+    state = draft.state
+    match state.phase:
+        case Phase.GREETING:
+            again = state.unanswered_asks or draft.rephrases
+            draft.say("ask_to_play_again" if again else "ask_to_play")
+        case Phase.CHOOSING_THEME:
+            names = "、".join(theme.name for theme in greeting.offered_themes(draft.world))
+            draft.say("offer_themes" if state.unanswered_asks else "ask_theme", themes=names)
+        case Phase.LISTENING:
+            if state.kind == "turns":
+                draft.say("your_turn", name=state.player.called)
+            draft.activity.ask(draft)
+        case Phase.CONFIRMING:
+            utterance = answers.held(draft).utterance
+            word = answers.shown(draft, utterance, utterance.readings[0])
+            draft.say("clarify_command" if utterance.intent else "confirm", word=word)
+        case Phase.CLARIFYING:
+            intent = answers.held(draft).utterance.intent
+            draft.say("clarify_call" if intent in CALLS else "clarify_finish")
+        case Phase.CHECKING_IN:
+            draft.say("check_in")
+        case Phase.GAME_OVER:
+            draft.say("offer_rematch")
+
+
+def wait_seconds(draft: Draft) -> float:
+    match draft.state.phase:
+        case Phase.LISTENING:
+            return hints.wait_seconds(draft)
+        case Phase.ALERT | Phase.PAUSED:
+            return STAFF_WAIT
+        case Phase.CLARIFYING | Phase.CONFIRMING:
+            return max(draft.state.player.wait_seconds / 2, 8)
+        case _:
+            return draft.state.player.wait_seconds

@@ -1,0 +1,70 @@
+"""Opening a session: the greeting, and choosing a theme."""
+
+import re
+
+from shiritori_core.live import NO_THEME
+from shiritori_core.words import kana
+from shiritori_core.words.themes import Theme, find_theme, is_unsuitable
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.world import FREE, World
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Outcome
+from shiritori_device.language.wording import sounds_like_blame
+
+OFFERED_THEMES = ("food", "animals", "plants")
+
+_WISH = re.compile(r"(の(しりとり|名前))?(がいい|がええ|にし|でお願い|をお願い).*")
+
+
+def greet(draft: Draft) -> None:
+    state = draft.state
+    if state.kind != "solo":
+        draft.say("greet_group")
+    elif state.player.name:
+        draft.say("greet", name=state.player.called)
+    else:
+        draft.say("greet_guest")
+
+
+def agree(draft: Draft) -> None:
+    draft.state.agreed = True
+    draft.say("agreed")
+
+
+def plain_names(world: World) -> tuple[str, ...]:
+    return tuple(world.phrases["plain_names"])
+
+
+def named_theme(draft: Draft) -> tuple[str, str] | None:
+    """The ID and name of the theme that was tapped or asked for."""
+    world, utterance = draft.world, draft.utterance
+    if draft.event.utterance is None:
+        theme = world.themes.get(str(draft.event.value))
+        return (theme.id, theme.name) if theme else (NO_THEME, "")
+    for text in (utterance.text, *utterance.readings):
+        if theme := find_theme(text, world.themes.values()):
+            return theme.id, theme.name
+        if any(name in kana.to_hiragana(text) for name in plain_names(world)):
+            return NO_THEME, ""
+    if not world.advised or utterance.outcome not in (Outcome.WORD, Outcome.NONE):
+        return None
+    noun = utterance if utterance.readings else understand(_WISH.sub("", utterance.text))
+    if noun.outcome is not Outcome.WORD or not noun.known:
+        return None
+    names = noun.text, noun.readings[0]
+    return None if is_unsuitable(*names) or sounds_like_blame(*names) else (FREE, noun.text)
+
+
+def take_theme(draft: Draft) -> None:
+    chosen = named_theme(draft)
+    assert chosen is not None
+    draft.state.theme_id, draft.state.theme_name = chosen
+
+
+def offered_themes(world: World) -> list[Theme]:
+    return [world.themes[theme_id] for theme_id in OFFERED_THEMES if theme_id in world.themes]
+
+
+def pick_theme(draft: Draft) -> None:
+    theme = offered_themes(draft.world)[0]
+    draft.state.theme_id, draft.state.theme_name = theme.id, theme.name

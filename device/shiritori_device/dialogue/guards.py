@@ -1,0 +1,193 @@
+"""The conditions in the transition table. A guard says nothing and records nothing."""
+
+from shiritori_device.dialogue import answers, greeting, hints
+from shiritori_device.dialogue.activity import Fit
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.language.utterance import CALLS, Intent
+from shiritori_device.language.wording import sounds_like_blame
+
+MAX_TRIES = 3
+MAX_FAULTS = 3
+ASKS_BEFORE_GIVING_UP = 2
+# A solo turn with no sound at all counts double.
+UNANSWERED_TURNS = 2
+LONGEST_PAUSE = 20 * 60
+# What began this long before the prompt ended was said without having heard the question.
+EARLY = -1.5
+
+
+def surely_a_move(draft: Draft) -> bool:
+    return draft.activity.fit(draft) is Fit.SURELY
+
+
+def could_be_a_move(draft: Draft) -> bool:
+    return draft.activity.fit(draft) is not Fit.NO
+
+
+def spoken_too_early(draft: Draft) -> bool:
+    delay = draft.event.delay
+    return draft.spoken and delay is not None and delay < EARLY and not could_be_a_move(draft)
+
+
+def spoken(draft: Draft) -> bool:
+    return draft.spoken
+
+
+def says_something(draft: Draft) -> bool:
+    return bool(draft.utterance.text) or not draft.spoken
+
+
+def typed(draft: Draft) -> bool:
+    return not draft.spoken
+
+
+def worth_confirming(draft: Draft) -> bool:
+    utterance = draft.utterance
+    return (
+        draft.state.progress.tries < MAX_TRIES
+        and bool(utterance.readings)
+        and not sounds_like_blame(utterance.text, utterance.readings[0])
+    )
+
+
+def may_ask_if_a_move(draft: Draft) -> bool:
+    return could_be_a_move(draft) and worth_confirming(draft)
+
+
+def said_again(draft: Draft) -> bool:
+    return draft.utterance.readings[:1] == answers.held(draft).utterance.readings[:1]
+
+
+def held_a_call(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent in CALLS
+
+
+def held_a_command(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent is not None
+
+
+def held_a_pass(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent is Intent.PASS
+
+
+def held_a_finish(draft: Draft) -> bool:
+    return answers.held(draft).utterance.intent is Intent.FINISH
+
+
+def meant_the_word(draft: Draft) -> bool:
+    said = draft.utterance
+    if said.intent in (Intent.NO, Intent.UNDO, Intent.CONTINUE):
+        return True
+    texts = (said.text, *said.readings)
+    words = draft.world.phrases["answer_names"]
+    return said.intent not in CALLS and any(word in text for word in words for text in texts)
+
+
+def out_of_tries(draft: Draft) -> bool:
+    return draft.gentle and draft.state.progress.tries >= MAX_TRIES
+
+
+def tried_twice(draft: Draft) -> bool:
+    progress = draft.state.progress
+    return progress.tries >= 2 and (draft.gentle or progress.misheard)
+
+
+def has_hint(draft: Draft) -> bool:
+    return hints.next_rung(draft) is not None
+
+
+def has_clue(draft: Draft) -> bool:
+    return hints.next_rung(draft, hints.CLUE) is not None
+
+
+def was_offered(draft: Draft) -> bool:
+    return draft.state.progress.hint_level == hints.OFFER
+
+
+def can_take_back(draft: Draft) -> bool:
+    checkpoint = draft.state.checkpoint
+    return checkpoint is not None and bool(checkpoint.answer.utterance.readings)
+
+
+def has_nothing_to_take_back(draft: Draft) -> bool:
+    return not can_take_back(draft)
+
+
+def objects_to_echo(draft: Draft) -> bool:
+    return draft.spoken and can_take_back(draft) and draft.state.progress.hint_level == 0
+
+
+def can_correct(draft: Draft) -> bool:
+    state = draft.state
+    return bool(draft.utterance.readings and (state.answer or state.checkpoint))
+
+
+def can_credit(draft: Draft) -> bool:
+    state = draft.state
+    in_range = 0 <= int(draft.event.value) < len(state.players)
+    return state.kind == "turns" and in_range and state.checkpoint is not None
+
+
+def others_have_yet_to_try(draft: Draft) -> bool:
+    state = draft.state
+    return state.kind == "turns" and state.progress.passed_on < len(state.players) - 1
+
+
+def in_named_turns(draft: Draft) -> bool:
+    return draft.state.kind == "turns"
+
+
+def time_is_up(draft: Draft) -> bool:
+    return draft.state.elapsed >= draft.state.minutes * 60
+
+
+def overran(draft: Draft) -> bool:
+    return time_is_up(draft) and draft.state.progress.tries >= MAX_TRIES
+
+
+def nothing_to_answer(draft: Draft) -> bool:
+    return not in_mid_game(draft)
+
+
+def fell_silent(draft: Draft) -> bool:
+    return draft.state.unanswered_turns >= UNANSWERED_TURNS
+
+
+def can_ask_again(draft: Draft) -> bool:
+    return draft.state.unanswered_asks + 1 < ASKS_BEFORE_GIVING_UP
+
+
+def gave_up_on_theme(draft: Draft) -> bool:
+    return draft.state.unanswered_asks >= ASKS_BEFORE_GIVING_UP
+
+
+def names_theme(draft: Draft) -> bool:
+    return greeting.named_theme(draft) is not None
+
+
+def left_too_long(draft: Draft) -> bool:
+    return draft.event.at - draft.state.stopped_at >= LONGEST_PAUSE
+
+
+def keeps_failing(draft: Draft) -> bool:
+    return draft.state.faults >= MAX_FAULTS
+
+
+def is_classic(draft: Draft) -> bool:
+    return not draft.gentle
+
+
+def has_yet_to_agree(draft: Draft) -> bool:
+    return not draft.state.agreed
+
+
+def has_no_theme(draft: Draft) -> bool:
+    return draft.state.theme_id is None
+
+
+def game_was_lost(draft: Draft) -> bool:
+    return draft.activity.loser(draft.state) is not None
+
+
+def in_mid_game(draft: Draft) -> bool:
+    return draft.activity.under_way(draft.state)

@@ -1,0 +1,38 @@
+"""Whose turn it is, and its beginning and end."""
+
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.state import Progress
+
+
+def begin(draft: Draft) -> None:
+    draft.state.progress = Progress()
+
+
+def next_player(draft: Draft) -> None:
+    state = draft.state
+    if state.kind == "turns":
+        state.position = (state.position + 1) % len(state.players)
+
+
+def pass_on(draft: Draft) -> None:
+    progress = draft.state.progress
+    draft.state.checkpoint = None
+    draft.state.progress = Progress(responded=progress.responded, passed_on=progress.passed_on + 1)
+    draft.say("pass_on")
+    next_player(draft)
+
+
+def let_go(draft: Draft) -> None:
+    """The turn ends with no answer from the player."""
+    state, progress = draft.state, draft.state.progress
+    state.checkpoint = state.answer = None
+    state.unanswered_turns = 0 if progress.responded else state.unanswered_turns + 1
+    if state.kind == "solo" and not (progress.sound or progress.responded):
+        state.unanswered_turns += 1
+
+
+def open_game(draft: Draft, play: object) -> None:
+    state = draft.state
+    state.game += 1
+    state.play, state.checkpoint = play, None
+    begin(draft)

@@ -1,0 +1,47 @@
+"""What a state means for the ears and the voice."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shiritori_core.words import kana
+from shiritori_device.dialogue import hints
+from shiritori_device.dialogue.greeting import plain_names
+from shiritori_device.dialogue.state import Phase, State
+from shiritori_device.dialogue.world import World
+from shiritori_device.language.speech import Sentence
+from shiritori_device.language.utterance import Expectation
+from shiritori_device.language.wording import fixed_sentences
+
+QUESTIONS = (Phase.GREETING, Phase.CONFIRMING, Phase.CLARIFYING, Phase.CHECKING_IN, Phase.GAME_OVER)
+# The phrases that a reply most often opens with, most pressing first.
+_OPENING_PHRASES = ("calling_staff", "agreed", "echo", "not_heard", "misheard", "take_your_time")
+
+
+def expectation(state: State, world: World) -> Expectation:
+    if state.ending:
+        return Expectation()
+    if state.phase is Phase.CHOOSING_THEME:
+        names = (name for theme in world.themes.values() for name in (theme.name, *theme.aliases))
+        readings = map(kana.to_hiragana, (*names, *plain_names(world)))
+        return Expectation(choices=tuple(dict.fromkeys(filter(kana.is_reading, readings))))
+    expected, progress = world.activities[state.activity].expectation(state, world), state.progress
+    if state.answer:
+        expected = replace(expected, suggested=next(iter(state.answer.utterance.readings), None))
+    elif progress.hint and progress.hint_level >= hints.CLUE:
+        expected = replace(expected, suggested=progress.hint.reading)
+    return replace(
+        expected,
+        refused=progress.refused,
+        question=state.phase in QUESTIONS,
+        retry=progress.misheard or state.phase is Phase.CONFIRMING,
+    )
+
+
+def wanted(state: State, world: World) -> str | None:
+    return None if state.ending else world.activities[state.activity].wanted(state)
+
+
+def likely_sentences(world: World) -> Iterator[Sentence]:
+    for name in _OPENING_PHRASES:
+        for phrase in world.phrases[name]:
+            yield from fixed_sentences(phrase)

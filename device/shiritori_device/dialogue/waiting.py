@@ -1,0 +1,55 @@
+"""Giving a player time, and putting a question again."""
+
+from shiritori_device.dialogue.draft import Draft
+
+# Talk may be a television, so it restarts one wait only this many times.
+TALK_EXTENSIONS = 2
+# Someone who has said えーと this often would be glad of a hint.
+THINKING_EXTENSIONS = 6
+
+
+def ask_again(draft: Draft) -> None:
+    draft.state.unanswered_asks += 1
+    draft.asks = True
+
+
+def rephrase(draft: Draft) -> None:
+    """Someone is there, so this isn't counted towards giving up."""
+    draft.rephrases = draft.asks = True
+
+
+def encourage(draft: Draft) -> None:
+    draft.say("take_your_time")
+
+
+def repeat(draft: Draft) -> None:
+    if draft.activity.under_way(draft.state) and draft.state.answer is None:
+        draft.activity.remind(draft)
+    draft.asks = True
+
+
+def carry_on(draft: Draft) -> None:
+    draft.state.unanswered_turns = 0
+    draft.say("carry_on")
+    repeat(draft)
+
+
+def keep_waiting(draft: Draft) -> None:
+    draft.waits = True
+
+
+def give_time(draft: Draft) -> None:
+    draft.state.extensions += 1
+    draft.waits = draft.state.extensions <= THINKING_EXTENSIONS
+
+
+def note_talk(draft: Draft) -> None:
+    state = draft.state
+    if not draft.utterance.text:
+        return
+    draft.advance(sound=True)
+    if state.extensions < TALK_EXTENSIONS:
+        if state.extensions == 0 and draft.activity.under_way(state):
+            draft.record("resident", "talk", via=draft.event.via)
+        state.extensions += 1
+        draft.waits = True

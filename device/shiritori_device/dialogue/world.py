@@ -1,0 +1,37 @@
+"""What a session reads and never changes: the activities, the words and the phrases."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from shiritori_core.live import NO_THEME
+from shiritori_core.words import kana
+from shiritori_core.words.themes import Theme, Word
+from shiritori_device.dialogue.activity import Activity
+
+FREE = "free"  # the ID of a theme that a resident named, and that only an adviser knows
+
+
+@lru_cache(maxsize=24)
+def _by_sound(theme: Theme) -> Mapping[str, Word]:
+    return {kana.sound(word.reading): word for word in reversed(theme.words)}
+
+
+@dataclass(frozen=True)
+class World:
+    activities: Mapping[str, Activity]
+    themes: Mapping[str, Theme]
+    plain: Theme
+    phrases: Mapping[str, Sequence[str]]
+    advised: bool = False
+
+    def word_list(self, theme_id: str | None) -> Theme | None:
+        """None for a theme that has no list."""
+        return self.plain if theme_id in (None, NO_THEME) else self.themes.get(theme_id)
+
+    def listed(self, theme_id: str | None, reading: str) -> Word | None:
+        """Of words that sound alike, the theme's own is the likeliest to be meant."""
+        lists = filter(None, (self.word_list(theme_id), self.plain))
+        return next(
+            filter(None, (_by_sound(each).get(kana.sound(reading)) for each in lists)), None
+        )

@@ -1,0 +1,152 @@
+"""Whatever happens, the device keeps the rules and its manners."""
+
+import re
+from copy import deepcopy
+from dataclasses import replace
+from random import Random
+
+from hypothesis import Phase as HypothesisPhase
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shiritori_core.words import kana
+from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
+from shiritori_core.words.themes import builtin_themes, plain_words
+from shiritori_device.activities.shiritori.game import game_of
+from shiritori_device.activities.shiritori.stock import stock_of
+from shiritori_device.dialogue.events import Ask, Cue, Event, WhichIntent, WhichReading, WhichWord
+from shiritori_device.dialogue.rows import RESTING
+from shiritori_device.dialogue.state import Phase, Player
+from shiritori_device.dialogue.step import step
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import CALLS, Intent, Outcome, Utterance
+from shiritori_device.table.saved_game import dump_state, load_state
+from shiritori_device.table.setup import avoided
+from support.simulation import Game, default_world
+
+BLAME = re.compile("負け|間違|違います|だめ|ダメ|駄目|残念")
+AVOID = ("猫", "リンゴ", "すいか", "馬")
+AWKWARD = ("負け", "間違い", "だめ", "みかん", "らぺぬそ", "xyz", "今日はいい天気ですね", "えーと")
+COMMANDS = ("わからない", "パス", "もう一回言って", "違う", "んがついたよ", "はい", "いいえ")
+
+
+def assert_lawful(game, wanted_before):
+    state = game.state
+    if not (game.said and game.said.word):
+        return
+    *earlier, link = game.shiritori.chain
+    assert link.reading == game.said.word and not link.reading.endswith("ん")
+    assert kana.sound(link.reading) not in {kana.sound(other.reading) for other in earlier}
+    assert has_length(link.reading, state.rules)
+    assert link.reading not in state.avoid and link.written not in state.avoid
+    if earlier:
+        covered = game.turns[-1].kind == "covered"
+        wanted = wanted_before if covered else next_kana(earlier[-1].reading, state.rules)
+        assert starts_with(link.reading, wanted, state.rules)
+
+
+def some_word(game, random, *, fitting):
+    words = stock_of(game.world, "none", game.state.rules).starting(game.shiritori.wanted or "")
+    return random.choice(words).word if words and fitting else random.choice(plain_words())
+
+
+def some_utterance(game, random):
+    reading = some_word(game, random, fitting=random.random() < 0.7).reading
+    intents = [intent for intent in Intent if intent is not Intent.DESPAIR]
+    intent = random.choice([i for i in intents if i is not Intent.FINISH or random.random() < 0.2])
+    outcome = Outcome.HELP if intent in CALLS else Outcome.COMMAND
+    return random.choice(
+        [
+            Utterance(Outcome.WORD, (reading,)),
+            Utterance(Outcome.WORD, (reading,)),
+            Utterance(Outcome.WORD, (reading + "ん",)),
+            Utterance(Outcome.CONFIRM, (reading,)),
+            Utterance(Outcome.AGAIN),
+            Utterance(outcome, intent=intent),
+            Utterance(outcome, (reading,), intent=intent),
+            understand(random.choice((*AWKWARD, *COMMANDS, "薔薇鰯"))),
+        ]
+    )
+
+
+def some_event(game, random):
+    at = game.state.clock + random.uniform(0, 20)
+    if random.random() < 0.7:
+        via, delay = random.choice(["voice", "typed"]), random.choice([None, -3, 4])
+        prompt = game.state.prompt - (random.random() < 0.05)
+        return Event(at, None, prompt, some_utterance(game, random), via, delay)
+    cue = random.choice([Cue.SILENCE, Cue.RESUME, random.choice([*Cue][4:-1])])
+    utterance = some_utterance(game, random) if cue is Cue.CORRECT else None
+    value = {Cue.THEME: "food", Cue.CREDIT: random.randrange(4), Cue.VOLUME: 0.5}.get(cue, "")
+    return Event(at, cue, utterance=utterance, value=value)
+
+
+def wild_advice(question, game, random):
+    if isinstance(question, WhichWord):
+        return some_word(game, random, fitting=False)
+    if isinstance(question, WhichIntent):
+        return random.randrange(-2, 9)
+    readings = ["らくだ", "x", None]
+    return random.choice(readings if isinstance(question, WhichReading) else [True, False])
+
+
+@settings(max_examples=150, phases=[HypothesisPhase.generate])
+@given(
+    seed=st.integers(0, 2**32),
+    theme=st.sampled_from([None, "none", "food", "birds"]),
+    mode=st.sampled_from(["gentle", "classic"]),
+    kind=st.sampled_from(["solo", "together", "turns"]),
+    rules=st.builds(
+        HouseRules,
+        *[st.booleans()] * 4,
+        length=st.sampled_from([None, None, 3, 6]),
+        exact_length=st.booleans(),
+    ),
+    advised=st.booleans(),
+)
+def test_no_sequence_of_events_crashes_the_game_or_breaks_a_rule(
+    seed, theme, mode, kind, rules, advised
+):
+    random = Random(seed)
+    players = (Player(),) if kind == "solo" else (Player(name="A"), Player(name="B"))
+    game = Game(seed, theme, mode=mode, kind=kind, rules=rules, players=players).type("はい")
+    game.world = replace(default_world(), advised=advised)
+    for _ in range(60):
+        event, before = some_event(game, random), game.state
+        untouched = deepcopy(before)
+        while (effects := step(before, event, game.world)[1]) and isinstance(effects[0], Ask):
+            advice = {effects[0].question: wild_advice(effects[0].question, game, random)}
+            event = replace(event, advice={**event.advice, **advice})
+        game.take(event)
+        assert (before, game.effects) == (untouched, effects), "a step is pure"
+        assert game.phase in RESTING
+        rewound = event.cue is Cue.CORRECT and not before.answer and before.checkpoint
+        assert_lawful(game, game_of(rewound or before).wanted)
+    saved = dump_state(game.state)
+    loaded, unheld = load_state(saved), {"answer": None, "checkpoint": None}
+    assert dump_state(loaded) == saved
+    assert replace(loaded, **unheld) == replace(game.state, **unheld)
+
+
+def test_a_thousand_gentle_games_never_blame_cheat_or_fall_silent():
+    themes, avoid, replies = ["none", *builtin_themes()], avoided(AVOID), 0
+    said = {text: understand(text) for text in (*AWKWARD, *COMMANDS)}
+    for seed in range(1000):
+        random = Random(seed)
+        game = Game(seed, random.choice(themes), avoid=avoid).type("はい")
+        for _ in range(15):
+            wanted, roll = game.shiritori.wanted, random.random()
+            if game.phase is Phase.FINISHED:
+                break
+            if roll < 0.25:
+                game.silence()
+            elif roll < 0.5:
+                game.send(utterance=random.choice([*said.values()]), via="typed")
+            else:
+                reading = some_word(game, random, fitting=roll < 0.85).reading
+                game.send(utterance=Utterance(Outcome.WORD, (reading,)), via="typed")
+            assert game.text and not BLAME.search(game.text), (seed, game.text)
+            assert game.shiritori.loser is None
+            assert_lawful(game, wanted)
+            replies += 1
+    assert replies > 14_000
