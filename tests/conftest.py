@@ -2,22 +2,27 @@ import os
 import shutil
 from pathlib import Path
 
+import pyrage
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from shiritori_core.settings import load_settings
+from shiritori_dashboard.accounts import passwords
+from support.quick_passphrases import QuickPassphrases
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 KEPT_VARIABLES = {"SHIRITORI_MODELS", "SHIRITORI_SPEECH"}
 SLOW_FIXTURES = {"launch_chromium", "recogniser", "speech", "https"}
+SLOW_MARKS = {"long", "real_scrypt"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("long"):
+        marks = {mark.name for mark in item.iter_markers()}
+        if SLOW_FIXTURES & set(item.fixturenames) or SLOW_MARKS & marks:
             item.add_marker(pytest.mark.slow)
 
 
@@ -29,6 +34,14 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SHIRITORI_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def cheap_key_stretching(request, monkeypatch):
+    """Hashing a password or a passphrase is slow on purpose. `real_scrypt` tests keep it so."""
+    if not request.node.get_closest_marker("real_scrypt"):
+        monkeypatch.setattr(passwords, "METHOD", "scrypt:256:8:1")
+        monkeypatch.setattr(pyrage, "passphrase", QuickPassphrases())
 
 
 @pytest.fixture

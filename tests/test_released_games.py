@@ -116,6 +116,7 @@ async def test_the_tables_own_game_waits_for_staff_and_resumes(settings, stored)
     assert [word.reading for word in shown.chain] == [*chain, reply.word]
 
 
+@pytest.mark.real_scrypt
 @pytest.mark.parametrize("backup", ["backup.age", "nightly.zip"])
 def test_a_backup_opens_whole_and_its_game_resumes(settings, backup):
     command = ["restore", str(RELEASE / backup)]
