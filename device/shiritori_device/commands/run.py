@@ -7,10 +7,12 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 import click
+from filelock import FileLock, Timeout
 
+from shiritori_core.errors import Refusal
 from shiritori_core.health import Check
 from shiritori_core.screen_address import screen_address
 from shiritori_core.settings import Settings, load_settings
@@ -22,16 +24,31 @@ def run(no_dashboard: bool) -> None:
     """Run the table and the dashboard, and print their addresses."""
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     settings = load_settings()
-    with nullcontext() if no_dashboard else _dashboard():
+    with _only_table(settings), nullcontext() if no_dashboard else _dashboard():
         asyncio.run(_serve_table(settings))
 
 
 @contextmanager
+def _only_table(settings: Settings) -> Iterator[None]:
+    """A second one would resume the live game. The system frees the lock when a table is killed."""
+    with ExitStack() as held:
+        with suppress(OSError):  # On a disk that takes no new file, play must still go on.
+            try:
+                held.enter_context(FileLock(settings.home / "table.lock", blocking=False))
+            except Timeout:
+                raise Refusal(
+                    f"A table is already running on {settings.home}."
+                    " Stop it, or give this one its own SHIRITORI_HOME."
+                ) from None
+        yield
+
+
+@contextmanager
 def _dashboard() -> Iterator[None]:
-    """A process of its own, so that either program outlives a fault in the other."""
+    """A process of its own, so that play outlives a fault in it."""
     environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
-    command = [sys.executable, "-m", "shiritori_dashboard", "serve"]
-    with subprocess.Popen(command, env=environment) as dashboard:
+    command = [sys.executable, "-m", "shiritori_dashboard.beside_table"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as dashboard:
         try:
             yield
         finally:
