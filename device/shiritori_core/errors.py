@@ -1,8 +1,16 @@
 """The one kind of error that is meant for a person to read."""
 
+import errno
+import sqlite3
 from typing import Any
 
 import click
+
+_RECORDS_TROUBLES = {
+    sqlite3.SQLITE_BUSY: "Another program has the records locked. Try again in a moment.",
+    sqlite3.SQLITE_FULL: "The disk is full, so the records can't be written. Free some space.",
+    sqlite3.SQLITE_CORRUPT: "The records are damaged. Restore a backup.",
+}
 
 
 class Refusal(Exception):
@@ -10,10 +18,17 @@ class Refusal(Exception):
 
 
 class RefusingGroup(click.Group):
-    """A command group that shows a refusal as one line, with no traceback."""
+    """A command group that shows a refusal, or trouble with a disk, as one line."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from None
+        except sqlite3.DatabaseError as error:
+            trouble = _RECORDS_TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            raise click.ClickException(trouble or f"Cannot use the records: {error}.") from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # click ends quietly when its reader has gone
+                raise
+            raise click.ClickException(str(error)) from None

@@ -14,10 +14,12 @@ from shiritori_core.records.database import open_database
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
 from shiritori_core.settings import Settings
+from shiritori_dashboard.accounts.staff import list_staff, save_staff
 from shiritori_dashboard.upkeep.backups import files, folders, snapshots
 from shiritori_dashboard.upkeep.backups.files import BadBackup, WrongPassphrase
 from shiritori_dashboard.upkeep.housekeeping import keep_house
 from support.appliance import NOW, PASSPHRASE, column, files_holding, record_session, small_disk
+from support.dashboard import ADMIN, CARER, add_staff
 
 NAME = "髙橋 ハナ"
 
@@ -47,6 +49,7 @@ def unsealed(monkeypatch):
     monkeypatch.setattr(snapshots, "unseal", lambda backup, _: backup)
 
 
+@pytest.mark.real_scrypt
 def test_a_nightly_backup_needs_only_the_passphrase_which_is_kept_nowhere(
     settings, db, played, stick, tmp_path
 ):
@@ -64,6 +67,7 @@ def test_a_nightly_backup_needs_only_the_passphrase_which_is_kept_nowhere(
         snapshots.restore(new_device, backup.read_bytes()[:-30], PASSPHRASE)
 
 
+@pytest.mark.real_scrypt
 def test_a_wrong_passphrase_or_a_broken_file_changes_nothing(settings, db, played):
     backup = folders.back_up(settings, db, PASSPHRASE)
     record_session(db)
@@ -97,7 +101,7 @@ def test_a_restore_keeps_what_it_replaces_and_revives_no_tablet(settings, db, pl
     backup = snapshots.snapshot(settings, db, NOW)
     db.execute("replace into tablets values ('new', 'new', null, 'a', '')")
     record_session(db)
-    kept = snapshots.restore(settings, backup, "")
+    kept = snapshots.restore(settings, backup, "").old_records
     assert db.table("sessions").count == 1  # seen by a program that was running all along
     assert column(db, "select id from tablets") == ["new"]
     with closing(open_database(kept)) as replaced:
@@ -166,8 +170,79 @@ def test_a_backup_overwrites_nothing_that_may_be_wanted(settings, db, tmp_path):
     roster, earlier = tmp_path / "roster.csv", tmp_path / "earlier.age"
     roster.write_text("name\n")
     earlier.write_bytes(files.AGE_START)
-    (settings.home / "shiritori.db.damaged.20270101T000000Z.00000000").touch()
     for target in (roster, settings.database, earlier):
         with pytest.raises(Refusal, match=target.name):
             folders.back_up(settings, db, PASSPHRASE, target)
     assert (roster.read_text(), earlier.read_bytes()) == ("name\n", files.AGE_START)
+
+
+def test_a_backup_replaces_only_one_of_the_same_records(settings, db, played, tmp_path):
+    target, other = tmp_path / "today.age", Settings(home=tmp_path)
+    folders.back_up(settings, db, PASSPHRASE, target)
+    good = folders.back_up(settings, db, PASSPHRASE, target)
+    with closing(open_database(other.database)) as elsewhere:
+        with pytest.raises(Refusal, match="other records"):
+            folders.back_up(other, elsewhere, "another passphrase", target)
+        record_session(elsewhere)
+        update_upkeep(elsewhere, backed_up_at=NOW)
+        with pytest.raises(Refusal, match="other records"):
+            folders.back_up(other, elsewhere, PASSPHRASE, target)
+    assert target.read_bytes() == good
+
+
+def test_nightly_backups_refuse_the_home_by_any_path(settings, db, tmp_path):
+    (settings.home / "backups").mkdir()
+    (tmp_path / "link").symlink_to(settings.home)
+    for folder in (settings.home, settings.home / "backups", tmp_path / "link"):
+        with pytest.raises(folders.FolderInHome):
+            folders.start_nightly(settings, db, folder, PASSPHRASE)
+    assert upkeep(db).nightly is None
+    assert not list(settings.home.rglob("*.zip"))
+
+
+def test_no_named_copy_exists_for_a_kill_to_leave(settings, db, played, unsealed, monkeypatch):
+    left = settings.home / ".scratch-left"
+    left.mkdir()
+    (left / "shiritori.db").write_text(NAME)
+    seen = []
+
+    def looking(step):
+        def look(*arguments, **options):
+            seen.append(set(settings.home.rglob("*")))
+            return step(*arguments, **options)
+
+        return look
+
+    before = set(settings.home.iterdir()) - {left}
+    for step in ("is_intact", "update_upkeep", "_replace"):
+        monkeypatch.setattr(snapshots, step, looking(getattr(snapshots, step)))
+    snapshots.restore(settings, snapshots.snapshot(settings, db, NOW), "")
+    assert seen == [before] * 5
+
+
+def test_a_restore_gives_back_no_permission_withdrawn_since(settings, db, unsealed):
+    admin, carer = add_staff(db, ADMIN, admin=True), add_staff(db, CARER, admin=True)
+    resident = save_resident(db, Resident(name=NAME, consent="given"))
+    erased = save_resident(db, Resident(name="森 トメ"))
+    backup = snapshots.snapshot(settings, db, NOW)
+    add_staff(db, "新任 次郎", admin=True)
+    save_staff(db, carer.model_copy(update={"active": False}))
+    save_staff(db, admin.model_copy(update={"admin": False, "password_hash": "changed"}))
+    save_resident(db, resident.model_copy(update={"consent": "refused", "consent_by": "family"}))
+    db["residents"].delete(erased.id)
+    accounts = list_staff(db)
+    restored = snapshots.restore(settings, backup, "")
+    assert list_staff(db) == accounts
+    assert db["residents"].get(resident.id)["consent"] == "refused"
+    assert (restored.made_at, restored.admitted_staff, restored.returned_residents) == (NOW, [], 1)
+
+
+def test_a_new_device_takes_the_backups_accounts_and_names_them(settings, db, unsealed, tmp_path):
+    add_staff(db, ADMIN, admin=True)
+    add_staff(db, CARER)
+    new_device = Settings(home=tmp_path)
+    with closing(open_database(new_device.database)) as fresh:
+        add_staff(fresh, ADMIN, admin=True)
+        restored = snapshots.restore(new_device, snapshots.snapshot(settings, db, NOW), "")
+        assert list_staff(fresh) == list_staff(db)
+    assert set(restored.admitted_staff) == {ADMIN, CARER}

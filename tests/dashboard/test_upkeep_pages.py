@@ -27,6 +27,12 @@ def hana(db):
     return resident
 
 
+def restore_with(page, passphrase, answer):
+    page.fill("#passphrase", passphrase)
+    page.click("main button.primary")
+    page.get_by_text(answer).wait_for()
+
+
 def test_nightly_backup_then_restore(page, db, hana, tmp_path):
     page.goto("/settings/backups")
     assert_accessible(page)
@@ -38,10 +44,15 @@ def test_nightly_backup_then_restore(page, db, hana, tmp_path):
         page.get_by_text(answer).wait_for()
     record_session(db, hana, started=TODAY)
     page.click("text=バックアップから復元する")
-    page.fill("#passphrase", PASSPHRASE)
+    page.select_option("#found", index=1)
+    page.set_input_files("#upload", next(tmp_path.glob("*.zip")))
     page.check("#understood")
-    page.click("main button.primary")
-    page.get_by_text("復元しました").wait_for()
+    restore_with(page, "mistyped", "合言葉が違います")
+    page.get_by_text("もう一度選んでください").wait_for()
+    restore_with(page, PASSPHRASE, "バックアップのファイルを選んでください")
+    assert db.table("sessions").count == 2
+    page.select_option("#found", index=1)
+    restore_with(page, PASSPHRASE, "復元しました")
     assert db.table("sessions").count == 1
     sign_in(page)
     page.goto("/settings/backups")

@@ -59,7 +59,7 @@ def test_a_backup_during_a_game_holds_every_turn_so_far(settings, db, tmp_path):
         backup = back_up(settings, db, PASSPHRASE)
         assert say("パス")["word"]
     elsewhere = Settings(home=tmp_path)
-    assert restore(elsewhere, backup, PASSPHRASE) is None
+    assert restore(elsewhere, backup, PASSPHRASE).old_records is None
     with closing(open_database(elsewhere.database)) as restored:
         assert column(restored, "select reading from turns order by seq") == words
 

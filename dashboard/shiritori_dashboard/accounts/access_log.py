@@ -1,7 +1,7 @@
 """Who viewed, changed or exported what. It holds residents' IDs and never their names."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -27,6 +27,12 @@ def log_accesses(db: Database, accesses: Iterable[Access]) -> None:
             "insert into access_log values (null, :at, :staff, :action, :subject, :resident_id)",
             (access.model_dump() | {"at": timestamp(access.at)} for access in accesses),
         )
+
+
+def log_command(db: Database, action: Deed, subject: str, resident_id: str | None = None) -> None:
+    now = datetime.now(UTC)
+    access = Access(at=now, staff="", action=action, subject=subject, resident_id=resident_id)
+    log_accesses(db, [access])
 
 
 def recent_accesses(

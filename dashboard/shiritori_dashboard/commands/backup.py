@@ -1,7 +1,6 @@
 """`shiritori-dashboard backup` and `restore`."""
 
 from contextlib import closing, suppress
-from datetime import UTC, datetime
 from os import environ
 from pathlib import Path
 from sqlite3 import OperationalError
@@ -12,7 +11,8 @@ from sqlite_utils import Database
 from shiritori_core.errors import Refusal
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.accounts.access_log import Access, Deed, log_accesses
+from shiritori_dashboard.accounts.access_log import log_command
+from shiritori_dashboard.commands.records import real_records
 from shiritori_dashboard.tables.client import TableClient
 from shiritori_dashboard.upkeep.backups import snapshots
 from shiritori_dashboard.upkeep.backups.files import ADVISED_PASSPHRASE
@@ -31,10 +31,11 @@ def backup(file: Path) -> None:
     """
     settings = load_settings()
     passphrase = _passphrase(twice=True)
-    with closing(open_database(settings.database)) as db:
+    with real_records(settings) as db:
         back_up(settings, db, passphrase, file)
-        _log(db, "exported", N_("バックアップ"))
         click.echo(f"Backed up {_contents(db)} to {file}. Only the passphrase opens it.")
+    if file.resolve().is_relative_to(settings.home.resolve()):
+        click.echo("It lies in the home, and would be lost with the records. Move it.", err=True)
     if len(passphrase) < ADVISED_PASSPHRASE:
         click.echo(f"A passphrase under {ADVISED_PASSPHRASE} characters can be guessed.", err=True)
 
@@ -52,12 +53,18 @@ def restore(file: Path) -> None:
     # A table that uses this home has made its database.
     if settings.database.exists() and (status := TableClient(settings).status()) and status.session:
         raise Refusal("A game is on at the table. Restore when it has finished.")
-    kept = snapshots.restore(settings, content, passphrase)
+    restored = snapshots.restore(settings, content, passphrase)
     with closing(open_database(settings.database)) as db:
-        _log(db, "changed", N_("バックアップからの復元"))
+        with suppress(OperationalError):  # It has happened, and must be reported as done.
+            log_command(db, "changed", N_("バックアップからの復元"))
         click.echo(f"Restored {_contents(db)}.")
-    if kept:
-        click.echo(f"The records that it replaced are kept in {kept}")
+    if restored.old_records:
+        click.echo(f"The records that it replaced are kept in {restored.old_records}")
+        if count := restored.returned_residents:
+            click.echo(f"{count} residents were not in those. Delete again any who were deleted.")
+    if restored.admitted_staff:
+        names = ", ".join(restored.admitted_staff)
+        click.echo(f"These accounts can sign in again. Switch off any who have left: {names}")
 
 
 def _contents(db: Database) -> str:
@@ -71,8 +78,3 @@ def _passphrase(*, twice: bool) -> str:
         return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=twice, err=True))
     except click.Abort:
         raise Refusal(f"No passphrase was given. Type one, or set {PASSPHRASE}.") from None
-
-
-def _log(db: Database, deed: Deed, subject: str) -> None:
-    with suppress(OperationalError):
-        log_accesses(db, [Access(at=datetime.now(UTC), staff="", action=deed, subject=subject)])

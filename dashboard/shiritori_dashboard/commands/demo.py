@@ -1,12 +1,11 @@
 """`shiritori-dashboard demo`."""
 
-from contextlib import closing
 from datetime import datetime
 
 import click
 
-from shiritori_core.records.database import open_database
 from shiritori_core.settings import load_settings
+from shiritori_dashboard.commands.records import real_records
 
 
 @click.command()
@@ -17,6 +16,6 @@ def demo(residents: int, days: int) -> None:
     from shiritori_dashboard.demo.home import fill_home
 
     settings = load_settings()
-    with closing(open_database(settings.database)) as db:
+    with real_records(settings) as db:
         sessions = fill_home(db, residents, days, datetime.now(settings.time_zone))
     click.echo(f"Invented {residents} residents and {sessions} sessions in {settings.home}.")

@@ -1,17 +1,16 @@
 """`shiritori-dashboard export`."""
 
-from contextlib import closing
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.database import open_database
 from shiritori_core.records.residents import resident_by_roster_id
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.accounts.access_log import Access, log_accesses
+from shiritori_dashboard.accounts.access_log import log_command
+from shiritori_dashboard.commands.records import real_records
 from shiritori_dashboard.sessions.exports import Format, write_export
 from shiritori_dashboard.sessions.measures.visits import Selection
 from shiritori_dashboard.web.language import N_
@@ -32,7 +31,7 @@ def export(out: Path, resident: str | None, first: datetime | None, last: dateti
     if first and last and first > last:
         raise Refusal("--from is later than --to.")
     settings = load_settings()
-    with closing(open_database(settings.database)) as db:
+    with real_records(settings) as db:
         selection = Selection(
             resident_id=None if resident is None else resident_by_roster_id(db, resident).id,
             first_day=first.date() if first else None,
@@ -44,15 +43,9 @@ def export(out: Path, resident: str | None, first: datetime | None, last: dateti
                 draft = Path(folder) / out.name
                 with draft.open("wb") as file:
                     write_export(db, selection, settings.time_zone, file, file_format)
+                # What can't be logged doesn't leave.
+                log_command(db, "exported", N_("しりとりの記録"), selection.resident_id)
                 draft.replace(out)
         except OSError as error:
             raise Refusal(f"Cannot write {out}: {error.strerror}.") from None
-        access = Access(
-            at=datetime.now(UTC),
-            staff="",
-            action="exported",
-            subject=N_("しりとりの記録"),
-            resident_id=selection.resident_id,
-        )
-        log_accesses(db, [access])
     click.echo(f"Wrote {out}.")

@@ -1,7 +1,6 @@
 """`shiritori-dashboard reset-password`."""
 
 from contextlib import closing
-from datetime import UTC, datetime
 
 import click
 from sqlite_utils import Database
@@ -9,7 +8,7 @@ from sqlite_utils import Database
 from shiritori_core.errors import Refusal
 from shiritori_core.records.database import open_database, writing
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.accounts.access_log import Access, log_accesses
+from shiritori_dashboard.accounts.access_log import log_command
 from shiritori_dashboard.accounts.passwords import MAX_LENGTH, MIN_LENGTH, hash_password
 from shiritori_dashboard.accounts.staff import Staff, list_staff, save_staff, staff_by_name
 from shiritori_dashboard.web.language import N_
@@ -27,12 +26,9 @@ def reset_password(name: str | None) -> None:
         if not MIN_LENGTH <= len(password) <= MAX_LENGTH or password.isspace():
             raise Refusal(f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters.")
         reset = staff.model_copy(update={"password_hash": hash_password(password), "active": True})
-        subject = N_("パスワードの再設定")
         with writing(db):
             save_staff(db, reset)
-            log_accesses(
-                db, [Access(at=datetime.now(UTC), staff="", action="changed", subject=subject)]
-            )
+            log_command(db, "changed", N_("パスワードの再設定"))
     click.echo(f"{staff.name} can sign in with the new password.")
 
 

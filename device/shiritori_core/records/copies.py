@@ -2,9 +2,6 @@
 
 import secrets
 import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -68,14 +65,7 @@ def set_aside(database: Path) -> Path:
     return aside
 
 
-@contextmanager
-def scratch_copy(database: Path) -> Iterator[Path]:
-    """A place to work on a copy: in the home, so that it is as private as the records."""
-    with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=database.parent) as folder:
-        yield Path(folder) / database.name
-
-
 def clear_scratch(database: Path) -> None:
-    """Removes what a pulled plug left behind. A backup that is under way fails, and is retried."""
+    """Removes the unencrypted copies that version 0.1.0 left when it was killed in a backup."""
     for folder in database.parent.glob(f"{SCRATCH}*"):
         shutil.rmtree(folder, ignore_errors=True)

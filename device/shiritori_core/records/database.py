@@ -13,7 +13,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.copies import set_aside
+from shiritori_core.records.copies import set_aside, with_journals
 from shiritori_core.records.migrations import MIGRATION_NAMES, migrations
 
 BUSY_SECONDS = 5.0
@@ -85,7 +85,19 @@ def _open(path: Path, busy_seconds: float) -> Database:
     with _lockable(path.parent) as folder:
         # Whoever creates the file or sets it aside has the folder alone.
         fcntl.flock(folder, fcntl.LOCK_SH if _size(path) else fcntl.LOCK_EX)
-        return _open_sound(path, busy_seconds, folder) or _prepare(_Records(path, busy_seconds))
+        return _open_sound(path, busy_seconds, folder) or _prepare(_connect(path, busy_seconds))
+
+
+def _connect(path: Path, busy_seconds: float) -> _Records:
+    """A new file gets its name only once it has a header, so an empty one is always damage."""
+    if not path.exists():
+        draft = path.with_name(f".{path.name}.new")
+        for leftover in with_journals(draft):
+            leftover.unlink()
+        with closing(sqlite3.connect(draft)) as connection:
+            connection.execute("pragma journal_mode=wal")
+        draft.replace(path)
+    return _Records(path, busy_seconds)
 
 
 @contextmanager
@@ -99,10 +111,10 @@ def _lockable(folder: Path) -> Iterator[int]:
 
 
 def _open_sound(path: Path, busy_seconds: float, folder: int) -> Database | None:
-    if not _size(path) and _size(Path(f"{path}-wal")):
-        _give_up(path)  # before SQLite deletes the orphaned journal
+    if not _size(path) and (path.exists() or _size(Path(f"{path}-wal"))):
+        _give_up(path)  # before SQLite takes it for a new one, and deletes its journal
         return None
-    db = _Records(path, busy_seconds)
+    db = _connect(path, busy_seconds)
     try:
         if is_from_a_newer_version(db):
             # The last writer to close folds the journal into the file. A reader never does.
@@ -116,7 +128,7 @@ def _open_sound(path: Path, busy_seconds: float, folder: int) -> Database | None
             _read_through.add(path)
             return _prepare(db)
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        if not _is_damage(error):
+        if not is_damage(error):
             db.close()
             raise
     fcntl.flock(folder, fcntl.LOCK_EX)
@@ -135,19 +147,24 @@ def _give_up(path: Path) -> None:
 
 
 def _prepare(db: Database) -> Database:
-    for pragma in ("journal_mode=wal", "synchronous=full", "foreign_keys=on", "secure_delete=on"):
+    for pragma in ("journal_mode=wal", "synchronous=full", "secure_delete=on"):
         db.execute(f"pragma {pragma}")
+    migrate(db)
+    return db
+
+
+def migrate(db: Database) -> None:
+    db.execute("pragma foreign_keys=on")
     if migrations.pending(db):
         with writing(db):
             migrations.apply(db)
-    return db
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _is_damage(error: Exception) -> bool:
+def is_damage(error: Exception) -> bool:
     return (
         getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE_CODES
         or str(error).startswith(DAMAGE_MESSAGES)
@@ -163,7 +180,7 @@ def is_intact(connection: sqlite3.Connection) -> bool:
     try:
         return bool(connection.execute("pragma quick_check(1)").fetchone()[0] == "ok")
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        if _is_damage(error):
+        if is_damage(error):
             return False
         raise
 

@@ -58,6 +58,23 @@ def test_a_damaged_database_is_set_aside_with_its_journal(settings, pulled_plug,
     assert [file.read_bytes() for file in copy.files[:2]] == before
 
 
+def test_an_emptied_file_is_damage_even_with_no_journal(settings):
+    settings.database.touch()
+    with closing(open_database(settings.database)) as db:
+        assert "set_aside" in [check.finding for check in standing_warnings(settings, db)]
+
+
+def test_a_start_with_no_room_leaves_nothing_to_take_for_damage(tmp_path):
+    database = tmp_path / "disk" / "shiritori.db"
+    with small_disk(database.parent) as fill:
+        filler = fill()
+        with pytest.raises(Unavailable):
+            open_database(database)
+        filler.unlink()
+        open_database(database).close()
+        assert not kept_copies(database)
+
+
 def test_a_sound_database_recovers_its_journal(pulled_plug):
     database, _ = pulled_plug()
     with closing(open_database(database)) as db:
@@ -96,6 +113,7 @@ def start_together(database, names):
     assert [program.wait() for program in programs] == [0] * len(names)
 
 
+@pytest.mark.slow
 def test_programs_that_start_together_set_it_aside_once(settings):
     settings.database.write_bytes(b"rubbish" * 999)
     start_together(settings.database, "abc")
@@ -104,6 +122,7 @@ def test_programs_that_start_together_set_it_aside_once(settings):
         assert all(get_preference(db, name) for name in "abc")
 
 
+@pytest.mark.slow
 def test_a_running_program_follows_when_the_other_sets_it_aside(settings, db):
     record_session(db, words=["りんご"] * 200)
     db.execute("pragma wal_checkpoint(truncate)")

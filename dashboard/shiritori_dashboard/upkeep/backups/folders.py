@@ -11,18 +11,21 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.health import check_set_aside
 from shiritori_core.records.preferences import device_id
 from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
 from shiritori_core.settings import Settings
+from shiritori_dashboard.accounts.access_log import log_command
 from shiritori_dashboard.upkeep.backups.files import (
     AGE_START,
     MAX_BACKUP_MB,
+    BadBackup,
+    WrongPassphrase,
     new_key,
     seal,
     seal_for_key,
 )
-from shiritori_dashboard.upkeep.backups.snapshots import snapshot
+from shiritori_dashboard.upkeep.backups.snapshots import is_backup_of, snapshot
+from shiritori_dashboard.web.language import N_
 
 NIGHTS_KEPT = 30
 NIGHT_TURNS = timedelta(hours=2)  # at 02:00, or when the device is next on
@@ -34,13 +37,18 @@ class UnusableFolder(Refusal):
     pass
 
 
+class FolderInHome(UnusableFolder):
+    pass
+
+
 def back_up(settings: Settings, db: Database, passphrase: str, target: Path | None = None) -> bytes:
     """The backup's bytes, also written to `target` if there is one."""
     now = datetime.now(UTC)
     if target:
-        _protect(settings, db, target)
+        _protect(settings, db, target, passphrase)
     backup = seal(snapshot(settings, db, now), passphrase)
     if target:
+        log_command(db, "exported", N_("バックアップ"))  # What can't be logged doesn't leave.
         _write(target, backup)
     with suppress(sqlite3.OperationalError):  # the backup is good even if the records are locked
         update_upkeep(db, backed_up_at=now)
@@ -115,6 +123,8 @@ def _back_up_by(plan: NightlyPlan, settings: Settings, db: Database, now: dateti
 
     It touches only the files of these records: a device that began afresh has a new ID.
     """
+    if plan.folder.resolve().is_relative_to(settings.home.resolve()):
+        raise FolderInHome(f"{plan.folder} would be lost with the records. Use a USB stick.")
     if not os.access(plan.folder, os.W_OK):
         raise UnusableFolder(f"{plan.folder} is missing or read-only.")
     prefix = f"shiritori-{device_id(db)[:8]}"
@@ -133,8 +143,8 @@ def _back_up_by(plan: NightlyPlan, settings: Settings, db: Database, now: dateti
             old.unlink()
 
 
-def _protect(settings: Settings, db: Database, target: Path) -> None:
-    """A backup replaces only another backup, and never with records that just began afresh."""
+def _protect(settings: Settings, db: Database, target: Path, passphrase: str) -> None:
+    """A backup replaces only an earlier backup of the same records."""
     if target.resolve().is_relative_to(settings.home.resolve()) and target.name.startswith(
         settings.database.name
     ):
@@ -143,8 +153,12 @@ def _protect(settings: Settings, db: Database, target: Path) -> None:
         return
     if not content.startswith(AGE_START):
         raise Refusal(f"{target} exists and is not a backup. Choose another name.")
-    if check_set_aside(settings, db).status != "ok":
-        raise Refusal(f"Damaged records were set aside, so {target} may be needed. It was kept.")
+    try:
+        is_ours = is_backup_of(settings, db, content, passphrase)
+    except (WrongPassphrase, BadBackup):  # Then all that we know is whether it could be.
+        is_ours = upkeep(db).backed_up_at is not None
+    if not is_ours:
+        raise Refusal(f"{target} is a backup of other records. Choose another name.")
 
 
 def _write(target: Path, content: bytes) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, current_app, flash, redirect, render_template, url_for
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
@@ -18,10 +18,13 @@ from shiritori_dashboard.upkeep.backups import folders, snapshots
 from shiritori_dashboard.upkeep.backups.files import BadBackup, WrongPassphrase
 from shiritori_dashboard.upkeep.backups.views import MAX_PASSPHRASE
 from shiritori_dashboard.web.context import db, settings, table
+from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LARGE_UPLOAD_BYTES, large_upload
 
 blueprint = Blueprint("restore", __name__, url_prefix="/settings/backups/restore")
+
+MOST_NAMES = 15  # The message travels in a cookie.
 
 
 class RestoreForm(FlaskForm):  # type: ignore[misc]
@@ -36,7 +39,7 @@ class RestoreForm(FlaskForm):  # type: ignore[misc]
         render_kw={"autocomplete": "off"},
     )
     understood = BooleanField(
-        lazy_gettext("記録も職員のアカウントも、バックアップの時点に戻ることを確かめました"),
+        lazy_gettext("記録がバックアップの時点に戻ることを確かめました"),
         [DataRequired()],
     )
 
@@ -48,26 +51,34 @@ def choose() -> str | Response:
     plan = upkeep(db()).nightly
     found = folders.backups_in([*folders.usb_sticks(), *([plan.folder] if plan else [])])
     form = RestoreForm()
-    form.found.choices = [SelectChoice(str(path), path.name) for path in found]
-    if form.validate_on_submit() and _restored(form):
+    # Nothing is chosen unasked, since a browser forgets an upload when the page comes back.
+    form.found.choices = [
+        SelectChoice("", _("選んでください")),
+        *(SelectChoice(str(path), path.name) for path in found),
+    ]
+    if form.validate_on_submit() and (restored := _restore(form)):
         audit("changed", N_("バックアップからの復元"))
+        forget_drafts(current_app)
         sign_out()
-        flash(_("復元しました。バックアップの時点のパスワードで、ログインしてください。"))
+        _report(restored)
         return redirect(url_for("sign_in.login"))
-    return render_template("backups/restore.html", form=form)
+    if form.upload.data:
+        form.found.data = ""
+        form.upload.errors = [_("ファイルを、もう一度選んでください。")]
+    return render_template("backups/restore.html", form=form, any_found=bool(found))
 
 
-def _restored(form: RestoreForm) -> bool:
+def _restore(form: RestoreForm) -> snapshots.Restored | None:
     if not (form.upload.data or form.found.data):
         form.upload.errors.append(_("バックアップのファイルを選んでください。"))
-        return False
+        return None
     if (status := table().status()) and status.session:
         flash(_("しりとりの最中です。終わってから、もう一度お試しください。"), "warning")
-        return False
+        return None
     upload = form.upload.data
     backup = upload.read() if upload else folders.read_backup(Path(form.found.data))
     try:
-        snapshots.restore(settings(), backup, form.passphrase.data)
+        return snapshots.restore(settings(), backup, form.passphrase.data)
     except WrongPassphrase:
         form.passphrase.errors.append(_("合言葉が違います。記録はそのままです。"))
     except BadBackup:
@@ -77,6 +88,29 @@ def _restored(form: RestoreForm) -> bool:
         )
     except snapshots.NewerBackup:
         flash(_("新しい版で作ったバックアップです。先に本体を更新してください。"), "error")
-    else:
-        return True
-    return False
+    return None
+
+
+def _report(restored: snapshots.Restored) -> None:
+    made_at = restored.made_at and restored.made_at.astimezone(settings().time_zone)
+    moment = f"{made_at:%Y/%m/%d %H:%M}" if made_at else "?"
+    flash(_("%(moment)s のバックアップから復元しました。", moment=moment))
+    if names := restored.admitted_staff:
+        listed = "、".join(names[:MOST_NAMES]) + "…" * (len(names) > MOST_NAMES)
+        flash(
+            _(
+                "次の職員が、バックアップの時点のパスワードでログインできます：%(names)s。"
+                "退職した方は、設定の「職員」で停止してください。",
+                names=listed,
+            ),
+            "warning",
+        )
+    elif restored.returned_residents:
+        flash(
+            _(
+                "入居者 %(count)d 人のデータが戻りました。"
+                "削除した方が含まれていたら、もう一度削除してください。",
+                count=restored.returned_residents,
+            ),
+            "warning",
+        )

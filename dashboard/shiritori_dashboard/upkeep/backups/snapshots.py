@@ -7,6 +7,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,20 @@ from typing import Any
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.copies import copy_path, damaged_names, scratch_copy
-from shiritori_core.records.database import is_from_a_newer_version, is_intact, open_database
+from shiritori_core.records.copies import clear_scratch, copy_path, damaged_names, with_journals
+from shiritori_core.records.database import (
+    is_damage,
+    is_from_a_newer_version,
+    is_intact,
+    migrate,
+    open_database,
+)
 from shiritori_core.records.migrations import migrations
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
+from shiritori_dashboard.upkeep.backups.carrying_over import CARRIED_OVER
 from shiritori_dashboard.upkeep.backups.files import BadBackup, unseal
+from shiritori_dashboard.upkeep.backups.scratch import Scratch, nameless_scratch
 
 QUICK_COMPRESSION = 3
 
@@ -29,55 +38,83 @@ class NewerBackup(Refusal):
         super().__init__("The backup is from a newer version of shiritori. Upgrade to restore it.")
 
 
+@dataclass(frozen=True)
+class Restored:
+    """What the administrator is told afterwards."""
+
+    made_at: datetime | None
+    old_records: Path | None
+    # Who can sign in now and couldn't before, and how many residents were not in the old records.
+    admitted_staff: list[str]
+    returned_residents: int
+
+
 def snapshot(settings: Settings, db: Database, now: datetime, **once_saved: Any) -> bytes:
     """Every turn committed so far, gzipped, with the upkeep as it will be once this is saved."""
-    with _refusing("Cannot copy the records"), scratch_copy(settings.database) as path:
-        _copy(db, path)
-        with closing(Database(path, execute_plugins=False)) as copy:
-            if not is_intact(copy.conn):
-                raise Refusal("The records are damaged, so no backup was made of them.")
-            update_upkeep(copy, backed_up_at=now, **once_saved)
+    with _workspace(settings, "Cannot copy the records") as scratch:
+        _copy(db.conn, scratch.blank)
+        copy = scratch.records()
+        if not is_intact(copy.conn):
+            raise Refusal("The records are damaged, so no backup was made of them.")
+        update_upkeep(copy, backed_up_at=now, **once_saved)
         packed = io.BytesIO()
-        with path.open("rb") as source, gzip.open(packed, "wb", QUICK_COMPRESSION) as target:
-            shutil.copyfileobj(source, target)
+        scratch.file.seek(0)
+        with gzip.open(packed, "wb", QUICK_COMPRESSION) as target:
+            shutil.copyfileobj(scratch.file, target)
         return packed.getvalue()
 
 
-def restore(settings: Settings, backup: bytes, passphrase: str) -> Path | None:
-    """Verifies the backup before it touches anything. Returns where the old records are kept."""
+def is_backup_of(settings: Settings, db: Database, backup: bytes, passphrase: str) -> bool:
+    """Records are told apart by the microsecond at which they were begun."""
     packed = unseal(backup, passphrase)
-    with _refusing("Nothing was restored"), scratch_copy(settings.database) as path:
-        _unpack(packed, path)
+    with _workspace(settings, "Cannot check the earlier backup") as scratch:
+        return migrations.applied(_unpack(packed, scratch))[0] == migrations.applied(db)[0]
+
+
+def restore(settings: Settings, backup: bytes, passphrase: str) -> Restored:
+    """Verifies the backup before it touches anything."""
+    packed = unseal(backup, passphrase)
+    with _workspace(settings, "Nothing was restored") as scratch:
+        restored = _unpack(packed, scratch)
+        migrate(restored)
         had_records = settings.database.exists()
-        with (
-            closing(open_database(path)) as restored,
-            closing(open_database(settings.database)) as live,
-        ):
+        with closing(open_database(settings.database)) as live:
             update_upkeep(restored, damage_noted=damaged_names(settings.database))
-            _carry_over(live, restored)
-            kept = _keep_a_copy(settings, live) if had_records else None
-            restored.conn.backup(live.conn, progress=_give_up_when_locked)
-    return kept
+            for carry_over in CARRIED_OVER:
+                with suppress(sqlite3.DatabaseError):  # damaged records are what a restore is for
+                    carry_over(live, restored)
+            outcome = Restored(
+                upkeep(restored).backed_up_at,
+                copy_path(settings.database, "replaced") if had_records else None,
+                _only_in(restored, live, "select id, name from staff where active order by login"),
+                len(_only_in(restored, live, "select id, null from residents")),
+            )
+            _replace(live, restored, outcome.old_records)
+    return outcome
 
 
-def _keep_a_copy(settings: Settings, db: Database) -> Path:
-    with scratch_copy(settings.database) as path:
-        _copy(db, path)
-        return path.rename(copy_path(settings.database, "replaced"))
+def _only_in(restored: Database, live: Database, query: str) -> list[Any]:
+    """The second column, of the rows that only the restored records have."""
+    present = set()
+    with suppress(sqlite3.DatabaseError):
+        present = set(live.execute(query))
+    return [row[1] for row in restored.execute(query).fetchall() if row not in present]
 
 
-def _carry_over(live: Database, restored: Database) -> None:
-    """A lost tablet, or a passphrase since changed, must not come back with the records."""
-    restored.execute("delete from tablets")
-    with suppress(sqlite3.DatabaseError):  # damaged records are just what a restore is for
-        restored.table("tablets").insert_all(list(live.table("tablets").rows))
-        if plan := upkeep(live).nightly:
-            update_upkeep(restored, nightly=plan)
+def _replace(live: Database, restored: Database, kept: Path | None) -> None:
+    try:
+        if kept:
+            with closing(sqlite3.connect(kept)) as copy:
+                _copy(live.conn, copy)
+        _copy(restored.conn, live.conn)
+    except sqlite3.Error:
+        for file in with_journals(kept) if kept else ():
+            file.unlink()
+        raise
 
 
-def _copy(db: Database, path: Path) -> None:
-    with closing(sqlite3.connect(path)) as copy:
-        db.conn.backup(copy, progress=_give_up_when_locked)
+def _copy(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    source.backup(target, progress=_give_up_when_locked)
 
 
 def _give_up_when_locked(status: int, _remaining: int, _total: int) -> None:
@@ -86,25 +123,27 @@ def _give_up_when_locked(status: int, _remaining: int, _total: int) -> None:
         raise sqlite3.OperationalError("database is locked")
 
 
-def _unpack(packed: bytes, path: Path) -> None:
+def _unpack(packed: bytes, scratch: Scratch) -> Database:
     try:
-        with gzip.open(io.BytesIO(packed)) as source, path.open("wb") as target:
-            shutil.copyfileobj(source, target)
+        with gzip.open(io.BytesIO(packed)) as source:
+            shutil.copyfileobj(source, scratch.file)
+        db = scratch.records()
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise BadBackup from None
-    with closing(sqlite3.connect(path)) as connection:
-        if not is_intact(connection):
-            raise BadBackup
-        db = Database(connection, execute_plugins=False)
-        if not migrations.applied(db):
-            raise BadBackup
-        if is_from_a_newer_version(db):
-            raise NewerBackup
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        raise BadBackup if is_damage(error) else error from None
+    if not is_intact(db.conn) or not migrations.applied(db):
+        raise BadBackup
+    if is_from_a_newer_version(db):
+        raise NewerBackup
+    return db
 
 
 @contextmanager
-def _refusing(outcome: str) -> Iterator[None]:
+def _workspace(settings: Settings, on_failure: str) -> Iterator[Scratch]:
+    clear_scratch(settings.database)
     try:
-        yield
+        with nameless_scratch(settings.home) as scratch:
+            yield scratch
     except (OSError, sqlite3.DatabaseError) as error:
-        raise Refusal(f"{outcome}: {error}") from None
+        raise Refusal(f"{on_failure}: {error}") from None

@@ -74,6 +74,11 @@ def start_nightly() -> str | Response:
         return _index(nightly=form)
     try:
         folders.start_nightly(settings(), db(), Path(form.folder.data), form.passphrase.data)
+    except folders.FolderInHome:
+        form.folder.errors.append(
+            _("ここは記録と同じ場所なので、一緒に失われてしまいます。USBメモリを選んでください。")
+        )
+        return _index(nightly=form)
     except folders.UnusableFolder:
         form.folder.errors.append(
             _("このフォルダには保存できません。USBメモリが挿さっていて空きがあるか、見てください。")
