@@ -84,6 +84,7 @@ class SessionStatus(BaseModel, frozen=True):
     id: str
     state: str  # a name from the transition table
     prompt: int
+    turn: str  # changes when the question or its player does, and not with a hint or a pause
     kind: Kind
     names: list[str]  # as the device calls them
     resident_ids: list[str | None]

@@ -28,6 +28,7 @@ SESSION = SessionStatus(
     id="s",
     state="listening",
     prompt=1,
+    turn="1",
     kind="solo",
     names=["山田さん"],
     resident_ids=[None],

@@ -31,6 +31,7 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         id=host.session_id,
         state=state.phase.value,
         prompt=state.prompt,
+        turn=_turn(host),
         kind=state.kind,
         names=[player.name for player in state.players],
         resident_ids=[player.resident_id for player in state.players],
@@ -54,6 +55,13 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         candidates=list(map(_spelled, answer.utterance.candidates if answer else ())),
         can_undo=bool(state.checkpoint and state.checkpoint.answer.utterance.readings),
     )
+
+
+def _turn(host: Host) -> str:
+    state = host.state
+    words = host.world.activities[state.activity].words(state)
+    marks = (state.game, len(words), state.position, state.progress.passed_on)
+    return "/".join(map(str, (host.session_id, *marks, view.wanted(state, host.world))))
 
 
 def _spelled(reading: str) -> ShownWord:

@@ -6,6 +6,7 @@ import unicodedata
 from playwright.sync_api import expect
 from yarl import URL
 
+from shiritori_core.live import Action, StartRequest
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_device.language.utterance import Outcome, Utterance
 from shiritori_device.voice import SilentVoice
@@ -100,6 +101,34 @@ def test_a_group_takes_named_turns_under_the_staffs_hand(browser, device, db):
         page.press("#staff-open", "Enter")
         tap(page, "この番をとばす")
         expect(page.locator("#turn")).to_have_text("青木さんの番です")
+
+
+def test_letters_stay_with_their_turn_and_a_slow_double_tap_plays_nothing(browser, device, db):
+    device.call(device.table.start, StartRequest(players=[None, None], kind="turns", theme="food"))
+    with open_page(browser, device.address) as page:
+        tap(page, "はい")
+        kana = wanted(page)
+        tap(page, "選んで答える")
+        page.hover("#open-board")
+        page.clock.install(time=0)
+        page.clock.pause_at(1)
+        for _ in range(2):
+            page.mouse.down()
+            page.mouse.up()
+            page.clock.run_for(1000)
+        page.clock.resume()
+        expect(page.locator("#send-spelled:visible")).to_be_disabled()
+        spell(page, "ぬね")
+
+        # Round the circle, so that the same player has the same kana again.
+        for _ in range(2):
+            device.call(device.table.act, Action(kind="skip"))
+            expect(page.locator("#board")).to_be_hidden()
+            tap(page, "選んで答える")
+            tap(page, "文字盤")
+            expect(page.locator("#spelled:visible")).to_have_text(kana)
+            spell(page, "ぬ")
+        assert db["turns"].count_where("speaker = 'resident'") == 0
 
 
 def test_staff_pick_the_word_that_was_really_said(browser, settings, db):

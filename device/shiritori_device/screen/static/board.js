@@ -31,16 +31,22 @@ let draft = kept.get("draft") ?? {};
 
 function spell(text) {
   draft.text = text.slice(0, MAX_LETTERS);
+  draft.touched = true;
   kept.set("draft", draft);
   stillHere();
   redraw();
 }
 
-/** `turn` names the turn being answered. A new one starts from its kana. */
-export function drawBoard(session, turn, onAnswered) {
-  if (draft.turn !== turn) draft = { turn, text: session.wanted ?? "" };
+/** Letters belong to the turn in which they were spelled. A new one starts from its kana. */
+export function followTurn({ turn, wanted }) {
+  if (draft.turn === turn) return;
+  draft = { turn, text: wanted ?? "", touched: false };
+  kept.set("draft", draft);
+}
+
+export function drawBoard(session, onAnswered) {
   write("#spelled", draft.text);
-  $("#send-spelled").disabled = !draft.text;
+  $("#send-spelled").disabled = !draft.text || !draft.touched;
   $("#send-spelled").onclick = async () => {
     if (!(await act("word", { text: draft.text, via: "board", prompt: session.prompt }))) return;
     draft = {};

@@ -1,10 +1,10 @@
 // What the resident sees during a session, and while the table waits for staff.
 
-import { drawBoard } from "./board.js";
+import { drawBoard, followTurn } from "./board.js";
 import { $, element, fill, kept, redraw, show, withFurigana, write, writeClauses } from "./dom.js";
 import { act, post, stillHere } from "./link.js";
 import { soundProblem, takeSound } from "./sound.js";
-import { onHold } from "./touch.js";
+import { onHold, settle } from "./touch.js";
 import { ACTIVITIES, SOUND_PROBLEMS, TROUBLES } from "./wording.js";
 
 const SHOWN_CHAIN = 8;
@@ -29,7 +29,7 @@ let status;
 // A scene that the player opened. It closes by itself when its turn is over.
 let opened = kept.get("opened");
 
-const turnOf = ({ id, chain, wanted, wants }) => JSON.stringify([id, chain.length, wanted, wants]);
+const turnOf = ({ turn, wants }) => `${turn} ${wants}`;
 
 function open(scene) {
   opened = scene && { scene, turn: turnOf(status.session) };
@@ -44,7 +44,11 @@ function answer(kind, details) {
 }
 
 function currentScene({ alerts, session }) {
-  if (!session || opened?.turn !== turnOf(session)) opened = null;
+  if (opened && (!session || opened.turn !== turnOf(session))) {
+    opened = null;
+    kept.set("opened", opened);
+    settle();
+  }
   return alerts.length ? "alert" : (opened?.scene ?? session.wants);
 }
 
@@ -52,6 +56,7 @@ export function drawPlay(latest) {
   status = latest;
   const { session } = status;
   const scene = currentScene(status);
+  if (session) followTurn(session);
   const waiting = SCENES[scene].includes("#waiting");
   for (const part of PARTS) show(part, SCENES[scene].includes(part));
   write("#turn", session ? heading(session, waiting) : "");
@@ -59,7 +64,7 @@ export function drawPlay(latest) {
   show("#activity", !waiting);
   drawNotice(waiting);
   if (waiting) write("#waiting-title", scene === "alert" ? "職員さんを呼んでいます" : "ひと休みしています");
-  else if (scene === "board") drawBoard(session, turnOf(session), () => open(null));
+  else if (scene === "board") drawBoard(session, () => open(null));
   else drawStage(session);
 }
 
