@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/constraints.txt
 NEED := bash provisioning/packages.sh
-TEST_PACKAGES := caddy chromium fonts-morisawa-bizud-gothic libasound2-plugins libatomic1 \
-	libportaudio2 poppler-utils pulseaudio pulseaudio-utils shellcheck
+TEST_PACKAGES := caddy chromium fonts-morisawa-bizud-gothic fonts-noto-color-emoji \
+	libasound2-plugins libatomic1 libportaudio2 poppler-utils pulseaudio pulseaudio-utils shellcheck
 
 .PHONY: run setup lint quick test test-long test-llm bench test-tools
 .NOTPARALLEL:

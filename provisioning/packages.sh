@@ -9,8 +9,8 @@ DEVICE_PACKAGES=(
 )
 # shellcheck disable=SC2034
 KIOSK_PACKAGES=(
-    cage chromium chromium-sandbox fonts-morisawa-bizud-gothic fonts-noto-cjk libpam-systemd
-    xwayland
+    cage chromium chromium-sandbox fonts-morisawa-bizud-gothic fonts-noto-cjk
+    fonts-noto-color-emoji libpam-systemd xwayland
 )
 APT_OPTIONS=()
 
