@@ -8,7 +8,7 @@ from shiritori_dashboard.sessions.history import exclude_session, move_player, r
 from shiritori_dashboard.sessions.measures.habits import days_by_week, words_said
 from shiritori_dashboard.sessions.measures.overview import overview, standing
 from shiritori_dashboard.sessions.measures.tally import Tally, tally
-from shiritori_dashboard.sessions.measures.trends import trend_visits, worse_run
+from shiritori_dashboard.sessions.measures.trends import trend_windows, worse_run
 from shiritori_dashboard.sessions.measures.visits import Selection, session_visits, visits
 from support.played import (
     A_MORNING,
@@ -64,7 +64,7 @@ def test_a_corrected_turn_never_counts_against_them(db, kind, accepted):
     session = add_session(db, [None], turns)
     assert session_visits(db, session)[0].tally.support > 0
     correct_turn(db, turn_id(db, session, 8), kind, reading="ごぼう")
-    assert session_visits(db, session)[0].tally[3:] == (3, 3, 0, 4)
+    assert session_visits(db, session)[0].tally[3:7] == (3, 3, 0, 4)
 
 
 def test_the_real_games_mishearings_are_excused():
@@ -149,7 +149,7 @@ def test_trends_take_solo_sessions_in_one_mode_in_the_order_played(db):
     wrong_clock = add_session(db, [hana], THREE_GOOD, started=A_MORNING - timedelta(900))
     moved = add_session(db, [None], THREE_GOOD)
     move_player(db, moved, 0, hana.id)
-    window = trend_visits(visits(db, Selection(hana.id)))
+    window = trend_windows(visits(db, Selection(hana.id)))["gentle"]
     assert [visit.session.id for visit in window] == [first, wrong_clock, moved]
 
 

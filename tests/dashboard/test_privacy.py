@@ -8,14 +8,20 @@ import pytest
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.contexts import save_context
 from shiritori_core.records.copies import copy_path, kept_copies
-from shiritori_core.records.database import open_database
+from shiritori_core.records.database import open_database, writing
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import correct_turn, turn_id
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access_log import Access, log_accesses
-from shiritori_dashboard.residents.privacy.erasure import PROSE, WORDS, erase_resident
+from shiritori_dashboard.residents.privacy.erasure import erase_resident
 from shiritori_dashboard.residents.privacy.export import export_resident
-from shiritori_dashboard.residents.privacy.names import redactor
+from shiritori_dashboard.residents.privacy.mentions import (
+    PROSE,
+    UNSEEN,
+    WORDS,
+    mentions_to_review,
+    strike_mentions,
+)
 from shiritori_dashboard.upkeep.housekeeping import keep_house
 from shiritori_dashboard.upkeep.retention import first_day_kept
 from support.appliance import NOW, column, files_holding, record_session
@@ -114,7 +120,7 @@ def test_a_new_text_column_must_be_considered_for_erasure(db):
         for each in table.columns
         if each.type.lower() == "text" and table.name not in about_others
         if each.name not in fixed and not each.name.endswith(("id", "_at", "_hash"))
-        if (table.name, each.name) not in PROSE + WORDS
+        if (table.name, each.name) not in PROSE + WORDS + UNSEEN
     ]
     assert unconsidered == []
 
@@ -131,13 +137,36 @@ def test_a_new_text_column_must_be_considered_for_erasure(db):
         ("林 キク", [], "林さんが林檎ときくらげ。きくさん", "＊さんが林檎ときくらげ。＊さん"),
         ("𠮷田 茂", [], "吉田さん", "＊さん"),
         ("山田花子", [], "山田 花子さん", "＊さん"),
+        ("高橋トメ", [], "髙橋さんとトメさん、高橋 トメ", "＊さんと＊さん、＊"),
+        ("山田花子", [], "山田さんと花子様、和子さん", "＊さんと＊様、和子さん"),
+        ("高橋トメ", ["高橋ヨシ"], "高橋さんと高橋ヨシさん", "高橋さんと高橋ヨシさん"),
+        ("秋田 ウメ", [], "秋田県の話を秋田さんと。ウメの花", "秋田県の話を＊さんと。ウメの花"),
         ("はな", [], "はなさんとはなび", "＊さんとはなび"),
         ("a.* (b", [], "a.* (b and abc", "＊ and abc"),
     ],
 )
-def test_mentions(name, others, written, left):
-    redact = redactor(Resident(name=name), others, parts=True)
-    assert redact(written) == left.replace("＊", "（削除）")
+def test_what_is_struck_unless_the_administrator_says_otherwise(db, name, others, written, left):
+    for other in others:
+        save_resident(db, Resident(name=other))
+    record_session(db, save_resident(db, TARO), words=[], note=written)
+    with writing(db):
+        strike_mentions(db, Resident(name=name), {})
+    assert column(db, "select note from sessions") == [left.replace("＊", "（削除）")]
+
+
+def test_each_mention_is_kept_or_struck_as_the_administrator_says(settings, db):
+    ume = save_resident(db, Resident(name="秋田 ウメ"))
+    record_session(db, ume, words=[], note="秋田さんの回は、まるごと消える")
+    note = "秋田県の話。秋田と散歩。秋田さんの娘"
+    record_session(db, save_resident(db, TARO), words=[], note=note)
+    db.execute("insert into themes values ('t', '秋田の思い出', 'あきたのおもいで')")
+    mentions = mentions_to_review(db, ume)
+    assert [(each.text, each.likely) for each in mentions] == [
+        (note, False), (note, False), (note, True), ("秋田の思い出", False),
+    ]  # fmt: skip
+    erase_resident(settings, db, ume, {mentions[1].key: True, mentions[2].key: False})
+    assert column(db, "select note from sessions") == ["秋田県の話。（削除）と散歩。秋田さんの娘"]
+    assert column(db, "select name from themes") == ["秋田の思い出"]
 
 
 def test_an_export_holds_all_of_hers_and_nothing_of_his(db, lived_in):

@@ -1,6 +1,6 @@
 """The residents' list, each resident's page, and their details."""
 
-from itertools import islice
+from itertools import chain, islice
 from statistics import median
 from typing import NamedTuple
 
@@ -82,7 +82,9 @@ def _trend(window: list[Visit], measure: trends.Measure, least_top: int) -> Tren
 def show(resident_id: str) -> str:
     resident = resident_or_404(resident_id)
     everything = Selection(resident.id)
-    window = trends.trend_visits(visits(db(), everything))
+    windows = trends.trend_windows(visits(db(), everything))
+    asked_for = (each for mode, each in windows.items() if mode == request.args.get("mode"))
+    window = next(chain(asked_for, windows.values()), [])
     recent = list(islice(habits.played(db(), everything), trends.WINDOW))
     weeks = habits.days_by_week(db(), resident.id, today())
     audit("viewed", N_("利用者のページ"), resident.id)
@@ -90,7 +92,8 @@ def show(resident_id: str) -> str:
         "residents/show.html",
         resident=resident,
         window=window,
-        flags=trends.flags(window),
+        modes=list(windows),
+        flags=trends.all_flags(windows),
         participation=chart(list(weeks.items()), least_top=4),
         unaided=_trend(window, "unaided_percent", 100),
         support=_trend(window, "support", 50),

@@ -87,13 +87,13 @@ def _answers(visit: Visit, words: Sequence[str]) -> str:
     quoted = "".join(f"「{word}」" for word in examples)
     if quoted:
         quoted += "など" if tally.words > len(examples) else "の"
-    if tally.unaided == tally.words == tally.turns:
+    if tally.unaided == tally.words and not tally.helped:
         return f"{quoted}{tally.words}語を、ヒントなしで答えられた。"
     details = []
     if tally.tapped:
         details.append(f"うち{tally.tapped}語は画面に触れて回答")
-    if helped := tally.turns - tally.unaided:
-        details.append(f"ヒント等の手助けは{helped}回")
+    if tally.helped:
+        details.append(f"ヒント等の手助けは{tally.helped}回")
     aside = f"（{'、'.join(details)}）" if details else ""
     return f"{quoted}{tally.words}語を答えられた{aside}。"
 

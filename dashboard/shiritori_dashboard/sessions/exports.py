@@ -41,6 +41,7 @@ COLUMNS = {
     N_("傾向から除外"): 14,
     N_("架空のデータ"): 14,
     N_("記録ID"): 35,
+    N_("手助けの回数"): 14,
 }
 ID_COLUMN = 2
 
@@ -85,6 +86,7 @@ def _row(
         _("はい") if session.excluded else None,
         _("はい") if session.demo else None,
         session.id,
+        None if session.kind == "together" else tally.helped,
     ]
 
 

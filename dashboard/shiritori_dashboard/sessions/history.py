@@ -57,6 +57,8 @@ class ReviewedTurn:
     retracted: bool = False
     corrected: bool = False
     corrected_by: str | None = None
+    word_given: bool = False  # staff have said which word it was
+    said_again: bool = False  # the table missed it, so the resident repeated it
 
     @classmethod
     def of(cls, turn_id: str, turn: Turn) -> "ReviewedTurn":
@@ -71,6 +73,12 @@ class ReviewedTurn:
     def is_answer(self) -> bool:
         """A resident's try at a word, which staff may correct."""
         return self.recorded.speaker == "resident" and self.recorded.kind in ("word", "unheard")
+
+    @property
+    def is_word(self) -> bool:
+        """One of the resident's words: the table took it, or staff have said what it missed."""
+        taken = self.recorded.accepted or (self.word_given and not self.said_again)
+        return self.is_answer and taken and not self.retracted
 
     @property
     def as_it_stands(self) -> str:
@@ -115,10 +123,21 @@ def reviewed_turns(db: Database, session_id: str) -> list[ReviewedTurn]:
         if kind == "retracted":
             turn.retracted = True
         elif kind == "reading":
-            turn.reading = reading
+            turn.reading, turn.word_given = reading, True
         else:
             turn.position = position
+    _mark_those_said_again(list(turns.values()))
     return list(turns.values())
+
+
+def _mark_those_said_again(turns: list[ReviewedTurn]) -> None:
+    later: set[str] = set()
+    for turn in reversed(turns):
+        if turn.in_chain:
+            later.clear()
+        turn.said_again = turn.as_it_stands in later
+        if turn.is_word:
+            later.add(turn.as_it_stands)
 
 
 def session_alerts(db: Database, session_id: str) -> list[Alert]:

@@ -20,9 +20,9 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.sessions import care_note, history
 from shiritori_dashboard.sessions.exports import Format, write_export
-from shiritori_dashboard.sessions.measures.habits import own_words
 from shiritori_dashboard.sessions.measures.tally import heard_surely
 from shiritori_dashboard.sessions.measures.visits import Selection, session_ids, session_visits
+from shiritori_dashboard.sessions.reading import SessionReading, own_words, read_session
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
@@ -91,30 +91,31 @@ def export(file_format: Format) -> ResponseReturnValue:
     return send_file(file, as_attachment=True, download_name=f"shiritori-{today()}.{file_format}")
 
 
+def _reading(session_id: str) -> SessionReading:
+    return read_session(db(), session_id) or abort(404)
+
+
 def _session(session_id: str) -> history.Session:
-    return history.get_session(db(), session_id) or abort(404)
+    return _reading(session_id).session
 
 
 @blueprint.get("/<session_id>")
 def show(session_id: str, note_form: NoteForm | None = None) -> str:
-    session = _session(session_id)
-    players = {player.position: player for player in history.players(db(), session_id)}
-    alerts = history.session_alerts(db(), session_id)
-    visits = {visit.position: visit for visit in session_visits(db(), session_id)}
-    visit = visits.get(request.values.get("player", -1, type=int)) or next(
-        iter(visits.values()), None
-    )
-    words = [turn.written for turn in own_words(db(), visit)] if visit else []
-    for resident_id in {player.resident_id for player in players.values()}:
+    reading = _reading(session_id)
+    session, visits = reading.session, reading.visits
+    visit = visits.get(request.values.get("player", -1, type=int)) or visits[min(visits)]
+    words = [turn.written for turn in own_words(db(), visit)]
+    for resident_id in {player.resident_id for player in reading.players.values()}:
         audit("viewed", N_("しりとりの記録"), resident_id)
     return render_template(
         "sessions/show.html",
         played=session,
-        players=players,
-        turns=history.reviewed_turns(db(), session_id),
+        players=reading.players,
+        turns=reading.turns,
+        withheld=reading.withheld,
         heard_surely=heard_surely,
         visit=visit,
-        note=visit and care_note.care_note(visit, words, alerts, settings().time_zone),
+        note=care_note.care_note(visit, words, reading.alerts, settings().time_zone),
         mood_sentences=care_note.MOODS,
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
         note_form=note_form or NoteForm(note=session.note),
@@ -181,7 +182,7 @@ def exclude(session_id: str) -> ResponseReturnValue:
 def move(session_id: str, position: int) -> ResponseReturnValue:
     who = request.form["resident"]
     with writing(db()):
-        seats = {each.position: each.resident_id for each in history.players(db(), session_id)}
+        seats = {each.position: each.resident_id for each in _reading(session_id).players.values()}
         if position not in seats:
             abort(404)
         before = seats.pop(position)
@@ -205,8 +206,8 @@ def correct(session_id: str, turn_id: str) -> ResponseReturnValue:
 
 
 def _correct(session_id: str, turn_id: str) -> ResponseReturnValue:
-    turns = {turn.id: turn for turn in history.reviewed_turns(db(), session_id)}
-    turn = turns.get(turn_id)
+    played = _reading(session_id)
+    turn = next((turn for turn in played.turns if turn.id == turn_id), None)
     if turn is None or not turn.is_answer:
         abort(404)
     if turn.retracted or changed_since_seen("turn", turn.as_it_stands):
@@ -216,8 +217,7 @@ def _correct(session_id: str, turn_id: str) -> ResponseReturnValue:
         correct_turn(db(), turn_id, "retracted", staff=staff)
     elif "position" in request.form:
         position = request.form.get("position", type=int)
-        seats = [player.position for player in history.players(db(), session_id)]
-        if _session(session_id).kind != "turns" or position not in seats:
+        if played.session.kind != "turns" or position not in played.players:
             abort(400)
         correct_turn(db(), turn_id, "speaker", position=position, staff=staff)
     else:

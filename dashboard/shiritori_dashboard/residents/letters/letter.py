@@ -21,8 +21,9 @@ from shiritori_core.words.themes import (
     seasonal_theme,
 )
 from shiritori_dashboard.residents.letters.edits import LetterEdits, home_name, letter_edits
-from shiritori_dashboard.sessions.measures.habits import own_words, played, themes_played
+from shiritori_dashboard.sessions.measures.habits import played, themes_played
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit
+from shiritori_dashboard.sessions.reading import own_words
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
 
 # With these limits the fullest letter still fits one A4 page.
@@ -74,9 +75,6 @@ class Letter(NamedTuple):
 
 
 def month_visits(db: Database, resident: Resident, month: date) -> list[Visit]:
-    """Empty for someone who has refused to be recorded, even from before they did."""
-    if resident.consent == "refused":
-        return []
     last_day = month.replace(day=monthrange(month.year, month.month)[1])
     return list(played(db, Selection(resident.id, first_day=month, last_day=last_day)))
 

@@ -1,9 +1,9 @@
-"""Deletes one resident for good, down to the bytes on this device."""
+"""Deletes one resident, or only their play, for good, down to the bytes on this device."""
 
 import mmap
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -14,46 +14,71 @@ from shiritori_core.records.database import is_intact, open_database, writing
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.upkeep import update_upkeep
 from shiritori_core.settings import Settings
-from shiritori_dashboard.residents.privacy.export import SPEAKER
-from shiritori_dashboard.residents.privacy.names import Redactor, redactor
-
-# Every column that can hold what somebody typed or said. In prose a surname alone is a mention;
-# among words it is more likely 秋田 the place.
-PROSE = (
-    ("sessions", "note"),
-    ("sessions", "theme_name"),
-    ("letters", "line"),
-    ("themes", "name"),
-    ("themes", "name_reading"),
-    ("theme_judgements", "theme_name"),
-    ("theme_words", "clue"),
+from shiritori_dashboard.residents.privacy.mentions import (
+    THEIR_SESSIONS,
+    THEIR_TURNS,
+    THEIRS_ALONE,
+    Decisions,
+    strike_mentions,
 )
-WORDS = (
-    ("turns", "heard"),
-    ("turns", "reading"),
-    ("corrections", "reading"),
-    ("letters", "left_out"),
-    ("residents", "avoid"),
-    ("contexts", "state"),
-    ("theme_words", "written"),
-    ("theme_words", "reading"),
-    ("theme_words", "sound"),
-    ("theme_judgements", "reading"),
-    ("tablets", "name"),
+
+THEIR_PLAY = (
+    f"delete from sessions where id in ({THEIRS_ALONE})",
+    # A group's session stays for the others.
+    f"delete from contexts where session_id in ({THEIR_SESSIONS})",
+    f"delete from tallies where session_id in ({THEIR_SESSIONS})",
+    f"delete from turns where id in ({THEIR_TURNS})",
+    "delete from alerts where resident_id = :id and answered_at is not null",
+    "delete from letters where resident_id = :id",
 )
-THEIR_SESSIONS = "select session_id from participants where resident_id = :id"
+AS_A_GUEST = ("update participants set resident_id = null where resident_id = :id",)
+# Someone who refused isn't kept even as a guest, and in みんなで any word may be theirs.
+WITHOUT_A_TRACE = (
+    f"""delete from turns
+    where session_id in ({THEIR_SESSIONS}) and speaker = 'resident' and position is null""",
+    "delete from participants where resident_id = :id",
+)
+THEIR_ENTRY = (
+    "update access_log set resident_id = null where resident_id = :id",
+    "delete from residents where id = :id",
+)
 
 
-def erase_resident(settings: Settings, db: Database, resident: Resident) -> bool:
+def erase_resident(
+    settings: Settings,
+    db: Database,
+    resident: Resident,
+    decisions: Decisions | None = None,
+    *,
+    keep_entry: bool = False,
+) -> bool:
     """False when the bytes are still to be cleared, which housekeeping keeps trying.
 
     The copies go first: if one fails, the resident is still listed and it can be done again.
     """
+    seats = WITHOUT_A_TRACE if resident.consent == "refused" else AS_A_GUEST
+
+    def erase(records: Database, person: Resident) -> None:
+        with writing(records):
+            strike_mentions(records, person, decisions or {})
+            for statement in (*THEIR_PLAY, *seats, *(() if keep_entry else THEIR_ENTRY)):
+                records.execute(statement, {"id": person.id})
+            update_upkeep(records, needs_scrub=True)
+
     clear_scratch(settings.database)
     for copy in kept_copies(settings.database):
-        _erase_from_copy(copy, resident)
-    _erase_rows(db, resident)
+        _erase_from_copy(copy, resident, erase)
+    erase(db, resident)
     return scrub(db)
+
+
+def recorded_before_refusing(db: Database) -> list[tuple[Resident, int]]:
+    """Those who have refused, with the number of their sessions that are still held."""
+    rows = db.execute(
+        """select id, (select count(*) from participants where resident_id = residents.id)
+        from residents where consent = 'refused' order by unit, kana"""
+    ).fetchall()
+    return [(found, count) for key, count in rows if count and (found := get_resident(db, key))]
 
 
 def damaged_copies_holding(settings: Settings, resident: Resident) -> list[KeptCopy]:
@@ -74,12 +99,14 @@ def scrub(db: Database) -> bool:
     return not busy
 
 
-def _erase_from_copy(copy: KeptCopy, resident: Resident) -> None:
+def _erase_from_copy(
+    copy: KeptCopy, resident: Resident, erase: Callable[[Database, Resident], None]
+) -> None:
     if _is_editable(copy):
         with closing(open_database(copy.path)) as db:
             for earlier in _same_person(db, resident):
-                _erase_rows(db, earlier)
-            _erase_rows(db, resident)
+                erase(db, earlier)
+            erase(db, resident)
             if not scrub(db):
                 raise Refusal(f"Cannot rewrite {copy.path}. Delete that copy first.")
     elif _holds(copy, resident):
@@ -113,65 +140,3 @@ def _contains(path: Path, trace: bytes) -> bool:
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return content.find(trace) >= 0
-
-
-def _erase_rows(db: Database, resident: Resident) -> None:
-    key = {"id": resident.id}
-    with writing(db):
-        _redact_mentions(db, resident)
-        for statement in (
-            f"""delete from sessions where id in ({THEIR_SESSIONS}) and not exists (
-                select 1 from participants
-                where session_id = sessions.id and resident_id != :id)""",
-            # A group's session stays for the others, with a guest in this seat.
-            f"delete from contexts where session_id in ({THEIR_SESSIONS})",
-            f"delete from tallies where session_id in ({THEIR_SESSIONS})",
-            f"""delete from turns where id in (
-                select turns.id from participants join turns using (session_id)
-                where resident_id = :id and {SPEAKER} = participants.position)""",
-            "update participants set resident_id = null where resident_id = :id",
-            "update access_log set resident_id = null where resident_id = :id",
-            "delete from residents where id = :id",  # with their alerts and letters
-        ):
-            db.execute(statement, key)
-        update_upkeep(db, needs_scrub=True)
-
-
-def _redact_mentions(db: Database, resident: Resident) -> None:
-    others = [
-        name
-        for (name,) in db.execute(
-            """select name from residents where id != :id
-            union select kana from residents where id != :id union select name from staff""",
-            {"id": resident.id},
-        )
-    ]
-    in_prose = redactor(resident, others, parts=True)
-    in_words = redactor(resident, others, parts=False)
-    with _editable_turns(db):
-        for columns, redact in ((PROSE, in_prose), (WORDS, in_words)):
-            for table, column in columns:
-                _redact(db, table, column, redact)
-    # Where they were present, a surname that they share with somebody probably means them.
-    in_their_groups = redactor(resident, others, parts=True, shared=True)
-    notes = f"select id, note from sessions where note != '' and id in ({THEIR_SESSIONS})"
-    for session_id, note in db.execute(notes, {"id": resident.id}).fetchall():
-        db.execute("update sessions set note = ? where id = ?", [in_their_groups(note), session_id])
-
-
-def _redact(db: Database, table: str, column: str, redact: Redactor) -> None:
-    texts = db.execute(f"select distinct {column} from {table} where {column} != ''").fetchall()
-    for (text,) in texts:
-        if (redacted := redact(text)) != text:
-            db.execute(
-                f"update or replace {table} set {column} = ? where {column} = ?", [redacted, text]
-            )
-
-
-@contextmanager
-def _editable_turns(db: Database) -> Iterator[None]:
-    """Within a transaction, so that nobody else ever sees the turns unguarded."""
-    guard = db.table("turns").triggers_dict["turns_are_append_only"]
-    db.execute("drop trigger turns_are_append_only")
-    yield
-    db.execute(guard)

@@ -26,16 +26,24 @@ from shiritori_core.records.residents import Resident, get_resident, list_reside
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.privacy.erasure import damaged_copies_holding, erase_resident
+from shiritori_dashboard.residents.privacy.erasure import (
+    damaged_copies_holding,
+    erase_resident,
+    recorded_before_refusing,
+)
 from shiritori_dashboard.residents.privacy.export import export_resident
+from shiritori_dashboard.residents.privacy.mentions import mentions_to_review
 from shiritori_dashboard.upkeep.housekeeping import delete_expired
 from shiritori_dashboard.upkeep.retention import count_expired, first_day_kept
 from shiritori_dashboard.web.context import db, settings, table, today
 from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
-from shiritori_dashboard.web.stale import EditForm
+from shiritori_dashboard.web.stale import EditForm, changed_since_seen
 
 blueprint = Blueprint("privacy", __name__, url_prefix="/settings/privacy")
+blueprint.add_app_template_global(
+    lambda: recorded_before_refusing(db()), "recorded_before_refusing"
+)
 
 FOR_EVER = 0
 
@@ -87,19 +95,43 @@ def index() -> str | Response:
 @blueprint.route("/<resident_id>", methods=["GET", "POST"])
 @admin_required
 def resident(resident_id: str) -> str | Response:
-    person, form = _find(resident_id), ErasureForm()
+    return _erasure(_find(resident_id), keep_entry=False)
+
+
+@blueprint.route("/<resident_id>/play", methods=["GET", "POST"])
+@admin_required
+def play(resident_id: str) -> str | Response:
+    """Deletes what was recorded before a refusal."""
+    person = _find(resident_id)
+    if person.consent != "refused":
+        flash(_("この方は「同意なし」ではないため、記録は削除していません。"), "warning")
+        return redirect(url_for("residents.show", resident_id=person.id))
+    return _erasure(person, keep_entry=True)
+
+
+def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
+    form, mentions = ErasureForm(), mentions_to_review(db(), person)
+    struck = set(request.form.getlist("strike"))
+    decisions = {key: key in struck for key in request.form.getlist("shown")}
     if form.validate_on_submit():
         status = table().status()
         if status and status.session and person.id in status.session.resident_ids:
             flash(_("しりとりの最中です。終わってから、もう一度お試しください。"), "warning")
+        elif changed_since_seen("mentions", [mention.key for mention in mentions]):
+            flash(_("お名前のある記録が変わりました。もう一度確かめてください。"), "warning")
         else:
-            erase_resident(settings(), db(), person)
+            erase_resident(settings(), db(), person, decisions, keep_entry=keep_entry)
             forget_drafts(current_app)
-            audit("deleted", N_("ひとり分の全データ"))
+            if keep_entry:
+                audit("deleted", N_("しりとりの記録"), person.id)
+            else:
+                audit("deleted", N_("ひとり分の全データ"))
             flash(_("削除しました。これまでのバックアップには残っています。"))
             return redirect(url_for(".index"))
     return render_template(
-        "privacy/resident.html",
+        "privacy/play.html" if keep_entry else "privacy/resident.html",
+        mentions=mentions,
+        decisions=decisions,
         form=form,
         resident=person,
         sessions=db().table("participants").count_where("resident_id = ?", [person.id]),

@@ -6,9 +6,8 @@ from datetime import date, timedelta
 
 from sqlite_utils import Database
 
-from shiritori_dashboard.sessions.history import ReviewedTurn, reviewed_turns
-from shiritori_dashboard.sessions.measures.tally import heard_surely, is_unaided
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
+from shiritori_dashboard.sessions.reading import own_words
 
 WEEKS = 12
 
@@ -32,17 +31,6 @@ def themes_played(some_visits: Iterable[Visit]) -> Counter[str]:
         for session in sessions
         if session.theme_name and session.theme_id != "none"
     )
-
-
-def own_words(db: Database, visit: Visit) -> list[ReviewedTurn]:
-    """The words that the player surely said, and thought of themselves."""
-    return [
-        turn
-        for turn in reviewed_turns(db, visit.session.id)
-        if turn.position == visit.position
-        and is_unaided(turn)
-        and (heard_surely(turn) or turn.reading != turn.recorded.reading)
-    ]
 
 
 def words_said(db: Database, some_visits: Iterable[Visit]) -> Counter[str]:

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident, list_residents
 from shiritori_dashboard.sessions.measures.cache import fill_cache
-from shiritori_dashboard.sessions.measures.trends import Flag, flags, trend_visits
+from shiritori_dashboard.sessions.measures.trends import Flag, all_flags, trend_windows
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 
 AWAY_DAYS = 7
@@ -36,9 +36,12 @@ def _last_played(newest_first: Iterable[Visit]) -> date | None:
 
 
 def standing(db: Database, resident: Resident) -> Standing:
+    if resident.consent == "refused":
+        return Standing(resident, None, [])
+
     def work_out() -> Standing:
         for_day, for_trend = tee(visits(db, Selection(resident.id)))
-        return Standing(resident, _last_played(for_day), flags(trend_visits(for_trend)))
+        return Standing(resident, _last_played(for_day), all_flags(trend_windows(for_trend)))
 
     def keep(found: Standing) -> None:
         day = found.last_played and found.last_played.isoformat()

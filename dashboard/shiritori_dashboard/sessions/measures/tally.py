@@ -18,12 +18,13 @@ FEWEST_TURNS = 3
 
 class Tally(NamedTuple):
     played: bool  # a game began
-    words: int = 0  # the player's words in the chain, however they came
+    words: int = 0  # the player's words, however they came
     tapped: int = 0  # those of them that came by touch
     turns: int = 0  # the turns that the rest is measured on
     unaided: int = 0
     support: float | None = None  # from 0, none, to 100
     answer_seconds: float | None = None
+    helped: int = 0  # turns that took a hint or were played for them, measured or not
 
     @property
     def unaided_percent(self) -> float | None:
@@ -39,13 +40,9 @@ def heard_surely(turn: ReviewedTurn) -> bool:
     return recorded.via not in ("voice", None) or (recorded.confidence or 0) >= SURE
 
 
-def is_players_word(turn: ReviewedTurn) -> bool:
-    return turn.in_chain and turn.recorded.kind == "word" and turn.recorded.speaker == "resident"
-
-
 def is_unaided(turn: ReviewedTurn) -> bool:
     """A word picked from the screen's choices was offered, so it isn't unaided."""
-    return is_players_word(turn) and turn.recorded.hint_level == 0 and turn.recorded.via != "touch"
+    return turn.is_word and turn.recorded.hint_level == 0 and turn.recorded.via != "touch"
 
 
 def maybe_misheard(turn: ReviewedTurn) -> bool:
@@ -55,7 +52,7 @@ def maybe_misheard(turn: ReviewedTurn) -> bool:
 
 
 def _finished_turns(turns: Sequence[ReviewedTurn], position: int) -> Iterator[list[ReviewedTurn]]:
-    """Each of the player's turns, as its tries. The last of them joined the chain."""
+    """Each of the player's turns, as its tries. The last is their word, or one played for them."""
     tries: list[ReviewedTurn] = []
     for turn in turns:
         recorded = turn.recorded
@@ -68,9 +65,10 @@ def _finished_turns(turns: Sequence[ReviewedTurn], position: int) -> Iterator[li
         ):
             tries = []
         tries.append(turn)
+        if (turn.in_chain or turn.is_word) and turn.position == position:
+            yield tries[:]
+        # After a word that only staff made out, the table went on asking.
         if turn.in_chain:
-            if turn.position == position:
-                yield tries
             tries = []
 
 
@@ -79,6 +77,14 @@ def _counts(tries: list[ReviewedTurn]) -> bool:
     if any(turn.recorded.via in TAPPED for turn in tries):
         return False
     return is_unaided(tries[-1]) or not any(map(maybe_misheard, tries))
+
+
+def _helped(tries: list[ReviewedTurn]) -> bool:
+    """A hint that came before the word stays given, whatever staff say that the word was."""
+    *earlier, last = tries
+    if is_unaided(last) or any(turn.recorded.via in TAPPED for turn in tries):
+        return False
+    return last.position == last.recorded.position and not any(map(maybe_misheard, earlier))
 
 
 def _steps(turn: ReviewedTurn) -> float:
@@ -97,8 +103,9 @@ def _answer_seconds(tries: list[ReviewedTurn]) -> float | None:
 
 def tally(turns: Sequence[ReviewedTurn], position: int) -> Tally:
     """In みんなで no turn has a position, so a player's tally says only that they played."""
-    words = [turn for turn in turns if turn.position == position and is_players_word(turn)]
-    counted = [tries for tries in _finished_turns(turns, position) if _counts(tries)]
+    words = [turn for turn in turns if turn.position == position and turn.is_word]
+    finished = list(_finished_turns(turns, position))
+    counted = list(filter(_counts, finished))
     times = [seconds for seconds in map(_answer_seconds, counted) if seconds is not None]
     steps = [_steps(tries[-1]) for tries in counted]
     return Tally(
@@ -109,4 +116,5 @@ def tally(turns: Sequence[ReviewedTurn], position: int) -> Tally:
         unaided=sum(is_unaided(tries[-1]) for tries in counted),
         support=round(100 * fmean(steps) / MOST_STEPS, 2) if steps else None,
         answer_seconds=round(median(times), 2) if times else None,
+        helped=sum(map(_helped, finished)),
     )

@@ -1,15 +1,18 @@
 """Whether a resident's recent sessions differ from their own earlier ones."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, islice
 from math import log2
 from statistics import median
 from typing import Literal, NamedTuple
 
+from shiritori_core.words.rules import Mode
 from shiritori_dashboard.sessions.measures.visits import Visit
 
 WINDOW = 30
 BASELINE = 20
+LOOK_BACK = 4 * WINDOW
 
 Measure = Literal["unaided_percent", "support", "answer_seconds"]
 # The opponent holds the unaided share steady, so a change would hide there. For these, more is
@@ -24,18 +27,26 @@ class Flag(NamedTuple):
     lately: float  # the median of the run
 
 
-def trend_visits(newest_first: Iterable[Visit]) -> list[Visit]:
-    """The last solo sessions that compare, in the mode of the latest one. Oldest first."""
-    window: list[Visit] = []
-    for visit in newest_first:
-        session = visit.session
-        if session.kind != "solo" or session.excluded or not visit.tally.comparable:
-            continue
-        if not window or session.mode == window[0].session.mode:
-            window.append(visit)
-        if len(window) == WINDOW:
-            break
-    return window[::-1]
+def trend_windows(newest_first: Iterable[Visit]) -> dict[Mode, list[Visit]]:
+    """The last solo sessions that compare, oldest first, for each mode that was played lately.
+
+    Modes don't compare with each other, so a game in one takes nothing from the other's trend. One
+    that has a flag comes first, and then the one played most.
+    """
+    comparable = (
+        visit
+        for visit in newest_first
+        if visit.session.kind == "solo" and not visit.session.excluded and visit.tally.comparable
+    )
+    lately = list(islice(comparable, WINDOW))
+    modes = Counter(visit.session.mode for visit in lately)
+    if len(modes) > 1:
+        lately += islice(comparable, LOOK_BACK - WINDOW)
+    windows = {
+        mode: [visit for visit in lately if visit.session.mode == mode][:WINDOW][::-1]
+        for mode, _ in modes.most_common()
+    }
+    return dict(sorted(windows.items(), key=lambda window: not flags(window[1])))
 
 
 def series(window: Sequence[Visit], measure: Measure) -> list[tuple[Visit, float]]:
@@ -71,3 +82,7 @@ def flags(window: Sequence[Visit]) -> list[Flag]:
         if run := worse_run(values):
             found.append(Flag(measure, len(run), usual(values), median(values[i] for i in run)))
     return found
+
+
+def all_flags(windows: Mapping[Mode, Sequence[Visit]]) -> list[Flag]:
+    return [flag for window in windows.values() for flag in flags(window)]

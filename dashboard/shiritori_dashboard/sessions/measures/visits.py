@@ -1,4 +1,4 @@
-"""A visit is one person's part in one session."""
+"""A visit is one person's part in one session. Whoever has refused to be recorded has none."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -12,6 +12,9 @@ from shiritori_dashboard.sessions.measures.cache import fill_cache
 from shiritori_dashboard.sessions.measures.tally import Tally, tally
 
 BATCH = 50  # usually all that a trend needs, and a short wait for the table's next write
+
+NOT_REFUSED = """not exists (
+    select 1 from residents where residents.id = resident_id and consent = 'refused')"""
 
 Seat = tuple[str, int]  # a session's ID and a position in it
 
@@ -41,7 +44,7 @@ class Selection:
             "last_day": "day <= :last_day",
         }
         chosen = {name: str(value) for name, value in asdict(self).items() if value}
-        return " and ".join(conditions[name] for name in chosen) or "true", chosen
+        return " and ".join([*(conditions[name] for name in chosen), NOT_REFUSED]), chosen
 
 
 def visits(db: Database, selection: Selection, *, oldest_first: bool = False) -> Iterator[Visit]:
@@ -73,7 +76,9 @@ def session_ids(db: Database, selection: Selection, skip: int, count: int) -> li
 
 
 def session_visits(db: Database, session_id: str) -> list[Visit]:
-    query = "select rowid from participants where session_id = ? order by position"
+    query = (
+        f"select rowid from participants where session_id = ? and {NOT_REFUSED} order by position"
+    )
     return _read(db, [key for (key,) in db.execute(query, [session_id])])
 
 

@@ -1,7 +1,7 @@
 // Hands what is typed to the server as it is typed, and puts it back when its form is next shown.
 (() => {
   const PATIENCE_MS = 1000;
-  const FIELDS = "textarea, select, input:not([type=hidden], [type=password], [type=file])";
+  const FIELDS = "textarea, select, input:not([type=hidden], [type=password], [type=file], [data-no-draft])";
   const { signedIn, here, address } = document.body.dataset;
   const fieldsOf = (form) => [...form.querySelectorAll(FIELDS)].filter((field) => field.name);
   const forms = [...document.querySelectorAll("main form:is([method=post], [data-draft]):not([data-no-draft])")]

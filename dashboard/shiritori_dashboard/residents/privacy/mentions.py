@@ -1,0 +1,139 @@
+"""Where the rest of the records may name a resident, for the administrator to keep or strike."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_core.records.residents import Resident
+from shiritori_dashboard.residents.privacy.export import SPEAKER
+from shiritori_dashboard.residents.privacy.names import NameFinder
+from shiritori_dashboard.web.language import N_
+
+REMOVED = "（削除）"
+
+# Every column that can hold what somebody typed or said. In prose a surname alone may be a mention;
+# among words it is 秋田 the place.
+PROSE = (
+    ("sessions", "note"),
+    ("letters", "line"),
+    ("themes", "name"),
+    ("themes", "name_reading"),
+    ("theme_judgements", "theme_name"),
+    ("theme_words", "clue"),
+    ("sessions", "theme_name"),
+    ("tablets", "name"),
+)
+WORDS = (
+    ("turns", "heard"),
+    ("turns", "reading"),
+    ("corrections", "reading"),
+    ("letters", "left_out"),
+    ("residents", "avoid"),
+    ("theme_words", "written"),
+    ("theme_words", "reading"),
+    ("theme_words", "sound"),
+    ("theme_judgements", "reading"),
+)
+# No page shows these, so there is nothing to ask.
+UNSEEN = (("contexts", "state"),)
+PLACES = {
+    "sessions": N_("しりとりの記録"),
+    "turns": N_("記録の言葉"),
+    "corrections": N_("記録の言葉"),
+    "letters": N_("おたより"),
+    "residents": N_("避ける言葉"),
+    "tablets": N_("タブレット"),
+}
+
+THEIR_SESSIONS = "select session_id from participants where resident_id = :id"
+THEIRS_ALONE = f"""select id from sessions where id in ({THEIR_SESSIONS}) and not exists (
+    select 1 from participants where session_id = sessions.id and resident_id != :id)"""
+THEIR_TURNS = f"""select turns.id from participants join turns using (session_id)
+    where resident_id = :id and {SPEAKER} = participants.position"""
+# What goes with the resident anyway.
+THEIR_OWN = {
+    "sessions": f"id in ({THEIRS_ALONE})",
+    "turns": f"id in ({THEIR_TURNS})",
+    "corrections": f"turn_id in ({THEIR_TURNS})",
+    "letters": "resident_id = :id",
+    "residents": "id = :id",
+}
+
+Decisions = Mapping[str, bool]  # whether to strike, by a mention's key
+
+
+class Mention(NamedTuple):
+    table: str
+    column: str
+    text: str
+    start: int
+    end: int
+    likely: bool  # to mean the resident, and not a place or somebody else
+
+    @property
+    def key(self) -> str:
+        """The same wherever the text is repeated, as a theme's name is in its sessions."""
+        return hashlib.sha256(f"{self.start} {self.text}".encode()).hexdigest()[:16]
+
+    @property
+    def place(self) -> str:
+        return PLACES.get(self.table, N_("お題"))
+
+
+def mentions_to_review(db: Database, resident: Resident) -> list[Mention]:
+    distinct: dict[str, Mention] = {}
+    for mention in _mentions(db, resident, PROSE + WORDS):
+        distinct.setdefault(mention.key, mention)
+    return list(distinct.values())
+
+
+def strike_mentions(db: Database, resident: Resident, decisions: Decisions) -> None:
+    """One that wasn't reviewed, as in an old copy of the records, goes if it is likely."""
+    struck = [
+        mention
+        for mention in _mentions(db, resident, PROSE + WORDS + UNSEEN)
+        if decisions.get(mention.key, mention.likely)
+    ]
+    with _editable_turns(db):
+        for (table, column, text), mentions in groupby(struck, lambda mention: mention[:3]):
+            left = text
+            for mention in reversed(list(mentions)):
+                left = left[: mention.start] + REMOVED + left[mention.end :]
+            db.execute(
+                f"update or replace {table} set {column} = ? where {column} = ?", [left, text]
+            )
+
+
+def _mentions(
+    db: Database, resident: Resident, columns: tuple[tuple[str, str], ...]
+) -> Iterator[Mention]:
+    def texts(query: str) -> list[str]:
+        return [text for (text,) in db.execute(query, {"id": resident.id})]
+
+    others = texts(
+        """select name from residents where id != :id
+        union select kana from residents where id != :id union select name from staff"""
+    )
+    finder = NameFinder(resident, others)
+    # Where they were present, a surname that they share with somebody probably means them.
+    present = set(texts(f"select note from sessions where id in ({THEIR_SESSIONS})"))
+    for table, column in columns:
+        kept = f"{column} != '' and not {THEIR_OWN.get(table, 'false')}"
+        for text in texts(f"select distinct {column} from {table} where {kept}"):
+            for start, end, kind in finder.matches(text):
+                if kind == "whole" or (table, column) in PROSE:
+                    likely = kind in ("whole", "titled") or (kind == "shared" and text in present)
+                    yield Mention(table, column, text, start, end, likely)
+
+
+@contextmanager
+def _editable_turns(db: Database) -> Iterator[None]:
+    """Within a transaction, so that nobody else ever sees the turns unguarded."""
+    guard = db.table("turns").triggers_dict["turns_are_append_only"]
+    db.execute("drop trigger turns_are_append_only")
+    yield
+    db.execute(guard)

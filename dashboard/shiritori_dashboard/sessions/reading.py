@@ -1,0 +1,59 @@
+"""The one reading of a session, which its page, paragraph, letter, charts and export share.
+
+Corrections are applied by `history`, and figures drawn by `tally`. Whatever is shown about a
+resident starts from a `Visit`, and somebody who has refused to be recorded has none.
+"""
+
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_core.records.alerts import Alert
+from shiritori_dashboard.sessions import history
+from shiritori_dashboard.sessions.history import Player, ReviewedTurn, Session
+from shiritori_dashboard.sessions.measures.tally import heard_surely, is_unaided
+from shiritori_dashboard.sessions.measures.visits import Visit, session_visits
+
+
+class SessionReading(NamedTuple):
+    session: Session
+    players: dict[int, Player]  # by position, as `visits` is
+    visits: dict[int, Visit]
+    turns: list[ReviewedTurn]
+    alerts: list[Alert]
+    withheld: bool  # somebody who took part has since refused, and is left out
+
+
+def read_session(db: Database, session_id: str) -> SessionReading | None:
+    """None when there is no such session, or nobody in it who may be shown."""
+    visits = {visit.position: visit for visit in session_visits(db, session_id)}
+    if not visits:
+        return None
+    seats = history.players(db, session_id)
+    withheld = any(seat.position not in visits for seat in seats)
+
+    def may_be_shown(turn: ReviewedTurn) -> bool:
+        if turn.position is not None:
+            return turn.position in visits
+        # In みんなで, any word may be hers.
+        return not withheld or turn.recorded.speaker == "device"
+
+    return SessionReading(
+        session=next(iter(visits.values())).session,
+        players={seat.position: seat for seat in seats if seat.position in visits},
+        visits=visits,
+        turns=list(filter(may_be_shown, history.reviewed_turns(db, session_id))),
+        alerts=history.session_alerts(db, session_id),
+        withheld=withheld,
+    )
+
+
+def own_words(db: Database, visit: Visit) -> list[ReviewedTurn]:
+    """The words that the player surely said, and thought of themselves."""
+    return [
+        turn
+        for turn in history.reviewed_turns(db, visit.session.id)
+        if turn.position == visit.position
+        and is_unaided(turn)
+        and (turn.word_given or heard_surely(turn))
+    ]
