@@ -33,3 +33,9 @@ def levels(samples: Samples) -> Samples:
 def blocks(samples: Samples) -> list[Samples]:
     """The last one is filled up with silence."""
     return list(np.pad(samples, (0, -len(samples) % BLOCK)).reshape(-1, BLOCK))
+
+
+def speech_level(samples: Samples) -> float:
+    """The RMS of the blocks within 20 dB of the loudest, which leaves out the pauses."""
+    level = levels(np.concatenate([samples, QUIET]))
+    return float(np.sqrt(np.mean(level[level >= level.max() / 10] ** 2)))

@@ -3,7 +3,6 @@
 from collections import deque
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache
 from unittest.mock import patch
 
 import numpy as np
@@ -16,8 +15,8 @@ from shiritori_device.audio import BLOCK, RATE
 from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.simulation.room import Room
 from shiritori_device.speaking.reader import Reader
-from shiritori_device.speaking.synthesiser import synthesise
 from shiritori_device.table import Table
+from support.scripted import Hummer, said
 
 READER = Reader()
 _recognisers = []
@@ -27,12 +26,6 @@ def shared_recogniser(settings):
     if not _recognisers:
         _recognisers.append(Recogniser(settings, spare_cores=1))
     return _recognisers[0]
-
-
-@cache
-def said(text):
-    """In a voice a little higher than the device's, and about as loud as its full echo."""
-    return synthesise(text, 0.95, 2) * np.float32(0.5)
 
 
 def echo(delay=0.12, reverberation=0.0):
@@ -63,6 +56,7 @@ class Scene:
     table: Table
     voice: LiveVoice
     room: Room
+    reader: Reader | Hummer
     replies: list = field(default_factory=list)
     speeches: list = field(default_factory=list)  # each as [speech, style, whether it was finished]
 
@@ -93,19 +87,20 @@ class Scene:
     async def until_the_prompt_has(self, seconds_left):
         await self.until_it_speaks()
         speech, style, _ = self.speeches[-1]
-        await self.room.wait(sum(map(len, READER.read(speech, style))) / RATE - seconds_left)
+        await self.room.wait(sum(map(len, self.reader.read(speech, style))) / RATE - seconds_left)
 
 
 @asynccontextmanager
 async def scene(
-    settings, opener, *, room_echo=None, recogniser=shared_recogniser, settle=True, timed=False
+    settings, opener, recogniser, *, room_echo=None, reader=None, settle=True, timed=False
 ):
     """A game in which the device has begun to say its first word."""
     room = Room()
     room.echo = room_echo or room.echo
-    voice = LiveVoice(settings, room=room, recogniser=recogniser, reader=READER)
+    reader = reader or (READER if room_echo else Hummer())
+    voice = LiveVoice(settings, room=room, recogniser=recogniser, reader=reader)
     async with voice, Table(settings, voice, timed=timed) as table:
-        playing, say = Scene(table, voice, room), voice.say
+        playing, say = Scene(table, voice, room, reader), voice.say
 
         async def watched(speech, style):
             playing.speeches.append(entry := [speech, style, False])

@@ -1,14 +1,13 @@
 """Decides where an answer ends, and tells the host what it was."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterable, Awaitable, Callable
-from dataclasses import replace
-
-from livekit import rtc
+from dataclasses import dataclass, field, replace
 
 from shiritori_core.words.kana import modern
-from shiritori_device.agent.stretches import Stretch, Stretches
-from shiritori_device.agent.vad import LONGEST, joined
+from shiritori_device.agent.stretches import LONGEST, Stretch, Stretches
+from shiritori_device.agent.vad import joined
 from shiritori_device.audio import RATE, Samples
 from shiritori_device.hearing.recogniser import Attempt
 from shiritori_device.language.utterance import CALLS, Expectation, Outcome, Utterance
@@ -29,6 +28,20 @@ MOST_WAITING = 6
 WORDS = (Outcome.WORD, Outcome.CONFIRM)
 
 
+@dataclass(eq=False)
+class Turn:
+    """An answer on its way to the host."""
+
+    utterance: Utterance
+    _tell_host: Callable[[], None]
+    taken: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def take(self) -> None:
+        if not self.taken.is_set():
+            self.taken.set()
+            self._tell_host()
+
+
 class Listener:
     """Time here is the sound's own, so a slow recogniser never changes where an answer ends."""
 
@@ -41,6 +54,7 @@ class Listener:
         self._changed = changed
         self._stretches = Stretches(line, self._speech_began)
         self._parts: list[Stretch] = []
+        self._turns: list[Turn] = []
         self._earlier: Attempt | None = None
 
     @property
@@ -49,25 +63,36 @@ class Listener:
 
     @property
     def busy(self) -> bool:
-        return bool(self._parts or self._stretches.waiting)
+        return bool(self._parts or self._turns or self._stretches.waiting)
 
-    async def listen(self, audio: AsyncIterable[rtc.AudioFrame]) -> None:
+    async def listen(
+        self,
+        sound: AsyncIterable[Samples],
+        began: Callable[[], None],
+        ended: Callable[[Turn | None], None],
+    ) -> None:
+        """Each `began` is followed by an `ended`, with the turn if it was one."""
         try:
-            async with running(self._answer_each()):
-                await self._stretches.follow(audio)
+            async with running(self._answer_each(began, ended)):
+                await self._stretches.follow(sound)
         finally:
+            for turn in self._turns[:]:
+                turn.take()
             self._parts.extend(self._stretches.waiting)
             self._stretches.waiting.clear()
-            self._report(None)
+            self._turn(None)
 
     def _speech_began(self) -> Listening:
         listening = self._ear.speech_began()
         self._changed()
         return listening
 
-    async def _answer_each(self) -> None:
+    async def _answer_each(
+        self, began: Callable[[], None], ended: Callable[[Turn | None], None]
+    ) -> None:
         while True:
             await self._stretches.until(lambda: self._stretches.waiting)
+            began()
             utterance: Utterance | None
             try:
                 utterance = await self._answer()
@@ -75,14 +100,29 @@ class Listener:
                 # Only its kind, since the message may quote what was said.
                 log.error("Recognition failed: %s", type(error).__name__)
                 utterance = Utterance(Outcome.AGAIN, confidence=0)
-            self._report(self._beside_prompt(utterance) if utterance else None)
+            ended(self._turn(self._beside_prompt(utterance) if utterance else None))
 
-    def _report(self, utterance: Utterance | None) -> None:
-        """The stretches that joined an answer have no utterance of their own."""
+    def _turn(self, utterance: Utterance | None) -> Turn | None:
         parts, self._parts = self._parts, []
-        for part in parts:
-            self._ear.heard(part.listening, utterance if part is parts[0] else None)
-        self._changed()
+
+        def tell_host() -> None:
+            # The stretches that joined an answer have no utterance of their own.
+            for part in parts:
+                self._ear.heard(part.listening, utterance if part is parts[0] else None)
+            self._changed()
+
+        if utterance is None:
+            tell_host()
+            return None
+
+        def taken() -> None:
+            self._turns.remove(turn)
+            self._line.jobs -= 1
+            tell_host()
+
+        self._turns.append(turn := Turn(utterance, taken))
+        self._line.jobs += 1
+        return turn
 
     async def _answer(self) -> Utterance | None:
         first = await self._next_part()
@@ -110,12 +150,12 @@ class Listener:
     async def _next_part(self) -> Stretch:
         part = self._stretches.waiting.popleft()
         self._parts.append(part)
-        await self._stretches.until(lambda: part.end)
+        await self._stretches.until(lambda: part.speech.end)
         self._changed()
         return part
 
     async def _attempt(self, expectation: Expectation) -> Attempt | None:
-        samples = joined([part.samples for part in self._parts])
+        samples = joined([part.speech.samples for part in self._parts])
         with self._line.working():
             return await self._recognise(
                 samples, expectation, self._earlier if expectation.retry else None
@@ -124,12 +164,12 @@ class Listener:
     async def _goes_on(self, attempt: Attempt) -> bool:
         """Waits out the silence, of which recognition has already used some."""
         first, last, waiting = self._parts[0], self._parts[-1], self._stretches.waiting
-        assert last.end is not None
-        if last.cut or last.end - first.start > LONGEST * RATE / 2:
+        assert last.speech.end is not None
+        if last.cut or last.speech.end - first.speech.start > LONGEST * RATE / 2:
             return False
-        limit = last.end + RATE * (UNFINISHED_AFTER if attempt.may_continue else WHOLE_AFTER)
+        limit = last.speech.end + RATE * (UNFINISHED_AFTER if attempt.may_continue else WHOLE_AFTER)
         await self._stretches.until(lambda: waiting or self._line.examined >= limit)
-        return bool(waiting) and waiting[0].start < limit
+        return bool(waiting) and waiting[0].speech.start < limit
 
     def _beside_prompt(self, utterance: Utterance) -> Utterance | None:
         """Speech over the device's own may be a remark, or have lost its first sound."""

@@ -87,13 +87,13 @@ class LiveVoice:
         await asyncio.to_thread(detector)
         async with self._path_lock:
             path = self._path(audio)
-            sitting = Sitting(ear, self._models)
+            sitting = Sitting(ear, self._models, self._reader.read)
             self._sitting = await self._opened.enter_async_context(sitting.on(path))
         return "browser" if path is self.browser else "card"
 
     async def say(self, speech: Speech, style: VoiceStyle) -> None:
         if self._sitting:
-            await self._sitting.play(self._reader.read(speech, style))
+            await self._sitting.say(speech, style)
 
     def prepare(self, sentences: Iterable[Sentence], style: VoiceStyle) -> None:
         self._models.rehearse(self._reader.read(tuple(sentences), style))
@@ -107,7 +107,7 @@ class LiveVoice:
                     line.play(chime(volume))
                     await line.played_out()
                 return
-        await sitting.play(iter([chime(volume)]))
+        await sitting.play(chime(volume))
 
     async def close(self) -> None:
         if self._sitting:

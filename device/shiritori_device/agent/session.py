@@ -1,34 +1,28 @@
 """A LiveKit AgentSession with no room and no server, whose sound comes and goes by a Line."""
 
 import asyncio
-import logging
 import time
-from collections.abc import AsyncIterable, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from livekit import rtc
-from livekit.agents import Agent, AgentSession, ModelSettings, stt
+from livekit.agents import AgentSession
 from livekit.agents.voice import io
 
-from shiritori_device.agent.listener import Listener
-from shiritori_device.agent.vad import to_frame
+from shiritori_device.agent.frames import to_frame
+from shiritori_device.agent.player import Player
 from shiritori_device.audio import RATE, from_pcm
 from shiritori_device.sound.line import Line
 
-# LiveKit gives this warning at every close of a session whose turns it doesn't end itself.
-logging.getLogger("livekit.agents").addFilter(
-    lambda record: not str(record.msg).startswith("skipping user input")
-)
-
 
 @asynccontextmanager
-async def agent_session(line: Line, listener: Listener) -> AsyncIterator[AgentSession[None]]:
+async def agent_session(line: Line, player: Player) -> AsyncIterator[None]:
     session = AgentSession[None](
-        stt=_InTheAgent(),
-        # Silero runs in the listener, since what was said decides how long a pause may be.
+        # Silero runs in the STT, since what was said decides how long a pause may be.
         vad=None,
         turn_handling={
-            "turn_detection": "manual",
+            "turn_detection": "stt",
+            "endpointing": {"min_delay": 0},
             "interruption": {
                 "enabled": False,
                 "discard_audio_if_uninterruptible": False,
@@ -36,38 +30,21 @@ async def agent_session(line: Line, listener: Listener) -> AsyncIterator[AgentSe
             },
             "preemptive_generation": {"enabled": False},
         },
+        tts_text_transforms=None,
         aec_warmup_duration=None,
         user_away_timeout=None,
+        session_close_transcript_timeout=0,
     )
     session.input.audio = _Microphone(line)
     session.output.audio = _Speaker(line)
     try:
-        await session.start(_Player(listener), record=False)
-        yield session
+        await session.start(player, record=False)
+        yield
     finally:
-        await session.aclose()
-
-
-class _Player(Agent):
-    def __init__(self, listener: Listener) -> None:
-        super().__init__(instructions="")
-        self._listener = listener
-
-    async def stt_node(
-        self, audio: AsyncIterable[rtc.AudioFrame], model_settings: ModelSettings
-    ) -> None:
-        """Utterances go straight to the host, and so stay out of LiveKit's history and logs."""
-        await self._listener.listen(audio)
-
-
-class _InTheAgent(stt.STT[None]):
-    """LiveKit runs `stt_node` only for a session that has an STT."""
-
-    def __init__(self) -> None:
-        super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=False))
-
-    async def _recognize_impl(self, *_: object, **__: object) -> stt.SpeechEvent:
-        raise NotImplementedError
+        try:
+            await player.leave()
+        finally:
+            await session.aclose()
 
 
 class _Microphone(io.AudioInput):

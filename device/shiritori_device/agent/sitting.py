@@ -1,32 +1,29 @@
 """One sitting's listening and speaking."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from typing import Self
-
-from livekit import rtc
-from livekit.agents import AgentSession
 
 from shiritori_core.live import Activity
 from shiritori_device.agent.listener import Listener
 from shiritori_device.agent.models import Models
+from shiritori_device.agent.player import Player
 from shiritori_device.agent.session import agent_session
-from shiritori_device.agent.vad import to_frame
+from shiritori_device.agent.tts import Read
 from shiritori_device.agent.webrtc import echo_suppressor
 from shiritori_device.audio import Samples
+from shiritori_device.language.speech import Speech, VoiceStyle
 from shiritori_device.sound.line import AudioPath, Line
 from shiritori_device.voice import Ear
 
 
 class Sitting:
-    _session: AgentSession[None]
-
-    def __init__(self, ear: Ear, models: Models) -> None:
+    def __init__(self, ear: Ear, models: Models, read: Read) -> None:
         self.line = Line(microphone=True, suppress=echo_suppressor())
         self._ear = ear
-        self._models = models
         self._listener = Listener(self.line, ear, models.recognise, self._show_soon)
+        self._player = Player(self.line, self._listener, models, read)
         self._speaking = 0
         self._shown: Activity = "idle"
         self._open = False
@@ -34,10 +31,7 @@ class Sitting:
     @asynccontextmanager
     async def on(self, path: AudioPath) -> AsyncIterator[Self]:
         try:
-            async with (
-                agent_session(self.line, self._listener) as self._session,
-                path.connected(self.line),
-            ):
+            async with agent_session(self.line, self._player), path.connected(self.line):
                 self._open = True
                 self._show()
                 yield self
@@ -45,22 +39,20 @@ class Sitting:
             self._open = False
             self._show()
 
-    async def play(self, pieces: Iterator[Samples]) -> None:
-        handle = self._session.say("", audio=self._frames(pieces), add_to_chat_ctx=False)
+    async def say(self, speech: Speech, style: VoiceStyle) -> None:
+        await self._sound(self._player.say(speech, style))
+
+    async def play(self, samples: Samples) -> None:
+        await self._sound(self._player.play(samples))
+
+    async def _sound(self, sounding: Awaitable[None]) -> None:
         self._speaking += 1
         self._show()
         try:
-            await handle.wait_for_playout()
+            await sounding
         finally:
-            handle.interrupt(force=True)
             self._speaking -= 1
             self._show_soon()
-
-    async def _frames(self, pieces: Iterator[Samples]) -> AsyncIterator[rtc.AudioFrame]:
-        with self.line.working():
-            while (piece := await self._models.synthesised(pieces)) is not None:
-                if len(piece):
-                    yield to_frame(piece)
 
     def _show_soon(self) -> None:
         asyncio.get_running_loop().call_soon(self._show)

@@ -1,61 +1,92 @@
 """Finds speech in sound, in the same way for the microphone and for a recording."""
 
-import asyncio
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
-from livekit import rtc
-from livekit.agents.vad import VAD, VADEvent, VADEventType, VADStream
-from livekit.plugins import silero
+from livekit.plugins.silero import onnx_model
 
-from shiritori_device.audio import RATE, WINDOW, Samples, from_pcm, silence, to_pcm
+from shiritori_device.audio import RATE, WINDOW, Samples, silence
 
 # Silero's usual 0.5 misses quiet one-mora words. The recogniser rejects the clatter that this
 # lets in, whereas a missed answer is lost for good.
 OPENS_AT = 0.25
 CLOSES_AT = 0.15
+SMOOTHING = 0.35  # as in LiveKit's own Silero stream
 LEAD_IN = 0.3  # keeps a soft first sound, such as す or ふ
 # Recognition starts after this much silence. Whether the answer is over is decided later.
 PAUSE = 0.19
-LONGEST = 8.0  # an answer in a polite sentence fits; a television doesn't
 
 
 @cache
-def detector() -> VAD:
+def detector() -> Any:
     """Blocks while the model loads."""
-    return silero.VAD.load(
-        min_speech_duration=WINDOW / RATE,
-        min_silence_duration=PAUSE,
-        prefix_padding_duration=LEAD_IN,
-        max_buffered_speech=LONGEST + 1,
-        activation_threshold=OPENS_AT,
-        deactivation_threshold=CLOSES_AT,
-    )
+    return onnx_model.new_inference_session(force_cpu=True)
 
 
-def open_stream() -> VADStream:
-    stream = detector().stream()
-    # The plugin gives each window to a thread, and on a busy board the two switches take longer
-    # than the window lasts. Judging it takes a fraction of a millisecond.
-    stream._loop = _Inline()  # type: ignore[attr-defined]
-    return stream
+class Silero:
+    """The probability of speech in one window after another.
+
+    It runs on the caller's thread. The plugin's own stream gives each window to another, and on
+    a busy board the two switches take longer than the window lasts.
+    """
+
+    def __init__(self) -> None:
+        self._model = onnx_model.OnnxModel(onnx_session=detector(), sample_rate=RATE)
+        self._probability = 0.0
+
+    def __call__(self, window: Samples) -> float:
+        self._probability = SMOOTHING * self._probability + (1 - SMOOTHING) * self._model(window)
+        return self._probability
 
 
-class _Inline:
-    async def run_in_executor(
-        self, _: None, judge: Callable[[Samples], float], window: Samples
-    ) -> float:
-        return judge(window)
+@dataclass(eq=False)
+class Speech:
+    """Speech with no pause in it. Positions count samples."""
+
+    start: int
+    windows: list[Samples]  # with the lead-in before it and the pause after it
+    end: int | None = None
+
+    @property
+    def samples(self) -> Samples:
+        return np.concatenate(self.windows)
 
 
-def to_frame(samples: Samples) -> rtc.AudioFrame:
-    return rtc.AudioFrame(to_pcm(samples), RATE, 1, len(samples))
+class Cutter:
+    def __init__(self) -> None:
+        self.position = 0
+        self.open: Speech | None = None
+        self._before: deque[Samples] = deque(maxlen=int(LEAD_IN * RATE / WINDOW) + 1)
+        self._quiet = 0
 
+    def take(self, window: Samples, *, opens: bool, holds: bool) -> Speech | None:
+        """Returns the speech that this window began or ended."""
+        self.position += len(window)
+        speech = self.open
+        if speech is None and opens:
+            lead_in = np.concatenate([silence(0), *self._before])[-round(LEAD_IN * RATE) :]
+            self.open = Speech(self.position, [lead_in, window])
+            self._before.clear()
+            self._quiet = 0
+            return self.open
+        self._before.append(window)
+        if speech is None:
+            return None
+        speech.windows.append(window)
+        if holds:
+            self._before.clear()
+        self._quiet = 0 if holds else self._quiet + len(window)
+        return self.cut() if self._quiet >= PAUSE * RATE else None
 
-def samples_of(event: VADEvent) -> Samples:
-    return from_pcm(event.frames[0].data)
+    def cut(self) -> Speech:
+        speech, self.open = self.open, None
+        assert speech is not None
+        speech.end = self.position - self._quiet
+        return speech
 
 
 def joined(stretches: Sequence[Samples]) -> Samples:
@@ -66,18 +97,11 @@ def joined(stretches: Sequence[Samples]) -> Samples:
 
 def speech_in(samples: Samples) -> Samples | None:
     """The speech in a recording, padded as it would be from the microphone. Blocks."""
-    # A thread of its own, since the caller's may already run an event loop.
-    with ThreadPoolExecutor(1) as thread:
-        stretches = thread.submit(asyncio.run, _stretches(samples)).result()
-    return joined(stretches) if stretches else None
-
-
-async def _stretches(samples: Samples) -> list[Samples]:
     padded = np.concatenate([silence(LEAD_IN), samples, silence(PAUSE + 0.5)])
-    stream = open_stream()
-    for start in range(0, len(padded), WINDOW):
-        stream.push_frame(to_frame(padded[start : start + WINDOW]))
-    stream.end_input()
-    ends = [event async for event in stream if event.type is VADEventType.END_OF_SPEECH]
-    await stream.aclose()
-    return [samples_of(event) for event in ends]
+    silero, cutter, found = Silero(), Cutter(), []
+    for window in padded[: len(padded) // WINDOW * WINDOW].reshape(-1, WINDOW):
+        chance = silero(window)
+        speech = cutter.take(window, opens=chance >= OPENS_AT, holds=chance > CLOSES_AT)
+        if speech and speech.end is None:
+            found.append(speech)
+    return joined([speech.samples for speech in found]) if found else None

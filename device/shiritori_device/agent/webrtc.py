@@ -2,7 +2,7 @@
 
 from livekit import rtc
 
-from shiritori_device.agent.vad import to_frame
+from shiritori_device.agent.frames import to_frame
 from shiritori_device.audio import Samples, from_pcm
 from shiritori_device.sound.canceller import Suppress
 

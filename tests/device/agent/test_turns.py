@@ -1,47 +1,48 @@
-"""Turn-taking, as sound through the LiveKit session, the recogniser and the table."""
+"""Turn-taking, as sound through the LiveKit session and the table, with a scripted recogniser."""
 
+import logging
 import threading
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from shiritori_core.errors import Refusal
 from shiritori_core.live import Action
-from shiritori_device.agent.vad import LONGEST, speech_in
+from shiritori_device.agent.player import Player
+from shiritori_device.agent.stretches import LONGEST
+from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE
 from shiritori_device.dialogue import asking
 from shiritori_device.hearing.recogniser import Recogniser
-from shiritori_device.sound.canceller import Canceller
-from shiritori_device.speaking import reader
-from support.spoken import echo, said, scene, shared_recogniser
+from shiritori_device.language.utterance import Intent
+from support.scripted import Script, meaning, said, talk, word
+from support.spoken import scene
 
-pytestmark = pytest.mark.slow
-
-
-def through(hear):
-    """A recogniser that calls `hear(real_hear, samples, ...)`."""
-
-    def load(settings):
-        real = shared_recogniser(settings)
-        return SimpleNamespace(hear=lambda *heard: hear(real.hear, *heard))
-
-    return load
+HELP = {"助けてください": meaning(Intent.HELP)}
 
 
-async def test_a_spoken_word_is_answered_and_recorded(settings, db):
-    lengths = []
+async def test_a_word_is_the_agents_turn_and_is_recorded_but_never_logged(
+    settings, db, caplog, monkeypatch
+):
+    script, turns, take = Script("さくら"), [], Player.on_user_turn_completed
 
-    def measuring(hear, samples, *rest):
-        lengths.append(len(samples))
-        return hear(samples, *rest)
+    def noted(player, context, new_message):
+        turns.append(new_message.text_content)
+        return take(player, context, new_message)
 
-    async with scene(settings, "かさ", recogniser=through(measuring)) as game:
-        await game.answer("さくら")
+    monkeypatch.setattr(Player, "on_user_turn_completed", noted)
+    with caplog.at_level(1):
+        async with scene(settings, "かさ", script) as game:
+            await game.answer("さくら")
+    assert turns == ["word"]
     assert game.moves == ["さくら"] and game.replies[-1].word.startswith("ら")
-    turns = db["turns"].rows_where("speaker = 'resident' and accepted")
-    assert [(turn["reading"], turn["via"]) for turn in turns] == [("さくら", "voice")]
-    assert lengths == [pytest.approx(len(speech_in(said("さくら"))), abs=0.15 * RATE)]
+    rows = db["turns"].rows_where("speaker = 'resident' and accepted")
+    assert [(row["reading"], row["via"]) for row in rows] == [("さくら", "voice")]
+    seconds = len(speech_in(said("さくら"))) / RATE
+    assert script.heard == [("さくら", pytest.approx(seconds, abs=0.15))]
+    assert any(record.name == "livekit.agents" for record in caplog.records)
+    for record in caplog.records:
+        assert record.levelno < logging.WARNING and "さくら" not in str(vars(record))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,9 @@ async def test_a_spoken_word_is_answered_and_recorded(settings, db):
     [("えーと", 3, "さくら", "さくら"), ("さく", 1, "らんぼ", "さくらんぼ")],
 )
 async def test_a_pause_inside_an_answer_does_not_end_it(settings, first, pause, second, move):
-    async with scene(settings, "かさ") as game:
+    lines = {"えーと": meaning(Intent.THINKING), "さく らんぼ": word("さくらんぼ")}
+    script = Script("さく", lines=lines) if first == "さく" else Script("さくら", lines=lines)
+    async with scene(settings, "かさ", script) as game:
         await game.room.speak(said(first))
         await game.room.wait(pause)
         assert not game.replies
@@ -57,39 +60,44 @@ async def test_a_pause_inside_an_answer_does_not_end_it(settings, first, pause, 
     assert game.moves == [move]
 
 
-@pytest.mark.parametrize("room_echo", [None, echo(reverberation=0.3)], ids=["dry", "echoing"])
-async def test_an_answer_may_begin_before_the_prompt_ends(settings, room_echo):
-    async with scene(settings, "いす", room_echo=room_echo, settle=False) as game:
+async def test_an_answer_may_begin_before_the_prompt_ends(settings):
+    async with scene(settings, "いす", Script("すいか"), settle=False) as game:
         await game.until_the_prompt_has(0.3)
         await game.answer("すいか")
-    asked_again = room_echo and not game.moves and len(game.replies) == 1
-    assert game.moves == ["すいか"] or asked_again
+    assert game.moves == ["すいか"]
 
 
 async def test_a_word_that_lost_its_first_sound_to_the_prompt_is_asked_for_again(settings):
-    async with scene(settings, "いす", settle=False) as game:
+    async with scene(settings, "いす", Script("ねこ"), settle=False) as game:
         await game.until_the_prompt_has(0.1)
         await game.answer("ねこ")
     assert not game.moves and [reply.next for reply in game.replies] == ["す"]
 
 
-async def test_a_call_for_help_is_heard_over_the_prompt_and_its_echo(settings):
-    async with scene(settings, "かさ", room_echo=echo(reverberation=0.3), settle=False) as game:
-        await game.until_the_prompt_has(5)
+async def test_a_call_cuts_the_prompt_short(settings):
+    async with scene(settings, "かさ", Script(lines=HELP), settle=False) as game:
+        await game.until_the_prompt_has(3)
         prompt = game.speeches[-1]
         await game.answer("助けてください")
         assert [alert.reason for alert in game.table.status().alerts] == ["help"]
     assert not prompt[2]
 
 
+async def test_livekit_alone_would_drop_a_call_made_over_the_prompt(settings, monkeypatch, caplog):
+    """The reason why such a turn goes round `on_user_turn_completed`."""
+    monkeypatch.setattr(Player, "_is_speaking", False)
+    monkeypatch.setattr("shiritori_device.agent.player.TURN_LOST_AFTER", 0.3)
+    async with scene(settings, "かさ", Script(lines=HELP), settle=False) as game:
+        await game.until_the_prompt_has(3)
+        await game.answer("助けてください")
+        assert game.table.status().alerts
+    assert "cannot be interrupted" in caplog.text and "LiveKit lost a turn" in caplog.text
+
+
 async def test_a_remark_while_the_device_thinks_is_not_the_next_move(settings):
-    done_talking = threading.Event()
-
-    def slowly(hear, *heard):
-        done_talking.wait(60)
-        return hear(*heard)
-
-    async with scene(settings, "かさ", recogniser=through(slowly)) as game:
+    script, done_talking = Script("さくら", "りんご"), threading.Event()
+    script.before_hearing = lambda: done_talking.wait(60)
+    async with scene(settings, "かさ", script) as game:
         game.room.waits_for_the_device = False
         await game.room.speak(said("さくら"))
         await game.room.wait(2.5)
@@ -97,14 +105,14 @@ async def test_a_remark_while_the_device_thinks_is_not_the_next_move(settings):
         game.room.waits_for_the_device = True
         done_talking.set()
         await game.settle()
-        await game.agree_if_asked()
-    assert game.moves == ["さくら"] and game.replies[-1].word
+    assert game.moves == ["さくら"] and len(game.replies) == 1 and game.replies[0].word
 
 
 @pytest.mark.parametrize("sound", ["clatter", "そうねえ", "さくら"])
 async def test_a_sound_as_the_reply_starts_does_not_stop_it(settings, sound):
     clatter = np.random.default_rng(0).normal(0, 0.2, RATE // 3).astype(np.float32)
-    async with scene(settings, "かさ") as game:
+    script = Script("さくら", lines={"そうねえ": talk("そうねえ")})
+    async with scene(settings, "かさ", script) as game:
         await game.table.type_line("さくら")
         await game.until_it_speaks()
         await game.room.speak(clatter if sound == "clatter" else said(sound))
@@ -112,36 +120,14 @@ async def test_a_sound_as_the_reply_starts_does_not_stop_it(settings, sound):
     assert len(game.replies) == 1 and game.speeches[-1][2]
 
 
-@pytest.mark.parametrize("cancelled", [True, False], ids=["cancelled", "canceller fails"])
-async def test_the_device_never_answers_itself(settings, monkeypatch, cancelled):
-    if not cancelled:
-        monkeypatch.setattr(Canceller, "cleaned", lambda _, block: block)
-    room_echo = echo(0.12 if cancelled else 0.6, reverberation=0.3)
-    async with scene(settings, "かさ", room_echo=room_echo) as game:
-        await game.settle()
-        for kind in ("hint", "call"):
-            game.table.act(Action(kind=kind))
-            await game.settle()
-            await game.settle()
-        assert len(game.table.status().alerts) == 1
-    assert len(game.replies) == 2 and game.replies[1].say == "職員さんを呼んでいます。"
-
-
 async def test_under_a_television_listening_is_cut_and_the_device_speaks_again(
     settings, monkeypatch
 ):
-    talk = said("続いてのニュースです今日は各地で気温が上がり多くの人が公園を訪れました")
-    television = np.resize(talk + np.roll(talk, len(talk) // 2), 300 * RATE)
-    lengths, attempts = [], []
-
-    def remembering(hear, samples, *rest):
-        lengths.append(len(samples))
-        if len(attempts) < 2:  # it is the same programme all through
-            attempts.append(hear(samples, *rest))
-        return attempts[-1]
-
-    monkeypatch.setattr(asking, "wait_seconds", lambda draft: 3600 if not lengths else 0.1)
-    async with scene(settings, "かさ", recogniser=through(remembering), timed=True) as game:
+    news = said("続いてのニュースです今日は各地で気温が上がり多くの人が公園を訪れました")
+    television = np.resize(news + np.roll(news, len(news) // 2), 300 * RATE)
+    script = Script()
+    monkeypatch.setattr(asking, "wait_seconds", lambda draft: 3600 if not script.heard else 0.1)
+    async with scene(settings, "かさ", script, timed=True) as game:
         await game.room.speak(television[: 20 * RATE])
         assert not game.replies
         await game.table.type_line("もう一度")
@@ -150,29 +136,25 @@ async def test_under_a_television_listening_is_cut_and_the_device_speaks_again(
             if len(game.replies) > 2:
                 break
     assert len(game.replies) > 2 and not game.moves
-    assert max(lengths) < (LONGEST + 0.5) * RATE
+    assert max(seconds for _, seconds in script.heard) < LONGEST + 0.5
 
 
 async def test_a_failure_in_recognition_costs_one_turn(settings, caplog):
-    failures = [KeyError("さくら")]
-
-    def failing_once(hear, *heard):
-        if failures:
-            raise failures.pop()
-        return hear(*heard)
-
-    async with scene(settings, "かさ", recogniser=through(failing_once)) as game:
+    script = Script("さくら")
+    async with scene(settings, "かさ", script) as game:
+        script.before_hearing = lambda: {}["さくら"]
         await game.answer("さくら")
         assert not game.moves and len(game.replies) == 1
+        script.before_hearing = lambda: None
         await game.answer("さくら")
     assert game.moves == ["さくら"]
     assert "KeyError" in caplog.text and "さくら" not in caplog.text
 
 
-async def test_a_failure_in_speech_costs_one_reply(settings, monkeypatch):
-    async with scene(settings, "かさ") as game:
+async def test_a_failure_in_speech_costs_one_reply(settings, monkeypatch, caplog):
+    async with scene(settings, "かさ", Script("さくら")) as game:
         with monkeypatch.context() as broken:
-            broken.setattr(reader, "clauses", lambda sentence: 1 / 0)
+            broken.setattr("support.scripted.caption", lambda speech: {}[speech])
             await game.table.type_line("もう一度")
             await game.settle(0)
         sound = []
@@ -182,11 +164,12 @@ async def test_a_failure_in_speech_costs_one_reply(settings, monkeypatch):
         assert np.abs(sound).max() > 0.1
         await game.answer("さくら")
     assert game.moves == ["さくら"]
+    assert "KeyError" in caplog.text and "かさ" not in caplog.text
 
 
 async def test_without_the_models_it_says_what_is_missing_and_plays_by_touch(settings, tmp_path):
     bare = settings.model_copy(update={"models": tmp_path / "no models"})
-    async with scene(bare, "かさ", recogniser=Recogniser) as game:
+    async with scene(bare, "かさ", Recogniser) as game:
         with pytest.raises(Refusal, match="whisper-base"):
             await game.voice.ready()
         assert game.table.status().troubles == ["models"]

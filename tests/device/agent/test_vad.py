@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from shiritori_device.agent.vad import LEAD_IN, WINDOW, speech_in
-from shiritori_device.audio import RATE, silence
+from shiritori_device.agent.vad import LEAD_IN, speech_in
+from shiritori_device.audio import RATE, WINDOW, silence
 from shiritori_device.speaking.synthesiser import synthesise
 
 pytestmark = pytest.mark.slow

@@ -1,5 +1,4 @@
 import asyncio
-import time
 
 import numpy as np
 import pytest
@@ -7,37 +6,20 @@ import pytest
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import RATE, from_pcm, silence, to_pcm
 from shiritori_device.language.speech import VoiceStyle
-from shiritori_device.language.utterance import Expectation
 from shiritori_device.sound.browser import BURST, LARGEST_FEED, BrowserLink
 from shiritori_device.sound.line import Line
 from shiritori_device.speaking.reader import chime
-from shiritori_device.voice import Listening
-from support.spoken import READER, said, shared_recogniser
+from support.scripted import Ear, Script, said
+from support.spoken import READER
 
 pytestmark = pytest.mark.slow
 
 HELLO = (("こんにちは。",),)
 
 
-class Ear:
-    def __init__(self):
-        self.open = 0
-        self.utterances = asyncio.Queue()
-        self.shown = []
-        self.show = self.shown.append
-
-    def speech_began(self):
-        self.open += 1
-        return Listening(0, Expectation(starts=("さ",)), time.monotonic())
-
-    def heard(self, listening, utterance):
-        self.open -= 1
-        self.utterances.put_nowait(utterance)
-
-
 def voice_for(settings):
     cardless = settings.model_copy(update={"microphone": "no such card"})
-    return LiveVoice(cardless, recogniser=shared_recogniser, reader=READER)
+    return LiveVoice(cardless, recogniser=Script("さくら"), reader=READER)
 
 
 def sound_in(chunks):

@@ -11,7 +11,8 @@ from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import RATE, silence
 from shiritori_device.sound.card import find_microphone, microphone_level, play_test_sound
 from shiritori_device.table import Table
-from support.spoken import READER, opening_with, said, shared_recogniser
+from support.scripted import Script, said
+from support.spoken import READER, opening_with, shared_recogniser
 from support.virtual_card import virtual_card
 
 pytestmark = pytest.mark.slow
@@ -72,7 +73,7 @@ async def test_a_named_microphone_that_is_missing_is_a_trouble(settings):
     settings = settings.model_copy(update={"microphone": "Jabra"})
     with pytest.raises(Refusal, match="Jabra"):
         find_microphone(settings)
-    async with LiveVoice(settings, recogniser=shared_recogniser) as voice:
+    async with LiveVoice(settings, recogniser=Script()) as voice:
         assert voice.troubles() == ["microphone"]
 
 
@@ -83,5 +84,5 @@ async def test_no_portaudio_is_no_crash(settings, monkeypatch, tmp_path):
     with pytest.raises(Refusal, match="libportaudio2"):
         microphone_level(settings)
     unnamed = settings.model_copy(update={"microphone": None})
-    async with LiveVoice(unnamed, recogniser=shared_recogniser) as voice:
+    async with LiveVoice(unnamed, recogniser=Script()) as voice:
         assert not voice.has_sound_card() and not voice.troubles()
