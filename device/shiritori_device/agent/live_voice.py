@@ -19,7 +19,7 @@ from shiritori_device.sound.card_link import CardLink
 from shiritori_device.sound.line import AudioPath, Line
 from shiritori_device.speaking.reader import Reader, chime
 from shiritori_device.tasks import running
-from shiritori_device.voice import Ear
+from shiritori_device.voice import Clock, Ear
 
 
 def _live_recogniser(settings: Settings) -> Recogniser:
@@ -35,9 +35,11 @@ class LiveVoice:
         settings: Settings,
         *,
         room: AudioPath | None = None,
+        clock: Clock | None = None,
         recogniser: Callable[[Settings], Recogniser] = _live_recogniser,
         reader: Reader | None = None,
     ) -> None:
+        self.clock = clock or Clock()
         self.browser = BrowserLink()
         self._card = CardLink(settings)
         self._room = room

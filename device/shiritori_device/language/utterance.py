@@ -211,3 +211,5 @@ class Expectation:
     choices: tuple[str, ...] = ()
     # This follows an answer that was unclear or refused, so the two may be pooled.
     retry: bool = False
+    # Several words may come one after another, and each is an answer of its own.
+    run: bool = False

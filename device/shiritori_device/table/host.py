@@ -75,7 +75,9 @@ class Host:
         self._around = surroundings
         self._events: asyncio.Queue[Event | None] = asyncio.Queue()
         self._call_waiting = asyncio.Event()
-        self._epoch = time.monotonic() - state.clock
+        self._clock = surroundings.voice.clock
+        self._handling = False
+        self._epoch = self._clock.now() - state.clock
         self._speaking: asyncio.Task[None] | None = None
         self._spoke_until: float | None = None
         self._waiting: asyncio.Task[None] | None = None
@@ -83,18 +85,22 @@ class Host:
         self._hearing: dict[int, asyncio.Event] = {}
 
     def post(self, cue: Cue | None = None, **details: Any) -> Event:
-        event = Event(time.monotonic() - self._epoch, cue, **details)
+        event = Event(self._clock.now() - self._epoch, cue, **details)
         if is_call(event):
             self._call_waiting.set()
         self._events.put_nowait(event)
         return event
+
+    @property
+    def busy(self) -> bool:
+        return self._handling or not self._events.empty()
 
     async def settled(self) -> None:
         await self._events.join()
 
     async def open(self) -> None:
         self.audio = await self._around.voice.open(self, self.state.audio)
-        self._epoch = time.monotonic() - self.state.clock
+        self._epoch = self._clock.now() - self.state.clock
 
     async def run(self) -> None:
         """Until the goodbye has been spoken."""
@@ -102,7 +108,9 @@ class Host:
             while not self._is_over():
                 event = await self._events.get()
                 if event is not None and not self._is_superseded(event):
+                    self._handling = True
                     await self._handle(event)
+                    self._handling = False
                 self._events.task_done()
         finally:
             for task in (self._waiting, self._speaking):
@@ -116,13 +124,13 @@ class Host:
 
     def speech_began(self) -> Listening:
         expectation = view.expectation(self.state, self.world)
-        listening = Listening(self.state.prompt, expectation, time.monotonic())
+        listening = Listening(self.state.prompt, expectation, self._clock.now())
         self._hearing[id(listening)] = asyncio.Event()
         return listening
 
     def heard(self, listening: Listening, utterance: Utterance | None) -> None:
         if utterance is not None:
-            delay = listening.began - (self._spoke_until or time.monotonic())
+            delay = listening.began - (self._spoke_until or self._clock.now())
             self.post(prompt=listening.prompt, utterance=utterance, delay=delay)
         if held := self._hearing.pop(id(listening), None):
             held.set()
@@ -205,13 +213,13 @@ class Host:
             voice.prepare(view.likely_sentences(self.world), say.style)
         except Exception as error:
             log_fault("Speech failed", error)
-        self._spoke_until = time.monotonic()
+        self._spoke_until = self._clock.now()
 
     async def _wait(self, seconds: float) -> None:
         prompt = self.state.prompt
         if self._speaking:
             await asyncio.wait([self._speaking])
-        await asyncio.sleep(seconds)
+        await self._clock.sleep(seconds)
         # Only speech that has already begun counts, or a television would hold it for ever.
         try:
             async with asyncio.timeout(LONGEST_HOLD):

@@ -190,6 +190,10 @@ class Table:
     def is_playing(self) -> bool:
         return bool(self._host and self._sitting and not self._sitting.done())
 
+    def is_busy(self) -> bool:
+        """Whether an event has yet to be dealt with."""
+        return bool(self._host and self.is_playing() and self._host.busy)
+
     def _answer_alerts_of(self, host: Host) -> None:
         for alert in self._alerts.open:
             if alert.session_id == host.session_id:
