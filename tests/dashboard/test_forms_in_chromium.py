@@ -6,8 +6,17 @@ from playwright.sync_api import expect
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.residents import list_residents
 from shiritori_core.records.themes import create_theme, own_themes
-from shiritori_dashboard.sessions.history import get_session
-from support.dashboard import ADMIN, CARER, PASSWORD, add_staff, eventually, sign_in
+from shiritori_dashboard.sessions.history import annotate_session, get_session
+from support.dashboard import (
+    ADMIN,
+    CARER,
+    PASSWORD,
+    PHONE,
+    add_staff,
+    assert_accessible,
+    eventually,
+    sign_in,
+)
 from support.played import add_resident, add_session, said
 
 pytestmark = pytest.mark.slow
@@ -99,3 +108,28 @@ def test_a_double_tap_adds_one_resident(page, db):
     page.get_by_role("button", name="保存する").dblclick()
     page.get_by_text("保存しました").wait_for()
     assert len(list_residents(db)) == 1
+
+
+def test_a_refusal_offers_deletion_with_each_mention_to_keep_or_strike(page, db):
+    ume, taro = add_resident(db, "秋田 ウメ"), add_resident(db, "山田 太郎")
+    add_session(db, [ume], [said()])
+    his = add_session(db, [taro], [said()])
+    annotate_session(db, his, None, "秋田県の話。秋田さんと笑う。ウメと散歩")
+    page.set_viewport_size(PHONE)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"/residents/{ume.id}/edit")
+    page.select_option("#consent", "refused")
+    page.get_by_role("button", name="保存する").click()
+    page.get_by_role("link", name="これまでの記録を削除する").click()
+    ticks = page.locator("[name=strike]")
+    expect(ticks).to_have_count(3)
+    assert [tick.is_checked() for tick in ticks.all()] == [False, True, False]
+    assert_accessible(page)
+    ticks.last.check()
+    page.check("#understood")
+    page.get_by_role("button", name="これまでの記録を削除する").click()
+    page.get_by_text("削除しました").wait_for()
+    assert [row["note"] for row in db["sessions"].rows] == [
+        "秋田県の話。（削除）さんと笑う。（削除）と散歩"
+    ]
+    assert len(list_residents(db)) == 2

@@ -207,3 +207,32 @@ def test_the_overview(db):
     assert found.worth_a_look == [standing(db, slower)]
     assert found.worth_a_look[0].flags == [("answer_seconds", 10, 5, 9)]
     assert list(days_by_week(db, slower.id, today).values())[-6:] == [0, 2, 7, 7, 7, 7]
+
+
+def test_a_word_that_the_table_missed_counts_once_staff_give_it(db):
+    turns = [device(), unheard(), said("いす", hint_level=2), device(), unheard(), said("くり")]
+    session = add_session(db, [None], turns)
+    correct_turn(db, turn_id(db, session, 2), "reading", reading="ごま")
+    correct_turn(db, turn_id(db, session, 5), "reading", reading="くり")  # said twice, one word
+    counted = session_visits(db, session)[0].tally
+    assert (counted.words, counted.turns, counted.unaided, counted.helped) == (3, 2, 2, 0)
+
+
+def test_correcting_a_hinted_word_keeps_its_hint(db):
+    session = add_session(db, [None], [said("ごま"), said("いす", hint_level=2)])
+    correct_turn(db, turn_id(db, session, 2), "reading", reading="いか")
+    counted = session_visits(db, session)[0].tally
+    assert (counted.words, counted.unaided, counted.helped) == (2, 1, 1)
+
+
+def test_a_game_in_another_mode_takes_away_no_warning_and_no_chart(db, client):
+    hana = add_resident(db)
+    for seconds in [6, 4] * 10 + [9] * 10:
+        add_session(db, [hana], [said(answer_seconds=seconds)] * 3)
+    before = standing(db, hana).flags
+    add_session(db, [hana], THREE_GOOD, mode="classic")
+    assert standing(db, hana).flags == before != []
+    page = client.get(f"/residents/{hana.id}").text
+    assert "様子を見ておきたい変化" in page and "30回分" in page
+    assert "ひとりで「勝負あり」" in client.get(f"/residents/{hana.id}?mode=classic").text
+    assert "見つかっていません" not in client.get("/").text

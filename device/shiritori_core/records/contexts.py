@@ -55,6 +55,15 @@ def save_context(db: Database, session_id: str, state: str | None, *, version: i
     return version + 1
 
 
+def forget_context(db: Database, session_id: str, *, interrupted: bool) -> None:
+    """The session can't be resumed any more, though its writer may go on."""
+    with writing(db):
+        db.execute("update contexts set state = null where session_id = ?", [session_id])
+        if interrupted:
+            query = "update sessions set ending = 'interrupted' where id = ? and ending is null"
+            db.execute(query, [session_id])
+
+
 def unfinished(db: Database, origin: Origin, resident_id: str | None = None) -> Context | None:
     """The latest session of that origin, and of that resident if given, unless it has ended."""
     row = db.execute(

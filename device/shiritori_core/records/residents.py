@@ -67,6 +67,10 @@ def list_residents(db: Database, *, archived: bool = False) -> list[Resident]:
     return [_from_row(row) for row in db.query(query, [archived])]
 
 
+def refused_ids(db: Database) -> set[str]:
+    return {key for (key,) in db.execute("select id from residents where consent = 'refused'")}
+
+
 def remember_level(db: Database, resident_id: str, level: float) -> None:
     with writing(db):
         db.execute("update residents set level = ? where id = ?", [level, resident_id])

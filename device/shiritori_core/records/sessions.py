@@ -1,6 +1,6 @@
 """Sessions and their turns, as they are written during play."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Literal
@@ -54,7 +54,7 @@ def start_session(
     db: Database,
     *,
     session_id: str,
-    resident_ids: Sequence[str | None],
+    resident_ids: Sequence[str | None] | Mapping[int, str | None],
     kind: Kind,
     mode: Mode,
     rules: HouseRules,
@@ -62,7 +62,11 @@ def start_session(
     origin: Origin = "table",
     demo: bool = False,
 ) -> None:
-    """`started` is in the home's time zone, which decides the day. A guest's ID is None."""
+    """`started` is in the home's time zone, which decides the day. A guest's ID is None.
+
+    Given by position, the IDs may leave out a seat that isn't recorded.
+    """
+    seated = resident_ids.items() if isinstance(resident_ids, Mapping) else enumerate(resident_ids)
     with writing(db):
         seq = db.execute("select coalesce(max(seq), 0) + 1 from sessions").fetchone()[0]
         db.table("sessions").insert(
@@ -81,8 +85,20 @@ def start_session(
         )
         db.table("participants").insert_all(
             {"session_id": session_id, "position": position, "resident_id": resident_id}
-            for position, resident_id in enumerate(resident_ids)
+            for position, resident_id in seated
         )
+
+
+def seats(db: Database, session_id: str) -> list[tuple[int, str | None]]:
+    query = "select position, resident_id from participants where session_id = ?"
+    return db.execute(query, [session_id]).fetchall()
+
+
+def delete_turn(db: Database, session_id: str, seq: int) -> None:
+    """For a word that proves to be that of someone who refused to be recorded."""
+    with writing(db):
+        db.execute("delete from turns where session_id = ? and seq = ?", [session_id, seq])
+        db.execute("delete from tallies where session_id = ?", [session_id])
 
 
 def add_turns(db: Database, session_id: str, turns: Sequence[Turn]) -> None:

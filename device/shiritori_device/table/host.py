@@ -70,7 +70,7 @@ class Host:
         self.caption = ""
         self.activity: Activity = "idle"
         self.audio: Literal["card", "browser"] = "card"
-        self._recorder = recorder
+        self.recorder = recorder
         self._consultant = consultant
         self._around = surroundings
         self._events: asyncio.Queue[Event | None] = asyncio.Queue()
@@ -120,7 +120,7 @@ class Host:
 
     async def abandon(self) -> None:
         """Ends a session that was never resumed, without a word."""
-        await self._recorder.commit(replace(self.state, ending="interrupted"), [])
+        await self.recorder.commit(replace(self.state, ending="interrupted"), [])
 
     def speech_began(self) -> Listening:
         expectation = view.expectation(self.state, self.world)
@@ -163,7 +163,7 @@ class Host:
         for effect in effects:
             if isinstance(effect, RaiseAlert):
                 self._around.alerts.raise_(effect.reason, self.session_id, effect.resident_id)
-        await self._recorder.commit(state, effects)
+        await self.recorder.commit(state, effects)
         self.state = state
         self._perform(effects)
         self._around.on_change()

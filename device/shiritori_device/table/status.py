@@ -36,7 +36,7 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         names=[player.name for player in state.players],
         resident_ids=[player.resident_id for player in state.players],
         whose_turn=state.position if state.kind == "turns" else None,
-        recorded=all(player.recorded for player in state.players),
+        recorded=host.recorder.records_everyone(state),
         theme_name=state.theme_name,
         audio=host.audio,
         volume=state.player.style.volume,

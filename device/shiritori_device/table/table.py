@@ -271,6 +271,8 @@ class Table:
             await asyncio.sleep(UPKEEP_EVERY)
             try:
                 await self.store.write()
+                if host := self._host:
+                    await host.recorder.notice_refusals(host.state)
                 if self._origin == "table":
                     await self._alerts.refresh()
                     self._note_answered()

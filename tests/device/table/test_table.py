@@ -164,6 +164,52 @@ async def test_in_a_group_only_the_refusers_turns_are_left_out(settings, db, voi
     assert dump.count(other.id) == dump.count("山﨑") == 1
 
 
+@pytest.mark.parametrize("kind", ["turns", "together"])
+async def test_a_refuser_has_no_seat_and_no_word_that_may_be_theirs_is_kept(
+    settings, db, voice, hana, kind
+):
+    other = save_resident(db, Resident(name="山﨑 茂", consent="refused"))
+    async with Table(settings, voice) as table:
+        await begin(table, other.id, hana.id, kind=kind)
+        for _ in range(2):
+            await answer(table)
+    assert [(row["position"], row["resident_id"]) for row in db["participants"].rows] == [
+        (1, hana.id)
+    ]
+    kept = [row["position"] for row in db["turns"].rows_where("speaker = 'resident'")]
+    assert kept == ([1] if kind == "turns" else [])
+
+
+async def test_a_credited_word_is_kept_by_the_consent_of_who_said_it(settings, db, voice, hana):
+    other = save_resident(db, Resident(name="山﨑 茂", consent="refused"))
+    for first, second, kept in ((hana, other, 0), (other, hana, 1)):
+        async with Table(settings, voice, "command") as table:
+            await begin(table, first.id, second.id, kind="turns")
+            await answer(table)
+            table.act(Action(kind="credit", position=1))
+            await table.reply()
+        assert db["turns"].count_where("speaker = 'resident'") == kept
+
+
+@pytest.mark.parametrize("between_turns", [True, False])
+async def test_a_refusal_stops_a_game_under_way_being_recorded(
+    settings, db, voice, hana, monkeypatch, between_turns
+):
+    monkeypatch.setattr(table_module, "UPKEEP_EVERY", 0.02 if between_turns else 600)
+    async with Table(settings, voice) as table:
+        await begin(table, hana.id)
+        await answer(table)
+        before = count(db, "turns")
+        save_resident(db, hana.model_copy(update={"consent": "refused"}))
+        if between_turns:
+            await until(lambda: not table.status().session.recorded)
+        assert (await answer(table)).verdict == "ok"
+        assert not table.status().session.recorded
+    assert count(db, "turns") == before
+    assert [row["state"] for row in db["contexts"].rows] == [None]
+    assert [row["ending"] for row in db["sessions"].rows] == ["interrupted"]
+
+
 async def test_a_locked_database_stops_neither_play_nor_a_call(settings, db, voice, quick):
     async with Table(settings, voice) as table:
         await begin(table)
