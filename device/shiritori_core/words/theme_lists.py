@@ -11,7 +11,16 @@ from shiritori_core.words import kana
 FOLDER = Path(__file__).with_name("data") / "themes"
 FAMILIAR = 3  # From here up, a person born in the 1930s surely knows the word.
 
-_WORD_COLUMNS = ("written", "reading", "familiarity", "playable", "also_in", "accepted_in", "clue")
+_WORD_COLUMNS = (
+    "written",
+    "reading",
+    "familiarity",
+    "playable",
+    "also_in",
+    "accepted_in",
+    "clue",
+    "picture",
+)
 _YES_OR_NO = {"yes": True, "no": False}
 
 
@@ -22,6 +31,7 @@ class Word:
     familiarity: int  # 1 to 5
     clue: str = ""
     playable: bool = True  # Whether the device may say it. It accepts the word either way.
+    picture: str = ""  # One emoji that depicts it, if any does
 
 
 @dataclass(frozen=True)
@@ -94,4 +104,5 @@ def _word(row: Row) -> Word:
         raise row.refusal(f"familiarity must be 1 to 5, not {row['familiarity']!r}")
     if (playable := _YES_OR_NO.get(row["playable"])) is None:
         raise row.refusal(f"playable must be yes or no, not {row['playable']!r}")
-    return Word(row["written"], row.reading(), int(row["familiarity"]), row["clue"], playable)
+    familiarity = int(row["familiarity"])
+    return Word(row["written"], row.reading(), familiarity, row["clue"], playable, row["picture"])

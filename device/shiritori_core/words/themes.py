@@ -39,6 +39,7 @@ __all__ = [
 ]
 
 ENOUGH_ANSWERS = 3  # a kana with fewer familiar answers runs dry
+_INDEX_COLUMNS = ("id", "name", "name_en", "part_of", "aliases", "picture")
 _SEASONS = ("winter", "spring", "summer", "autumn")
 
 
@@ -50,6 +51,7 @@ class Theme:
     aliases: tuple[str, ...]
     words: tuple[Word, ...] = field(repr=False)
     belongs_elsewhere: Callable[[str], bool] | None = field(default=None, repr=False)
+    picture: str = ""  # One emoji
 
     def membership(self, reading: str) -> bool | None:
         """True for a member, False on evidence that it belongs elsewhere, and otherwise None."""
@@ -91,7 +93,7 @@ def plain_words() -> tuple[Word, ...]:
 
 @cache
 def load_library(folder: Path = FOLDER) -> Library:
-    index = read_rows(folder / "index.tsv", ("id", "name", "name_en", "part_of", "aliases"))
+    index = read_rows(folder / "index.tsv", _INDEX_COLUMNS)
     rows = {row["id"]: row for row in index}
     wholes = {theme_id: named_themes(row, "part_of", rows) for theme_id, row in rows.items()}
     lists = [theme_id for theme_id in rows if not wholes[theme_id]]
@@ -111,6 +113,7 @@ def load_library(folder: Path = FOLDER) -> Library:
             tuple(row.items("aliases")),
             _one_per_sound(_members(ids, listings)),
             partial(evidence.belongs_elsewhere, row["id"]),
+            row["picture"],
         )
 
     return Library(

@@ -32,6 +32,8 @@ PARTS = {
     "flowers": "plants",
 }
 LONGEST_CLUE = 22
+SYMBOL = "[\u2190-\u2bff\U0001f000-\U0001faff]\ufe0f?"
+ONE_EMOJI = re.compile(f"{SYMBOL}(\u200d{SYMBOL})*|[\U0001f1e6-\U0001f1ff]{{2}}")
 # Compounds and second readings that no dictionary gives first. Each was looked at by itself.
 REVIEWED_READINGS = Path(__file__).with_name("reviewed_readings.tsv")
 # What the synthesiser makes of kanji with several readings, where a clue would mean another.
@@ -155,3 +157,19 @@ def test_a_rich_theme_answers_nine_in_ten_of_the_kana_that_it_ends_in(theme_id):
     del endings["ん"]
     assert sum(letter in starts for letter in endings) >= 0.9 * len(endings)
     assert sum(n for letter, n in endings.items() if letter in starts) >= 0.9 * endings.total()
+
+
+def test_a_picture_is_one_emoji_and_every_theme_has_its_own():
+    of_themes = [theme.picture for theme in builtin_themes().values()]
+    assert len(set(of_themes)) == len(of_themes)
+    for picture in (*of_themes, *(word.picture for word in listed() if word.picture)):
+        assert ONE_EMOJI.fullmatch(picture), picture
+
+
+@pytest.mark.parametrize(
+    ("written", "reading"),
+    [("白菊", "しらぎく"), ("お線香", "おせんこう"), ("彼岸花", "ひがんばな"), ("数珠", "じゅず")],
+)
+def test_nothing_funereal_is_played(written, reading):
+    assert is_unsuitable(written, reading)
+    assert reading not in {word.reading for word in plain_words()}

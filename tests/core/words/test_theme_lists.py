@@ -6,13 +6,19 @@ from shiritori_core.errors import Refusal
 from shiritori_core.words.theme_lists import FOLDER, Listing, Word, read_listings
 from shiritori_core.words.themes import load_library
 
-HEADER = "written\treading\tfamiliarity\tplayable\talso_in\taccepted_in\tclue\n"
+HEADER = "written\treading\tfamiliarity\tplayable\talso_in\taccepted_in\tclue\tpicture\n"
 CLEAN = (
     HEADER
-    + "林檎\tりんご\t5\tyes\tfruit plants\twinter\t赤くて丸い、果物\nパン\tぱん\t4\tno\t\t\t\n"
+    + "林檎\tりんご\t5\tyes\tfruit plants\twinter\t赤くて丸い、果物\t🍎\n"
+    + "パン\tぱん\t4\tno\t\t\t\t\n"
 )
 LISTINGS = [
-    Listing(Word("林檎", "りんご", 5, "赤くて丸い、果物"), "food", {"fruit", "plants"}, {"winter"}),
+    Listing(
+        Word("林檎", "りんご", 5, "赤くて丸い、果物", picture="🍎"),
+        "food",
+        {"fruit", "plants"},
+        {"winter"},
+    ),
     Listing(Word("パン", "ぱん", 4, playable=False), "food", set(), set()),
 ]
 
@@ -27,7 +33,7 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("content", [CLEAN, CLEAN.replace("\t\t\t\n", "\r\n")])
+@pytest.mark.parametrize("content", [CLEAN, CLEAN.replace("\t\t\t\t\n", "\r\n")])
 def test_a_list_is_read(read, content):
     assert read(content) == LISTINGS
 
@@ -35,7 +41,7 @@ def test_a_list_is_read(read, content):
 @pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
 def test_another_encoding_is_refused_and_not_guessed(read, encoding):
     with pytest.raises(Refusal, match=r"food\.tsv can't be read as UTF-8"):
-        read(CLEAN.encode(encoding))
+        read(CLEAN.encode(encoding, "replace"))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +53,7 @@ def test_another_encoding_is_refused_and_not_guessed(read, encoding):
         ("梨\tなし\t6\tyes", "familiarity must be 1 to 5"),
         ("梨\tなし\t5\tperhaps", "playable must be yes or no"),
         ("梨\tなし\t5\tyes\tfruits", "no theme 'fruits'"),
-        ("梨\tなし\t5\tyes\t\t\t秋の\t果物", "more cells than the header"),
+        ("梨\tなし\t5\tyes\t\t\t秋の\t果物\t🍐", "more cells than the header"),
     ],
 )
 def test_a_bad_row_is_named(read, row, cause):
@@ -69,8 +75,9 @@ def test_a_missing_list_is_named(tmp_path):
 
 def test_a_row_puts_its_word_in_each_theme_that_it_names(tmp_path):
     (tmp_path / "index.tsv").write_text(
-        "id\tname\tname_en\tpart_of\taliases\n"
-        "food\t食べ物\tFood\t\tたべもの 料理\nwinter\t冬\tWinter\t\t\nfruit\t果物\tFruit\tfood\t\n"
+        "id\tname\tname_en\tpart_of\taliases\tpicture\n"
+        "food\t食べ物\tFood\t\tたべもの 料理\t🍙\n"
+        "winter\t冬\tWinter\t\t\nfruit\t果物\tFruit\tfood\t\n"
     )
     (tmp_path / "food.tsv").write_text(HEADER + "牡蠣\tかき\t4\tno\nパン\tぱん\t5\tyes\t\twinter\n")
     (tmp_path / "winter.tsv").write_text(HEADER + "柿\tかき\t3\tyes\tfruit\n")
@@ -84,4 +91,5 @@ def test_a_row_puts_its_word_in_each_theme_that_it_names(tmp_path):
         "fruit": {"柿": True},
     }
     assert themes["food"].aliases == ("たべもの", "料理")
+    assert (themes["food"].picture, themes["winter"].picture) == ("🍙", "")
     assert {word.written for word in plain} == {"柿", "パン", "留守"}
