@@ -137,6 +137,7 @@ def test_importing_the_roster_and_recording_consent(page, db):
     page.set_input_files("#file", ROSTERS / "refuse-same-id-twice.csv")
     press(page, "内容を確かめる")
     expect_notice(page, "3行目：ID「0007」が 2行目と重複")
+    follow(page, "ファイルを選び直す")
     page.set_input_files("#file", ROSTERS / "table-at-b6.xlsx")
     press(page, "内容を確かめる")
     expect(page.locator("tbody tr")).to_have_count(5)

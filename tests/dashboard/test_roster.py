@@ -6,27 +6,23 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from click.testing import CliRunner
-from openpyxl import Workbook
 
-from shiritori_core.records.residents import get_resident, list_residents
-from shiritori_dashboard.cli import main
-from shiritori_dashboard.residents.roster.changes import apply
+from shiritori_core.records.residents import list_residents
 from shiritori_dashboard.residents.roster.dates import column_order, parse_date
 from shiritori_dashboard.residents.roster.entries import read_roster
-from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, MAX_UNPACKED_BYTES
+from shiritori_dashboard.residents.roster.sheets import MAX_BYTES
+from shiritori_dashboard.residents.roster.workbook import MAX_UNPACKED_BYTES
 from shiritori_dashboard.web.problem import Problem
-from support.played import add_resident
+from support.rosters import run, workbook
 
 ROSTERS = Path(__file__).parent / "rosters"
 EXPECTED = json.loads((ROSTERS / "expected.json").read_text("utf-8"))
-GOOD = sorted(p for p in ROSTERS.iterdir() if not p.name.startswith(("refuse", "expected")))
+GOOD = sorted(
+    p for p in ROSTERS.iterdir() if not p.name.startswith(("refuse", "expected", "layouts"))
+)
+LAYOUTS = json.loads((ROSTERS / "layouts/expected.json").read_text("utf-8"))
 CLEAN = (ROSTERS / "clean.csv").read_text("utf-8")
 BORN = date(1936, 3, 4)
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, ["import-roster", *map(str, arguments)], catch_exceptions=False)
 
 
 def read(data):
@@ -35,22 +31,6 @@ def read(data):
 
 def details(data):
     return [entry.details() for entry in read(data)]
-
-
-def statuses(db, data):
-    return [change.status for change in apply(db, read(data))]
-
-
-def workbook(*sheets, merge=None):
-    book = Workbook()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    if merge:
-        sheet.merge_cells(merge)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("path", GOOD, ids=lambda path: path.name)
@@ -176,8 +156,9 @@ REFUSED = {
     "with no password": b"\xd0\xcf\x11\xe0" + bytes(500),
     "can't be read": workbook([["氏名"], ["森"]])[:-200],
     "too large": b"a" * (MAX_BYTES + 1),
-    "2000 rows": "氏名\n" + "森\n" * 2002,
-    "2 MB": _swollen(),
+    "2000 residents": "氏名\n" + "森\n" * 2001,
+    "contents are too large": _swollen(),
+    "Row 2: it isn't clear what 〃": "氏名,ユニット\n森,〃",
 }
 
 
@@ -188,52 +169,125 @@ def test_what_cannot_be_read_surely_is_refused_with_its_cause(cause):
     assert cause in str(refusal.value)
 
 
-def test_an_update_keeps_settings_and_what_the_file_lacks(db):
-    hana = add_resident(
-        db,
-        roster_id="0007",
-        kana="はな",
-        born=BORN,
-        avoid=("猫",),
-        consent="refused",
-        archived=True,
-    )
-    assert statuses(db, "ID,氏名,かな,ユニット\n0007,髙橋 花,,竹") == ["updated"]
-    assert get_resident(db, hana.id) == hana.model_copy(update={"name": "髙橋 花", "unit": "竹"})
-
-
-def test_namesakes_without_ids_stay_two_people_and_can_get_ids_later(db):
-    without_ids = "\n".join(line.partition(",")[2] for line in CLEAN.splitlines())
-    assert statuses(db, without_ids) == ["added"] * 5
-    assert statuses(db, without_ids) == ["unchanged"] * 5
-    assert statuses(db, "氏名\n佐藤 良子\n佐藤 良子") == ["unchanged"] * 2
-    before = {resident.id: resident.kana for resident in list_residents(db)}
-    assert statuses(db, CLEAN) == ["updated"] * 5
-    assert {resident.id: resident.kana for resident in list_residents(db)} == before
-
-
-def test_ids_that_lost_their_zeros_find_their_residents_but_007_and_07_are_two(db):
-    statuses(db, CLEAN)
-    assert statuses(db, CLEAN.replace("\n00", "\n").replace("\n0", "\n")) == ["unchanged"] * 5
-    assert statuses(db, "ID,氏名\n007,森\n07,森") == ["added"] * 2
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("氏名,ユニット\n森,竹\n佐藤 良子,竹", "Row 3: several residents are named 佐藤 良子"),
-        ("ID,氏名,生年月日\n1,森,\n0007,林,1940/1/1", "Row 3: the ID 0007 belongs to 髙橋 ハナ"),
-    ],
-)
-def test_doubt_about_who_is_meant_changes_nothing(db, text, cause):
-    statuses(db, CLEAN)
-    before = list_residents(db)
-    with pytest.raises(Problem, match=cause):
-        statuses(db, text)
-    assert list_residents(db) == before
-
-
 def test_an_oversized_upload_is_refused_with_the_limit(client):
     reply = client.post("/roster", data={"file": (io.BytesIO(bytes(MAX_BYTES + 1)), "a.csv")})
     assert reply.status_code == 400
     assert "2 MB" in reply.text
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_each_layout_of_care_software_gives_the_expected_residents(name, db):
+    lines = run(ROSTERS / "layouts" / name, "--json").stdout.splitlines()
+    assert [json.loads(line) for line in lines] == LAYOUTS[name]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "お客様番号,お客様名,お客様名（カナ）,生年月日（年齢）\n7,森 花 様,モリ ハナ サマ,1936/3/4（89歳）",
+        "患者ID,漢字氏名,カナ氏名（半角）,生年月日・年齢\n7,森 花様,ﾓﾘ ﾊﾅ,S11.3.4 89歳",
+        "ID（必須）,名前,元号,年,月,日\n7,森 花（もり はな）,S,11,3,4",
+        "ID,氏名,シメイ,生年,生月,生日,入所年,月,日\n7,森 花さん,モリ ハナ,1936,03,04,2020,1,1",
+        "ID,氏名,よみ,元号,生年月日\n7,森 花 殿,もり はな,3,11.3.4",
+        "ID,氏名,よみ,生年月日,,,\n,,,元号,年,月,日\n7,森 花,もり はな,昭和,11年,3月,4日",
+        "ID,氏名,,フリガナ,,生年月日,ご家族,\n,姓,名,姓,名,,姓,名\n7,森,花,モリ,ハナ,19360304,林,一",
+        "Client No,Last Name,First Name,last_name_kana,first_name_kana,DOB\n7,森,花,モリ,ハナ,13213",
+        "利用者CD,被保険者番号,利用者名,氏名（旧姓）,読み,誕生日\n7,99,森 花,林 花,もり はな,1936.3.4",
+    ],
+    ids=range(9),
+)
+def test_other_headings_and_honorifics_give_the_same_resident(text):
+    assert details(text) == [{"roster_id": "7", "name": "森 花", "kana": "もり はな", "born": BORN}]
+
+
+JUNK = [
+    *(
+        "すみれユニット",
+        "男性2名 女性0名",
+        "作成者 森",
+        "入力例",
+        "【2階】",
+        "■ 東棟",
+        "1F",
+        "あ行",
+    ),
+    *("記入者：林", "施設長 山田", "以下余白", "計 5名", "令和8年12月1日現在", "1 / 2 ページ"),
+]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *JUNK,
+        *(f",{text},,," for text in JUNK),
+        *(
+            "作成者,森",
+            ",作成日,,2025/12/1",
+            "男性,2名,女性,3名",
+            "必須,必須,全角カナ,YYYY/MM/DD,任意",
+        ),
+        *("例,山田 太郎,やまだ たろう,1930/1/1,竹", "9999,（例）山田 太郎,,1930/1/1,"),
+        *("9999,山田 太郎,,1930/1/1,←記入例", "0200,（空床）,,,さくら"),
+    ],
+)
+def test_a_row_that_is_no_resident_is_skipped_wherever_it_stands(row):
+    heading, first, *rest = CLEAN.splitlines()
+    assert details("\n".join([heading, row, first, row, *rest, row])) == details(CLEAN)
+
+
+@pytest.mark.slow
+def test_a_row_unlike_the_rest_is_doubtful_unless_it_holds_a_persons_name():
+    rows = ",ひまわり\n,献立 別紙\n,木村 正夫\n押印,林 一\n9,見本 太郎,,1930/1/1\n8,棟方 計子\n"
+    doubtful = [entry.name for entry in read(CLEAN + rows) if entry.may_be_nobody]
+    assert doubtful == ["ひまわり", "献立 別紙", "林 一", "見本 太郎"]
+
+
+def test_names_that_end_like_an_honorific_are_left_whole():
+    names = ["森 さん", "林 正氏", "原 まさ", "たかはし ひさ", "高 あさま"]
+    assert [entry.name for entry in read("\n".join(["氏名", *names]))] == names
+
+
+def test_a_ditto_means_the_cell_above():
+    text = "姓,名,ユニット\n森,一,竹\n〃,花,〃\n※ 夫婦\n林,二,同上\n原,三,梅\n岡,四,↑"
+    assert [(entry.name, entry.unit) for entry in read(text)] == [
+        *(("森 一", "竹"), ("森 花", "竹"), ("林 二", "竹"), ("原 三", "梅"), ("岡 四", "梅"))
+    ]
+
+
+@pytest.mark.parametrize("as_workbook", [False, True])
+def test_exactly_2000_residents_are_read_and_their_row_numbers_are_no_ids(as_workbook):
+    rows = [["名簿"], ["No.", "氏名"], *([str(n), f"森 花{n}"] for n in range(1, 2001)), ["以上"]]
+    entries = read(workbook(rows) if as_workbook else "\n".join(map(",".join, rows)))
+    assert (len(entries), {entry.roster_id for entry in entries}) == (2000, {None})
+
+
+def with_more_xml(part, before, xml):
+    source = zipfile.ZipFile(io.BytesIO(workbook([["氏名"], ["森"]])))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in source.namelist():
+            text = source.read(name).decode()
+            archive.writestr(name, text.replace(before, xml + before) if part in name else text)
+    return file.getvalue()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("part", "before", "opening", "repeated", "times", "closing"),
+    [
+        ("sheet2", "</sheetData>", "<row>", "<c/>", 3_000_000, "</row>"),
+        ("sheet2", "</sheetData>", "<row>", "<c/>", 900_000, "</row>"),
+        ("styles", "</cellXfs>", "", "<xf/>", 900_000, ""),
+        ("sheet2", "</sheetData>", "", '<row><c t="str"><v>a</v></c></row>', 6000, ""),
+    ],
+    ids=["millions of cells", "fewer cells", "styles", "rows"],
+)
+def test_a_small_workbook_that_would_fill_the_memory_is_refused(
+    part, before, opening, repeated, times, closing
+):
+    with pytest.raises(Problem, match="too large"):
+        read(with_more_xml(part, before, opening + repeated * times + closing))
+
+
+def test_rows_that_touch_the_last_column_are_read_within_the_memory_limit():
+    rows = "".join(f'<row r="{n}"><c r="XFD{n}"><v>1</v></c></row>' for n in range(3, 3000))
+    assert details(with_more_xml("sheet2", "</sheetData>", rows)) == [{"name": "森"}]

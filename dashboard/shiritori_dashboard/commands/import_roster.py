@@ -7,14 +7,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import click
+from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.database import open_database, writing
 from shiritori_core.records.residents import Resident
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts.access_log import Access, log_accesses
-from shiritori_dashboard.residents.roster.changes import apply, plan
-from shiritori_dashboard.residents.roster.entries import read_roster
+from shiritori_dashboard.residents.roster.changes import Change, find_matches, plan, save
+from shiritori_dashboard.residents.roster.entries import Entry, read_roster
 from shiritori_dashboard.residents.roster.sheets import MAX_BYTES
 from shiritori_dashboard.web.language import N_
 
@@ -34,19 +35,20 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
     roster = read_roster(data, datetime.now(settings.time_zone).date())
     with closing(open_database(settings.database)) as db:
         if dry_run:
-            changes = plan(db, roster.entries)
+            changes = _planned(db, roster.entries)
         else:
             access = Access(at=datetime.now(UTC), staff="", action="changed", subject=N_("名簿"))
             with writing(db):
-                changes = apply(db, roster.entries)
+                changes = _planned(db, roster.entries)
+                save(db, changes)
                 if any(change.status != "unchanged" for change in changes):
                     log_accesses(db, [access])
     for change in changes:
         line = _line(change.after)
         for_people = "  ".join([f"{change.status:9}", *(value or "-" for value in line.values())])
         click.echo(json.dumps(line, ensure_ascii=False) if as_json else for_people)
-    if roster.skipped_rows:
-        rows = ", ".join(map(str, roster.skipped_rows))
+    if roster.skipped:
+        rows = ", ".join(str(row.number) for row in roster.skipped)
         click.echo(f"Rows that name no resident were skipped: {rows}.", err=True)
     if not as_json:
         if roster.unused_headings:
@@ -54,6 +56,17 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
         counts = Counter(change.status for change in changes)
         summary = ", ".join(f"{count} {status}" for status, count in counts.items())
         click.echo(f"{summary}. Nothing was saved." if dry_run else f"{summary}.")
+
+
+def _planned(db: Database, entries: list[Entry]) -> list[Change]:
+    matches = find_matches(db, entries)
+    if doubts := [each.doubt for each in matches if each.doubt]:
+        more = f" Rows in doubt: {len(doubts)}." if doubts[1:] else ""
+        raise Refusal(
+            f"{doubts[0]}{more} Nothing was changed. "
+            "Correct the file, or import it on the dashboard, which asks about each such row."
+        )
+    return plan(db, matches, {})
 
 
 def _line(resident: Resident) -> dict[str, str | None]:

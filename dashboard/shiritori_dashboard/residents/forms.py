@@ -25,14 +25,8 @@ from wtforms.validators import (
 )
 
 from shiritori_core.records.residents import MAX_NAME, Resident
-from shiritori_dashboard.residents.roster.dates import parse_date
-from shiritori_dashboard.residents.roster.entries import (
-    EARLIEST_BIRTH,
-    is_kana,
-    tidy,
-    tidy_id,
-    tidy_kana,
-)
+from shiritori_dashboard.residents.roster.cells import is_kana, tidy, tidy_id, tidy_kana
+from shiritori_dashboard.residents.roster.dates import EARLIEST_BIRTH, parse_date
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_

@@ -25,7 +25,7 @@ from shiritori_dashboard.residents.letters.letter import (
     month_visits,
     write_letters,
 )
-from shiritori_dashboard.residents.roster.entries import tidy
+from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_

@@ -12,18 +12,28 @@ Order = Literal["day_first", "month_first"]
 # An era's letter, the year before its first, and its length. Care software numbers them from 1.
 ERAS = {"明治": ("M", 1867, 45), "大正": ("T", 1911, 15), "昭和": ("S", 1925, 64)}
 ERAS |= {"平成": ("H", 1988, 31), "令和": ("R", 2018, 99)}
+EARLIEST_BIRTH = date(1900, 1, 1)
 EXCEL_EPOCH = date(1899, 12, 30)
 
 _MONTH_DAY = r"[-/.年 ]+(\d\d?)[-/.月 ]+(\d\d?)日?"
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
-# Midnight, which spreadsheets add; a weekday or an age in brackets; and 生まれ.
-_TRIMMINGS = re.compile(r"[ T](0?0:00(:00(\.0+)?)?|12:00(:00)? ?AM).*|\(.*?\)|生(まれ)?$|^西暦")
+# Midnight, which spreadsheets add; a weekday in brackets; an age; and 生まれ.
+_TRIMMINGS = re.compile(
+    r"[ T](0?0:00(:00(\.0+)?)?|12:00(:00)? ?AM).*|\(.*?\)|[ /]*満?(?<!\d)\d+ ?[歳才]"
+    r"|生(まれ)?(?![^ (])|^西暦"
+)
 _WITH_MONTH_NAME = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 
 def _tidy(text: str) -> str:
     text = re.sub("[‐-―−ー]", "-", unicodedata.normalize("NFKC", text).upper())
     return _TRIMMINGS.sub("", text).replace("元年", "1年").strip(" .")
+
+
+def joined_date(era: str, year: str, month: str, day: str) -> str:
+    """One text for a date that takes several columns. A western year needs no era."""
+    numbers = [_tidy(part).rstrip("年月日").replace("元", "1") for part in (year, month, day)]
+    return f"{'' if re.match('[0-9]{4}', numbers[0]) else era} {'/'.join(numbers)}".strip(" /")
 
 
 def column_order(texts: Iterable[str]) -> Order | None:
@@ -44,7 +54,7 @@ def parse_date(text: str, order: Order | None = None) -> date:
         r"(\d{4})(\d\d)(\d\d)(?:\.0+)?", text
     ):
         return date(*map(int, found.groups()))
-    if found := re.fullmatch(rf"(\D+?)[ .]?(\d\d?){_MONTH_DAY}", text) or re.fullmatch(
+    if found := re.fullmatch(rf"(\D+?|[1-5](?= ))[ .]?(\d\d?){_MONTH_DAY}", text) or re.fullmatch(
         r"([1-5A-Z])(\d\d)(\d\d)(\d\d)", text
     ):
         return date(_western_year(found[1], int(found[2])), int(found[3]), int(found[4]))

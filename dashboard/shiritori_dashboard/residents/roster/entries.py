@@ -1,168 +1,165 @@
 """From a roster's rows to the people that it lists."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from pydantic import BaseModel, Field
-
 from shiritori_core.records.residents import MAX_NAME
-from shiritori_core.words.kana import to_hiragana
-from shiritori_dashboard.residents.roster.dates import Order, column_order, parse_date
-from shiritori_dashboard.residents.roster.headings import Table, columns_of, find_table
-from shiritori_dashboard.residents.roster.sheets import Row, read_sheets
+from shiritori_dashboard.residents.roster.cells import (
+    is_kana,
+    tidy,
+    tidy_id,
+    tidy_kana,
+)
+from shiritori_dashboard.residents.roster.dates import (
+    EARLIEST_BIRTH,
+    Order,
+    column_order,
+    parse_date,
+)
+from shiritori_dashboard.residents.roster.fields import (
+    DITTO,
+    Fields,
+    cell_text,
+    fields_of_each,
+    without_counter,
+)
+from shiritori_dashboard.residents.roster.layout import Layout, check_guess, likeliest_layout
+from shiritori_dashboard.residents.roster.people import Line, doubtful_rows, names_nobody
+from shiritori_dashboard.residents.roster.sheets import MAX_RESIDENTS, Row, read_sheets, too_large
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
-EARLIEST_BIRTH = date(1900, 1, 1)
+DETAILS = ("roster_id", "name", "kana", "born", "unit")
+YOUNGEST = 10  # years; a later date in that column is the roster's own
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-# Only kana are normalised: it would turn the 神 and 塚 of some names into other characters.
-_LOOSE_KANA = re.compile("[ぁ-ヿ\uff61-\uff9f]+")
-_BLANK = re.compile(r"[-‐―−ー－]+|不明|なし|未定|n/a|null|none|nan", re.IGNORECASE)
 _DAMAGED = re.compile(r"\ufffd|^#(N/A|[A-Z/0]+[!?]|#+)$|^\d(\.\d+)?[Ee]\+\d+$")
-_NOBODY = re.compile(r"[(（]?(空室|空床|空き)[)）]?|\d+ ?[名人]")
-_TOTAL = re.compile(r"([合総小]?計|以上|total)(\W.*|\d.*)?", re.IGNORECASE)
-_NOTE = re.compile(r"[※#*＊【(（].*|.*([:：。]|現在|\d+[/年.-]\d+[/月.-]\d+).*")
 
 
-class Entry(BaseModel, frozen=True):
+class Entry(NamedTuple):
     """What the file lacks is None, and leaves what is on record alone."""
 
     row: int
-    roster_id: str | None = Field(default=None, min_length=1, max_length=MAX_NAME)
-    name: str = Field(min_length=1, max_length=MAX_NAME)
-    kana: str | None = Field(default=None, max_length=MAX_NAME)
-    born: date | None = None
-    unit: str | None = Field(default=None, max_length=MAX_NAME)
+    roster_id: str | None
+    name: str
+    kana: str | None
+    born: date | None
+    unit: str | None
+    may_be_nobody: bool = False
 
     def details(self) -> dict[str, object]:
-        return self.model_dump(exclude={"row"}, exclude_none=True)
+        return {field: value for field in DETAILS if (value := getattr(self, field))}
 
 
 class Roster(NamedTuple):
+    layout: Layout
     entries: list[Entry]
-    skipped_rows: list[int]  # notes, totals and vacant rooms
-    unused_headings: list[str]
+    skipped: list[Row]  # examples, titles, totals, notes and vacant rooms
+    faults: list[Problem]  # one for each row that can't be read
 
-
-def tidy(text: str | None) -> str:
-    text = _LOOSE_KANA.sub(lambda kana: unicodedata.normalize("NFKC", kana[0]), text or "")
-    return " ".join(_INVISIBLE.sub("", text).split())
-
-
-def tidy_id(text: str | None) -> str:
-    """Also takes '0007 and ="0007", which keep Excel from dropping the zeros."""
-    return re.sub(r"^'|^=\"(.*)\"$|^(\d+)\.0$", r"\1\2", unicodedata.normalize("NFKC", tidy(text)))
-
-
-def tidy_kana(text: str | None) -> str:
-    return " ".join(to_hiragana(tidy(text)).replace("・", " ").replace("-", "ー").split())
-
-
-def is_kana(text: str) -> bool:
-    return re.fullmatch("[ぁ-ゖゝゞー ]*", text) is not None
+    @property
+    def unused_headings(self) -> list[str]:
+        used = {column for found in self.layout.columns.values() for column in found}
+        headings = enumerate(map(tidy, self.layout.heading.cells))
+        return [heading for column, heading in headings if heading and column not in used]
 
 
 def read_roster(data: bytes, today: date) -> Roster:
-    table = find_table(read_sheets(data))
-    rows, skipped = [], []
-    for row in table.body:
-        cells = _fields(table, row)
-        if _is_a_person(table, row, cells):
-            rows.append((row.number, cells))
-        else:
-            skipped.append(row.number)
-    if not rows:
+    """With nobody to ask, whatever can't be read is a refusal."""
+    sheets = read_sheets(data)
+    layout = likeliest_layout(sheets)
+    check_guess(layout, sheets)
+    roster = read_rows(layout, today)
+    if roster.faults:
+        raise roster.faults[0]
+    return roster
+
+
+def read_rows(layout: Layout, today: date) -> Roster:
+    if layout.sheet.open_quote:
         raise Problem(
-            N_("%(row)d行目の見出しの下に、名前が1つもありません。"), row=table.heading.number
+            N_("%(row)d行目：引用符が閉じられていません。"), row=layout.sheet.rows[-1].number
         )
-    used = {
-        index for field, found in table.columns.items() if field != "counter" for index in found
-    }
-    if "counter" in table.columns and "id" not in table.columns and _are_ids(rows):
-        used.update(table.columns["counter"])
-        rows = [(number, cells | {"id": cells["counter"]}) for number, cells in rows]
-    order = column_order(cells.get("born", "") for _, cells in rows)
-    entries = list(_each_id_once(_entry(number, cells, order, today) for number, cells in rows))
-    unused = [tidy(text) for index, text in enumerate(table.heading.cells) if index not in used]
-    return Roster(entries, skipped, list(filter(None, unused)))
+    layout = layout._replace(columns=without_counter(layout))
+    roster = Roster(layout, [], [], [])
+    listed = []
+    for row, fields in fields_of_each(layout):
+        line = _line(row, fields, today)
+        if names_nobody(line) and not _DAMAGED.search(line.name):
+            roster.skipped.append(row)
+        else:
+            listed.append((row, fields, line))
+    if len(listed) > MAX_RESIDENTS:
+        raise too_large()
+    if not listed:
+        raise Problem(
+            N_("%(row)d行目の見出しの下に、名前が1つもありません。"), row=layout.heading.number
+        )
+    order = column_order(fields["born"] for _, fields, _ in listed)
+    rows_by_id: dict[str, int] = {}
+    read: dict[Entry, Line] = {}
+    for row, fields, line in listed:
+        try:
+            _check_cells(layout, row, fields)
+            entry = _entry(row.number, fields, order, today)
+            _check_id_is_new(entry, rows_by_id)
+            read[entry] = line
+        except Problem as fault:
+            roster.faults.append(fault)
+    doubtful = doubtful_rows(list(read.values()))
+    roster.entries.extend(entry._replace(may_be_nobody=entry.row in doubtful) for entry in read)
+    return roster
 
 
-def _fields(table: Table, row: Row) -> dict[str, str]:
-    fields = {}
-    for field, indices in table.columns.items():
-        texts = {_cell(row, index) for index in indices} - {""}
-        if field == "unit" and not texts:
-            texts = {_merged_from_above(table, row, indices[0])}
-        # 生年月日（西暦） and 生年月日（和暦） are one date; two columns of 氏名 may be two people.
-        if len(texts) > 1 and len({tidy(table.heading.cells[i]) for i in indices}) == 1:
-            raise Problem(
-                N_(
-                    "%(row)d行目：「%(heading)s」の列が複数あり、内容が違います。1つにしてください。"
-                ),
-                row=row.number,
-                heading=tidy(table.heading.cells[indices[0]]),
-            )
-        fields[field] = _cell(row, indices[0]) or min(texts, default="")
-    for whole, suffix in (("name", ""), ("kana", "_kana")):
-        parts = [fields.get(part + suffix, "") for part in ("surname", "given")]
-        fields[whole] = fields.get(whole) or " ".join(filter(None, parts))
-    return fields
+def _line(row: Row, fields: Fields, today: date) -> Line:
+    born = today
+    with suppress(ValueError):
+        born = parse_date(fields["born"], column_order([fields["born"]]) or "day_first")
+    return Line(
+        row.number,
+        list(filter(None, map(tidy, row.cells))),
+        fields["name"],
+        tidy_id(fields["id"]),
+        has_reading=bool(fields["kana"]) and is_kana(tidy_kana(fields["kana"])),
+        has_birthday=born.year < today.year - YOUNGEST,
+    )
 
 
-def _cell(row: Row, index: int) -> str:
-    text = tidy(row.cells[index]) if index < len(row.cells) else ""
-    return "" if _BLANK.fullmatch(text) else text
-
-
-def _merged_from_above(table: Table, row: Row, index: int) -> str:
-    for column, top, bottom in table.sheet.merged:
-        if column == index and table.heading.number < top < row.number <= bottom:
-            return next((_cell(each, index) for each in table.sheet.rows if each.number == top), "")
-    return ""
-
-
-def _is_a_person(table: Table, row: Row, cells: dict[str, str]) -> bool:
-    filled = list(filter(None, map(tidy, row.cells)))
-    if not filled or _TOTAL.fullmatch(filled[0]) or _NOBODY.fullmatch(cells["name"]):
-        return False
-    if columns_of(row) == table.columns:  # the heading again, at the top of a printed page
-        return False
-    if len(filled) == 1 and _NOTE.fullmatch(filled[0]) and not _DAMAGED.search(filled[0]):
-        return False
-    if table.sheet.title is None and "".join(row.cells[len(table.heading.cells) :]).strip():
+def _check_cells(layout: Layout, row: Row, fields: Fields) -> None:
+    width = len(layout.heading.cells)
+    if layout.sheet.title is None and width and "".join(row.cells[width:]).strip():
         raise Problem(
             N_(
                 "%(row)d行目：見出しより列が多くなっています。余分な区切りがないか確かめてください。"
             ),
             row=row.number,
         )
-    if cells["name"]:
-        return True
-    if re.search(r"\d", cells.get("id", "") + cells.get("born", "")) or (
-        cells["kana"] and is_kana(tidy_kana(cells["kana"]))
-    ):
+    for columns in layout.columns.values():
+        # 生年月日（西暦） and 生年月日（和暦） are one date; two columns of 氏名 may be two people.
+        texts = {cell_text(row, column) for column in columns} - {""}
+        if len(texts) > 1 and len({tidy(layout.heading.cell(each)) for each in columns}) == 1:
+            raise Problem(
+                N_(
+                    "%(row)d行目：「%(heading)s」の列が複数あり、内容が違います。1つにしてください。"
+                ),
+                row=row.number,
+                heading=tidy(layout.heading.cell(columns[0])),
+            )
+    if not fields["name"]:
         raise Problem(N_("%(row)d行目：名前がありません。"), row=row.number)
-    return False
+    for text in (*fields.values(), fields["name"].split()[0]):
+        if DITTO.fullmatch(text):
+            raise Problem(
+                N_("%(row)d行目：「%(text)s」が何を指すか分かりません。省略せずに書いてください。"),
+                row=row.number,
+                text=text,
+            )
 
 
-def _are_ids(rows: list[tuple[int, dict[str, str]]]) -> bool:
-    """A column headed No. may only count the rows, and names someone else after each sort."""
-    numbers = [tidy_id(cells["counter"]) for _, cells in rows]
-    return not all(re.fullmatch(r"([1-9]\d{0,2})?", number) for number in numbers)
-
-
-def _entry(row: int, cells: dict[str, str], order: Order | None, today: date) -> Entry:
-    texts = {
-        "roster_id": tidy_id(cells.get("id")),
-        "name": cells["name"].removesuffix(" 様"),
-        "kana": tidy_kana(cells["kana"]),
-        "unit": cells.get("unit", ""),
-    }
-    for field, text in texts.items():
+def _entry(row: int, fields: Fields, order: Order | None, today: date) -> Entry:
+    roster_id, name, kana = tidy_id(fields["id"]), fields["name"], tidy_kana(fields["kana"])
+    for text in (roster_id, name, kana, fields["unit"]):
         if len(text) > MAX_NAME:
             raise Problem(
                 N_("%(row)d行目：「%(text)s…」は長すぎます。%(most)d文字までです。"),
@@ -171,7 +168,7 @@ def _entry(row: int, cells: dict[str, str], order: Order | None, today: date) ->
                 most=MAX_NAME,
             )
         # Excel writes ? for a character that Shift_JIS lacks, such as 𠮷.
-        if _DAMAGED.search(text) or (field == "name" and "?" in text):
+        if _DAMAGED.search(text) or (text == name and "?" in text):
             raise Problem(
                 N_(
                     "%(row)d行目：「%(text)s」は、文字化けか Excel の表示の崩れのようです。"
@@ -180,15 +177,14 @@ def _entry(row: int, cells: dict[str, str], order: Order | None, today: date) ->
                 row=row,
                 text=text,
             )
-    if not is_kana(texts["kana"]):
+    if not is_kana(kana):
         raise Problem(
             N_("%(row)d行目：ふりがな「%(text)s」に、かな以外の文字があります。"),
             row=row,
-            text=cells["kana"],
+            text=fields["kana"],
         )
-    born = _born(row, cells["born"], order, today) if cells.get("born") else None
-    given = {field: text for field, text in texts.items() if text}
-    return Entry.model_validate({"row": row, "born": born, **given})
+    born = _born(row, fields["born"], order, today) if fields["born"] else None
+    return Entry(row, roster_id or None, name, kana or None, born, fields["unit"] or None)
 
 
 def _born(row: int, text: str, order: Order | None, today: date) -> date:
@@ -212,14 +208,11 @@ def _born(row: int, text: str, order: Order | None, today: date) -> date:
     return born
 
 
-def _each_id_once(entries: Iterator[Entry]) -> Iterator[Entry]:
-    rows: dict[str, int] = {}
-    for entry in entries:
-        if entry.roster_id and rows.setdefault(entry.roster_id, entry.row) != entry.row:
-            raise Problem(
-                N_("%(row)d行目：ID「%(id)s」が %(first)d行目と重複しています。"),
-                row=entry.row,
-                id=entry.roster_id,
-                first=rows[entry.roster_id],
-            )
-        yield entry
+def _check_id_is_new(entry: Entry, rows_by_id: dict[str, int]) -> None:
+    if entry.roster_id and rows_by_id.setdefault(entry.roster_id, entry.row) != entry.row:
+        raise Problem(
+            N_("%(row)d行目：ID「%(id)s」が %(first)d行目と重複しています。"),
+            row=entry.row,
+            id=entry.roster_id,
+            first=rows_by_id[entry.roster_id],
+        )

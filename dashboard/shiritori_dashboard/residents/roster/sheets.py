@@ -2,27 +2,23 @@
 
 import csv
 import io
-import re
-import warnings
-import zipfile
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import charset_normalizer
 
+from shiritori_dashboard.residents.roster import workbook
+from shiritori_dashboard.residents.roster.workbook import MAX_CELL, MAX_COLUMNS, MAX_ROWS
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
 MAX_MB = 2
 MAX_BYTES = MAX_MB * 2**20
-MAX_UNPACKED_BYTES = 8 * MAX_BYTES
-MAX_ROWS = 2000
-MAX_COLUMNS = 200
-MAX_CELL = 200  # far more than any field may hold, so one that was cut is still refused
-# Excel saves the empty rows of a sheet that was formatted to its end.
-MAX_ROWS_SCANNED = 50 * MAX_ROWS
+MAX_RESIDENTS = 2000
 SEPARATORS = ",\t;|"
 END_MARK = "end"
 ENCODINGS = ["utf_8", "cp932", "utf_16", "euc_jp"]
@@ -36,39 +32,36 @@ UNREADABLE = N_(
 class Row(NamedTuple):
     number: int  # as the spreadsheet shows it
     cells: list[str]
+    merged: Sequence[int] = ()  # the columns whose cell is one with the cell above
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 class Sheet(NamedTuple):
     title: str | None  # None for a text file
     rows: list[Row]  # without the empty ones
-    merged: tuple[tuple[int, int, int], ...] = ()  # a column's index, its first row and its last
     open_quote: bool = False  # a quotation mark in the last row swallowed the rest of the file
 
 
 def read_sheets(data: bytes) -> list[Sheet]:
     """A workbook's visible sheets, or a text file as each separator would split it."""
     if len(data) > MAX_BYTES:
-        raise _too_large()
+        raise too_large()
     if data.startswith(OLD_OR_LOCKED_WORKBOOK):
         raise Problem(UNREADABLE)
-    return _workbook(data) if data.startswith(b"PK\x03\x04") else _text(data)
+    sheets = _workbook(data) if data.startswith(b"PK\x03\x04") else _text(data)
+    if filled := [sheet for sheet in sheets if sheet.rows]:
+        return filled
+    raise Problem(N_("ファイルが空です。"))
 
 
-def _too_large() -> Problem:
+def too_large() -> Problem:
     return Problem(
-        N_("ファイルが大きすぎます。%(size)d MB、%(rows)d行までです。"), size=MAX_MB, rows=MAX_ROWS
+        N_("ファイルが大きすぎます。%(size)d MB、%(most)d名までです。"),
+        size=MAX_MB,
+        most=MAX_RESIDENTS,
     )
-
-
-def _filled(rows: Iterable[list[str]]) -> list[Row]:
-    numbered = (
-        Row(number, [cell[:MAX_CELL] for cell in cells[:MAX_COLUMNS]])
-        for number, cells in enumerate(rows, 1)
-    )
-    filled = list(islice((row for row in numbered if "".join(row.cells).strip()), MAX_ROWS + 2))
-    if len(filled) > MAX_ROWS + 1:  # with the heading
-        raise _too_large()
-    return filled
 
 
 def _text(data: bytes) -> list[Sheet]:
@@ -87,58 +80,33 @@ def _text(data: bytes) -> list[Sheet]:
 
 def _split(text: str, separator: str) -> Sheet:
     lines = io.StringIO(f"{text}\n{END_MARK}", newline="")
-    rows = _filled(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    if rows[-1].cells == [END_MARK]:
-        return Sheet(None, rows[:-1])
-    return Sheet(None, rows, open_quote=True)
+    filled = (
+        Row(number, [cell[:MAX_CELL] for cell in cells[:MAX_COLUMNS]])
+        for number, cells in enumerate(
+            csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+        )
+        if "".join(cells[:MAX_COLUMNS]).strip(f" \u3000\r\n{SEPARATORS}")
+    )
+    *rows, last = islice(filled, MAX_ROWS + 2)
+    if len(rows) > MAX_ROWS:
+        raise too_large()
+    return Sheet(None, rows) if last.cells == [END_MARK] else Sheet(None, [*rows, last], True)
 
 
 def _workbook(data: bytes) -> list[Sheet]:
-    # Imported here, because it costs the server a quarter of its memory.
-    from openpyxl.reader.excel import ExcelReader
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and other parts that we don't read
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise _too_large()
-            reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
-            reader.read()
-            parts = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
-            return [
-                Sheet(
-                    sheet.title, _filled(_cells(sheet)), _merged(archive.read(parts[sheet.title]))
-                )
-                for sheet in reader.wb.worksheets
-                if sheet.sheet_state == "visible"
-            ]
-    except Problem:
-        raise
-    except Exception:  # openpyxl lets through whatever a damaged part happens to raise
-        raise Problem(UNREADABLE) from None
-
-
-def _cells(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # other programs than Excel state them wrongly
-    for cells in sheet.iter_rows(max_row=MAX_ROWS_SCANNED):
-        yield [_as_shown(cell) for cell in cells[:MAX_COLUMNS]]
-
-
-def _merged(sheet_xml: bytes) -> tuple[tuple[int, int, int], ...]:
-    """openpyxl reports merged cells only when it holds the whole workbook in memory."""
-    from openpyxl.utils import range_boundaries
-
-    areas = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', sheet_xml)
-    bounds = (range_boundaries(area.decode()) for area in areas)
-    return tuple((left - 1, top, bottom) for left, top, _, bottom in bounds if bottom > top)
-
-
-def _as_shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, datetime):
-        return value.date().isoformat()
-    if isinstance(value, int | float) and value % 1 == 0:
-        # The ID 0007 is the number 7 with the format 0000.
-        padding = re.fullmatch(r"(0+)(_.)?", cell.number_format or "")
-        return str(int(value)).zfill(len(padding[1]) if padding else 1)
-    return "" if value is None else str(value)
+    command = [sys.executable, "-P", workbook.__file__]
+    reading = subprocess.run(command, input=data, capture_output=True, check=False)
+    if reading.returncode == workbook.UNREADABLE_STATUS:
+        raise Problem(UNREADABLE)
+    if reading.returncode:
+        raise Problem(
+            N_(
+                "ブックの中身が大きすぎます。"
+                "名簿の部分（%(most)d名まで）だけを新しいブックに写すか、CSV で保存してください。"
+            ),
+            most=MAX_RESIDENTS,
+        )
+    return [
+        Sheet(sheet["title"], [Row(*row) for row in sheet["rows"]])
+        for sheet in json.loads(reading.stdout)
+    ]

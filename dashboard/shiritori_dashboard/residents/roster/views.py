@@ -2,18 +2,19 @@
 
 from collections import Counter
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from pydantic import TypeAdapter, ValidationError
 
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import Resident, list_residents, save_resident
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.forms import ConsentForm
-from shiritori_dashboard.residents.roster.changes import apply, plan
-from shiritori_dashboard.residents.roster.entries import Entry, read_roster
-from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, MAX_MB, MAX_ROWS
+from shiritori_dashboard.residents.roster.cells import tidy
+from shiritori_dashboard.residents.roster.changes import LEAVE_OUT, NEWCOMER, Change, plan, save
+from shiritori_dashboard.residents.roster.layout import ROWS_SEARCHED
+from shiritori_dashboard.residents.roster.preview import FIELD_LABELS, Preview, posted_preview
+from shiritori_dashboard.residents.roster.sheets import MAX_MB, MAX_RESIDENTS, Row
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
@@ -21,44 +22,34 @@ from shiritori_dashboard.web.stale import changed_since_seen
 
 blueprint = Blueprint("roster", __name__, url_prefix="/roster")
 
-# The preview carries what was read in its form, so the file itself is never kept.
-_ENTRIES = TypeAdapter(list[Entry])
-
 
 @blueprint.errorhandler(Problem)
 def refused(problem: Problem) -> tuple[str, int]:
-    return index(_(problem.phrase, **problem.values)), 400
+    return index(problem.translated()), 400
 
 
 @blueprint.get("")
 def index(problem: str = "") -> str:
-    return render_template("roster/index.html", problem=problem, megabytes=MAX_MB, rows=MAX_ROWS)
+    return render_template(
+        "roster/index.html", problem=problem, megabytes=MAX_MB, most=MAX_RESIDENTS
+    )
 
 
 @blueprint.post("")
-def preview() -> str:
-    roster = read_roster(request.files["file"].read(MAX_BYTES + 1), today())
-    changes = plan(db(), roster.entries)
-    audit("viewed", N_("名簿"))
-    return render_template(
-        "roster/preview.html",
-        roster=roster,
-        changes=changes,
-        counts=Counter(change.status for change in changes),
-        entries=_ENTRIES.dump_json(roster.entries).decode(),
-    )
+def preview() -> ResponseReturnValue:
+    posted = posted_preview()
+    posted.match()
+    return _shown(posted)
 
 
 @blueprint.post("/import")
 def confirm() -> ResponseReturnValue:
+    posted = posted_preview()
     try:
-        entries = _ENTRIES.validate_json(request.form["entries"])
-    except ValidationError:
-        abort(400)
-    ids = [entry.roster_id for entry in entries if entry.roster_id]
-    if len(entries) > MAX_ROWS or len(ids) != len(set(ids)):
-        abort(400)
-    counts = Counter(change.status for change in apply(db(), entries))
+        counts = Counter(change.status for change in _import(posted))
+    except Problem as problem:
+        flash(problem.translated(), "error")
+        return _shown(posted)
     audit("changed", N_("名簿"))
     flash(
         _(
@@ -68,6 +59,41 @@ def confirm() -> ResponseReturnValue:
         )
     )
     return redirect(url_for(".consent" if counts["added"] else "residents.index"))
+
+
+def _import(posted: Preview) -> list[Change]:
+    with writing(db()):
+        posted.match()
+        if not posted.roster or posted.digest != request.form.get("digest"):
+            raise Problem(
+                N_(
+                    "まだ取り込んでいません。列の選び方か登録ずみの内容が変わったので、"
+                    "もう一度確かめてください。"
+                )
+            )
+        if posted.roster.faults and "without_faults" not in request.form:
+            raise posted.roster.faults[0]
+        changes = plan(db(), posted.matches, posted.answers)
+        save(db(), changes)
+    return changes
+
+
+def _shown(posted: Preview) -> ResponseReturnValue:
+    audit("viewed", N_("名簿"))
+    page = render_template(
+        "roster/preview.html",
+        preview=posted,
+        field_labels=FIELD_LABELS,
+        rows_searched=ROWS_SEARCHED,
+        newcomer=NEWCOMER,
+        leave_out=LEAVE_OUT,
+        row_text=_row_text,
+    )
+    return page, 200 if posted.roster and not posted.roster.faults else 400
+
+
+def _row_text(row: Row) -> str:
+    return str(_("%(row)d行目：%(text)s", row=row.number, text=tidy(" ".join(row.cells))[:40]))
 
 
 @blueprint.route("/consent", methods=["GET", "POST"])

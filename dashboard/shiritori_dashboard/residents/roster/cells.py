@@ -1,0 +1,38 @@
+"""Names, IDs and readings, tidied of the ways that people type them."""
+
+import re
+import unicodedata
+
+from shiritori_core.words.kana import to_hiragana
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+# Only kana are normalised: it would turn the 神 and 塚 of some names into other characters.
+_LOOSE_KANA = re.compile("[ぁ-ヿ\uff61-\uff9f]+")
+# さん alone after a surname is a given name, and so is 正氏.
+_HONORIFIC = re.compile(
+    r"(?<=\S) ?([様樣殿]|[(（]様[)）])$|(?<=[^ぁ-ヿ ])(さま|サマ|さん)$"
+    r"|(?<=\S\S)(?<! .)(さま|さん)$|(?<=[ァ-ヶ])(さま|さん)$"
+)
+_HONORIFIC_APART = re.compile(r"^(\S+ \S+|\S{4,}) (さま|サマ|さん|氏|どの)$")
+
+
+def tidy(text: str | None) -> str:
+    text = _LOOSE_KANA.sub(lambda kana: unicodedata.normalize("NFKC", kana[0]), text or "")
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def tidy_id(text: str | None) -> str:
+    """Also takes '0007 and ="0007", which keep Excel from dropping the zeros."""
+    return re.sub(r"^'|^=\"(.*)\"$|^(\d+)\.0$", r"\1\2", unicodedata.normalize("NFKC", tidy(text)))
+
+
+def tidy_kana(text: str | None) -> str:
+    return " ".join(to_hiragana(tidy(text)).replace("・", " ").replace("-", "ー").split())
+
+
+def is_kana(text: str) -> bool:
+    return re.fullmatch("[ぁ-ゖゝゞー ]*", text) is not None
+
+
+def without_honorific(name: str) -> str:
+    return _HONORIFIC.sub("", _HONORIFIC_APART.sub(r"\1", name))

@@ -1,0 +1,76 @@
+"""What each row says for each field, with dittos resolved and split columns joined."""
+
+import re
+from collections.abc import Iterator
+
+from shiritori_dashboard.residents.roster.cells import (
+    tidy,
+    tidy_id,
+    without_honorific,
+)
+from shiritori_dashboard.residents.roster.dates import (
+    joined_date,
+)
+from shiritori_dashboard.residents.roster.headings import BIRTH_PARTS, Columns
+from shiritori_dashboard.residents.roster.layout import Layout
+from shiritori_dashboard.residents.roster.people import ID_SHAPE
+from shiritori_dashboard.residents.roster.sheets import Row
+
+_BLANK = re.compile(r"[-‐―−ー－]+|不明|不詳|なし|未[定登録入力]+|n/a|null|none|nan", re.IGNORECASE)
+DITTO = re.compile(
+    r"[(（]?([〃々仝同↑″′”“〝〟＂\"'’]+|[同仝]上|同前|上[とに]同じ|同じ|ditto)[)）]?", re.I
+)
+_NAME_AND_READING = re.compile(r"(.+?) ?[(（]([ぁ-ヿ]+ [ぁ-ヿ]+)[)）]")
+
+Fields = dict[str, str]
+
+
+def without_counter(layout: Layout) -> Columns:
+    """A column headed No. may only count the rows, and names someone else after each sort."""
+    columns = dict(layout.columns)
+    if counter := columns.pop("counter", None):
+        numbers = [tidy_id(row.cell(counter[0])) for row in layout.body]
+        counting = {str(number) for number in range(max(1000, len(numbers) + 1))}
+        if any(ID_SHAPE.fullmatch(each) and each[-1] != "F" for each in set(numbers) - counting):
+            columns.setdefault("id", counter)
+    return columns
+
+
+def cell_text(row: Row, column: int) -> str:
+    text = tidy(row.cell(column))
+    return "" if _BLANK.fullmatch(text) else text
+
+
+def fields_of_each(layout: Layout) -> Iterator[tuple[Row, Fields]]:
+    above: Fields = {}
+    for row in layout.body:
+        fields = {}
+        for field, columns in layout.columns.items():
+            text = next(filter(None, (cell_text(row, column) for column in columns)), "")
+            if field == "unit" and columns[0] in row.merged:
+                text = above.get(field, "")
+            elif DITTO.fullmatch(text) and field != "name":
+                text = above.get(field) or text
+            fields[field] = text
+        # A title or a note between two residents is nothing that 〃 could mean.
+        if sum(map(bool, row.cells)) > 1 or fields.get("unit"):
+            above = fields
+        yield row, _joined(fields)
+
+
+def _joined(fields: Fields) -> Fields:
+    whole = {field: fields.get(field, "") for field in ("id", "name", "kana", "born", "unit")}
+    for field, suffix in (("name", ""), ("kana", "_kana")):
+        parts = [fields.get(part + suffix, "") for part in ("surname", "given")]
+        whole[field] = whole[field] or " ".join(filter(None, parts))
+    era, *numbers = (fields.get(part, "") for part in BIRTH_PARTS)
+    if not re.search(r"\d.*\d", whole["born"]) and all(p in fields for p in BIRTH_PARTS[1:]):
+        whole["born"] = joined_date(era or whole["born"], *numbers) if any(numbers) else ""
+    elif re.fullmatch(r"(\d\d?|元)\D+\d\d?\D+\d\d?日?", whole["born"]):
+        whole["born"] = f"{era} {whole['born']}".strip()
+    name = without_honorific(whole["name"])
+    if both := _NAME_AND_READING.fullmatch(name):
+        name, whole["kana"] = without_honorific(both[1]), whole["kana"] or both[2]
+    # A reading may really end in さん or さま, so it goes only where the name had one too.
+    endings = r"(?<=\S) ?(様|さま|サマ|さん|サン)$" if name != whole["name"] else r" ?様$"
+    return whole | {"name": name, "kana": re.sub(endings, "", whole["kana"])}

@@ -1,0 +1,114 @@
+"""Tells the rows that name a resident from examples, section titles, totals and signatures."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shiritori_core.words.analyser import tokens
+from shiritori_dashboard.residents.roster.headings import columns_of
+from shiritori_dashboard.web.dictionary_process import in_dictionary_process
+
+ID_SHAPE = re.compile(r"\w{0,3}?[-_A-Za-z0-9]*\d[-_A-Za-z0-9]*")
+
+_EXAMPLE = re.compile(r"\W*((入力|記入|記載|登録)例.*|(例|example|sample|e\.?g)\d?(\W.*)?)", re.I)
+_EXAMPLE_MARK = re.compile(
+    r"\W*((入力|記入|記載|登録)?例\d?|見本|サンプル|example|sample)\W*", re.I
+)
+_MADE_UP_NAME = re.compile(r"見本|サンプル|ダミー|[○〇●×△□◯]{2}")
+_NOBODY = re.compile(r"\W*(空[室床き席]|空き(部屋|ベッド)|欠番|vacant)\W*|\d+ ?[名人]", re.I)
+_TOTAL = re.compile(r"([合総小]?計|以上|(sub|grand )?total)(\W.*|\d.*)?", re.I)
+_NOTE = re.compile(r"[※#*【(`].*|.*([:。]|現在|\d+[/年.-]\d+[/月.-]\d+).*")
+_SIGNED = re.compile(
+    r"\W*((最終)?(作成|記入|記録|入力|確認|承認|担当|責任|更新|出力|印刷|発行|改訂)"
+    r"|管理者|(施設|ホーム|事務|看護|介護)長|主任|(生活)?相談員|ケアマネ|看護師|(介護)?職員)"
+)
+_LABEL = re.compile(
+    r"ユニット|フロア|グループ|ホーム|ステイ|名簿|一覧|[合小]計|平均|要(介護|支援)|以下余白|ページ"
+    r"|必須|任意|[全半]角|ください|\d ?[名人床階]|[1-9]F\b|\d(丁目|番[地館街]|号[室館])"
+    r"|^\W*(\S+棟|[本新旧別東西南北]館|[一二三四五]階|[あかさたなはまやらわアカサタナハマヤラワ]行"
+    r"|男性?|女性?|備考|注意(事項)?|メモ|つづく|続き|(入院|外泊)中|(退所|退去|退居|入院|待機)者)(\W|$)"
+)
+
+
+class Line(NamedTuple):
+    """A row, as far as it shows whether it is a resident's."""
+
+    number: int
+    filled: list[str]  # every cell that holds anything
+    name: str
+    roster_id: str
+    has_reading: bool
+    has_birthday: bool
+
+    @property
+    def has_id(self) -> bool:
+        return ID_SHAPE.fullmatch(self.roster_id) is not None
+
+    @property
+    def has_details(self) -> bool:
+        return self.has_id or self.has_reading or self.has_birthday
+
+
+def names_nobody(line: Line) -> bool:
+    """Only what is certain. A row that has a resident's details is at worst doubtful."""
+    name, filled = _plain(line.name), [_plain(text) for text in line.filled]
+    if not filled or _NOBODY.fullmatch(name) or _is_a_heading(name):
+        return True
+    if any(_EXAMPLE.fullmatch(text) for text in (name, filled[0], filled[-1])):
+        return True
+    if any(_EXAMPLE_MARK.fullmatch(text) for text in filled if text not in name):
+        return True
+    if len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or _is_a_label(filled[0])):
+        return True
+    if _TOTAL.fullmatch(filled[0]) and not line.has_birthday:
+        return True
+    return not line.has_details and (
+        not name or _is_a_label(name) or bool(_SIGNED.match(filled[0]))
+    )
+
+
+def doubtful_rows(lines: list[Line]) -> set[int]:
+    """Those that stand out from the rest, unless the dictionary knows them for a person's name."""
+
+    def lacking(has: Callable[[Line], object], share: float = 0.5) -> list[Line]:
+        without = [line for line in lines if not has(line)]
+        return without if len(without) <= share * len(lines) else []
+
+    ids_are_numbered = 2 * sum(line.has_id for line in lines) > len(lines)
+    doubtful = {
+        line.number
+        for line in lines
+        if _is_a_label(_plain(line.name))
+        or _MADE_UP_NAME.match(line.name)
+        or (ids_are_numbered and line.roster_id.isalpha() and not line.has_birthday)
+    }
+    odd = [
+        *lacking(lambda line: line.has_details),
+        *lacking(lambda line: len(line.filled) > 1),
+        *lacking(lambda line: line.name.replace(" ", "").isalpha()),
+        *lacking(lambda line: " " in line.name, share=0.4),
+    ]
+    names = {line.number: line.name for line in odd if not line.has_details}
+    return doubtful | (in_dictionary_process(_not_full_names, names) if names else set())
+
+
+def _not_full_names(names: dict[int, str]) -> set[int]:
+    def is_full_name(name: str) -> bool:
+        parts = [token.part for token in tokens(name.replace(" ", ""))]
+        return len(parts) > 1 and "姓" in parts[0] and all("人名" in part for part in parts)
+
+    return {number for number, name in names.items() if not is_full_name(name)}
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _is_a_label(text: str) -> bool:
+    return bool(_LABEL.search(text) or _SIGNED.match(text) or _TOTAL.fullmatch(text))
+
+
+def _is_a_heading(name: str) -> bool:
+    """Again, at the top of a printed page."""
+    return any(len(columns_of(cells)) == len(cells) > 0 for cells in ([name], name.split()))

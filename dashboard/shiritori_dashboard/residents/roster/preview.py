@@ -1,0 +1,163 @@
+"""A roster under review, with all that staff have said about it so far.
+
+The page's form carries the file itself, so that it is never stored and can be read again.
+"""
+
+import hashlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from flask import abort, request
+
+from shiritori_dashboard.residents.roster.changes import LEAVE_OUT, Change, change_for, find_matches
+from shiritori_dashboard.residents.roster.entries import DETAILS, Roster, read_rows
+from shiritori_dashboard.residents.roster.headings import Columns
+from shiritori_dashboard.residents.roster.layout import (
+    Layout,
+    check_guess,
+    check_has_names,
+    chosen_layout,
+    likeliest_layout,
+)
+from shiritori_dashboard.residents.roster.matching import Match
+from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, Sheet, read_sheets
+from shiritori_dashboard.web.context import db, today
+from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
+
+FIELD_LABELS = {
+    "name": N_("氏名"),
+    "surname": N_("姓"),
+    "given": N_("名"),
+    "kana": N_("ふりがな"),
+    "surname_kana": N_("姓のふりがな"),
+    "given_kana": N_("名のふりがな"),
+    "id": N_("利用者ID"),
+    "born": N_("生年月日"),
+    "born_era": N_("生年月日の元号"),
+    "born_year": N_("生年月日の年"),
+    "born_month": N_("生年月日の月"),
+    "born_day": N_("生年月日の日"),
+    "unit": N_("ユニット"),
+}
+SAMPLES = 2
+
+
+class Column(NamedTuple):
+    number: int
+    heading: str
+    samples: list[str]
+    field: str  # empty when it isn't read
+
+
+@dataclass
+class Preview:
+    data: bytes
+    sheets: list[Sheet]
+    layout: Layout
+    problem: Problem | None = None  # why no row could be read
+    roster: Roster | None = None
+    matches: list[Match] = field(default_factory=list)
+    answers: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def file(self) -> str:
+        return urlsafe_b64encode(self.data).decode()
+
+    @property
+    def questions(self) -> list[Match]:
+        return [each for each in self.matches if each.doubt]
+
+    @property
+    def changes(self) -> dict[int, Change]:
+        """By row, for those that are in no doubt."""
+        sure = (each for each in self.matches if not each.doubt)
+        return {each.entry.row: change_for(each.entry, each.resident) for each in sure}
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(change.status for change in self.changes.values())
+
+    @property
+    def columns(self) -> list[Column]:
+        fields = {i: name for name, found in self.layout.columns.items() for i in found}
+        body, columns = self.layout.body, []
+        for i in range(max(len(row.cells) for row in self.layout.sheet.rows)):
+            samples = list(islice(filter(None, (row.cell(i).strip() for row in body)), SAMPLES))
+            if samples or i in fields:
+                columns.append(Column(i, self.layout.heading.cell(i), samples, fields.get(i, "")))
+        return columns
+
+    @property
+    def digest(self) -> str:
+        """Differs as soon as a row would be read, or matched, otherwise than was shown."""
+        shown = [
+            (
+                each.entry,
+                str(each.doubt),
+                [
+                    resident.model_dump(include={"id", *DETAILS})
+                    for resident in (each.resident, *each.candidates)
+                    if resident
+                ],
+            )
+            for each in self.matches
+        ]
+        return hashlib.sha256(ascii(shown).encode()).hexdigest()
+
+    def match(self) -> None:
+        self.matches = find_matches(db(), self.roster.entries) if self.roster else []
+
+
+def posted_preview() -> Preview:
+    """Not yet matched, since that must happen in the transaction that saves it."""
+    data = _posted_file()
+    sheets = read_sheets(data)
+    preview = Preview(data, sheets, likeliest_layout(sheets))
+    number = request.form.get("sheet", -1, int)
+    try:
+        if number not in range(len(sheets)):
+            check_guess(preview.layout, sheets)
+        elif number != request.form.get("sheet_shown", type=int):
+            preview.layout = likeliest_layout([sheets[number]])
+            check_guess(preview.layout, [sheets[number]])
+        else:
+            heading_row = request.form.get("heading_row", 0, int)
+            preview.layout = chosen_layout(sheets[number], heading_row, _posted_columns())
+            preview.answers = _posted_answers()
+            check_has_names(preview.layout)
+        preview.roster = read_rows(preview.layout, today())
+        preview.layout = preview.roster.layout
+    except Problem as problem:
+        preview.problem = problem
+    return preview
+
+
+def _posted_file() -> bytes:
+    if "file" in request.files:
+        return request.files["file"].read(MAX_BYTES + 1)
+    try:
+        return urlsafe_b64decode(request.form["carried"])
+    except ValueError:
+        abort(400)
+
+
+def _numbered(prefix: str) -> dict[int, str]:
+    fields = ((name.removeprefix(prefix), value) for name, value in request.form.items())
+    return {int(number): value for number, value in fields if number.isdecimal() and not number[6:]}
+
+
+def _posted_columns() -> Columns:
+    columns: Columns = {}
+    for number, name in _numbered("column-").items():
+        if name in FIELD_LABELS:
+            columns.setdefault(name, []).append(number)
+    return columns
+
+
+def _posted_answers() -> dict[int, str]:
+    unticked = set(request.form.getlist("listed", int)) - set(request.form.getlist("ticked", int))
+    return dict.fromkeys(unticked, LEAVE_OUT) | _numbered("row-")
