@@ -50,6 +50,9 @@ def column_order(texts: Iterable[str]) -> Order | None:
 def parse_date(text: str, order: Order | None = None) -> date:
     """Raises ValueError for what isn't a date, or could be two."""
     text = _tidy(text)
+    # 19360304, in a cell that was formatted as a number.
+    if re.fullmatch(r"\d\d([,.]\d{3}){2}|\d\.\d{7}E\+0?7", text):
+        text = re.sub(r"E.*|\D", "", text)
     if found := re.fullmatch(rf"(\d{{4}}){_MONTH_DAY}", text) or re.fullmatch(
         r"(\d{4})(\d\d)(\d\d)(?:\.0+)?", text
     ):

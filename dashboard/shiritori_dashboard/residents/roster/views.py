@@ -64,7 +64,7 @@ def confirm() -> ResponseReturnValue:
 def _import(posted: Preview) -> list[Change]:
     with writing(db()):
         posted.match()
-        if not posted.roster or posted.digest != request.form.get("digest"):
+        if not posted.roster or changed_since_seen("rows", posted.digest):
             raise Problem(
                 N_(
                     "まだ取り込んでいません。列の選び方か登録ずみの内容が変わったので、"
