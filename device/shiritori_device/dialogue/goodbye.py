@@ -7,7 +7,7 @@ from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.themes import is_unsuitable
 from shiritori_device.dialogue.calls import alert
 from shiritori_device.dialogue.draft import Draft
-from shiritori_device.language.speech import Ruby
+from shiritori_device.dialogue.state import Played, State
 from shiritori_device.language.wording import sounds_like_blame
 
 RECALLED_WORDS = 3
@@ -28,15 +28,21 @@ def closing(ending: Ending) -> Callable[[Draft], None]:
     return close
 
 
-def _recall_words(draft: Draft) -> None:
-    state = draft.state
-    words = [
-        Ruby(*names)
-        for names in dict.fromkeys((word.written, word.reading) for word in state.own_words)
-        if not (
-            is_unsuitable(*names) or sounds_like_blame(*names) or is_avoided(state.avoid, *names)
-        )
+def recalled(state: State) -> list[Played]:
+    """The players' words that the session ends by looking back on."""
+    if state.ending in (None, "no_answer", "error", "declined"):
+        return []
+    return [
+        word
+        for word in dict.fromkeys(state.own_words)
+        if not is_unsuitable(word.written, word.reading)
+        and not sounds_like_blame(word.written, word.reading)
+        and not is_avoided(state.avoid, word.written, word.reading)
     ]
+
+
+def _recall_words(draft: Draft) -> None:
+    words = [word.ruby for word in recalled(draft.state)]
     chosen = draft.random.sample(words, min(len(words), RECALLED_WORDS))
     if chosen:
         listed = tuple(part for word in chosen for part in ("、", word))[1:]

@@ -53,12 +53,16 @@ def hinted(draft: Draft) -> Word | None:
     return progress.hint if progress.hint_level >= CLUE else None
 
 
+def opening_of(word: Word) -> str:
+    return "".join(kana.morae(word.reading)[:OPENING_MORAE])
+
+
 def give(draft: Draft, word: Word) -> None:
     level = draft.state.progress.hint_level
     if level == CLUE:
         draft.say("hint_clue", clue=word.clue)
     elif level == OPENING:
-        opening = "".join(kana.morae(word.reading)[:OPENING_MORAE])
+        opening = opening_of(word)
         if word.clue:
             draft.say("hint_clue_again", clue=word.clue)
         draft.say("hint_opening", opening=Ruby(opening, opening))

@@ -13,7 +13,7 @@ _INTENTS = {
     "yes": Intent.YES,
     "no": Intent.NO,
     "hint": Intent.HINT,
-    "repeat": Intent.ONCE_MORE,
+    "repeat": Intent.REPEAT,
     "finish": Intent.FINISH,
     "undo": Intent.UNDO,
 }

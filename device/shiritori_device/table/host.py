@@ -24,7 +24,6 @@ from shiritori_device.dialogue.events import (
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.step import is_call, step
 from shiritori_device.dialogue.world import World
-from shiritori_device.language.speech import caption
 from shiritori_device.language.utterance import Utterance
 from shiritori_device.table.alerts import Alerts
 from shiritori_device.table.consulting import Consultant
@@ -67,7 +66,7 @@ class Host:
         self.world = world
         self.session_id = recorder.session_id
         self.said: Say | None = None  # in reply to the latest event
-        self.caption = ""
+        self.last_said: Say | None = None
         self.activity: Activity = "idle"
         self.audio: Literal["card", "browser"] = "card"
         self.recorder = recorder
@@ -191,7 +190,7 @@ class Host:
         for effect in effects:
             match effect:
                 case Say():
-                    self.said, self.caption = effect, caption(effect.speech)
+                    self.said = self.last_said = effect
                     self._around.on_reply(reply_of(self.state, self.world, effect))
                     interrupted, self._spoke_until = self._speaking, None
                     if interrupted:

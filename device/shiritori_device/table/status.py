@@ -6,6 +6,7 @@ from shiritori_core.live import NO_THEME, SessionStatus, ShownTheme, ShownWord
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.state import Phase
+from shiritori_device.language.speech import caption
 from shiritori_device.table.host import Host
 
 Wants = Literal["question", "word", "theme", "staff", "nothing"]
@@ -40,7 +41,7 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         theme_name=state.theme_name,
         audio=host.audio,
         volume=state.player.style.volume,
-        caption=host.caption,
+        caption=caption(host.last_said.speech) if host.last_said else "",
         wants=wants,
         wanted=view.wanted(state, world),
         chain=[
