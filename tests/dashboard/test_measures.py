@@ -236,3 +236,13 @@ def test_a_game_in_another_mode_takes_away_no_warning_and_no_chart(db, client):
     assert "様子を見ておきたい変化" in page and "30回分" in page
     assert "ひとりで「勝負あり」" in client.get(f"/residents/{hana.id}?mode=classic").text
     assert "見つかっていません" not in client.get("/").text
+
+
+def test_figures_kept_by_the_first_release_are_worked_out_again(db):
+    hana = add_resident(db)
+    session = add_session(db, [hana], THREE_GOOD)
+    before = standing(db, hana), session_visits(db, session)
+    db.execute("update tallies set words = 1, helped = null")
+    db.execute("update standings set last_played = null, every_mode = null")
+    db.conn.commit()
+    assert (standing(db, hana), session_visits(db, session)) == before

@@ -46,9 +46,9 @@ def standing(db: Database, resident: Resident) -> Standing:
     def keep(found: Standing) -> None:
         day = found.last_played and found.last_played.isoformat()
         row = [resident.id, day, json.dumps(found.flags)]
-        db.execute("replace into standings values (?, ?, ?)", row)
+        db.execute("replace into standings values (?, ?, ?, true)", row)
 
-    query = "select last_played, flags from standings where resident_id = ?"
+    query = "select last_played, flags from standings where resident_id = ? and every_mode"
     if kept := db.execute(query, [resident.id]).fetchone():
         last_played = kept[0] and date.fromisoformat(kept[0])
         return Standing(resident, last_played, [Flag(*flag) for flag in json.loads(kept[1])])

@@ -92,7 +92,7 @@ def _read(db: Database, keys: list[int]) -> list[Visit]:
         keys,
     )
     found = {row[0]: _visit(row[1:]) for row in rows}
-    untallied = [(v.session.id, v.position) for v in found.values() if v.tally.played is None]
+    untallied = [(v.session.id, v.position) for v in found.values() if v.tally.helped is None]
     fresh = _tally_afresh(db, untallied) if untallied else {}
     return [
         visit._replace(tally=fresh[seat])

@@ -1,11 +1,13 @@
-"""A session's figures say how often help was given, and count the words that staff put right."""
+"""A session's figures say how often help was given, and a standing covers every mode.
+
+Rows that lack these were worked out by older rules, and are worked out again when next read.
+"""
 
 from sqlite_utils import Database
 
 STATEMENTS = (
-    "delete from tallies",
-    "delete from standings",
-    "alter table tallies add column helped integer not null default 0",
+    "alter table tallies add column helped integer",
+    "alter table standings add column every_mode integer",
 )
 
 
