@@ -18,7 +18,7 @@ MAX_ID = 80
 
 Audio = Literal["auto", "card", "browser"]
 Activity = Literal["idle", "listening", "hearing", "thinking", "speaking"]
-Trouble = Literal["microphone", "models", "disk_full", "database_locked", "records"]
+Trouble = Literal["microphone", "models", "disk_full", "database_locked", "records", "not_resumed"]
 Id = Annotated[str, Field(max_length=MAX_ID)]
 
 

@@ -12,6 +12,7 @@ ENDINGS = {
     "no_answer": N_("返事がなく終了"),
     "error": N_("機器の不調で終了"),
     "interrupted": N_("途中で中断"),
+    "not_resumed": N_("再起動で終了（記録しない方がいたため再開できず）"),
 }
 MOODS = {
     "cheerful": N_("楽しそう"),

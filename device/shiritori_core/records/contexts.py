@@ -90,3 +90,15 @@ def close_abandoned(db: Database, origin: Origin, *, sparing: str | None) -> Non
             "update sessions set ending = 'interrupted' where id",
         ):
             db.execute(f"{change} in ({abandoned})", [origin, sparing])
+
+
+def close_unsaved(db: Database, origin: Origin) -> bool:
+    """Whether the latest session was cut off with no saved game. If so, its record now says so."""
+    with writing(db):
+        closed = db.execute(
+            """update sessions set ending = 'not_resumed'
+            where id = (select id from sessions where origin = ? order by seq desc limit 1)
+            and ending is null and id in (select session_id from contexts where state is null)""",
+            [origin],
+        )
+    return closed.rowcount > 0

@@ -13,7 +13,10 @@ from shiritori_core.words.rules import HouseRules, Mode
 
 Kind = Literal["solo", "together", "turns"]
 Origin = Literal["table", "command"]
-Ending = Literal["finished", "time", "declined", "staff", "no_answer", "error", "interrupted"]
+Ending = Literal[
+    "finished", "time", "declined", "staff", "no_answer", "error", "interrupted",
+    "not_resumed",  # after a restart, since nothing is saved of a game in which someone refused
+]  # fmt: skip
 Via = Literal["voice", "typed", "touch", "board"]
 TurnKind = Literal[
     "word",  # a word from a player or the device; `accepted` if it joined the chain

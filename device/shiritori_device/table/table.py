@@ -14,8 +14,8 @@ from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, StartRequest, TableStatus
-from shiritori_core.records.contexts import Context, close_abandoned, unfinished
+from shiritori_core.live import Action, StartRequest, TableStatus, Trouble
+from shiritori_core.records.contexts import Context, close_abandoned, close_unsaved, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
 from shiritori_core.settings import Settings, load_settings
@@ -38,6 +38,8 @@ from shiritori_device.voice import Voice
 
 # After a longer gap, a voice out of nowhere would startle whoever is there now.
 RESUME_WITHIN = 120.0
+# How long the screen explains a game that a restart ended, unless another begins.
+EXPLAIN_FOR = 30 * 60.0
 UPKEEP_EVERY = 1.0
 # A browser slows a background tab's timers to one a minute.
 DASHBOARD_GONE_AFTER = 75.0
@@ -58,6 +60,7 @@ class Table:
         self._sitting: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
         self._change = asyncio.Event()
+        self._explain_until = 0.0
         self._dashboard_seen = -DASHBOARD_GONE_AFTER
 
     async def __aenter__(self) -> Self:
@@ -94,6 +97,7 @@ class Table:
             if self._host:
                 await self._host.abandon()
             await host.open()
+            self._explain_until = 0.0
             self._sit(host, Cue.START)
 
     async def resume_last(self, resident_id: str | None = None) -> None:
@@ -167,11 +171,12 @@ class Table:
 
     def status(self) -> TableStatus:
         host = self._host
+        ended: Trouble | None = "not_resumed" if time.monotonic() < self._explain_until else None
         return TableStatus(
             activity=host.activity if host else "idle",
             session=host and session_status(host, dormant=not self.is_playing()),
             alerts=self._alerts.open,
-            troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble])],
+            troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble, ended])],
             has_sound_card=self._voice.has_sound_card(),
             dashboard_listening=time.monotonic() - self._dashboard_seen < DASHBOARD_GONE_AFTER,
         )
@@ -209,6 +214,8 @@ class Table:
         context = await self.store.read(partial(unfinished, origin="table"))
         resumable = context.session_id if context else None
         with suppress(sqlite3.Error):
+            if await self.store.read(partial(close_unsaved, origin="table")):
+                self._explain_until = time.monotonic() + EXPLAIN_FOR
             await self.store.read(partial(close_abandoned, origin="table", sparing=resumable))
         if context is None:
             return

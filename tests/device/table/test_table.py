@@ -210,6 +210,20 @@ async def test_a_refusal_stops_a_game_under_way_being_recorded(
     assert [row["ending"] for row in db["sessions"].rows] == ["interrupted"]
 
 
+async def test_a_restart_says_why_a_game_with_a_refuser_has_ended(settings, db, voice, hana):
+    other = save_resident(db, Resident(name="山﨑 茂", consent="refused"))
+    async with Table(settings, voice) as table:
+        await begin(table, hana.id, other.id, kind="turns")
+        await answer(table)
+    async with Table(settings, voice) as table:
+        assert (table.status().session, table.status().troubles) == (None, ["not_resumed"])
+        assert [row["ending"] for row in db["sessions"].rows] == ["not_resumed"]
+        await begin(table, hana.id)
+        assert table.status().troubles == []
+    async with Table(settings, voice) as table:
+        assert (bool(table.status().session), table.status().troubles) == (True, [])
+
+
 async def test_a_locked_database_stops_neither_play_nor_a_call(settings, db, voice, quick):
     async with Table(settings, voice) as table:
         await begin(table)

@@ -8,6 +8,7 @@ export const TROUBLES = {
   disk_full: "保存場所がいっぱいで、記録を残せません。",
   database_locked: "記録が使用中のため、いまは保存できません。",
   records: "記録を読み書きできません。管理者に知らせてください。",
+  not_resumed: "再起動のため、さきほどのしりとりは終わりました。記録しない方がいる回は、続きを保存していません。はじめから、どうぞ。",
 };
 
 export const ACTIVITIES = {
