@@ -36,7 +36,7 @@ SECOND_READING_PENALTY = 0.7
 FAMILIARITY_STEPS = (2.0, 3.0, 3.8, 4.5)
 COMMON_BONUS = 0.5
 
-_EDICT_LINE = re.compile(r"(\S+) (?:\[(\S+)\] )?/(.*)")
+EDICT_LINE = re.compile(r"(\S+) (?:\[(\S+)\] )?/(.*)")
 _TAGS = re.compile(r"\(([\w,-]+)\)")
 
 
@@ -54,7 +54,7 @@ class Noun:
 
 def edict_nouns() -> Iterator[Noun]:
     for line in EDICT.read_text(encoding="euc-jp").splitlines()[1:]:
-        if not (match := _EDICT_LINE.fullmatch(line)):
+        if not (match := EDICT_LINE.fullmatch(line)):
             continue
         written, reading, meaning = match.groups()
         tags = tags_in(meaning)
@@ -95,7 +95,13 @@ def well_known_places() -> Iterator[Noun]:
         if zipf(written) >= WELL_KNOWN_PLACE and re.fullmatch("[ァ-ー一-鿿々]{2,}", written):
             reading, part = analysed(written)
             if "地名" in part:
-                yield Noun(written, reading, categories={PLACE})
+                yield Noun(written, as_city(written, reading), categories={PLACE})
+
+
+def as_city(written: str, reading: str) -> str:
+    """Of several places with one name, Sudachi may pick a hamlet before the city."""
+    cities = [spelling_key(city.reading_form())[:-1] for city in _dictionary.lookup(f"{written}市")]
+    return reading if reading in cities or not cities else cities[0]
 
 
 def merged(nouns: Iterable[Noun]) -> list[Noun]:
@@ -121,7 +127,8 @@ def zipf(token: str) -> float:
     return math.log10(share) + 9 if share else 0.0
 
 
-_tokenizer = Dictionary().tokenizer()
+_dictionary = Dictionary()
+_tokenizer = _dictionary.tokenizer()
 
 
 @cache

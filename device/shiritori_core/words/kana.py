@@ -8,6 +8,7 @@ import jaconv
 
 _MORA = re.compile(r".[ぁぃぅぇぉゃゅょゎ]?")
 _READING = re.compile(r"[ぁ-ゖ][ぁ-ゖー]*")
+_REPEATED = re.compile("([ぁ-ゖ])([ゝゞ])")
 _ENLARGED = str.maketrans("ぁぃぅぇぉゃゅょゎっゕゖ", "あいうえおやゆよわつかけ")
 _MODERN = str.maketrans("ぢづをゐゑゔ", "じずおいえぶ")
 _ROWS = {
@@ -21,8 +22,13 @@ _VOWELS = {letter: vowel for vowel, row in _ROWS.items() for letter in row}
 
 
 def to_hiragana(text: str) -> str:
-    """Folds width, composes voiced marks and turns katakana to hiragana; the rest is kept."""
-    return str(jaconv.kata2hira(unicodedata.normalize("NFKC", text)))
+    """Folds width, composes voiced marks, spells out ゝ and ゞ, and turns katakana to hiragana."""
+    return _REPEATED.sub(_spelt_out, jaconv.kata2hira(unicodedata.normalize("NFKC", text)))
+
+
+def _spelt_out(repeated: re.Match[str]) -> str:
+    letter, mark = repeated.groups()
+    return letter + (unvoiced(letter) if mark == "ゝ" else voiced(letter))
 
 
 def to_katakana(reading: str) -> str:
@@ -48,6 +54,11 @@ def enlarged(text: str) -> str:
 
 def modern(text: str) -> str:
     return text.translate(_MODERN)
+
+
+def voiced(letter: str) -> str:
+    """As it is, if it has no voiced form."""
+    return unicodedata.normalize("NFC", unvoiced(letter) + "\u3099")[0]
 
 
 def unvoiced(text: str) -> str:

@@ -1,4 +1,4 @@
-"""How a written word is read: from the lexicon, then the analyser, and last by a guess."""
+"""How a written word is read: from the dictionaries, by its parts, and last by a guess."""
 
 import re
 import unicodedata
@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import Token, analysed_reading, last_resort_reading, tokens
+from shiritori_core.words.formation import MOST_PARTS, compound_reading
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
+from shiritori_core.words.names import named_readings
 from shiritori_core.words.themes import builtin_themes, plain_words
 
 LONGEST_WORD = 40  # characters; the lexicon's longest everyday nouns have about 20
-MOST_PARTS = 3
+_KANJI = re.compile("[一-鿿]")
+_NOUN_PARTS = ("名詞", "接頭辞", "接尾辞")
 
 
 class Readings(NamedTuple):
@@ -28,8 +31,10 @@ def readings_of(written: str, *, guess: bool = True) -> Readings:
     if listed := listed_readings(written):
         return Readings(listed, known=True)
     reading = analysed_reading(written)
+    if not _is_speech(written) and (unlisted := _unlisted_readings(written, reading)):
+        return Readings(unlisted, known=True)
     if kana.is_reading(reading):
-        return Readings((reading,), known=_is_noun(written, reading))
+        return Readings((reading,), known=False)
     if guess:
         reading = last_resort_reading(reading)
     return Readings((reading,) if kana.is_reading(reading) else (), known=False)
@@ -65,11 +70,37 @@ def _kanji_number(digits: re.Match[str]) -> str:
     )
 
 
+def _is_speech(written: str) -> bool:
+    """ちょっと is an adverb, whatever may be named so, and 田中さん is somebody being called."""
+    first, *rest = tokens(written)
+    if first.listed and not rest:
+        return first.part[0] in ("副詞", "感動詞", "形容詞", "連体詞", "接続詞")
+    return "人名" in first.part and [word.reading for word in rest] in (["さん"], ["ちゃん"])
+
+
+def _unlisted_readings(written: str, analysed: str) -> tuple[str, ...]:
+    if named := named_readings(written):
+        return named
+    if kana.is_reading(analysed) and (
+        _is_respelt(written, analysed) or _is_noun(written, analysed)
+    ):
+        return (analysed,)
+    return tuple(filter(None, [compound_reading(written)]))
+
+
+def _is_respelt(written: str, reading: str) -> bool:
+    """えもん掛け is 衣紋掛け, with kana for the harder kanji."""
+    entry, kanji = load_lexicon().entry(reading), set(_KANJI.findall(written))
+    return entry is not None and bool(kanji) and kanji <= set(entry.written)
+
+
 def _is_noun(written: str, reading: str) -> bool:
     """A noun that only Sudachi lists, one in an unusual spelling, or one made of known parts."""
     if written.isascii():
         return False
     parts = tokens(written)
+    if all(part.part[0] in _NOUN_PARTS for part in parts) and named_readings(reading):
+        return True
     if len(parts) == 1:
         word = parts[0]
         is_noun = word.listed and word.part[0] == "名詞" and "人名" not in word.part
@@ -78,13 +109,15 @@ def _is_noun(written: str, reading: str) -> bool:
         return _is_common(parts[1].reading) and len(parts[1].reading) > 1
     if len(parts) > MOST_PARTS or parts[-1].part[0] not in ("名詞", "接尾辞"):
         return False
-    if all(part.part[0] in ("名詞", "接頭辞", "接尾辞", "動詞", "形容詞") for part in parts):
+    if all(part.part[0] in (*_NOUN_PARTS, "動詞", "形容詞") for part in parts):
         return bool(listed_readings(reading)) or all(map(_is_part_of_compound, parts))
     return False
 
 
 def _is_part_of_compound(part: Token) -> bool:
-    return _is_distinct(part) and bool(listed_readings(part.written)) and part.part[0] != "形容詞"
+    is_place = part.listed and "地名" in part.part and len(_KANJI.findall(part.written)) > 1
+    is_word = _is_distinct(part) and bool(listed_readings(part.written))
+    return is_place or (is_word and part.part[0] != "形容詞")
 
 
 def _is_distinct(word: Token) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
+from shiritori_core.words.names import is_shop
 from shiritori_core.words.readings import listed_readings, readings_of
 from shiritori_device.language.wrapping import Core, cores_of, is_aside, pieces_of, without_asides
 
@@ -34,7 +35,7 @@ def listed_noun(core: Core, extra: Mapping[str, str]) -> Noun | None:
     key = spelling_key(core.text)
     if reading := extra.get(core.text) or extra.get(key):
         return Noun(core.text, (reading,), known=True)
-    readings = listed_readings(core.text)
+    readings = (key,) if is_shop(key) and core.text == key else listed_readings(core.text)
     if not readings or _is_drawn_out(key):
         return None
     if core.text == key and kana.is_reading(key) and core.peeled and not _is_plain(core):
