@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 from shiritori_core.words import kana
 from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
@@ -40,11 +41,9 @@ class Stock:
 
     def starting(self, wanted: str) -> list[Option]:
         if wanted not in self._by_start:
-            self._by_start[wanted] = [
-                option
-                for option in self._options
-                if starts_with(option.word.reading, wanted, self._rules)
-            ]
+            openings = [option.word.reading[: len(wanted)] for option in self._options]
+            fits = {each: starts_with(each, wanted, self._rules) for each in set(openings)}
+            self._by_start[wanted] = list(compress(self._options, map(fits.get, openings)))
         return self._by_start[wanted]
 
     def familiar(self, wanted: str) -> frozenset[str]:
