@@ -34,6 +34,7 @@ BLUEPRINTS = (
     "residents.letters.views",
     "themes.views",
     "themes.word_views",
+    "themes.home_word_views",
     "web.settings_views",
     "web.drafts",
     "tables.play_defaults_views",

@@ -10,11 +10,14 @@ from shiritori_core.records.database import new_id, writing
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.readings import LONGEST_WORD
-from shiritori_core.words.themes import Theme, Word, builtin_themes, is_unsuitable
+from shiritori_core.words.themes import FAMILIAR, Theme, Word, builtin_themes, is_unsuitable
 
 LONGEST_NAME = 40
 MOST_THEMES = 200
 MOST_WORDS = 10_000  # in one theme
+# The words that every game knows are kept, listed and edited as one more of the home's themes.
+HOME_WORDS = "home"
+HOME_WORDS_NAME = "この施設の言葉（どのお題でも）"  # No typed name keeps its full-width brackets.
 
 
 def all_themes(db: Database) -> dict[str, Theme]:
@@ -23,7 +26,20 @@ def all_themes(db: Database) -> dict[str, Theme]:
 
 def playable_themes(db: Database) -> dict[str, Theme]:
     """A theme without words would turn down every answer."""
-    return {theme.id: theme for theme in all_themes(db).values() if theme.words}
+    themes = all_themes(db).values()
+    return {theme.id: theme for theme in themes if theme.words and theme.id != HOME_WORDS}
+
+
+def home_words(db: Database) -> Theme:
+    """Every game accepts these, whatever its theme. The device never plays them."""
+    return _theme(db, HOME_WORDS, HOME_WORDS_NAME, "")
+
+
+def add_home_word(db: Database, written: str, reading: str) -> bool:
+    """False if a word with that sound is there already."""
+    with writing(db):
+        db.execute("insert or ignore into themes values (?, ?, '')", [HOME_WORDS, HOME_WORDS_NAME])
+        return add_words(db, HOME_WORDS, [Word(written, reading, FAMILIAR, playable=False)]) > 0
 
 
 def own_themes(db: Database) -> dict[str, Theme]:

@@ -29,6 +29,8 @@ def expectation(state: State, world: World) -> Expectation:
         expected = replace(expected, suggested=next(iter(state.answer.utterance.readings), None))
     elif progress.hint and progress.hint_level >= hints.CLUE:
         expected = replace(expected, suggested=progress.hint.reading)
+    if world.home_words and (known := {word.reading for word in world.home_words.words}):
+        expected = replace(expected, favoured=expected.favoured | known)
     return replace(
         expected,
         refused=progress.refused,

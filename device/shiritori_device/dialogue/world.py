@@ -24,14 +24,22 @@ class World:
     plain: Theme
     phrases: Mapping[str, Sequence[str]]
     advised: bool = False
+    home_words: Theme | None = None  # known in every game, and never played by the device
 
     def word_list(self, theme_id: str | None) -> Theme | None:
         """None for a theme that has no list."""
         return self.plain if theme_id in (None, NO_THEME) else self.themes.get(theme_id)
 
+    def staffs_words(self, theme_id: str | None) -> dict[str, str]:
+        """Readings by written form and by reading, for words that a dictionary may lack."""
+        theme = self.themes.get(theme_id or "")
+        lists = (self.home_words, theme if theme and theme.belongs_elsewhere is None else None)
+        words = (word for each in lists if each for word in each.words)
+        return {form: word.reading for word in words for form in (word.written, word.reading)}
+
     def listed(self, theme_id: str | None, reading: str) -> Word | None:
         """Of words that sound alike, the theme's own is the likeliest to be meant."""
-        lists = filter(None, (self.word_list(theme_id), self.plain))
+        lists = filter(None, (self.word_list(theme_id), self.home_words, self.plain))
         return next(
             filter(None, (_by_sound(each).get(kana.sound(reading)) for each in lists)), None
         )

@@ -20,10 +20,7 @@ _INTENTS = {
 
 
 def understood(host: Host, text: str) -> Utterance:
-    """A staff theme's words count as known, with the readings that staff gave them."""
-    theme = host.world.themes.get(host.state.theme_id or "")
-    words = theme.words if theme and theme.belongs_elsewhere is None else ()
-    return understand(text, {form: w.reading for w in words for form in (w.written, w.reading)})
+    return understand(text, host.world.staffs_words(host.state.theme_id))
 
 
 def post_action(host: Host, action: Action) -> None:

@@ -14,7 +14,7 @@ from shiritori_core.live import NO_THEME, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.sessions import recent_openers, recent_vocabulary
-from shiritori_core.records.themes import own_themes, playable_themes
+from shiritori_core.records.themes import home_words, own_themes, playable_themes
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, builtin_themes, plain_words
 from shiritori_device.activities.catalogue import ACTIVITIES
@@ -43,14 +43,15 @@ def _plain_theme() -> Theme:
 def load_world(db: Database | None, *, advised: bool = False) -> World:
     """Without a database, as when it can't be read, there are still the built-in themes."""
     themes = playable_themes(db) if db else builtin_themes()
-    return World(ACTIVITIES, themes, _plain_theme(), phrases(), advised)
+    taught = home_words(db) if db else None
+    return World(ACTIVITIES, themes, _plain_theme(), phrases(), advised, taught)
 
 
 def new_state(db: Database | None, request: StartRequest, world: World, seed: int) -> State:
     defaults = play_defaults(db) if db else PlayDefaults()
     theme = world.themes.get(request.theme or "")
     if request.theme not in (None, NO_THEME) and theme is None:
-        if db and (empty := own_themes(db).get(request.theme or "")):
+        if db and (empty := own_themes(db).get(request.theme or "")) and not empty.words:
             raise Refusal(f"The theme {empty.name} has no words yet. Add some on the dashboard.")
         known = ", ".join([*builtin_themes(), NO_THEME])
         raise Refusal(f"There is no theme {request.theme!r}. The built-in ones are: {known}.")
