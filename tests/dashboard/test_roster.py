@@ -250,6 +250,11 @@ def test_names_that_end_like_an_honorific_are_left_whole():
     assert [entry.name for entry in read("\n".join(["氏名", *names]))] == names
 
 
+def test_a_resident_is_not_skipped_for_a_remark_or_a_name_that_could_be_a_heading():
+    text = "ID,氏名,備考\n1,森 花,例：刻み食\n2,かな,\n3,メイ,"
+    assert [entry.name for entry in read(text)] == ["森 花", "かな", "メイ"]
+
+
 def test_a_ditto_means_the_cell_above():
     text = "姓,名,ユニット\n森,一,竹\n〃,花,〃\n※ 夫婦\n林,二,同上\n原,三,梅\n岡,四,↑"
     assert [(entry.name, entry.unit) for entry in read(text)] == [

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from shiritori_core.words.analyser import tokens
-from shiritori_dashboard.residents.roster.headings import columns_of
+from shiritori_dashboard.residents.roster.headings import columns_of, has_names
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
 
 ID_SHAPE = re.compile(r"\w{0,3}?[-_A-Za-z0-9]*\d[-_A-Za-z0-9]*")
@@ -55,7 +55,7 @@ def names_nobody(line: Line) -> bool:
     name, filled = _plain(line.name), [_plain(text) for text in line.filled]
     if not filled or _NOBODY.fullmatch(name) or _is_a_heading(name):
         return True
-    if any(_EXAMPLE.fullmatch(text) for text in (name, filled[0], filled[-1])):
+    if any(_EXAMPLE.fullmatch(text) for text in (name, filled[0])):
         return True
     if any(_EXAMPLE_MARK.fullmatch(text) for text in filled if text not in name):
         return True
@@ -111,4 +111,4 @@ def _is_a_label(text: str) -> bool:
 
 def _is_a_heading(name: str) -> bool:
     """Again, at the top of a printed page."""
-    return any(len(columns_of(cells)) == len(cells) > 0 for cells in ([name], name.split()))
+    return has_names(columns_of([name])) or {"surname", "given"} <= columns_of(name.split()).keys()

@@ -138,7 +138,7 @@ def posted_preview() -> Preview:
 
 def _posted_file() -> bytes:
     if "file" in request.files:
-        return request.files["file"].read(MAX_BYTES + 1)
+        return request.files["file"].stream.read(MAX_BYTES + 1)
     try:
         return urlsafe_b64decode(request.form["carried"])
     except ValueError:
