@@ -33,6 +33,7 @@ def _tidy(text: str) -> str:
 def joined_date(era: str, year: str, month: str, day: str) -> str:
     """One text for a date that takes several columns. A western year needs no era."""
     numbers = [_tidy(part).rstrip("年月日").replace("元", "1") for part in (year, month, day)]
+    numbers = [f"{float(n):g}" if re.fullmatch(r"\d+\.\d+(E\+\d+)?", n) else n for n in numbers]
     return f"{'' if re.match('[0-9]{4}', numbers[0]) else era} {'/'.join(numbers)}".strip(" /")
 
 
