@@ -28,13 +28,12 @@ class DefaultsForm(EditForm, PlayForm):
 def edit() -> ResponseReturnValue:
     with saving():
         defaults = play_defaults(db())
-        form = DefaultsForm(data=fields_of(defaults), todays_theme=defaults.todays_theme)
+        themes = playable_themes(db())
+        todays = defaults.todays_theme if defaults.todays_theme in themes else None
+        form = DefaultsForm(data=fields_of(defaults), todays_theme=todays)
         form.todays_theme.choices = [
             SelectChoice("", _("決めない")),
-            *(
-                SelectChoice(theme.id, theme_name(theme))
-                for theme in playable_themes(db()).values()
-            ),
+            *(SelectChoice(theme.id, theme_name(theme)) for theme in themes.values()),
         ]
         if not form.validate_on_submit():
             return render_template("tables/play_defaults.html", form=form)

@@ -75,6 +75,8 @@ class Letter(NamedTuple):
 
 
 def month_visits(db: Database, resident: Resident, month: date) -> list[Visit]:
+    if resident.consent == "refused":
+        return []
     last_day = month.replace(day=monthrange(month.year, month.month)[1])
     return list(played(db, Selection(resident.id, first_day=month, last_day=last_day)))
 
