@@ -1,9 +1,9 @@
 """A theme's words, indexed by how they continue a chain."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress
 
 from shiritori_core.words import kana
 from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
@@ -29,21 +29,31 @@ def option_for(word: Word, rules: HouseRules) -> Option | None:
     return Option(word, kana.sound(word.reading), next_kana(word.reading, rules), sayable)
 
 
+@lru_cache(maxsize=256)
+def _plain_letter(letter: str) -> str:
+    return kana.unvoiced(kana.modern(letter))
+
+
 class Stock:
     """A list of words, indexed under one set of house rules."""
 
     def __init__(self, words: Sequence[Word], rules: HouseRules) -> None:
         self._rules = rules
-        self._options = [option for word in words if (option := option_for(word, rules))]
-        self._by_start: dict[str, list[Option]] = {}
+        options = [option for word in words if (option := option_for(word, rules))]
+        self._by_letter: dict[str, list[Option]] = defaultdict(list)
+        for option in options:
+            self._by_letter[_plain_letter(option.word.reading[0])].append(option)
+        self._by_start = {"": options}
         self._familiar: dict[str, frozenset[str]] = {}
         self.readings = frozenset(word.reading for word in words)
 
     def starting(self, wanted: str) -> list[Option]:
         if wanted not in self._by_start:
-            openings = [option.word.reading[: len(wanted)] for option in self._options]
-            fits = {each: starts_with(each, wanted, self._rules) for each in set(openings)}
-            self._by_start[wanted] = list(compress(self._options, map(fits.get, openings)))
+            self._by_start[wanted] = [
+                option
+                for option in self._by_letter[kana.unvoiced(wanted[0])]
+                if starts_with(option.word.reading, wanted, self._rules)
+            ]
         return self._by_start[wanted]
 
     def familiar(self, wanted: str) -> frozenset[str]:
