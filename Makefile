@@ -23,10 +23,11 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 quick: lint
-	$(BIN)/pytest -m 'not slow'
+	$(BIN)/pytest -m 'not slow' -n 2 --dist worksteal
 
-test: test-tools lint
-	$(BIN)/pytest -m 'not long'
+# The slow tests run one at a time, since they listen and speak against the clock.
+test: test-tools quick
+	$(BIN)/pytest -m 'slow and not long'
 
 test-long: test-tools
 	$(BIN)/pytest -m long

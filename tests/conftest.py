@@ -1,5 +1,6 @@
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pyrage
@@ -8,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts import passwords
+from shiritori_dashboard.web import dictionary_process
 from support.quick_passphrases import QuickPassphrases
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -42,6 +44,15 @@ def cheap_key_stretching(request, monkeypatch):
     if not request.node.get_closest_marker("real_scrypt"):
         monkeypatch.setattr(passwords, "METHOD", "scrypt:256:8:1")
         monkeypatch.setattr(pyrage, "passphrase", QuickPassphrases())
+
+
+@pytest.fixture(autouse=True)
+def dictionaries_in_this_process(request, monkeypatch):
+    """The dashboard starts a process for each look-up. Only `slow` tests wait for that."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(
+            dictionary_process, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1)
+        )
 
 
 @pytest.fixture

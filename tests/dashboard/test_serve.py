@@ -56,6 +56,7 @@ def assert_usable_without_writing(address):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's writes")
+@pytest.mark.slow
 def test_serve_prints_the_code_and_runs_and_restarts_on_a_disk_that_takes_no_more(settings):
     with closing(open_database(settings.database)) as db:
         save_alert(db, Alert(id="a1", reason="pain", raised_at=datetime.now(UTC)))
@@ -78,6 +79,7 @@ def test_a_port_in_use_is_one_clear_line(settings):
     assert re.fullmatch(r"Error: Cannot serve the dashboard on 127.0.0.1:\d+: .*\n", result.output)
 
 
+@pytest.mark.slow
 def test_the_server_loads_no_dictionary_and_no_llm_client():
     script = "import sys, shiritori_dashboard.cli as cli; from shiritori_core.settings import *;"
     script += "sys.modules['shiritori_dashboard.web.app'].create_app(load_settings());"

@@ -41,6 +41,7 @@ def readings(db, theme_id):
     return {word.reading for word in get_theme(db, theme_id).words}
 
 
+@pytest.mark.slow
 def test_a_built_in_theme_is_copied_and_never_changed(client, db):
     assert "すでにあります" in post(client, "fruit", "copy", name="果物")
     post(client, "fruit", "copy", name="にわのくだもの")

@@ -58,6 +58,7 @@ def test_a_table_with_no_models_says_so_and_answers_for_doctor(no_models):
     assert {"clock", "disk", "records", "backup"} < lines.keys()
 
 
+@pytest.mark.slow
 def test_doctor_alone_times_the_real_models(no_probe):
     result = CliRunner().invoke(main, ["doctor"])
     assert result.exit_code == 0

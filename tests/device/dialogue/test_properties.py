@@ -1,7 +1,7 @@
 """Whatever happens, the device keeps the rules and its manners."""
 
+import pickle
 import re
-from copy import deepcopy
 from dataclasses import replace
 from random import Random
 
@@ -113,7 +113,7 @@ def test_no_sequence_of_events_crashes_the_game_or_breaks_a_rule(
     game.world = replace(default_world(), advised=advised)
     for _ in range(60):
         event, before = some_event(game, random), game.state
-        untouched = deepcopy(before)
+        untouched = pickle.loads(pickle.dumps(before))
         while (effects := step(before, event, game.world)[1]) and isinstance(effects[0], Ask):
             advice = {effects[0].question: wild_advice(effects[0].question, game, random)}
             event = replace(event, advice={**event.advice, **advice})
