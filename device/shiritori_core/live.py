@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.records.alerts import Alert
+from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.sessions import Kind
 from shiritori_core.settings import Settings
 from shiritori_core.words.rules import HouseRules, Mode
@@ -28,6 +29,7 @@ class StartRequest(BaseModel, frozen=True):
     # Residents' IDs in playing order, with None for each guest.
     players: list[Id | None] = Field(default=[None], min_length=1, max_length=MAX_GROUP)
     kind: Kind = "solo"
+    activity: ActivityChoice = "shiritori"
     theme: Id | None = None  # NO_THEME for no theme; None lets the players choose aloud
     mode: Mode | None = None
     rules: HouseRules | None = None
@@ -52,7 +54,7 @@ class Action(BaseModel, frozen=True):
     """A touch by a player or by staff."""
 
     kind: Literal[
-        "yes", "no", "hint", "repeat", "call", "finish",
+        "yes", "no", "hint", "pass", "repeat", "call", "finish",
         "word",  # `text`, tapped or spelled
         "theme",  # `text` is the ID of a theme, while one is being chosen
         "touching",  # on the kana board: the wait starts again
@@ -107,7 +109,9 @@ class SessionStatus(BaseModel, frozen=True):
 class TableStatus(BaseModel, frozen=True):
     activity: Activity = "idle"
     session: SessionStatus | None = None
-    alerts: list[Alert] = []
+    alerts: list[Alert] = []  # the open calls
+    # All that was raised lately, answered or not, with words that may be stored nowhere.
+    recent_alerts: list[Alert] = []
     troubles: list[Trouble] = []
     has_sound_card: bool = False
     dashboard_listening: bool = False

@@ -1,4 +1,4 @@
-"""Calls for staff. The table holds the open ones in memory too, so none waits for a disk."""
+"""What staff are told. The table holds the open ones in memory too, so none waits for a disk."""
 
 from datetime import datetime
 from typing import Literal
@@ -8,7 +8,13 @@ from sqlite_utils import Database
 
 from shiritori_core.records.database import timestamp, writing
 
-Reason = Literal["toilet", "pain", "unwell", "home", "help", "no_answer"]
+Reason = Literal[
+    "toilet", "pain", "unwell", "home", "help", "no_answer", "despair", "sadness",
+    "need_meal", "need_drink", "need_medicine", "need_family", "need_other",
+]  # fmt: skip
+# A call stops play and rings. The others only show: on every page's banner, or as a quiet note.
+Urgency = Literal["call", "banner", "note"]
+LONGEST_SAID = 300  # characters
 
 
 class Alert(BaseModel, frozen=True):
@@ -19,17 +25,26 @@ class Alert(BaseModel, frozen=True):
     resident_id: str | None = None  # None for a guest or a group
     answered_at: datetime | None = None
     answered_by: str | None = None  # a staff member's name; None when answered at the table
+    urgency: Urgency = "call"
+    said: str = ""  # as the table heard it; stored only with the resident's consent
+    review: Literal["confirmed", "mistaken"] | None = None
 
 
 def save_alert(db: Database, alert: Alert) -> None:
-    """Safe to repeat: the first answer stands. Links to what was never kept are left empty."""
+    """Safe to repeat: the first answer stands. Links to what was never kept are left empty.
+
+    Of a resident who refused consent, only that they called is kept.
+    """
     answered_at = alert.answered_at and timestamp(alert.answered_at)
     with writing(db):
         db.execute(
-            """insert into alerts values (
-                :id, (select id from sessions where id = :session_id),
-                (select id from residents where id = :resident_id),
-                :reason, :raised_at, :answered_at, :answered_by)
+            """with speaker as (select id, consent from residents where id = :resident_id)
+            insert into alerts (id, session_id, resident_id, reason, raised_at, answered_at,
+                answered_by, urgency, said)
+            select :id, (select id from sessions where id = :session_id), (select id from speaker),
+                :reason, :raised_at, :answered_at, :answered_by, :urgency,
+                iif((select consent from speaker) = 'given', :said, '')
+            where :urgency = 'call' or (select consent from speaker) is not 'refused'
             on conflict (id) do update
                 set answered_at = :answered_at, answered_by = :answered_by
                 where answered_at is null""",
@@ -39,5 +54,8 @@ def save_alert(db: Database, alert: Alert) -> None:
 
 
 def open_alerts(db: Database) -> list[Alert]:
-    rows = db.query("select * from alerts where answered_at is null order by raised_at")
+    """The calls that nobody has answered."""
+    rows = db.query(
+        "select * from alerts where answered_at is null and urgency = 'call' order by raised_at"
+    )
     return [Alert.model_validate(row) for row in rows]

@@ -1,7 +1,7 @@
 """What staff choose for the whole home, kept with the records."""
 
 import json
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 from sqlite_utils import Database
@@ -9,8 +9,12 @@ from sqlite_utils import Database
 from shiritori_core.records.database import new_id, writing
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
 
+# One activity, or おまかせ: a warm-up and then shiritori.
+ActivityChoice = Literal["shiritori", "riddles", "proverbs", "gathering", "programme"]
+
 
 class PlayDefaults(BaseModel, frozen=True):
+    activity: ActivityChoice = "programme"  # the one that the start screens have chosen already
     todays_theme: str | None = None
     mode: Mode = "gentle"
     rules: HouseRules = DEFAULT_RULES

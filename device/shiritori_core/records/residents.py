@@ -36,6 +36,12 @@ class Resident(BaseModel, frozen=True):
     fixed_level: int | None = Field(default=None, ge=1, le=3)
     level: float = Field(default=1.5, ge=1, le=3)
     avoid: tuple[str, ...] = Field(default=(), max_length=MAX_AVOIDED)  # in any script
+    # Each may be turned off for someone whom it upsets.
+    hears_remarks: bool = True
+    asked_about_past: bool = True
+    told_date: bool = True
+    # The theme of their weekly 言葉集め in おまかせ, or None for no such fixture.
+    gathering_theme: str | None = None
     archived: bool = False
     demo: bool = False
 

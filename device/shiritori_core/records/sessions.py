@@ -8,7 +8,7 @@ from typing import Literal
 from sqlite_utils import Database
 
 from shiritori_core.records.database import new_id, timestamp, writing
-from shiritori_core.records.preferences import device_id
+from shiritori_core.records.preferences import ActivityChoice, device_id
 from shiritori_core.words.rules import HouseRules, Mode
 
 Kind = Literal["solo", "together", "turns"]
@@ -24,6 +24,10 @@ TurnKind = Literal[
     "unheard",  # the device didn't make out an answer: never the player's fault
     "talk",  # neither a move nor a call, kept without its words
     "call",  # a call for help; the reason is with the alert
+    # The device's riddle, saying or theme to gather: `heard` is the clue, the opening or the
+    # theme's name, and `reading` is the answer's, or the theme's ID.
+    "posed",
+    "minute",  # the end of 言葉集め's counted minute
 ]
 
 
@@ -48,9 +52,10 @@ class Turn:
     confidence: float | None = None
     verdict: str | None = None
     accepted: bool = False
-    hint_level: int = 0  # 1 the kana again, 2 a clue, 3 its opening, 4 the word itself
+    hint_level: int = 0  # 1 asked again, 2 a clue, 3 its picture or opening, 4 the word itself
     answer_seconds: float | None = None  # from the end of the prompt to the start of the answer
     via: Via | None = None
+    activity: str = "shiritori"
 
 
 def start_session(
@@ -64,6 +69,7 @@ def start_session(
     started: datetime,
     origin: Origin = "table",
     demo: bool = False,
+    activity: ActivityChoice = "shiritori",
 ) -> None:
     """`started` is in the home's time zone, which decides the day. A guest's ID is None.
 
@@ -84,6 +90,7 @@ def start_session(
                 "started_at": timestamp(started),
                 "day": started.date().isoformat(),
                 "demo": demo,
+                "activity": activity,
             }
         )
         db.table("participants").insert_all(
@@ -162,27 +169,3 @@ def turn_id(db: Database, session_id: str, seq: int) -> str | None:
     query = "select id from turns where session_id = ? and seq = ?"
     row = db.execute(query, [session_id, seq]).fetchone()
     return row[0] if row else None
-
-
-_RECENT = """select id from sessions join participants on session_id = id
-    where resident_id = :resident and kind = 'solo' order by seq desc limit :sessions"""
-
-
-def recent_vocabulary(db: Database, resident_id: str, sessions: int = 60) -> frozenset[str]:
-    """The readings that a resident has come up with unaided."""
-    rows = db.execute(
-        f"""select distinct reading from turns
-        where session_id in ({_RECENT}) and speaker = 'resident' and accepted and hint_level = 0
-        and id not in (select turn_id from corrections)""",
-        {"resident": resident_id, "sessions": sessions},
-    )
-    return frozenset(reading for (reading,) in rows)
-
-
-def recent_openers(db: Database, resident_id: str, sessions: int = 14) -> tuple[str, ...]:
-    rows = db.execute(
-        f"""select reading from turns
-        where session_id in ({_RECENT}) and speaker = 'device' and wanted = '' order by reading""",
-        {"resident": resident_id, "sessions": sessions},
-    )
-    return tuple(reading for (reading,) in rows)

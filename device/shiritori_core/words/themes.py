@@ -40,6 +40,7 @@ __all__ = [
 
 ENOUGH_ANSWERS = 3  # a kana with fewer familiar answers runs dry
 _INDEX_COLUMNS = ("id", "name", "name_en", "part_of", "aliases", "picture")
+ENOUGH_TO_CHAIN = 100  # playable words
 _SEASONS = ("winter", "spring", "summer", "autumn")
 
 
@@ -52,6 +53,12 @@ class Theme:
     words: tuple[Word, ...] = field(repr=False)
     belongs_elsewhere: Callable[[str], bool] | None = field(default=None, repr=False)
     picture: str = ""  # One emoji
+
+    @property
+    def chains(self) -> bool:
+        """Whether to offer it for shiritori. A home's own theme always is."""
+        playable = sum(word.playable for word in self.words)
+        return self.belongs_elsewhere is None or playable >= ENOUGH_TO_CHAIN
 
     def membership(self, reading: str) -> bool | None:
         """True for a member, False on evidence that it belongs elsewhere, and otherwise None."""

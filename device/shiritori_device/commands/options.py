@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
+    from shiritori_core.records.preferences import ActivityChoice
     from shiritori_core.words.rules import Mode
     from shiritori_device.table import Table
 
@@ -17,6 +18,7 @@ class SessionOptions:
     resident: str | None
     theme: str | None
     mode: "Mode | None"
+    activity: "ActivityChoice"
     seed: int | None
     resume: bool
     as_json: bool
@@ -26,6 +28,12 @@ _OPTIONS = (
     click.option("--resident", metavar="ID", help="The roster's ID. A guest plays without it."),
     click.option("--theme", metavar="ID", help="A theme's ID, or `none` for plain shiritori."),
     click.option("--mode", type=click.Choice(["gentle", "classic"]), help="Gentle unless set."),
+    click.option(
+        "--activity",
+        type=click.Choice(["shiritori", "riddles", "proverbs", "gathering", "programme"]),
+        default="shiritori",
+        help="What to play. `programme` is a warm-up and then shiritori.",
+    ),
     click.option("--seed", type=int, help="Makes the game repeatable."),
     click.option("--resume", is_flag=True, help="Go on with the last unfinished session."),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON value a line."),
@@ -61,6 +69,10 @@ async def begin(table: "Table", options: SessionOptions, minutes: int | None = N
     if len(options.theme or "") > MAX_ID:
         raise Refusal(f"There is no such theme: an ID has at most {MAX_ID} characters.")
     request = StartRequest(
-        players=[resident_id], theme=options.theme, mode=options.mode, minutes=minutes
+        players=[resident_id],
+        theme=options.theme,
+        mode=options.mode,
+        activity=options.activity,
+        minutes=minutes,
     )
     await table.start(request, options.seed)

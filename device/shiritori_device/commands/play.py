@@ -12,7 +12,18 @@ from shiritori_device.commands.options import SessionOptions, begin, session_opt
 if TYPE_CHECKING:
     from shiritori_device.table import Reply
 
-JSON_KEYS = ("state", "say", "verdict", "word", "next", "alert", "over")
+JSON_KEYS = (
+    "state",
+    "say",
+    "verdict",
+    "word",
+    "next",
+    "alert",
+    "over",
+    "means",
+    "asks",
+    "activity",
+)
 
 
 @click.command()
@@ -25,7 +36,8 @@ def play(options: SessionOptions) -> None:
 
     def show(reply: "Reply") -> None:
         if options.as_json:
-            click.echo(json.dumps({k: getattr(reply, k) for k in JSON_KEYS}, ensure_ascii=False))
+            keys = JSON_KEYS if reply.count is None else (*JSON_KEYS, "count")
+            click.echo(json.dumps({key: getattr(reply, key) for key in keys}, ensure_ascii=False))
         else:
             click.echo(reply.say)
             if reply.state == "alert":

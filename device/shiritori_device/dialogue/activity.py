@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue.state import Played, State
+from shiritori_device.language.speech import Sentence
 from shiritori_device.language.utterance import Expectation
 
 if TYPE_CHECKING:
@@ -41,6 +42,9 @@ class Activity(ABC):
 
     id: ClassVar[str]
     name: ClassVar[str]  # as the table says it
+    themed: ClassVar[bool] = True
+    can_be_lost: ClassVar[bool] = False  # in classic play; the others are always gentle
+    asks_for_theme: ClassVar[bool] = False  # if staff chose none
     play_type: ClassVar[type[Any]]  # a frozen dataclass
     rows: ClassVar[Sequence[Transition]]
 
@@ -77,9 +81,16 @@ class Activity(ABC):
     def loser(self, state: State) -> Loser | None:
         return None
 
+    def posed(self, state: State, world: World) -> Sentence | None:
+        """What the screen shows alone, such as a riddle's clue."""
+        return None
+
+    def count(self, state: State) -> int | None:
+        """For an activity whose point is how many words there were."""
+        return None
+
+    def sum_up(self, draft: Draft) -> None:  # noqa: B027
+        """Says how it went, as the session closes."""
+
     def remind(self, draft: Draft) -> None:  # noqa: B027
         """Says what must come before the question, when that is put again."""
-
-    def rewound(self, now: Any, before: Any) -> Any:
-        """Its state once the last answer has been taken back."""
-        return before

@@ -6,10 +6,13 @@ from shiritori_core.words import kana
 from shiritori_device.dialogue import hints
 from shiritori_device.dialogue.activity import Ruling
 from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.events import Amend
 from shiritori_device.dialogue.state import Answer, Checkpoint, Played
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.language.wording import sounds_like_blame
+
+QUICK = 6.0  # seconds
 
 
 def held(draft: Draft) -> Answer:
@@ -49,23 +52,45 @@ def ask_about(draft: Draft) -> None:
     draft.asks = True
 
 
+def ask_if_meant(draft: Draft) -> None:
+    """For a call, or a wish to finish, that may have been only talk."""
+    draft.state.answer = Answer(draft.utterance, draft.event.via, None, may_be_move=False)
+    draft.asks = True
+
+
 def confirm(draft: Draft) -> None:
     answer = held(draft)
     utterance = replace(answer.utterance, outcome=Outcome.WORD, intent=None, confidence=1.0)
     draft.state.answer = replace(answer, utterance=utterance, confirmed=True)
 
 
-def accept(draft: Draft, ruling: Ruling) -> Played:
-    word, state = _settle(draft, ruling, accepted=True), draft.state
+def accept(draft: Draft, ruling: Ruling, word: Ruby | None = None) -> Played:
+    """`word` is how to write it, when that isn't how it was heard."""
+    state, delay = draft.state, held(draft).delay
+    word = settle(draft, ruling, word, accepted=True)
     played = Played(word.written, word.reading, by_device=False)
     state.own_words += (played,)
     state.faults = state.unanswered_turns = 0
+    is_quick = not (state.progress.hint_level or state.progress.tries) and (delay or 0) <= QUICK
+    state.streak = state.streak + 1 if is_quick else 0
     return played
 
 
-def turn_down(draft: Draft, ruling: Ruling) -> None:
-    _settle(draft, ruling, accepted=False)
+def turn_down(draft: Draft, ruling: Ruling) -> Ruby:
+    word = settle(draft, ruling, None, accepted=False)
     draft.advance(tries=draft.state.progress.tries + 1)
+    return word
+
+
+def echo(draft: Draft, word: Ruby) -> None:
+    """So that a mishearing is noticed."""
+    checkpoint = draft.state.checkpoint
+    if checkpoint and checkpoint.answer.utterance.memory:
+        draft.say("memory_with_answer")
+    if sounds_like_blame(word.written, word.reading):
+        draft.say("echo_without_word")
+    else:
+        draft.say("echo", word=word)
 
 
 def blame_own_ears(draft: Draft) -> None:
@@ -118,11 +143,11 @@ def _set_checkpoint(draft: Draft) -> None:
     )
 
 
-def _settle(draft: Draft, ruling: Ruling, *, accepted: bool) -> Ruby:
-    """Records and echoes the judged answer, and lets go of it."""
+def settle(draft: Draft, ruling: Ruling, word: Ruby | None, *, accepted: bool) -> Ruby:
+    """Records the judged answer, and lets go of it."""
     answer, draft.ruling = held(draft), ruling
     assert ruling.reading is not None
-    word = shown(draft, answer.utterance, ruling.reading)
+    word = word or shown(draft, answer.utterance, ruling.reading)
     _set_checkpoint(draft)
     draft.state.answer = None
     draft.record(
@@ -136,8 +161,6 @@ def _settle(draft: Draft, ruling: Ruling, *, accepted: bool) -> Ruby:
         answer_seconds=answer.delay,
         via=answer.via,
     )
-    if sounds_like_blame(word.written, word.reading):
-        draft.say("echo_without_word")
-    else:
-        draft.say("echo", word=word)
+    if answer.credited is not None:
+        draft.effects.append(Amend(draft.state.rows, "speaker", answer.credited))
     return word

@@ -1,6 +1,6 @@
 """The question that ends a reply in each phase, and how long its answer may take."""
 
-from shiritori_device.dialogue import answers, greeting, hints
+from shiritori_device.dialogue import answers, greeting, hints, remarks
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.utterance import CALLS
@@ -15,8 +15,9 @@ def ask(draft: Draft) -> None:
             again = state.unanswered_asks or draft.rephrases
             draft.say("ask_to_play_again" if again else "ask_to_play")
         case Phase.CHOOSING_THEME:
-            names = "、".join(theme.name for theme in greeting.offered_themes(draft.world))
-            draft.say("offer_themes" if state.unanswered_asks else "ask_theme", themes=names)
+            names = "、".join(theme.name for theme in greeting.offered_themes(draft))
+            again = state.unanswered_asks or draft.rephrases
+            draft.say("offer_themes" if again else "ask_theme", themes=names)
         case Phase.LISTENING:
             if state.kind == "turns":
                 draft.say("your_turn", name=state.player.called)
@@ -26,8 +27,13 @@ def ask(draft: Draft) -> None:
             word = answers.shown(draft, utterance, utterance.readings[0])
             draft.say("clarify_command" if utterance.intent else "confirm", word=word)
         case Phase.CLARIFYING:
-            intent = answers.held(draft).utterance.intent
-            draft.say("clarify_call" if intent in CALLS else "clarify_finish")
+            answer = answers.held(draft)
+            if answer.utterance.intent not in CALLS:
+                draft.say("clarify_finish")
+            else:
+                draft.say("clarify_call" if answer.may_be_move else "shall_i_call")
+        case Phase.CHATTING:
+            remarks.ask(draft)
         case Phase.CHECKING_IN:
             draft.say("check_in")
         case Phase.GAME_OVER:

@@ -1,23 +1,52 @@
-"""Calls for help, which stop play until staff come."""
+"""Calls for help, which stop play until staff come, and word left for staff, which doesn't."""
 
 from typing import cast
 
-from shiritori_core.records.alerts import Reason
+from shiritori_core.records.alerts import Reason, Urgency
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import RaiseAlert
-from shiritori_device.language.utterance import CALLS
+from shiritori_device.language.utterance import CALLS, Intent, Utterance
+
+# Someone with dementia may ask twenty times, and staff need not read it twenty times.
+MOST_OF_A_KIND = 3
+_PRESSING = (Intent.NEED_DRINK, Intent.NEED_MEDICINE, Intent.DESPAIR)
+
+
+def held_call(draft: Draft) -> Utterance | None:
+    """The one that the device is asking about."""
+    answer = draft.state.answer
+    return answer.utterance if answer and answer.utterance.intent in CALLS else None
 
 
 def call_staff(draft: Draft) -> None:
-    """For the call just heard or, failing that, the one that the device was asking about."""
+    """For the call that the device was asking about, and the one just heard."""
     state = draft.state
-    heard = [draft.utterance, *([state.answer.utterance] if state.answer else [])]
-    reason = next(cast(Reason, said.intent.value) for said in heard if said.intent in CALLS)
-    if reason != state.alert:
-        draft.record("resident", "call", via=draft.event.via)
-        alert(draft, reason)
+    heard = [said for said in (held_call(draft), draft.utterance) if said and said.intent in CALLS]
+    for said in heard:
+        if _reason(said) != state.alert:
+            draft.record("resident", "call", via=draft.event.via)
+            alert(draft, _reason(said), said.said)
     state.answer = state.checkpoint = None
+    if any(said.intent is Intent.DESPAIR for said in heard):
+        draft.say("despair")
     draft.say("calling_staff")
+
+
+def call_off(draft: Draft) -> None:
+    """A clear no to the question. Staff should still read what sounded like despair."""
+    said, draft.state.answer = held_call(draft), None
+    if said and said.intent is Intent.DESPAIR:
+        leave_word(draft, said)
+    draft.say("understood")
+
+
+def leave_word(draft: Draft, said: Utterance) -> None:
+    state, reason = draft.state, _reason(said)
+    earlier = state.raised.count(reason)
+    if earlier < MOST_OF_A_KIND:
+        repeated_need = earlier and said.intent is not Intent.SADNESS
+        pressing = said.intent in _PRESSING or repeated_need
+        _tell_staff(draft, reason, "banner" if pressing else "note", said.said)
 
 
 def reassure(draft: Draft) -> None:
@@ -29,9 +58,19 @@ def clear_alert(draft: Draft) -> None:
     draft.waits = True
 
 
-def alert(draft: Draft, reason: Reason) -> None:
+def alert(draft: Draft, reason: Reason, said: str = "") -> None:
+    draft.state.alert = reason
+    _tell_staff(draft, reason, "call", said)
+
+
+def _tell_staff(draft: Draft, reason: Reason, urgency: Urgency, said: str) -> None:
     state = draft.state
-    state.alert = reason
+    state.raised += (reason,)
     # In a group there is no telling who spoke.
     speaker = state.player.resident_id if state.kind == "solo" else None
-    draft.effects.append(RaiseAlert(reason, speaker))
+    draft.effects.append(RaiseAlert(reason, speaker, urgency, said))
+
+
+def _reason(said: Utterance) -> Reason:
+    assert said.intent is not None
+    return cast(Reason, said.intent.value)

@@ -5,12 +5,25 @@ from dataclasses import replace
 from shiritori_device.dialogue.answers import refuse
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import Amend
-from shiritori_device.dialogue.state import Checkpoint
+from shiritori_device.dialogue.state import Checkpoint, Phase
+from shiritori_device.dialogue.waiting import repeat
 
 
 def take_back(draft: Draft) -> None:
     refuse(draft, _rewind(draft).answer)
     draft.say("misheard")
+
+
+def undo(draft: Draft) -> None:
+    """Staff's: the word may have been heard right, so it can be said again."""
+    state = draft.state
+    if state.answer is None:
+        _rewind(draft)
+    state.answer = None
+    draft.advance(misheard=True)
+    if state.phase is not Phase.PAUSED:
+        draft.say("undone")
+        repeat(draft)
 
 
 def replace_answer(draft: Draft) -> None:
@@ -21,8 +34,11 @@ def replace_answer(draft: Draft) -> None:
 
 
 def credit(draft: Draft) -> None:
-    assert draft.state.checkpoint is not None
-    draft.effects.append(Amend(draft.state.checkpoint.first_seq, "speaker", int(draft.event.value)))
+    state, position = draft.state, int(draft.event.value)
+    assert state.checkpoint is not None
+    answer = replace(state.checkpoint.answer, credited=position)
+    state.checkpoint = replace(state.checkpoint, answer=answer)
+    draft.effects.append(Amend(state.checkpoint.first_seq, "speaker", position))
 
 
 def _rewind(draft: Draft) -> Checkpoint:
@@ -31,7 +47,7 @@ def _rewind(draft: Draft) -> Checkpoint:
     for seq in range(checkpoint.first_seq, checkpoint.last_seq + 1):
         draft.effects.append(Amend(seq, "retracted"))
     state.own_words = state.own_words[: checkpoint.own_words]
-    state.play = draft.activity.rewound(state.play, checkpoint.play)
+    state.play, state.question, state.streak = checkpoint.play, "", 0
     state.progress, state.position = checkpoint.progress, checkpoint.position
     state.checkpoint = None
     draft.change_player(level=checkpoint.level)

@@ -49,11 +49,11 @@ class Draft:
 
     @property
     def wanted(self) -> str:
-        return "" if self.state.ending else self.activity.wanted(self.state) or ""
+        return self.world.wanted(self.state) or ""
 
     @property
     def gentle(self) -> bool:
-        return self.state.mode == "gentle"
+        return self.state.mode == "gentle" or not self.activity.can_be_lost
 
     @property
     def spoken(self) -> bool:
@@ -68,7 +68,9 @@ class Draft:
         wordings[phrase] = self.random.choice(others or [0])
         state.wordings = tuple(wordings.items())
         kana = Ruby(self.wanted, self.wanted)
-        slots = {"kana": kana, "theme": state.theme_name, "game": self.activity.name, **slots}
+        warming_up = state.programme and not state.agreed
+        game = self.world.phrases["programme_name"][0] if warming_up else self.activity.name
+        slots = {"kana": kana, "theme": state.theme_name, "game": game, **slots}
         self.sentences += fill(variants[wordings[phrase]], slots)
         self.asks = True
 
@@ -96,6 +98,7 @@ class Draft:
             wanted=self.wanted,
             elapsed=round(state.elapsed, 1),
             level=state.player.level,
+            activity=state.activity,
             **rest,
         )
         self.effects.append(Record(turn))

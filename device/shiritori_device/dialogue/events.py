@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from shiritori_core.records.alerts import Reason
+from shiritori_core.records.alerts import Reason, Urgency
 from shiritori_core.records.sessions import Turn, Via
 from shiritori_core.words.themes import Word
 from shiritori_device.language.speech import Speech, VoiceStyle
@@ -28,6 +28,7 @@ class Cue(StrEnum):
     RESUME = "resume"
     ANSWERED = "answered"
     SKIP = "skip"
+    UNDO = "take_back"
     CORRECT = "correct"
     CREDIT = "credit"
     VOLUME = "volume"
@@ -115,6 +116,8 @@ class Amend:
 class RaiseAlert:
     reason: Reason
     resident_id: str | None
+    urgency: Urgency = "call"
+    said: str = field(default="", repr=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 
 from shiritori_core.records.sessions import Ending
-from shiritori_core.words.avoid import is_avoided
-from shiritori_core.words.themes import is_unsuitable
-from shiritori_device.dialogue.calls import alert
+from shiritori_device.dialogue.calls import alert, call_staff, held_call
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.language.wording import sounds_like_blame
 
 RECALLED_WORDS = 3
 
@@ -17,12 +14,17 @@ def closing(ending: Ending) -> Callable[[Draft], None]:
     def close(draft: Draft) -> None:
         state = draft.state
         state.ending = ending
+        if held_call(draft):  # A question about a call is never simply dropped.
+            call_staff(draft)
         state.answer = state.checkpoint = None
         draft.say(f"close_{ending}")
         if ending in ("no_answer", "error"):
             alert(draft, "no_answer" if ending == "no_answer" else "help")
+        elif state.sounded_low or state.alert:
+            draft.say("thanks_gently")
         elif ending != "declined":
             _recall_words(draft)
+            draft.activity.sum_up(draft)
             draft.say("thanks")
 
     return close
@@ -33,11 +35,7 @@ def recalled(state: State) -> list[Played]:
     if state.ending in (None, "no_answer", "error", "declined"):
         return []
     return [
-        word
-        for word in dict.fromkeys(state.own_words)
-        if not is_unsuitable(word.written, word.reading)
-        and not sounds_like_blame(word.written, word.reading)
-        and not is_avoided(state.avoid, word.written, word.reading)
+        word for word in dict.fromkeys(state.own_words) if state.may_say(word.written, word.reading)
     ]
 
 
@@ -45,5 +43,5 @@ def _recall_words(draft: Draft) -> None:
     words = [word.ruby for word in recalled(draft.state)]
     chosen = draft.random.sample(words, min(len(words), RECALLED_WORDS))
     if chosen:
-        listed = tuple(part for word in chosen for part in ("、", word))[1:]
-        draft.say("recall_words" if len(chosen) > 1 else "recall_word", words=listed)
+        named = tuple(part for word in chosen for part in ("、", word))[1:]
+        draft.say("recall_words" if len(chosen) > 1 else "recall_word", words=named)

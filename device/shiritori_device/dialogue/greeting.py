@@ -6,12 +6,13 @@ from shiritori_core.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, find_theme, is_unsuitable
 from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.talk import spoken_date
 from shiritori_device.dialogue.world import FREE, World
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Outcome
 from shiritori_device.language.wording import sounds_like_blame
 
-OFFERED_THEMES = ("food", "animals", "plants")
+OFFERED_THEMES = ("food", "animals", "plants", "household")
 
 _WISH = re.compile(r"(の(しりとり|名前))?(がいい|がええ|にし|でお願い|をお願い).*")
 
@@ -24,6 +25,22 @@ def greet(draft: Draft) -> None:
         draft.say("greet", name=state.player.called)
     else:
         draft.say("greet_guest")
+    if state.programme:
+        _place_the_day(draft)
+
+
+def _place_the_day(draft: Draft) -> None:
+    state = draft.state
+    if state.sayable_date:
+        draft.say("today", date=spoken_date(draft))
+        draft.say(f"month_{state.sayable_date.month}")
+    known = [
+        word
+        for word in state.history.last_words
+        if word.written in draft.world.remarks and draft.state.may_say(word.written, word.reading)
+    ]
+    if known and state.player.hears_remarks:
+        draft.say("last_time", word=draft.random.choice(known).ruby)
 
 
 def agree(draft: Draft) -> None:
@@ -41,7 +58,7 @@ def named_theme(draft: Draft) -> tuple[str, str] | None:
     if draft.event.utterance is None:
         theme = world.themes.get(str(draft.event.value))
         return (theme.id, theme.name) if theme else (NO_THEME, "")
-    for text in (utterance.text, *utterance.readings):
+    for text in (utterance.text, utterance.said, *utterance.readings):
         if theme := find_theme(text, world.themes.values()):
             return theme.id, theme.name
         if any(name in kana.to_hiragana(text) for name in plain_names(world)):
@@ -58,13 +75,20 @@ def named_theme(draft: Draft) -> tuple[str, str] | None:
 def take_theme(draft: Draft) -> None:
     chosen = named_theme(draft)
     assert chosen is not None
-    draft.state.theme_id, draft.state.theme_name = chosen
+    _change_theme(draft, *chosen)
 
 
-def offered_themes(world: World) -> list[Theme]:
-    return [world.themes[theme_id] for theme_id in OFFERED_THEMES if theme_id in world.themes]
+def offered_themes(draft: Draft) -> list[Theme]:
+    others = [each for each in OFFERED_THEMES if each != draft.state.theme_id]
+    return [draft.world.themes[each] for each in others[:3]]
 
 
 def pick_theme(draft: Draft) -> None:
-    theme = offered_themes(draft.world)[0]
-    draft.state.theme_id, draft.state.theme_name = theme.id, theme.name
+    theme = offered_themes(draft)[0]
+    _change_theme(draft, theme.id, theme.name)
+
+
+def _change_theme(draft: Draft, theme_id: str, name: str) -> None:
+    state = draft.state
+    state.theme_id, state.theme_name = theme_id, name
+    state.gathering_theme, state.question = None, ""

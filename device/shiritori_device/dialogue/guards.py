@@ -3,6 +3,8 @@
 from shiritori_device.dialogue import answers, greeting, hints
 from shiritori_device.dialogue.activity import Fit
 from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.state import Phase
+from shiritori_device.dialogue.world import FREE
 from shiritori_device.language.utterance import CALLS, Intent
 from shiritori_device.language.wording import sounds_like_blame
 
@@ -21,7 +23,7 @@ def surely_a_move(draft: Draft) -> bool:
 
 
 def could_be_a_move(draft: Draft) -> bool:
-    return draft.activity.fit(draft) is not Fit.NO
+    return not draft.state.question and draft.activity.fit(draft) is not Fit.NO
 
 
 def spoken_too_early(draft: Draft) -> bool:
@@ -74,13 +76,43 @@ def held_a_finish(draft: Draft) -> bool:
     return answers.held(draft).utterance.intent is Intent.FINISH
 
 
+def is_doubtful(draft: Draft) -> bool:
+    return draft.utterance.doubtful and draft.state.phase is not Phase.CLARIFYING
+
+
+def held_may_be_a_move(draft: Draft) -> bool:
+    return answers.held(draft).may_be_move
+
+
+def says_no(draft: Draft) -> bool:
+    return draft.utterance.intent in (Intent.NO, Intent.UNDO, Intent.CONTINUE)
+
+
 def meant_the_word(draft: Draft) -> bool:
     said = draft.utterance
-    if said.intent in (Intent.NO, Intent.UNDO, Intent.CONTINUE):
-        return True
     texts = (said.text, *said.readings)
-    words = draft.world.phrases["answer_names"]
-    return said.intent not in CALLS and any(word in text for word in words for text in texts)
+    names = (draft.activity.name, *draft.world.phrases["answer_names"])
+    names_it = said.intent not in CALLS and any(name in text for name in names for text in texts)
+    return held_may_be_a_move(draft) and (says_no(draft) or names_it)
+
+
+def spelled(draft: Draft) -> bool:
+    return draft.event.via in ("touch", "board")
+
+
+def alone_in_mid_game(draft: Draft) -> bool:
+    return draft.state.kind == "solo" and in_mid_game(draft)
+
+
+def plays_on_a_theme(draft: Draft) -> bool:
+    return draft.state.agreed and draft.activity.themed
+
+
+def asks_for_a_theme(draft: Draft) -> bool:
+    if not plays_on_a_theme(draft):
+        return False
+    named = greeting.named_theme(draft)
+    return named is not None and named[0] not in (draft.state.theme_id, FREE)
 
 
 def out_of_tries(draft: Draft) -> bool:
@@ -89,11 +121,12 @@ def out_of_tries(draft: Draft) -> bool:
 
 def tried_twice(draft: Draft) -> bool:
     progress = draft.state.progress
-    return progress.tries >= 2 and (draft.gentle or progress.misheard)
+    wanted = draft.state.player.wants_hints
+    return wanted and progress.tries >= 2 and (draft.gentle or progress.misheard)
 
 
 def has_hint(draft: Draft) -> bool:
-    return hints.next_rung(draft) is not None
+    return hints.unasked_rung(draft) is not None
 
 
 def has_clue(draft: Draft) -> bool:
@@ -138,7 +171,7 @@ def in_named_turns(draft: Draft) -> bool:
 
 
 def time_is_up(draft: Draft) -> bool:
-    return draft.state.elapsed >= draft.state.minutes * 60
+    return draft.state.time_is_up and not draft.state.next_activity
 
 
 def overran(draft: Draft) -> bool:
@@ -147,6 +180,18 @@ def overran(draft: Draft) -> bool:
 
 def nothing_to_answer(draft: Draft) -> bool:
     return not in_mid_game(draft)
+
+
+def warm_up_is_over(draft: Draft) -> bool:
+    return is_warming_up(draft) and nothing_to_answer(draft)
+
+
+def is_warming_up(draft: Draft) -> bool:
+    return draft.state.agreed and draft.state.next_activity is not None
+
+
+def has_a_question(draft: Draft) -> bool:
+    return bool(draft.state.question)
 
 
 def fell_silent(draft: Draft) -> bool:
@@ -182,7 +227,7 @@ def has_yet_to_agree(draft: Draft) -> bool:
 
 
 def has_no_theme(draft: Draft) -> bool:
-    return draft.state.theme_id is None
+    return draft.state.theme_id is None and draft.activity.asks_for_theme
 
 
 def game_was_lost(draft: Draft) -> bool:

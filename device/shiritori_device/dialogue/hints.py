@@ -3,8 +3,10 @@
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.state import State
 from shiritori_device.language.speech import Ruby
 
+# The rung of the opening shows the picture too.
 ASKED_AGAIN, CLUE, OPENING, OFFER = 1, 2, 3, 4
 OPENING_MORAE = 2
 
@@ -21,13 +23,18 @@ def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
     draft.advance(hint=word)
     if rung == CLUE and not word.clue:
         rung = OPENING
-    if rung == OPENING and len(kana.morae(word.reading)) <= OPENING_MORAE:
+    if rung == OPENING and not (word.picture or opening_of(word)):
         rung = OFFER
     return rung if rung <= OFFER else None
 
 
+def unasked_rung(draft: Draft) -> int | None:
+    state = draft.state
+    return next_rung(draft) if state.player.wants_hints or not state.progress.hint_level else None
+
+
 def on_silence(draft: Draft) -> None:
-    rung = next_rung(draft)
+    rung = unasked_rung(draft)
     draft.advance(hint_level=rung, waited=draft.state.progress.waited + wait_seconds(draft))
     if rung == ASKED_AGAIN:
         draft.say("take_your_time")
@@ -36,6 +43,7 @@ def on_silence(draft: Draft) -> None:
 
 def on_request(draft: Draft) -> None:
     """Someone who asks for help has heard the question, so they get a clue at least."""
+    draft.change_player(wants_hints=True)
     if rung := next_rung(draft, CLUE):
         draft.advance(hint_level=rung)
     draft.asks = True
@@ -44,27 +52,42 @@ def on_request(draft: Draft) -> None:
 def wait_seconds(draft: Draft) -> float:
     state = draft.state
     full = state.player.wait_seconds
+    if not state.player.wants_hints:
+        return 2 * full
     return full if state.progress.hint_level == 0 else max(full * 0.6, min(full, 8))
 
 
 def hinted(draft: Draft) -> Word | None:
     """The answer that the player has been given a hint of."""
     progress = draft.state.progress
-    return progress.hint if progress.hint_level >= CLUE else None
+    return progress.hint if progress.hint_level >= CLUE and draft.state.player.wants_hints else None
 
 
 def opening_of(word: Word) -> str:
     return "".join(kana.morae(word.reading)[:OPENING_MORAE])
 
 
+def shows_picture(state: State) -> bool:
+    progress = state.progress
+    return bool(progress.hint and progress.hint.picture) and progress.hint_level >= OPENING
+
+
 def give(draft: Draft, word: Word) -> None:
     level = draft.state.progress.hint_level
     if level == CLUE:
-        draft.say("hint_clue", clue=word.clue)
+        draft.say("hint_clue" if draft.wanted else "hint_clue_alone", clue=word.clue)
     elif level == OPENING:
-        opening = opening_of(word)
-        if word.clue:
+        if word.picture:
+            draft.say("hint_picture")
+        elif word.clue:
             draft.say("hint_clue_again", clue=word.clue)
+        opening = opening_of(word) or kana.morae(word.reading)[0]
         draft.say("hint_opening", opening=Ruby(opening, opening))
     else:
         draft.say("hint_offer", word=Ruby(word.written, word.reading))
+
+
+def opening_of(word: Word) -> str:
+    """Empty if that would be the whole word."""
+    morae = kana.morae(word.reading)
+    return "".join(morae[:OPENING_MORAE]) if len(morae) > OPENING_MORAE else ""

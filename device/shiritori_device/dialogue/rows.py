@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.state import Phase as P
-from shiritori_device.language.utterance import CALLS, Intent
+from shiritori_device.language.utterance import CALLS, NEEDS, Intent
 
 Trigger = Cue | Intent
 
@@ -24,7 +24,8 @@ class Transition:
 
 
 IN_TURN = (P.LISTENING, P.CONFIRMING)
-PLAYING = (P.GREETING, P.CHOOSING_THEME, *IN_TURN, P.CLARIFYING, P.CHECKING_IN, P.GAME_OVER)
+ASIDES = (P.CLARIFYING, P.CHECKING_IN, P.CHATTING)
+PLAYING = (P.GREETING, P.CHOOSING_THEME, *IN_TURN, *ASIDES, P.GAME_OVER)
 STOPPED = (P.ALERT, P.PAUSED)
 OPEN = (*PLAYING, *STOPPED)
 RESTING = (P.NEW, *OPEN, P.FINISHED)
@@ -33,6 +34,8 @@ WORDS = (Cue.WORD, Cue.UNSURE)
 VAGUE = (*WORDS, Cue.UNCLEAR, Cue.TALK)
 COMMANDS = tuple(intent for intent in Intent if intent not in CALLS)
 ANYTHING_SAID: tuple[Trigger, ...] = (*VAGUE, *COMMANDS)
+FOR_STAFF = (*NEEDS, Intent.SADNESS)
+CHAT = (Cue.TALK, Intent.THANKS)
 ASSENT = (Intent.YES, Intent.CONTINUE)
 DISSENT = (Intent.NO, Intent.UNDO)
 AGAIN = (Intent.REPEAT, Intent.ONCE_MORE)

@@ -1,16 +1,22 @@
 """Everything that a session remembers. It is saved with each turn, so keep fields compatible."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 from typing import Any
 
 from shiritori_core.live import Audio
 from shiritori_core.records.alerts import Reason
 from shiritori_core.records.sessions import Ending, Kind, Via
+from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
-from shiritori_core.words.themes import Word
+from shiritori_core.words.themes import Word, is_unsuitable
 from shiritori_device.language.speech import Ruby, VoiceStyle
 from shiritori_device.language.utterance import Utterance
+from shiritori_device.language.wording import sounds_like_blame
+
+# The ends of `Player.level`.
+EASIEST, HARDEST = 1.0, 3.0
 
 
 class Phase(StrEnum):
@@ -21,6 +27,7 @@ class Phase(StrEnum):
     CONFIRMING = "confirming"
     CLARIFYING = "clarifying"
     CHECKING_IN = "checking_in"
+    CHATTING = "chatting"
     GAME_OVER = "game_over"
     ALERT = "alert"
     PAUSED = "paused"
@@ -47,6 +54,10 @@ class Player:
     style: VoiceStyle = field(default_factory=VoiceStyle)
     level: float = 1.5
     adapts: bool = True
+    wants_hints: bool = True
+    hears_remarks: bool = True
+    asked_about_past: bool = True
+    told_date: bool = True
     # Readings that they have come up with by themselves in earlier sessions.
     vocabulary: frozenset[str] = frozenset()
 
@@ -76,6 +87,8 @@ class Answer:
     via: Via
     delay: float | None
     confirmed: bool = False
+    may_be_move: bool = True  # False when only the call or the command is in doubt
+    credited: int | None = None  # the position of who really spoke, if staff said so
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,7 @@ class Progress:
     refused: frozenset[str] = frozenset()
     waited: float = 0  # in silence, before earlier hints
     sound: bool = False  # any talk at all
+    chats: int = 0  # talk that has been answered
     responded: bool = False  # a word, a command or a touch
     passed_on: int = 0  # players who let it go by, in named turns
 
@@ -108,6 +122,17 @@ class Checkpoint:
     last_seq: int = 0
 
 
+@dataclass(frozen=True)
+class History:
+    """From the players' earlier sessions. All but `last_words` are readings."""
+
+    openers: tuple[str, ...] = ()
+    table_words: frozenset[str] = frozenset()
+    posed: tuple[str, ...] = ()  # the answers of riddles and sayings, oldest first
+    last_words: tuple[Played, ...] = ()  # their own, from last time
+    longest_chain: int = 0
+
+
 @dataclass
 class State:
     """`step` changes only its own copy, so a caller may treat a state as a value."""
@@ -122,7 +147,11 @@ class State:
     theme_id: str | None = None
     theme_name: str = ""
     avoid: tuple[str, ...] = ()  # written forms and readings, of all the players
-    recent_openers: tuple[str, ...] = ()
+    history: History = History()
+    programme: bool = False  # おまかせ
+    next_activity: str | None = None  # set while a warm-up is played
+    gathering_theme: str | None = None  # in place of the session's
+    today: date | None = None  # None when the clock can't be trusted
 
     phase: Phase = Phase.NEW
     previous_phase: Phase = Phase.NEW
@@ -138,6 +167,11 @@ class State:
     progress: Progress = Progress()
     answer: Answer | None = None
     checkpoint: Checkpoint | None = None
+    warm_up_seconds: float = 0
+    streak: int = 0  # of quick, unaided answers
+    since_remark: int = 0  # answers
+    remarked: tuple[str, ...] = ()  # readings
+    question: str = ""  # about their word; the device's own turn waits for the reply
     rows: int = 0  # recorded so far
     own_words: tuple[Played, ...] = ()  # the players', over all games
     unanswered_asks: int = 0  # of the question now being asked
@@ -145,9 +179,32 @@ class State:
     extensions: int = 0  # of the present wait
     faults: int = 0
     alert: Reason | None = None
+    raised: tuple[Reason, ...] = ()  # all that staff have been told in this session
     ending: Ending | None = None
     wordings: tuple[tuple[str, int], ...] = ()  # the variant of each phrase last used
 
     @property
     def player(self) -> Player:
         return self.players[self.position]
+
+    def may_say(self, written: str, reading: str) -> bool:
+        """Whether the device may bring this word up by itself."""
+        unkind = is_unsuitable(written, reading) or sounds_like_blame(written, reading)
+        return not (unkind or is_avoided(self.avoid, written, reading))
+
+    @property
+    def time_is_up(self) -> bool:
+        """What follows a warm-up gets at least half of the session."""
+        return self.elapsed >= max(self.minutes * 60, 2 * self.warm_up_seconds)
+
+    @property
+    def is_gentlest(self) -> bool:
+        return self.player.level < EASIEST + 0.35
+
+    @property
+    def sounded_low(self) -> bool:
+        return "despair" in self.raised or "sadness" in self.raised
+
+    @property
+    def sayable_date(self) -> date | None:
+        return self.today if all(player.told_date for player in self.players) else None

@@ -7,7 +7,7 @@ from shiritori_device.dialogue import asking
 from shiritori_device.dialogue.activity import Activity
 from shiritori_device.dialogue.draft import Draft, NeedsAdvice
 from shiritori_device.dialogue.events import Ask, Cue, Effect, Event, Say, Wait, WhichIntent
-from shiritori_device.dialogue.rows import RESTING, STOPPED, Transition, Trigger
+from shiritori_device.dialogue.rows import FOR_STAFF, RESTING, STOPPED, Transition, Trigger
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.transitions import FIRST, LAST
 from shiritori_device.dialogue.world import World
@@ -21,7 +21,7 @@ def step(state: State, event: Event, world: World) -> tuple[State, list[Effect]]
     """Pure: the same state, event and world give the same result, so any game can be replayed."""
     trigger = _trigger(event)
     if event.prompt not in (None, state.prompt):
-        if trigger not in CALLS:
+        if trigger not in CALLS and trigger not in FOR_STAFF:
             return state, []
         # Said before the present question was known, so it can't have been meant as a word.
         assert event.utterance is not None
@@ -37,6 +37,11 @@ def is_call(event: Event) -> bool:
     return _trigger(event) in CALLS
 
 
+def is_urgent(event: Event) -> bool:
+    """Nothing may keep it waiting."""
+    return is_call(event) or event.cue in (Cue.PAUSE, Cue.STOP)
+
+
 def _trigger(event: Event) -> Trigger:
     if event.utterance is None or event.cue:
         return event.cue or Cue.SILENCE
@@ -45,7 +50,7 @@ def _trigger(event: Event) -> Trigger:
 
 def _run(draft: Draft, trigger: Trigger) -> tuple[State, list[Effect]] | None:
     state, before = draft.state, draft.state.phase
-    if trigger is Cue.TALK:
+    if trigger is Cue.TALK and not draft.utterance.memory:
         trigger = _advised_intent(draft) or trigger
     if before not in STOPPED:
         state.elapsed += max(draft.event.at - state.clock, 0)

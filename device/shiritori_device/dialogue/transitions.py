@@ -10,8 +10,10 @@ from shiritori_device.dialogue import (
     greeting,
     guards,
     hints,
+    remarks,
     requests,
     staff,
+    talk,
     turns,
     waiting,
 )
@@ -21,31 +23,37 @@ from shiritori_device.dialogue.rows import (
     AGAIN,
     ANYTHING_SAID,
     ASSENT,
+    CHAT,
     COMMANDS,
     DISSENT,
+    FOR_STAFF,
     IN_TURN,
     ONWARD,
     OPEN,
     PLAYING,
     STOPPED,
+    VAGUE,
     WORDS,
 )
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
-from shiritori_device.language.utterance import CALLS, Intent
+from shiritori_device.language.utterance import CALLS, NEEDS, QUESTIONS, Intent
 
 # fmt: off
 CALLS_FOR_HELP = (
-    T(IN_TURN, CALLS, P.JUDGING, "a call that is surely a move",
+    T(IN_TURN, [*CALLS, *ANYTHING_SAID], P.JUDGING, "whatever is surely a move",
       guards.surely_a_move, answers.hold),
     T(IN_TURN, CALLS, P.CLARIFYING, "a call that could be a move",
       guards.could_be_a_move, answers.ask_about),
+    T(PLAYING, CALLS, P.CLARIFYING, "talk that may be a call",
+      guards.is_doubtful, answers.ask_if_meant),
     T(OPEN, CALLS, P.ALERT, "a call for help", None, calls.call_staff),
     T([P.FINISHED], CALLS, None, "a call during the goodbye", None, calls.call_staff),
     T([P.CLARIFYING], ANYTHING_SAID, P.JUDGING, "it was meant as a word",
       guards.meant_the_word, answers.confirm),
-    T([P.CLARIFYING], [*ANYTHING_SAID, Cue.SILENCE, Cue.PAUSE, Cue.FAULT, Cue.RESTART], P.ALERT,
-      "anything else after a possible call", guards.held_a_call, calls.call_staff),
+    T([P.CLARIFYING], COMMANDS, P.RESUMING, "a clear no", guards.says_no, calls.call_off),
+    T([P.CLARIFYING], [*ANYTHING_SAID, Cue.SILENCE, Cue.PAUSE, Cue.UNDO, Cue.FAULT, Cue.RESTART],
+      P.ALERT, "anything else after a possible call", guards.held_a_call, calls.call_staff),
 )
 
 STAFF = (
@@ -61,8 +69,14 @@ STAFF = (
     T([P.PAUSED], [Cue.SILENCE, Cue.RESTART], None, "a minute passes", None, waiting.keep_waiting),
     T([P.LISTENING], [Cue.SKIP], None, "staff skip a player", guards.in_named_turns, turns.pass_on),
     T(IN_TURN, [Cue.SKIP], P.COVERING, "staff skip the turn"),
-    T([*IN_TURN, P.GAME_OVER], [Cue.CORRECT], P.JUDGING, "staff give the word really said",
-      guards.can_correct, corrections.replace_answer),
+    T([*IN_TURN, P.CHATTING, P.GAME_OVER], [Cue.CORRECT], P.JUDGING,
+      "staff give the word really said", guards.can_correct, corrections.replace_answer),
+    T([P.CONFIRMING, P.CLARIFYING], [Cue.UNDO], P.RESUMING, "staff withdraw the question",
+      None, corrections.undo),
+    T([P.PAUSED], [Cue.UNDO], None, "staff take the last answer back in a pause",
+      guards.can_take_back, corrections.undo),
+    T([P.LISTENING, P.CHATTING, P.GAME_OVER], [Cue.UNDO], P.LISTENING,
+      "staff take the last answer back", guards.can_take_back, corrections.undo),
     T(OPEN, [Cue.CREDIT], None, "staff say who really spoke",
       guards.can_credit, corrections.credit),
 )
@@ -72,17 +86,37 @@ COMMANDS_AT_ANY_TIME = (
       guards.could_be_a_move, answers.ask_about),
     T([P.LISTENING], COMMANDS, P.CONFIRMING, "another command that could be a move",
       guards.may_ask_if_a_move, answers.ask_about),
+    T(PLAYING, [Intent.FINISH], P.CLARIFYING, "talk that may be a wish to finish",
+      guards.is_doubtful, answers.ask_if_meant),
     T(OPEN, [Intent.FINISH], P.FINISHED, "終わり", None, closing("finished")),
     T([P.GAME_OVER], [Intent.ONCE_MORE, *ASSENT], P.FINISHED, "no time for another game",
       guards.time_is_up, closing("time")),
     T([P.GAME_OVER], [Intent.ONCE_MORE], P.OPENING, "もう一度 after a game"),
     T(PLAYING, AGAIN, None, "they ask to hear it again", None, waiting.repeat, Intent.REPEAT),
-    T(PLAYING, [Intent.SLOWER], None, "they ask for slower speech", None, requests.speak_slower),
-    T(PLAYING, [Intent.LOUDER], None, "they ask for louder speech", None, requests.speak_louder),
+    T(PLAYING, requests.VOICE_CHANGES.keys(), None, "they ask for another pace or volume",
+      None, requests.change_voice),
     T(PLAYING, [Cue.TOUCHING], None, "they are spelling a word", None, waiting.keep_waiting),
     T(PLAYING, [Intent.THINKING], None, "they think aloud", guards.spoken, waiting.give_time),
-    T([P.LISTENING], [*WORDS, Cue.UNCLEAR], None, "a remark over the device's own speech",
+    T([P.LISTENING], VAGUE, None, "a remark over the device's own speech",
       guards.spoken_too_early),
+)
+
+TALK = (
+    T([*IN_TURN, P.CHATTING], [Intent.SADNESS], P.CHECKING_IN, "sadness: offer a rest",
+      guards.alone_in_mid_game, talk.offer_rest),
+    T([P.CONFIRMING, P.CLARIFYING], [Intent.SADNESS], P.RESUMING, "sadness outranks the question",
+      None, talk.console),
+    T(PLAYING, [Intent.SADNESS], None, "sadness", None, talk.console),
+    T(PLAYING, NEEDS, None, "a need", None, talk.pass_need_on),
+    T([*STOPPED, P.FINISHED], FOR_STAFF, None, "sadness or a need out of play",
+      None, talk.leave_word),
+    T(PLAYING, QUESTIONS, None, "a question", None, talk.answer_question),
+    T(PLAYING, [Intent.NEW_THEME], P.OPENING, "they ask for a theme by name",
+      guards.asks_for_a_theme, greeting.take_theme),
+    T(PLAYING, [Intent.BORED], P.RESUMING, "they have had enough of the warm-up",
+      guards.is_warming_up, turns.next_activity),
+    T(PLAYING, [Intent.NEW_THEME, Intent.BORED], P.CHOOSING_THEME, "they would like a change",
+      guards.plays_on_a_theme, requests.offer_themes),
 )
 
 BEFORE_A_GAME = (
@@ -112,6 +146,14 @@ BEFORE_A_GAME = (
 
 BETWEEN_TURNS = (
     T([P.DEVICE_TURN], ONWARD, P.FINISHED, "time is up", guards.time_is_up, closing("time")),
+    T([P.DEVICE_TURN], ONWARD, P.CHATTING, "it asks about their word", guards.has_a_question),
+    T([P.CHATTING], [Intent.UNDO], P.LISTENING, "違う takes the word back",
+      guards.can_take_back, corrections.take_back),
+    T([P.CHATTING], [Cue.TALK], None, "a sound", talk.is_only_a_sound),
+    T([P.CHATTING], [*ANYTHING_SAID, Cue.SILENCE, Cue.SKIP], P.DEVICE_TURN, "they reply, or don't",
+      None, remarks.end_chat),
+    T([P.HANDING_OVER], ONWARD, P.RESUMING, "the warm-up is over",
+      guards.warm_up_is_over, turns.next_activity),
     T([P.HANDING_OVER], ONWARD, P.FINISHED, "nothing is left to play",
       guards.nothing_to_answer, closing("finished")),
     T([P.HANDING_OVER], ONWARD, P.CHECKING_IN, "the player has fallen silent",
@@ -126,6 +168,8 @@ RECOVERY = (
     T([P.ERROR], ONWARD, P.RESUMING, "try again"),
     T([P.RESUMING], ONWARD, P.GREETING, "they have yet to agree", guards.has_yet_to_agree),
     T([P.RESUMING], ONWARD, P.CHOOSING_THEME, "there is no theme yet", guards.has_no_theme),
+    T([P.RESUMING], ONWARD, P.DEVICE_TURN, "its own turn was waiting on a chat",
+      guards.has_a_question, remarks.drop_question),
     T([P.RESUMING], ONWARD, P.GAME_OVER, "a game has just ended", guards.game_was_lost),
     T([P.RESUMING], ONWARD, P.LISTENING, "a game is under way", guards.in_mid_game),
     T([P.RESUMING], ONWARD, P.OPENING, "a game can begin"),
@@ -135,7 +179,7 @@ A_PLAYERS_TURN = (
     T([P.HANDING_OVER], ONWARD, P.LISTENING, "the player's turn", None, turns.begin),
     T([P.CHECKING_IN], WORDS, P.JUDGING, "they answer after all",
       guards.could_be_a_move, answers.hold),
-    T([P.CHECKING_IN], [*ASSENT, Intent.HINT, Intent.PASS], P.LISTENING, "they want to go on",
+    T([P.CHECKING_IN], [*ASSENT, Intent.HINT, Intent.PASS], P.RESUMING, "they want to go on",
       None, waiting.carry_on, Intent.YES),
     T(IN_TURN, [Cue.WORD], P.JUDGING, "a word", None, answers.hold),
     T([P.CONFIRMING], ANYTHING_SAID, P.JUDGING, "the same word again",
@@ -162,8 +206,8 @@ A_PLAYERS_TURN = (
     T([P.LISTENING], [Intent.NO], None, "いいえ to the echo",
       guards.objects_to_echo, corrections.take_back),
     T([P.LISTENING], ASSENT, None, "a murmur of agreement", guards.spoken, waiting.give_time),
-    T([P.LISTENING], [Cue.TALK], P.RETRYING, "typing that is no word",
-      guards.typed, answers.blame_own_ears),
+    T([P.LISTENING], [Cue.TALK], P.RETRYING, "letters that are no word",
+      guards.spelled, answers.blame_own_ears),
     T([P.RETRYING], ONWARD, P.COVERING, "gentle: the third try", guards.out_of_tries),
     T([P.RETRYING], ONWARD, P.FINISHED, "classic: time is up", guards.overran, closing("time")),
     T([P.RETRYING], ONWARD, P.LISTENING, "the second try: a hint",
@@ -183,19 +227,34 @@ ASKING_WHAT_WAS_MEANT = (
       None, answers.blame_own_ears),
     T([P.CLARIFYING], [Intent.YES], P.FINISHED, "終わり was meant",
       guards.held_a_finish, closing("finished")),
-    T([P.CLARIFYING], [Cue.SILENCE], P.JUDGING, "no wish to finish"),
-    T([P.CLARIFYING], [Cue.WORD], P.JUDGING, "another word", None, answers.hold),
+    T([P.CLARIFYING], [Cue.SILENCE], P.JUDGING, "it was a move", guards.held_may_be_a_move),
+    T([P.CLARIFYING], [Cue.WORD], P.JUDGING, "another word", guards.in_mid_game, answers.hold),
+    T([P.CLARIFYING], [Cue.SILENCE], P.RESUMING, "no wish to finish", None, calls.call_off),
 )
 
 ANYTHING_ELSE = (
-    T(PLAYING, [Cue.TALK], None, "talk that is no move", guards.spoken, waiting.note_talk),
+    T(PLAYING, CHAT, None, "talk that has gone on and on, or a sound", talk.goes_by, talk.overhear),
     T(PLAYING, ANYTHING_SAID, P.FINISHED, "time ran out with the question unanswered",
       guards.time_is_up, closing("time")),
+    T(PLAYING, CHAT, None, "talk that is no move", None, talk.acknowledge),
+    T(PLAYING, [Intent.HARDER], None, "they want it harder", None, requests.make_harder),
+    T(PLAYING, [Intent.EASIER], None, "they want it easier", None, requests.make_easier),
+    T(PLAYING, [Intent.NO_HINTS], None, "they want no hints", None, requests.stop_hinting),
+    T(PLAYING, [Intent.NEW_THEME, Intent.BORED, Intent.REQUEST_OTHER], None,
+      "a request that can't be met", None, requests.decline),
     T(PLAYING, [Intent.THINKING], None, "a typed filler", None, waiting.encourage),
     T(PLAYING, ANYTHING_SAID, None, "an answer to some other question", None, waiting.rephrase),
     T([P.ALERT], ANYTHING_SAID, None, "typing during an alert", guards.typed, calls.reassure),
 )
 # fmt: on
 
-FIRST = (*CALLS_FOR_HELP, *STAFF, *COMMANDS_AT_ANY_TIME, *BEFORE_A_GAME, *BETWEEN_TURNS, *RECOVERY)
+FIRST = (
+    *CALLS_FOR_HELP,
+    *STAFF,
+    *COMMANDS_AT_ANY_TIME,
+    *TALK,
+    *BEFORE_A_GAME,
+    *BETWEEN_TURNS,
+    *RECOVERY,
+)
 LAST = (*A_PLAYERS_TURN, *ASKING_WHAT_WAS_MEANT, *ANYTHING_ELSE)

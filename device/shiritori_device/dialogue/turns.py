@@ -1,7 +1,9 @@
 """Whose turn it is, and its beginning and end."""
 
 from shiritori_device.dialogue.draft import Draft
-from shiritori_device.dialogue.state import Progress
+from shiritori_device.dialogue.state import Progress, State
+
+WARM_UP_SHARE = 0.3  # of the session
 
 
 def begin(draft: Draft) -> None:
@@ -26,6 +28,7 @@ def let_go(draft: Draft) -> None:
     """The turn ends with no answer from the player."""
     state, progress = draft.state, draft.state.progress
     state.checkpoint = state.answer = None
+    state.streak = 0
     state.unanswered_turns = 0 if progress.responded else state.unanswered_turns + 1
     if state.kind == "solo" and not (progress.sound or progress.responded):
         state.unanswered_turns += 1
@@ -36,3 +39,17 @@ def open_game(draft: Draft, play: object) -> None:
     state.game += 1
     state.play, state.checkpoint = play, None
     begin(draft)
+
+
+def warm_up_has_run_long(state: State) -> bool:
+    return bool(state.next_activity) and state.elapsed >= WARM_UP_SHARE * state.minutes * 60
+
+
+def next_activity(draft: Draft) -> None:
+    state = draft.state
+    assert state.next_activity is not None
+    state.activity, state.next_activity = state.next_activity, None
+    state.play = state.checkpoint = state.answer = None
+    state.warm_up_seconds, state.streak, state.question = state.elapsed, 0, ""
+    begin(draft)
+    draft.say("next_activity")

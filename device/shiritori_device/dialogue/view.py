@@ -18,8 +18,8 @@ _OPENING_PHRASES = ("calling_staff", "agreed", "echo", "not_heard", "misheard", 
 
 
 def expectation(state: State, world: World) -> Expectation:
-    if state.ending:
-        return Expectation()
+    if state.ending or state.question:
+        return Expectation(question=state.phase in QUESTIONS)
     if state.phase is Phase.CHOOSING_THEME:
         names = (name for theme in world.themes.values() for name in (theme.name, *theme.aliases))
         readings = map(kana.to_hiragana, (*names, *plain_names(world)))
@@ -37,10 +37,6 @@ def expectation(state: State, world: World) -> Expectation:
         question=state.phase in QUESTIONS,
         retry=progress.misheard or state.phase is Phase.CONFIRMING,
     )
-
-
-def wanted(state: State, world: World) -> str | None:
-    return None if state.ending else world.activities[state.activity].wanted(state)
 
 
 def likely_sentences(world: World) -> Iterator[Sentence]:

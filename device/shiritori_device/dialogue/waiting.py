@@ -2,8 +2,6 @@
 
 from shiritori_device.dialogue.draft import Draft
 
-# Talk may be a television, so it restarts one wait only this many times.
-TALK_EXTENSIONS = 2
 # Someone who has said えーと this often would be glad of a hint.
 THINKING_EXTENSIONS = 6
 
@@ -23,7 +21,8 @@ def encourage(draft: Draft) -> None:
 
 
 def repeat(draft: Draft) -> None:
-    if draft.activity.under_way(draft.state) and draft.state.answer is None:
+    state = draft.state
+    if draft.activity.under_way(state) and not (state.answer or state.question):
         draft.activity.remind(draft)
     draft.asks = True
 
@@ -41,15 +40,3 @@ def keep_waiting(draft: Draft) -> None:
 def give_time(draft: Draft) -> None:
     draft.state.extensions += 1
     draft.waits = draft.state.extensions <= THINKING_EXTENSIONS
-
-
-def note_talk(draft: Draft) -> None:
-    state = draft.state
-    if not draft.utterance.text:
-        return
-    draft.advance(sound=True)
-    if state.extensions < TALK_EXTENSIONS:
-        if state.extensions == 0 and draft.activity.under_way(state):
-            draft.record("resident", "talk", via=draft.event.via)
-        state.extensions += 1
-        draft.waits = True

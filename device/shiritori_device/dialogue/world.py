@@ -8,6 +8,8 @@ from shiritori_core.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue.activity import Activity
+from shiritori_device.dialogue.state import State
+from shiritori_device.language.sayings import Proverb, Remark
 
 FREE = "free"  # the ID of a theme that a resident named, and that only an adviser knows
 
@@ -23,7 +25,15 @@ class World:
     themes: Mapping[str, Theme]
     plain: Theme
     phrases: Mapping[str, Sequence[str]]
+    remarks: Mapping[str, Remark]  # by the word as written
+    proverbs: Sequence[Proverb]
     advised: bool = False
+
+    def wanted(self, state: State) -> str | None:
+        """The kana that a player is now asked to start with."""
+        idle = state.ending or state.question
+        return None if idle else self.activities[state.activity].wanted(state)
+
     home_words: Theme | None = None  # known in every game, and never played by the device
 
     def word_list(self, theme_id: str | None) -> Theme | None:

@@ -20,7 +20,7 @@ class Answer(BaseModel, frozen=True):
 
 def shown_on_screen(status: TableStatus) -> dict[str, Any]:
     """Neighbours watch the screen, so it learns that someone called, and never who or why."""
-    shown = status.model_dump(mode="json")
+    shown = status.model_dump(mode="json", exclude={"recent_alerts"})
     shown["alerts"] = [{"id": alert.id} for alert in status.alerts]
     if status.session and status.session.wants == "staff":
         shown["session"]["candidates"] = []  # They may be the words of the call.

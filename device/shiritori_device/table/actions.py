@@ -4,6 +4,7 @@ from typing import Any
 
 from shiritori_core.live import Action
 from shiritori_core.words import kana
+from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
@@ -15,12 +16,14 @@ _INTENTS = {
     "hint": Intent.HINT,
     "repeat": Intent.REPEAT,
     "finish": Intent.FINISH,
-    "undo": Intent.UNDO,
+    "pass": Intent.PASS,
 }
 
 
 def understood(host: Host, text: str) -> Utterance:
-    return understand(text, host.world.staffs_words(host.state.theme_id))
+    extra = host.world.staffs_words(host.state.theme_id)
+    expected = view.expectation(host.state, host.world)
+    return understand(text, extra, starts=expected.starts, asked=expected.question)
 
 
 def post_action(host: Host, action: Action) -> None:
@@ -36,6 +39,8 @@ def post_action(host: Host, action: Action) -> None:
                 host.post(Cue.CORRECT, utterance=Utterance(Outcome.WORD, (reading,)))
         case "theme":
             host.post(Cue.THEME, value=action.text, **touch)
+        case "undo":
+            host.post(Cue.UNDO, prompt=action.prompt)
         case "credit":
             host.post(Cue.CREDIT, value=action.position)
         case "volume":

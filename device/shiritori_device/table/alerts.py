@@ -5,17 +5,26 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
+from shiritori_core.records.alerts import (
+    LONGEST_SAID,
+    Alert,
+    Reason,
+    Urgency,
+    open_alerts,
+    save_alert,
+)
 from shiritori_core.records.database import new_id
 from shiritori_core.settings import Settings
 from shiritori_device.table.store import Store
 
+# Words that may not be stored stay in memory for about a shift.
+RECENT_FOR, MOST_RECENT = timedelta(hours=8), 40
 CHIME_EVERY = 60.0
 CHIME_VOLUME, QUIET_CHIME_VOLUME = 0.5, 0.2
 
@@ -32,6 +41,7 @@ class Alerts:
         self._store = store
         self._on_change = on_change
         self._open: dict[str, Alert] = {}
+        self._recent: dict[str, Alert] = {}
         self._unsaved: dict[str, Alert] = {}
         self._writes: set[asyncio.Task[None]] = set()
         self._changes = 0
@@ -41,22 +51,39 @@ class Alerts:
     def open(self) -> list[Alert]:
         return list(self._open.values())
 
-    def raise_(self, reason: Reason, session_id: str | None, resident_id: str | None) -> None:
+    @property
+    def recent(self) -> list[Alert]:
+        return list(self._recent.values())
+
+    def raise_(
+        self,
+        reason: Reason,
+        session_id: str | None,
+        resident_id: str | None,
+        urgency: Urgency = "call",
+        said: str = "",
+    ) -> None:
         alert = Alert(
             id=new_id(),
             reason=reason,
             raised_at=datetime.now(UTC),
             session_id=session_id,
             resident_id=resident_id,
+            urgency=urgency,
+            said=said[:LONGEST_SAID],
         )
-        self._open[alert.id] = alert
+        if urgency == "call":
+            self._open[alert.id] = alert
+        self._recent = dict([*self._recent.items(), (alert.id, alert)][-MOST_RECENT:])
         self._changed(alert)
 
-    def answer(self, alert_id: str, staff: str | None) -> Alert | None:
-        if alert := self._open.pop(alert_id, None):
+    def answer(self, alert_id: str, staff: str | None) -> None:
+        alert = self._open.pop(alert_id, None) or self._recent.get(alert_id)
+        if alert and not alert.answered_at:
             answer = {"answered_at": datetime.now(UTC), "answered_by": staff}
+            if heard := self._recent.get(alert_id):
+                self._recent[alert_id] = heard.model_copy(update=answer)
             self._changed(alert.model_copy(update=answer))
-        return alert
 
     def take_chime(self) -> bool:
         """True once for a new alert, and then once a minute while any is open."""
@@ -68,7 +95,8 @@ class Alerts:
 
     async def refresh(self) -> None:
         """Takes in what other programs raised or answered, unless ours are yet to be saved."""
-        changes = self._changes
+        changes, oldest = self._changes, datetime.now(UTC) - RECENT_FOR
+        self._recent = {each.id: each for each in self.recent if each.raised_at > oldest}
         if self._unsaved:
             return
         with suppress(sqlite3.Error, OSError, Refusal):

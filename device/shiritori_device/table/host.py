@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from shiritori_core.live import Activity
 from shiritori_device.dialogue import view
@@ -22,7 +21,7 @@ from shiritori_device.dialogue.events import (
     Wait,
 )
 from shiritori_device.dialogue.state import Phase, State
-from shiritori_device.dialogue.step import is_call, step
+from shiritori_device.dialogue.step import is_call, is_urgent, step
 from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import Utterance
 from shiritori_device.table.alerts import Alerts
@@ -33,6 +32,8 @@ from shiritori_device.voice import Listening, Voice
 
 # Speech that has begun holds the wait, though not for ever if recognition hangs.
 LONGEST_HOLD = 45.0
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +74,8 @@ class Host:
         self._consultant = consultant
         self._around = surroundings
         self._events: asyncio.Queue[Event | None] = asyncio.Queue()
-        self._call_waiting = asyncio.Event()
+        self._urgent: list[Event] = []  # those in the queue that nothing may keep waiting
+        self._hurry = asyncio.Event()
         self._clock = surroundings.voice.clock
         self._handling = False
         self._epoch = self._clock.now() - state.clock
@@ -85,8 +87,9 @@ class Host:
 
     def post(self, cue: Cue | None = None, **details: Any) -> Event:
         event = Event(self._clock.now() - self._epoch, cue, **details)
-        if is_call(event):
-            self._call_waiting.set()
+        if is_urgent(event):
+            self._urgent.append(event)
+            self._hurry.set()
         self._events.put_nowait(event)
         return event
 
@@ -148,8 +151,9 @@ class Host:
 
     async def _handle(self, event: Event) -> None:
         self.said = None
-        if is_call(event):
-            self._call_waiting.clear()
+        self._urgent = [each for each in self._urgent if each is not event]
+        if not self._urgent:
+            self._hurry.clear()
         try:
             state, effects = await self._step(event)
         except Exception as error:
@@ -161,30 +165,42 @@ class Host:
             return
         for effect in effects:
             if isinstance(effect, RaiseAlert):
-                self._around.alerts.raise_(effect.reason, self.session_id, effect.resident_id)
-        await self.recorder.commit(state, effects)
+                self._around.alerts.raise_(
+                    effect.reason, self.session_id, effect.resident_id, effect.urgency, effect.said
+                )
+        await self._unless_hurried(self.recorder.commit(state, effects))
         self.state = state
         self._perform(effects)
         self._around.on_change()
 
     async def _step(self, event: Event) -> tuple[State, list[Effect]]:
-        deadline = time.monotonic() + (self._consultant.deadline if self._consultant else 0)
+        # It runs from the event's own time, so one deadline covers all that is queued.
+        deadline = self._epoch + event.at + (self._consultant.deadline if self._consultant else 0)
         while True:
             match step(self.state, event, self.world):
                 case _, [Ask(question)]:
-                    advice = await self._advice(question, deadline - time.monotonic())
+                    advice = await self._advice(question, deadline - self._clock.now())
                     event = replace(event, advice={**event.advice, question: advice})
                 case result:
                     return result
 
     async def _advice(self, question: Question, seconds: float) -> Advice:
-        if self._consultant is None or seconds <= 0 or self._call_waiting.is_set():
+        if self._consultant is None or seconds <= 0 or self._urgent:
             return None
-        advice = asyncio.create_task(self._consultant.answer(question, self.state, self.world))
-        call = asyncio.create_task(self._call_waiting.wait())
-        await asyncio.wait([advice, call], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
-        call.cancel()
-        return None if advice.cancel() else advice.result()
+        answering = self._consultant.answer(question, self.state, self.world)
+        return await self._unless_hurried(answering, seconds)
+
+    async def _unless_hurried(
+        self, work: Coroutine[Any, Any, T], seconds: float | None = None
+    ) -> T | None:
+        """Stops waiting for it when a call comes. A write that has been handed over still lands."""
+        task, hurry = asyncio.create_task(work), asyncio.create_task(self._hurry.wait())
+        try:
+            await asyncio.wait([task, hurry], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            hurry.cancel()
+            cut_short = task.cancel()
+        return None if cut_short else task.result()
 
     def _perform(self, effects: Sequence[Effect]) -> None:
         for effect in effects:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from typing import cast
 
 from sqlite_utils import Database
 
 from shiritori_core.records import sessions
 from shiritori_core.records.contexts import StaleWriter, forget_context, save_context
 from shiritori_core.records.database import writing
+from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import refused_ids, remember_level
 from shiritori_device.dialogue.events import Amend, Effect, Record
 from shiritori_device.dialogue.state import State
@@ -102,6 +104,7 @@ class Recorder:
                 rules=state.rules,
                 started=self._started,
                 origin=self._origin,
+                activity="programme" if state.programme else cast(ActivityChoice, state.activity),
             )
         # The context holds every player's name and words.
         resumable = state.ending is None and self.records_everyone(state)

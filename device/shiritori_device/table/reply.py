@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import Say
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.world import World
@@ -20,10 +19,19 @@ class Reply:
     over: str | None
     heard: str | None  # the reading that was judged
     confirming: str | None  # the reading that the device is asking about
+    activity: str
+    count: int | None
+    means: str | None = None  # of the line that was typed
+
+    @property
+    def asks(self) -> bool:
+        """It puts a question about what was just said, and has not yet acted."""
+        return self.means is not None and self.state in (Phase.CONFIRMING, Phase.CLARIFYING)
 
 
 def reply_of(state: State, world: World, said: Say | None) -> Reply:
-    loser = world.activities[state.activity].loser(state)
+    activity = world.activities[state.activity]
+    loser = activity.loser(state)
     over = {Phase.GAME_OVER: f"{loser}_lost", Phase.FINISHED: "finished"}.get(state.phase)
     asked_about = state.answer.utterance.readings if state.answer else ()
     return Reply(
@@ -31,9 +39,11 @@ def reply_of(state: State, world: World, said: Say | None) -> Reply:
         say=caption(said.speech) if said else "",
         verdict=said.verdict if said else None,
         word=said.word if said else None,
-        next=view.wanted(state, world),
-        alert=state.alert,
+        next=world.wanted(state),
+        alert="help" if state.alert == "despair" else state.alert,
         over=over,
         heard=said.heard if said else None,
         confirming=asked_about[0] if asked_about and state.phase is Phase.CONFIRMING else None,
+        activity=state.activity,
+        count=activity.count(state),
     )

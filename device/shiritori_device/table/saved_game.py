@@ -51,7 +51,7 @@ def load_state(saved: str) -> State:
 def _from_first_release(old: dict[str, Any]) -> dict[str, Any]:
     """It had shiritori's fields among the session's."""
     game = {name: old[name] for name in ("chain", "wanted", "last_dry_at", "loser")}
-    game |= {"any_word": old["progress"]["any_word"], "openers": old["recent_openers"]}
+    game |= {"any_word": old["progress"]["any_word"], "theme_id": old["theme_id"]}
     if checkpoint := old["checkpoint"]:
         length = checkpoint["chain_length"]
         since = len(old["chain"]) - length
@@ -66,4 +66,7 @@ def _from_first_release(old: dict[str, Any]) -> dict[str, Any]:
             "own_words": len(old["own_words"]) - bool(since),
             "last_seq": checkpoint["first_seq"] + max(since - 1, 0),
         }
-    return old | {"play": game if old["game"] else None}
+    return old | {
+        "history": {"openers": old["recent_openers"]},
+        "play": game if old["game"] else None,
+    }

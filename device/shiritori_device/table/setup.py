@@ -4,24 +4,30 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date, datetime
 from functools import cache
 from importlib.resources import files
+from random import Random
 
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
+from shiritori_core.health import check_clock
 from shiritori_core.live import NO_THEME, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
-from shiritori_core.records.sessions import recent_openers, recent_vocabulary
 from shiritori_core.records.themes import home_words, own_themes, playable_themes
+from shiritori_core.settings import Settings
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, builtin_themes, plain_words
+from shiritori_device.activities import programme
 from shiritori_device.activities.catalogue import ACTIVITIES
-from shiritori_device.dialogue.state import Player, State
+from shiritori_device.dialogue.state import History, Player, State
 from shiritori_device.dialogue.world import World
+from shiritori_device.language.sayings import proverbs, remarks
 from shiritori_device.language.speech import VoiceStyle
 from shiritori_device.language.understanding import understand
+from shiritori_device.table import recall
 
 # With several people thinking, a long silence only drains the room.
 GROUP_WAIT_SECONDS = 12
@@ -44,10 +50,14 @@ def load_world(db: Database | None, *, advised: bool = False) -> World:
     """Without a database, as when it can't be read, there are still the built-in themes."""
     themes = playable_themes(db) if db else builtin_themes()
     taught = home_words(db) if db else None
-    return World(ACTIVITIES, themes, _plain_theme(), phrases(), advised, taught)
+    return World(
+        ACTIVITIES, themes, _plain_theme(), phrases(), remarks(), proverbs(), advised, taught
+    )
 
 
-def new_state(db: Database | None, request: StartRequest, world: World, seed: int) -> State:
+def new_state(
+    db: Database | None, request: StartRequest, world: World, seed: int, today: date | None = None
+) -> State:
     defaults = play_defaults(db) if db else PlayDefaults()
     theme = world.themes.get(request.theme or "")
     if request.theme not in (None, NO_THEME) and theme is None:
@@ -63,8 +73,8 @@ def new_state(db: Database | None, request: StartRequest, world: World, seed: in
     players = _told_apart(players, residents)
     if request.kind == "together":
         players[0] = _leading_the_group(players)
-    first = residents[0]
-    return State(
+    known = [resident for resident in residents if resident]
+    state = State(
         seed,
         players=tuple(players),
         kind=request.kind,
@@ -75,8 +85,36 @@ def new_state(db: Database | None, request: StartRequest, world: World, seed: in
         theme_id=request.theme,
         theme_name=theme.name if theme else "",
         avoid=avoided(word for resident in residents if resident for word in resident.avoid),
-        recent_openers=recent_openers(db, first.id) if db and first else (),
+        history=recall.history(db, [each.id for each in known]) if db else History(),
+        today=today,
     )
+    return _planned(db, state, request.activity, known)
+
+
+def _planned(
+    db: Database | None, state: State, choice: str, residents: Sequence[Resident]
+) -> State:
+    fixture = residents[0].gathering_theme if residents and state.kind == "solo" else None
+    if choice != "programme":
+        is_fixture = choice == "gathering" and state.theme_id is None
+        return replace(state, activity=choice, gathering_theme=fixture if is_fixture else None)
+    earlier = recall.warm_ups(db, residents[0].id) if db and residents else []
+    first = programme.warm_up(earlier, gentlest=state.is_gentlest, random=Random(state.seed))
+    if db and fixture:
+        last = recall.last_gathered(db, residents[0].id, fixture)
+        fixture = fixture if programme.fixture_is_due(last, state.today) else None
+    return replace(
+        state,
+        programme=True,
+        activity="gathering" if fixture else first,
+        next_activity="shiritori",
+        gathering_theme=fixture,
+    )
+
+
+def trusted_date(settings: Settings, db: Database | None) -> date | None:
+    now = datetime.now(settings.time_zone)
+    return now.date() if db and check_clock(settings, db, now).status == "ok" else None
 
 
 def avoided(words: Iterable[str]) -> tuple[str, ...]:
@@ -118,7 +156,10 @@ def _player(db: Database | None, resident: Resident) -> Player:
         style=VoiceStyle(resident.speed, resident.pitch, resident.volume),
         level=resident.fixed_level or resident.level,
         adapts=resident.fixed_level is None,
-        vocabulary=recent_vocabulary(db, resident.id) if db else frozenset(),
+        hears_remarks=resident.hears_remarks,
+        asked_about_past=resident.asked_about_past,
+        told_date=resident.told_date,
+        vocabulary=recall.vocabulary(db, resident.id) if db else frozenset(),
     )
 
 

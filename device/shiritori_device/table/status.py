@@ -15,6 +15,7 @@ TAPPABLE_THEMES = ("food", "animals", "plants", "household", "showa")
 _WANTS: dict[Phase, Wants] = {
     **dict.fromkeys(view.QUESTIONS, "question"),
     Phase.LISTENING: "word",
+    Phase.CHATTING: "question",
     Phase.CHOOSING_THEME: "theme",
     Phase.ALERT: "staff",
     Phase.PAUSED: "staff",
@@ -43,7 +44,7 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         volume=state.player.style.volume,
         caption=caption(host.last_said.speech) if host.last_said else "",
         wants=wants,
-        wanted=view.wanted(state, world),
+        wanted=world.wanted(state),
         chain=[
             ShownWord(written=link.written, reading=link.reading, by_device=link.by_device)
             for link in activity.words(state)
@@ -62,7 +63,7 @@ def _turn(host: Host) -> str:
     state = host.state
     words = host.world.activities[state.activity].words(state)
     marks = (state.game, len(words), state.position, state.progress.passed_on)
-    return "/".join(map(str, (host.session_id, *marks, view.wanted(state, host.world))))
+    return "/".join(map(str, (host.session_id, *marks, host.world.wanted(state))))
 
 
 def _spelled(reading: str) -> ShownWord:

@@ -6,7 +6,8 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import UTC, date, datetime
 from functools import partial
 from typing import Self
 
@@ -19,11 +20,12 @@ from shiritori_core.records.contexts import Context, close_abandoned, close_unsa
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
 from shiritori_core.settings import Settings, load_settings
+from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import STOPPED
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.world import World
-from shiritori_device.language.utterance import Intent
+from shiritori_device.language.utterance import Intent, Means, means_in_turn
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.consulting import Consultant, residents_names
@@ -31,7 +33,7 @@ from shiritori_device.table.host import Host, Surroundings, log_fault
 from shiritori_device.table.recorder import Recorder
 from shiritori_device.table.reply import Reply, reply_of
 from shiritori_device.table.saved_game import load_state
-from shiritori_device.table.setup import load_world, new_state
+from shiritori_device.table.setup import load_world, new_state, trusted_date
 from shiritori_device.table.status import session_status
 from shiritori_device.table.store import Store
 from shiritori_device.voice import Voice
@@ -136,13 +138,16 @@ class Table:
         assert host is not None
         if not text.strip():
             host.post(Cue.SILENCE)
-        elif (said := understood(host, text)).intent is Intent.CONTINUE and (
-            host.state.phase in STOPPED
-        ):
+            return await self.reply()
+        said, starts = understood(host, text), view.expectation(host.state, host.world).starts
+        if said.intent is Intent.CONTINUE and host.state.phase in STOPPED:
             self.act(Action(kind="resume"))
         else:
             host.post(utterance=said, via="typed")
-        return await self.reply()
+        reply, means = await self.reply(), means_in_turn(said, starts)
+        # The end of a saying sounds like talk, or even like a call.
+        is_answer = reply.verdict == "ok" and means not in (Means.YES, Means.NO)
+        return replace(reply, means=Means.ANSWER if is_answer else means)
 
     async def reply(self) -> Reply:
         """To the latest event, once it has been dealt with. Raises what stopped the session."""
@@ -176,6 +181,7 @@ class Table:
             activity=host.activity if host else "idle",
             session=host and session_status(host, dormant=not self.is_playing()),
             alerts=self._alerts.open,
+            recent_alerts=self._alerts.recent,
             troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble, ended])],
             has_sound_card=self._voice.has_sound_card(),
             dashboard_listening=time.monotonic() - self._dashboard_seen < DASHBOARD_GONE_AFTER,
@@ -229,7 +235,11 @@ class Table:
 
     async def _saved_host(self, context: Context) -> Host:
         state = load_state(context.state)
-        return await self._new_host(lambda db, world: state, context.session_id, context.version)
+
+        def as_of(db: Database | None, world: World, today: date | None) -> State:
+            return replace(state, today=today)
+
+        return await self._new_host(as_of, context.session_id, context.version)
 
     async def _new_host(self, state_in: Callable[..., State], id_: str, version: int = 0) -> Host:
         # The administrator may have changed the LLM's settings since the last session.
@@ -242,7 +252,7 @@ class Table:
                 names = residents_names(db)
                 consultant = Consultant(advisers, self.store, names, settings.llm_deadline)
             world = load_world(db, advised=consultant is not None)
-            return state_in(db, world=world), world, consultant
+            return state_in(db, world=world, today=trusted_date(settings, db)), world, consultant
 
         try:
             state, world, consultant = await self.store.read(gather)

@@ -13,7 +13,7 @@ def answers_left_at(level):
     total = 0
     for seed, wanted in enumerate("あかさたなはまやきしちひみくすつ" * 3):
         opponent = Opponent(State(seed, (Player(level=level),)), default_world(), Random(seed))
-        total += opponent.familiar_answers(opponent.reply(opponent.plain, wanted).reading[-1])
+        total += opponent.familiar_answers(opponent.reply(wanted).reading[-1])
     return total
 
 
@@ -41,5 +41,5 @@ def test_a_word_to_avoid_is_avoided_in_any_script_and_inside_others(staff_wrote)
 def test_it_opens_with_another_word_even_on_the_same_seed():
     openers = ()
     for _ in range(10):
-        openers += (Game(1, "food", recent_openers=openers).type("はい").said.word,)
+        openers += (Game(1, "food", history=History(openers)).type("はい").said.word,)
     assert len(set(openers)) == 10

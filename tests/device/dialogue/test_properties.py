@@ -19,7 +19,7 @@ from shiritori_device.dialogue.rows import RESTING
 from shiritori_device.dialogue.state import Phase, Player
 from shiritori_device.dialogue.step import step
 from shiritori_device.language.understanding import understand
-from shiritori_device.language.utterance import CALLS, Intent, Outcome, Utterance
+from shiritori_device.language.utterance import Intent, Outcome, Utterance, outcome_of
 from shiritori_device.table.saved_game import dump_state, load_state
 from shiritori_device.table.setup import avoided
 from support.simulation import Game, default_world
@@ -52,9 +52,8 @@ def some_word(game, random, *, fitting):
 
 def some_utterance(game, random):
     reading = some_word(game, random, fitting=random.random() < 0.7).reading
-    intents = [intent for intent in Intent if intent is not Intent.DESPAIR]
-    intent = random.choice([i for i in intents if i is not Intent.FINISH or random.random() < 0.2])
-    outcome = Outcome.HELP if intent in CALLS else Outcome.COMMAND
+    intent = random.choice([i for i in Intent if i is not Intent.FINISH or random.random() < 0.2])
+    outcome = outcome_of(intent)
     return random.choice(
         [
             Utterance(Outcome.WORD, (reading,)),
@@ -62,7 +61,7 @@ def some_utterance(game, random):
             Utterance(Outcome.WORD, (reading + "ん",)),
             Utterance(Outcome.CONFIRM, (reading,)),
             Utterance(Outcome.AGAIN),
-            Utterance(outcome, intent=intent),
+            Utterance(outcome, intent=intent, doubtful=random.random() < 0.3),
             Utterance(outcome, (reading,), intent=intent),
             understand(random.choice((*AWKWARD, *COMMANDS, "薔薇鰯"))),
         ]

@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+import re
 import sqlite3
+import threading
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -14,6 +17,8 @@ from shiritori_core.records.residents import Resident, get_resident, save_reside
 from shiritori_core.records.themes import create_theme
 from shiritori_device.language.speech import caption
 from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Intent, Outcome, Utterance
+from shiritori_device.screen.api import shown_on_screen
 from shiritori_device.table import Table, host
 from shiritori_device.table import table as table_module
 from shiritori_device.table.alerts import chime_volume
@@ -356,3 +361,65 @@ async def test_namesakes_at_one_table_are_called_by_their_full_names(settings, d
         await begin(table, *(save_resident(db, each).id for each in pair), kind="turns")
     (state,) = db.execute("select state from contexts").fetchone()
     assert "さとうよしこさん" in state and "さとうりょうこさん" in state
+
+
+LOW = Utterance(Outcome.HELP, intent=Intent.DESPAIR, text="消えたい", said="消えたい")
+
+
+def say(voice, utterance):
+    voice.ear.heard(voice.ear.speech_began(), utterance)
+
+
+@pytest.mark.parametrize("consent", ["given", "unknown", "refused"])
+async def test_words_reach_staff_live_and_are_stored_only_with_consent(
+    settings, db, voice, hana, consent
+):
+    save_resident(db, hana.model_copy(update={"consent": consent}))
+    async with Table(settings, voice) as table:
+        await begin(table, hana.id)
+        say(voice, replace(LOW, doubtful=True))
+        await table.reply()
+        assert "消えたい" not in "".join(db.iterdump())
+        assert (await table.type_line("はい")).alert == "help"
+        status = table.status()
+        assert [alert.said for alert in status.recent_alerts] == ["消えたい"]
+        assert not {"消えたい", "despair"} & set(re.findall(r"\w+", str(shown_on_screen(status))))
+    assert ("消えたい" in "".join(db.iterdump())) is (consent == "given")
+    save_resident(db, hana.model_copy(update={"consent": "refused"}))
+    assert "消えたい" not in "".join(db.iterdump())
+
+
+async def test_a_call_does_not_queue_behind_a_commit(settings, voice, monkeypatch):
+    monkeypatch.setattr("shiritori_device.table.store.WRITE_SECONDS", 600)
+    async with Table(settings, voice) as table:
+        await begin(table)
+        disk = threading.Event()
+        stuck = asyncio.create_task(table.store.read(lambda _: disk.wait()))
+        try:
+            table.act(Action(kind="pass"))
+            await asyncio.sleep(0.05)
+            say(voice, LOW)
+            await until(lambda: table.status().alerts)
+        finally:
+            disk.set()
+        await stuck
+
+
+async def test_one_deadline_covers_every_question_that_is_queued(settings, voice, monkeypatch):
+    asked = []
+
+    async def hang(self, question, state, world):
+        asked.append(question)
+        await asyncio.Event().wait()
+
+    monkeypatch.setenv("SHIRITORI_LLM_URL", "http://127.0.0.1:9/v1")
+    monkeypatch.setenv("SHIRITORI_LLM_MODEL", "unused")
+    monkeypatch.setenv("SHIRITORI_LLM_DEADLINE", "0.3")
+    monkeypatch.setattr("shiritori_device.table.consulting.Consultant.answer", hang)
+    async with Table(settings, voice) as table:
+        await begin(table)
+        asked.clear()
+        for _ in range(4):
+            table._host.post(utterance=Utterance(Outcome.NONE, text="続いては天気予報です"))
+        await table.reply()
+    assert 1 <= len(asked) <= 2

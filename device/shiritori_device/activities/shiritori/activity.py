@@ -1,13 +1,12 @@
 """Shiritori as the dialogue sees it."""
 
-from dataclasses import replace
 from random import Random
 
 from shiritori_core.live import NO_THEME
 from shiritori_core.words.themes import Word
-from shiritori_device.activities.shiritori import challenges, judging, moves, verdicts
+from shiritori_device.activities.shiritori import challenges, judging, moves, sharpening, verdicts
 from shiritori_device.activities.shiritori.game import Game, change, game_of
-from shiritori_device.activities.shiritori.opponent import Opponent, opponent_in
+from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.activities.shiritori.stock import stock_of
 from shiritori_device.dialogue import answers, guards, hints, waiting
 from shiritori_device.dialogue.activity import Activity, Fit, Loser
@@ -20,6 +19,8 @@ from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import FROG, Expectation, Intent
 
 CHOICES = 3
+KEEPING_UP = 2  # quick answers in a row
+WORTH_TELLING = 4  # words in a chain
 
 # fmt: off
 ROWS = (
@@ -34,6 +35,10 @@ ROWS = (
       None, challenges.answer),
     T([P.LISTENING], [Intent.UNDO], None, "違う about the device's word",
       guards.has_nothing_to_take_back, challenges.answer),
+    T([P.LISTENING], [Intent.HARDER], None, "they take up three-kana words",
+      sharpening.is_wanted, sharpening.begin),
+    T([P.LISTENING], [Intent.EASIER], None, "they leave off three-kana words",
+      sharpening.is_on, sharpening.make_easier),
     T([P.JUDGING], ONWARD, P.DEVICE_TURN, "the word is taken",
       verdicts.is_acceptable, verdicts.accept),
     T([P.JUDGING], ONWARD, P.RETRYING, "no known word",
@@ -57,6 +62,7 @@ class Shiritori(Activity):
     name = "しりとり"
     play_type = Game
     rows = ROWS
+    can_be_lost = asks_for_theme = True
 
     def under_way(self, state: State) -> bool:
         return game_of(state).wanted is not None
@@ -77,10 +83,10 @@ class Shiritori(Activity):
         return Fit.MAYBE if judging.fits_chain(draft) else Fit.NO
 
     def ask(self, draft: Draft) -> None:
-        chain = game_of(draft.state).chain
+        chain, keeps_up = game_of(draft.state).chain, draft.state.streak >= KEEPING_UP
         if word := hints.hinted(draft):
             hints.give(draft, word)
-        elif draft.played and draft.wanted and draft.played.endswith(draft.wanted):
+        elif draft.played and draft.played.endswith(draft.wanted) and not keeps_up:
             # A kana is easier to catch when it is named by the word it came from: ごまの『ま』.
             draft.say("ask_word_by_ending", word=chain[-1].ruby)
         else:
@@ -92,15 +98,20 @@ class Shiritori(Activity):
             draft.say("last_word", word=chain[-1].ruby)
 
     def hint(self, draft: Draft) -> Word | None:
-        opponent = opponent_in(draft)
+        opponent = _for_this_turn(draft.state, draft.world)
         word = opponent.hint(draft.wanted)
         if word and word.reading not in opponent.themed.readings:
             # The device can hardly call its own suggestion off theme.
             change(draft, any_word=True)
         return word
 
-    def rewound(self, now: Game, before: Game) -> Game:
-        return replace(before, last_dry_at=now.last_dry_at)
+    def sum_up(self, draft: Draft) -> None:
+        game, state = game_of(draft.state), draft.state
+        length = max(game.longest, len(game.chain))
+        if length >= WORTH_TELLING and state.own_words:
+            draft.say("chain_length", n=str(length))
+            if state.kind == "solo" and 0 < state.history.longest_chain < length:
+                draft.say("personal_best")
 
     def expectation(self, state: State, world: World) -> Expectation:
         themed = state.theme_id not in (None, NO_THEME)
@@ -108,14 +119,20 @@ class Shiritori(Activity):
         return Expectation(starts=judging.accepted_starts(state), favoured=favoured)
 
     def choices(self, state: State, world: World) -> list[Word]:
-        game = game_of(state)
-        random = Random(f"{state.seed}/{state.game}/{len(game.chain)}")
-        opponent = Opponent(state, world, random)
-        words = [state.progress.hint] if state.progress.hint else []
-        for stock in (opponent.themed, opponent.plain):
-            if len(words) < 2:
-                options = [option.word for option in opponent.playable(stock, game.wanted or "")]
-                random.shuffle(options)
-                words += sorted(options, key=lambda word: -word.familiarity)
-        distinct = {word.reading: word for word in words}
-        return sorted(list(distinct.values())[:CHOICES], key=lambda word: word.reading)
+        """They hold the word that the hints will lead to, if that is of the theme."""
+        game, opponent = game_of(state), _for_this_turn(state, world)
+        wanted = game.wanted or ""
+        hint = opponent.hint(wanted)
+        options = opponent.playable(opponent.themed, wanted) or opponent.playable(
+            opponent.plain, wanted
+        )
+        words = [option.word for option in options]
+        Random(f"{state.seed}/{len(game.chain)}").shuffle(words)
+        words.sort(key=lambda word: (word != hint, -word.familiarity))
+        return sorted(words[:CHOICES], key=lambda word: word.reading)
+
+
+def _for_this_turn(state: State, world: World) -> Opponent:
+    """It chooses alike for as long as the turn lasts."""
+    game = game_of(state)
+    return Opponent(state, world, Random(f"{state.seed}/{state.game}/{len(game.chain)}"))

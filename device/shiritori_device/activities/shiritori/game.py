@@ -1,7 +1,7 @@
 """Shiritori's own state. It is saved with each turn, so keep fields compatible."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from shiritori_device.dialogue.activity import Loser
 from shiritori_device.dialogue.draft import Draft
@@ -15,7 +15,23 @@ class Game:
     any_word: bool = False  # the theme is waived for this turn
     last_dry_at: int | None = None  # the chain's length when the device last had no word
     loser: Loser | None = None
-    openers: tuple[str, ...] = ()  # of this session's games
+    theme_id: str | None = None  # as it was announced
+    handed: tuple[str, ...] = ()  # the kana of the last few turns
+
+    # These outlast a game.
+    openers: tuple[str, ...] = ()
+    longest: int = 0  # of the earlier chains
+    theme_mentioned: bool = False  # since it was announced
+    challenge: Literal["offered", "taken"] | None = None
+
+    def afresh(self, theme_id: str | None) -> "Game":
+        return Game(
+            theme_id=theme_id,
+            openers=self.openers,
+            longest=max(self.longest, len(self.chain)),
+            theme_mentioned=self.theme_mentioned,
+            challenge=self.challenge,
+        )
 
 
 def game_of(state: State) -> Game:
@@ -24,3 +40,10 @@ def game_of(state: State) -> Game:
 
 def change(draft: Draft, **changes: Any) -> None:
     draft.state.play = replace(game_of(draft.state), **changes)
+
+
+def may_mention_theme(draft: Draft) -> bool:
+    """True once a session: more would be nagging."""
+    mentioned = game_of(draft.state).theme_mentioned
+    change(draft, theme_mentioned=True)
+    return not mentioned

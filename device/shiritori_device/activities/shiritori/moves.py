@@ -4,8 +4,9 @@ from shiritori_core.live import NO_THEME
 from shiritori_core.records.sessions import TurnKind
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_core.words.themes import Word
-from shiritori_device.activities.shiritori.game import Game, change, game_of
-from shiritori_device.activities.shiritori.opponent import opponent_in
+from shiritori_device.activities.shiritori import sharpening
+from shiritori_device.activities.shiritori.game import change, game_of, may_mention_theme
+from shiritori_device.activities.shiritori.opponent import TURNS_REMEMBERED, opponent_in
 from shiritori_device.activities.shiritori.verdicts import adapt, say_length
 from shiritori_device.dialogue import hints, turns
 from shiritori_device.dialogue.draft import Draft
@@ -18,16 +19,16 @@ DRY_SPELL = 8
 
 
 def open_game(draft: Draft) -> None:
-    state, openers = draft.state, game_of(draft.state).openers
-    turns.open_game(draft, Game(openers=openers))
-    if not openers:
+    state, last = draft.state, game_of(draft.state)
+    turns.open_game(draft, last.afresh(state.theme_id))
+    if last.theme_id != state.theme_id:
         draft.say("plain_theme" if state.theme_id == NO_THEME else "theme")
         if state.rules.length:
             say_length(draft)
     opponent = opponent_in(draft)
     word = (None if opponent.themed.readings else _proposed(draft, "")) or opponent.opener()
     if word:
-        change(draft, openers=(*openers, word.reading))
+        change(draft, openers=(*last.openers, word.reading))
         _play(draft, word, "word", "open")
 
 
@@ -42,13 +43,15 @@ def has_reply(draft: Draft) -> bool:
 
 
 def reply(draft: Draft) -> None:
+    sharpening.offer_if_earned(draft)
     # The word is chosen for whoever must answer it.
     turns.next_player(draft)
     opponent, wanted = opponent_in(draft), draft.wanted
-    if word := opponent.reply(opponent.themed, wanted) or _proposed(draft, wanted):
-        _play(draft, word, "word", "reply")
-    elif word := opponent.reply(opponent.plain, wanted):
-        _play(draft, word, "word", "reply_outside_theme")
+    in_stock = opponent.playable(opponent.themed, wanted)
+    if word := (None if in_stock else _proposed(draft, wanted)) or opponent.reply(wanted):
+        outside = word.reading not in opponent.themed.readings and opponent.themed.readings
+        mentions = outside and may_mention_theme(draft)
+        _play(draft, word, "word", "reply_outside_theme" if mentions else "reply")
 
 
 def offer_new_kana(draft: Draft) -> None:
@@ -65,12 +68,9 @@ def concede(draft: Draft) -> None:
 def cover(draft: Draft) -> None:
     """Plays the player's turn for them, with the word that the hints led to, if any."""
     turns.let_go(draft)
+    sharpening.ease_off(draft)
     opponent = opponent_in(draft)
-    word = (
-        hints.hinted(draft)
-        or opponent.reply(opponent.themed, draft.wanted)
-        or opponent.reply(opponent.plain, draft.wanted)
-    )
+    word = hints.hinted(draft) or opponent.reply(draft.wanted)
     if word:
         _play(draft, word, "covered", "cover")
     else:
@@ -119,4 +119,8 @@ def _play(draft: Draft, word: Word, kind: TurnKind, phrase: str) -> None:
 def _want(draft: Draft, wanted: str | None) -> None:
     opponent = opponent_in(draft)
     listed = draft.state.theme_id != NO_THEME and bool(opponent.themed.readings)
-    change(draft, wanted=wanted, any_word=listed and not opponent.familiar_answers(wanted or ""))
+    has_answer = opponent.familiar_answers(wanted or "") and opponent.playable(
+        opponent.themed, wanted or ""
+    )
+    handed = (*game_of(draft.state).handed, wanted or "")[-TURNS_REMEMBERED:]
+    change(draft, wanted=wanted, any_word=listed and not has_answer, handed=handed)

@@ -1,6 +1,7 @@
 """Chooses the device's words, looking ahead to what the player will be able to answer."""
 
 import math
+from collections.abc import Callable
 from random import Random
 
 from shiritori_core.live import NO_THEME
@@ -10,10 +11,9 @@ from shiritori_core.words.themes import ENOUGH_ANSWERS, FAMILIAR, Word
 from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.activities.shiritori.stock import Option, Stock, option_for, stock_of
 from shiritori_device.dialogue.draft import Draft
-from shiritori_device.dialogue.state import State
+from shiritori_device.dialogue.state import EASIEST, HARDEST, State
 from shiritori_device.dialogue.world import World
 
-EASIEST, HARDEST = 1.0, 3.0
 # Four steps up undo one step down, so the level settles where 80% of answers are unaided.
 STEP_UP, STEP_DOWN = 0.1, 0.4
 # The hardest level aims at a kana with this share of the easiest one's answers.
@@ -26,6 +26,8 @@ FOCUS = 6
 OPENING_FOCUS = 2
 # Being asked for the same kana turn after turn is dull.
 SAME_KANA_AGAIN = 0.2
+MOST_OF_ONE_KANA, TURNS_REMEMBERED = 2, 10
+MOST_FAMILIAR = 5
 
 
 def adapted(level: float, *, unaided: bool) -> float:
@@ -38,12 +40,25 @@ def _easy_to_follow(word: Word) -> bool:
     return word.familiarity >= FAMILIAR and len(kana.morae(word.reading)) > 1
 
 
+def _preferring(options: list[Option], is_better: Callable[[Option], bool]) -> list[Option]:
+    return list(filter(is_better, options)) or options
+
+
+def _is_built_on(longer: str, shorter: str) -> bool:
+    """A word or two of kana is inside too many that have nothing to do with it."""
+    is_distinctive = len(shorter) > 2 or not kana.is_reading(kana.to_hiragana(shorter))
+    return is_distinctive and longer.endswith(shorter)
+
+
 class Opponent:
     def __init__(self, state: State, world: World, random: Random) -> None:
         self._state = state
         self._random = random
         self._game = game_of(state)
         self._used = {kana.sound(link.reading) for link in self._game.chain}
+        self._written = [link.written for link in self._game.chain]
+        handed = self._game.handed
+        self._worn = {each for each in handed if handed.count(each) >= MOST_OF_ONE_KANA}
         self.plain = stock_of(world, NO_THEME, state.rules)
         self.themed = stock_of(world, state.theme_id, state.rules)
         # A theme with no list of its own is looked ahead in as if there were no theme.
@@ -63,38 +78,64 @@ class Opponent:
     def familiar_answers(self, wanted: str) -> int:
         return len(self._answers.familiar(wanted) - self._used)
 
-    def reply(self, stock: Stock, wanted: str) -> Word | None:
-        return self._choose(self.playable(stock, wanted), self._state.player.level, FOCUS)
+    def reply(self, wanted: str) -> Word | None:
+        return self._choose(self._options(wanted), self._state.player.level, FOCUS)
 
     def opener(self) -> Word | None:
-        stale = (*self._state.recent_openers, *self._game.openers)
-        for stock in (self.themed, self.plain):
-            options = self.playable(stock, "")
-            fresh = [o for o in options if o.word.reading not in stale]
-            well_known = [option for option in fresh if option.word.familiarity > FAMILIAR]
-            if word := self._choose(well_known or fresh or options, EASIEST, OPENING_FOCUS):
-                return word
-        return None
+        stale = (*self._state.history.openers, *self._game.openers)
+        options = _preferring(self._options(""), lambda o: o.word.reading not in stale)
+        options = _preferring(options, lambda o: o.word.familiarity > FAMILIAR)
+        return self._choose(options, EASIEST, OPENING_FOCUS)
 
     def hint(self, wanted: str) -> Word | None:
-        """The word to lead the player to: in the theme if possible, and with a clue."""
+        """The word to lead the player to, which the device plays if they don't."""
         refused = self._state.progress.refused
-        for stock in (self.themed, self.plain):
-            options = [o for o in self.playable(stock, wanted) if o.word.reading not in refused]
-            clued = [option for option in options if option.word.clue] or options
-            onward = [option for option in clued if self.familiar_answers(option.next)] or clued
-            if onward:
-                weights = [self._recall([option]) ** 3 for option in onward]
-                return self._random.choices(onward, weights)[0].word
-        return None
+        options = [o for o in self._options(wanted) if o.word.reading not in refused]
+        options = _preferring(options, lambda o: bool(o.word.clue))
+        if self._state.is_gentlest:
+            options = _preferring(options, lambda o: bool(o.word.picture))
+        options = _preferring(options, lambda o: self.familiar_answers(o.next) > 0)
+        options = _preferring(options, self._is_fresh)
+        weights = [self._recall([option]) ** 3 for option in options]
+        return self._random.choices(options, weights)[0].word if options else None
 
     def fresh_kana(self) -> str | None:
         """One of the easiest kana, for when the chain can't go on."""
         for stock in (self.themed, self.plain):
             starts = {kana.modern(option.word.reading[0]) for option in self.playable(stock, "")}
-            if easiest := sorted(sorted(starts), key=self._ease)[-3:]:
+            if easiest := sorted(sorted(starts - self._worn), key=self._ease)[-3:]:
                 return self._random.choice(easiest)
         return None
+
+    def _options(self, wanted: str) -> list[Option]:
+        """In the theme, unless only a word from outside it would do for this player now."""
+        pools = [self.playable(stock, wanted) for stock in (self.themed, self.plain)]
+        for will_do in (self._is_varied_and_known, self._is_varied):
+            for pool in pools:
+                if options := list(filter(will_do, pool)):
+                    return _preferring(options, lambda o: not self._has_kin(o.word))
+        return pools[0] or pools[1]
+
+    def _is_varied(self, option: Option) -> bool:
+        return option.next not in self._worn
+
+    def _is_varied_and_known(self, option: Option) -> bool:
+        known = option.word.familiarity > FAMILIAR or not self._state.is_gentlest
+        return known and self._is_varied(option) and not self._has_kin(option.word)
+
+    def _is_fresh(self, option: Option) -> bool:
+        return option.word.reading not in self._state.history.table_words
+
+    def _has_kin(self, word: Word) -> bool:
+        """Such as 柿 for 渋柿, or 桃の花 for 梅の花."""
+        mine = word.written
+        head = mine.partition("の")[2]
+        return any(
+            _is_built_on(mine, other)
+            or _is_built_on(other, mine)
+            or (head and other.endswith(f"の{head}"))
+            for other in self._written
+        )
 
     def _choose(self, options: list[Option], level: float, focus: int) -> Word | None:
         if not options:
@@ -108,7 +149,11 @@ class Opponent:
 
         most = max(map(left_by, options))
         options = [option for option in options if left_by(option) == most]
-        options = [option for option in options if _easy_to_follow(option.word)] or options
+        options = _preferring(options, lambda o: _easy_to_follow(o.word))
+        options = _preferring(options, self._is_fresh)
+        if self._state.is_gentlest:
+            options = _preferring(options, self._has_pictured_answer)
+            options = _preferring(options, lambda o: o.word.familiarity == MOST_FAMILIAR)
         ease = {wanted: math.log(self._ease(wanted) + 0.1) for wanted in {o.next for o in options}}
         hardness = (level - EASIEST) / (HARDEST - EASIEST)
         aim = max(ease.values()) + hardness * math.log(HARDEST_SHARE)
@@ -120,6 +165,12 @@ class Opponent:
             for option in options
         ]
         return self._random.choices(options, weights)[0].word
+
+    def _has_pictured_answer(self, option: Option) -> bool:
+        return any(
+            answer.word.picture and answer is not option and self._is_varied(answer)
+            for answer in self.playable(self._answers, option.next)
+        )
 
     def _may_play(self, option: Option) -> bool:
         word = option.word

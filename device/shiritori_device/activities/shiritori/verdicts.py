@@ -2,11 +2,11 @@
 
 from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana
-from shiritori_device.activities.shiritori.game import change, game_of
+from shiritori_device.activities.shiritori.game import change, game_of, may_mention_theme
 from shiritori_device.activities.shiritori.judging import judge_answer
 from shiritori_device.activities.shiritori.opponent import adapted
 from shiritori_device.activities.shiritori.referee import Verdict
-from shiritori_device.dialogue import answers, hints
+from shiritori_device.dialogue import answers, hints, remarks
 from shiritori_device.dialogue.activity import Ruling
 from shiritori_device.dialogue.draft import Draft
 
@@ -50,8 +50,11 @@ def accept(draft: Draft) -> None:
     change(draft, chain=(*game_of(state).chain, word), wanted=next_kana(word.reading, state.rules))
     if not progress.misheard:
         adapt(draft, unaided=progress.hint_level == 0)
-    if ruling(draft).verdict == Verdict.OFF_THEME:
+    answers.echo(draft, word.ruby)
+    if ruling(draft).verdict == Verdict.OFF_THEME and may_mention_theme(draft):
         draft.say("off_theme_accepted")
+    elif remarks.remark_on(draft, word):
+        return
     elif progress.hint_level >= hints.CLUE:
         draft.say("praise_after_hint")
     elif len(kana.morae(word.reading)) >= LONG_WORD and draft.random.random() < 0.6:
@@ -66,7 +69,7 @@ def adapt(draft: Draft, *, unaided: bool) -> None:
 
 
 def invite_another(draft: Draft) -> None:
-    answers.turn_down(draft, ruling(draft))
+    answers.echo(draft, answers.turn_down(draft, ruling(draft)))
     if ruling(draft).verdict == Verdict.WRONG_LENGTH:
         say_length(draft)
     else:
@@ -79,6 +82,6 @@ def say_length(draft: Draft) -> None:
 
 
 def lose(draft: Draft) -> None:
-    answers.turn_down(draft, ruling(draft))
+    answers.echo(draft, answers.turn_down(draft, ruling(draft)))
     draft.say(f"lost_{ruling(draft).verdict}")
     change(draft, loser="resident", wanted=None)

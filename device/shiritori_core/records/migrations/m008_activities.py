@@ -1,0 +1,22 @@
+"""Activities other than shiritori. A home already in use keeps shiritori as its default."""
+
+import json
+
+from sqlite_utils import Database
+
+STATEMENTS = (
+    "alter table sessions add column activity text not null default 'shiritori'",
+    # The count of 言葉集め's first minute, if staff have corrected it.
+    "alter table sessions add column gathered integer",
+    "alter table turns add column activity text not null default 'shiritori'",
+    "alter table residents add column gathering_theme text",
+)
+
+
+def migrate(db: Database) -> None:
+    for statement in STATEMENTS:
+        db.execute(statement)
+    if any(db.table(name).count for name in ("preferences", "residents", "sessions", "staff")):
+        row = db.execute("select value from preferences where key = 'play'").fetchone()
+        play = (json.loads(row[0]) if row else {}) | {"activity": "shiritori"}
+        db.execute("replace into preferences values ('play', ?)", [json.dumps(play)])

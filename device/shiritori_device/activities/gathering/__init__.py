@@ -1,0 +1,1 @@
+"""言葉集め: words of a theme as they come to mind."""

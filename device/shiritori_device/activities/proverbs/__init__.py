@@ -1,0 +1,1 @@
+"""ことわざ: the device begins a saying, and the player ends it."""

@@ -1,0 +1,1 @@
+"""なぞなぞ: the device gives a clue, and the player names the thing."""

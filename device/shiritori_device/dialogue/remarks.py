@@ -1,0 +1,55 @@
+"""Now and then the table has something to say about a word, or asks about it and listens."""
+
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.state import Played
+from shiritori_device.dialogue.talk import acknowledge
+from shiritori_device.language.utterance import Intent, Outcome
+from shiritori_device.language.wording import fill
+
+AT_MOST_EVERY = 3  # answers
+REMARK_CHANCE, QUESTION_CHANCE = 0.7, 0.45
+
+
+def remark_on(draft: Draft, word: Played) -> bool:
+    """True if it did. Only おまかせ asks: plain shiritori answers a word with a word."""
+    state, players = draft.state, draft.state.players
+    state.since_remark += 1
+    found = draft.world.remarks.get(word.written)
+    if (
+        found is None
+        or state.since_remark < (AT_MOST_EVERY if state.remarked else 1)
+        or word.reading in state.remarked
+        or draft.utterance.memory
+        or not draft.state.may_say(word.written, word.reading)
+        or draft.random.random() >= REMARK_CHANCE
+    ):
+        return False
+    may_ask = state.programme and not state.sounded_low
+    may_ask &= all(player.asked_about_past for player in players)
+    if may_ask and draft.random.random() < QUESTION_CHANCE:
+        state.question = found.question
+    elif all(player.hears_remarks for player in players):
+        draft.sentences += fill(found.remark, {})
+    else:
+        return False
+    state.since_remark, state.remarked = 0, (*state.remarked, word.reading)
+    return True
+
+
+def ask(draft: Draft) -> None:
+    draft.sentences += fill(draft.state.question, {})
+
+
+def end_chat(draft: Draft) -> None:
+    said = draft.utterance
+    if said.outcome is Outcome.NONE and said.text:
+        acknowledge(draft)
+    elif draft.event.utterance and said.intent is not Intent.PASS:
+        draft.say("heard_reply")
+    else:
+        draft.say("back_to_play")
+    drop_question(draft)
+
+
+def drop_question(draft: Draft) -> None:
+    draft.state.question, draft.state.checkpoint = "", None
