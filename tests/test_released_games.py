@@ -12,6 +12,7 @@ from sqlite_utils import Database
 
 from shiritori_core.live import Action
 from shiritori_core.records.database import open_database
+from shiritori_core.records.preferences import play_defaults
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_dashboard.web.app import create_app
 from shiritori_device.cli import main
@@ -148,3 +149,8 @@ def test_every_address_of_the_dashboard_still_answers(settings, stored):
         if method == "GET":
             gone += [f"GET {path}" for path in paths if client.get(path).status_code >= 400]
     assert gone == []
+
+
+def test_a_home_of_the_release_keeps_shiritori_as_its_default(settings, stored):
+    with closing(open_database(settings.database)) as db:
+        assert play_defaults(db).activity == "shiritori"

@@ -12,6 +12,7 @@ from random import Random
 
 from shiritori_core.words.rules import HouseRules, starts_with
 from shiritori_core.words.themes import plain_words
+from shiritori_device.activities.programme import WARM_UPS
 from shiritori_device.dialogue.events import Amend, Ask, Cue, Event, RaiseAlert, Record, Say, Wait
 from shiritori_device.dialogue.state import Player
 from shiritori_device.dialogue.step import step
@@ -24,8 +25,16 @@ RECORDED = Path(__file__).parents[1] / "fixtures/replays.txt"
 GAMES, EVENTS = 300, 50
 THEMES = (None, "none", "food", "animals", "fruit", "birds", "winter")
 COMMANDS = "yes yes yes no once_more repeat hint hint pass slower louder undo challenge continue"
-CALLS = "toilet pain unwell home help"
-STAFF = "pause resume resume answered skip correct credit volume restart fault touching theme"
+COMMANDS += " harder easier no_hints new_theme bored sadness need_meal ask_count ask_word"
+CALLS = "toilet pain unwell home help despair"
+STAFF = (
+    "pause resume resume answered skip correct credit volume take_back restart fault touching theme"
+)
+PLANS = (
+    *[{}] * 4,
+    *({"activity": each} for each in WARM_UPS),
+    *({"activity": each, "next_activity": "shiritori", "programme": True} for each in WARM_UPS),
+)
 TURN_FIELDS = (
     "seq game speaker kind wanted elapsed level position heard reading confidence verdict accepted"
     " hint_level answer_seconds via"
@@ -105,8 +114,8 @@ def _line(effect):
             return "record " + " ".join(str(asdict(turn)[name]) for name in TURN_FIELDS.split())
         case Amend(seq, kind, position):
             return f"amend {seq} {kind} {position}"
-        case RaiseAlert(reason, resident_id):
-            return f"alert {reason} {resident_id}"
+        case RaiseAlert(reason, resident_id, urgency):
+            return f"{urgency} {reason} {resident_id}"
     return type(effect).__name__
 
 
@@ -124,6 +133,7 @@ def replay(seed):
         mode=random.choice(["gentle", "gentle", "classic"]),
         rules=HouseRules(*customs, length=random.choice([None] * 6 + [3])),
         minutes=random.choice([3, 10, 10]),
+        **random.choice(PLANS),
     )
     silent = random.choice([0.05, 0.15, 0.15, 0.8])
     lines = []

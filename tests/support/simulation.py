@@ -64,6 +64,10 @@ class Game:
     def shiritori(self):
         return game_of(self.state)
 
+    @property
+    def activity(self):
+        return self.world.activities[self.state.activity]
+
     def arrange(self, **changes):
         self.state.play = replace(self.shiritori, **changes)
         return self

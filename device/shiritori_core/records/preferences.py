@@ -32,7 +32,9 @@ def set_preference(db: Database, key: str, value: Any) -> None:
 
 
 def play_defaults(db: Database) -> PlayDefaults:
-    return PlayDefaults.model_validate(get_preference(db, "play", {}))
+    # A home that began before there was a choice keeps shiritori until staff choose.
+    first = get_preference(db, "first_activity", "programme")
+    return PlayDefaults.model_validate({"activity": first} | get_preference(db, "play", {}))
 
 
 def set_play_defaults(db: Database, defaults: PlayDefaults) -> None:

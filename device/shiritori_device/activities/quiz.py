@@ -61,6 +61,15 @@ class Quiz(Activity):
     @abstractmethod
     def solves(self, puzzle: Puzzle, said: Utterance) -> bool: ...
 
+    @abstractmethod
+    def put(self, draft: Draft, puzzle: Puzzle) -> None:
+        """Puts it to the player, with as much help as they have had."""
+
+    def ask(self, draft: Draft) -> None:
+        if draft.played or (draft.ruling and draft.ruling.verdict == "ok"):
+            draft.say("next_puzzle")
+        self.put(draft, puzzle_of(draft))
+
     def under_way(self, state: State) -> bool:
         return round_of(state).puzzle is not None
 

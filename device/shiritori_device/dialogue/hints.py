@@ -23,7 +23,7 @@ def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
     draft.advance(hint=word)
     if rung == CLUE and not word.clue:
         rung = OPENING
-    if rung == OPENING and not (word.picture or opening_of(word)):
+    if rung == OPENING and not (word.picture or len(kana.morae(word.reading)) > OPENING_MORAE):
         rung = OFFER
     return rung if rung <= OFFER else None
 
@@ -57,14 +57,10 @@ def wait_seconds(draft: Draft) -> float:
     return full if state.progress.hint_level == 0 else max(full * 0.6, min(full, 8))
 
 
-def hinted(draft: Draft) -> Word | None:
+def hinted_in(state: State) -> Word | None:
     """The answer that the player has been given a hint of."""
-    progress = draft.state.progress
-    return progress.hint if progress.hint_level >= CLUE and draft.state.player.wants_hints else None
-
-
-def opening_of(word: Word) -> str:
-    return "".join(kana.morae(word.reading)[:OPENING_MORAE])
+    progress = state.progress
+    return progress.hint if progress.hint_level >= CLUE and state.player.wants_hints else None
 
 
 def shows_picture(state: State) -> bool:
@@ -81,13 +77,13 @@ def give(draft: Draft, word: Word) -> None:
             draft.say("hint_picture")
         elif word.clue:
             draft.say("hint_clue_again", clue=word.clue)
-        opening = opening_of(word) or kana.morae(word.reading)[0]
+        opening = opening_of(word)
         draft.say("hint_opening", opening=Ruby(opening, opening))
     else:
         draft.say("hint_offer", word=Ruby(word.written, word.reading))
 
 
 def opening_of(word: Word) -> str:
-    """Empty if that would be the whole word."""
+    """Never the whole of a word that has more than one mora."""
     morae = kana.morae(word.reading)
-    return "".join(morae[:OPENING_MORAE]) if len(morae) > OPENING_MORAE else ""
+    return "".join(morae[: OPENING_MORAE if len(morae) > OPENING_MORAE else 1])

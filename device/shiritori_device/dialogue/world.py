@@ -28,13 +28,12 @@ class World:
     remarks: Mapping[str, Remark]  # by the word as written
     proverbs: Sequence[Proverb]
     advised: bool = False
+    home_words: Theme | None = None  # known in every game, and never played by the device
 
     def wanted(self, state: State) -> str | None:
         """The kana that a player is now asked to start with."""
         idle = state.ending or state.question
         return None if idle else self.activities[state.activity].wanted(state)
-
-    home_words: Theme | None = None  # known in every game, and never played by the device
 
     def word_list(self, theme_id: str | None) -> Theme | None:
         """None for a theme that has no list."""

@@ -73,7 +73,7 @@ def new_state(
     players = _told_apart(players, residents)
     if request.kind == "together":
         players[0] = _leading_the_group(players)
-    known = [resident for resident in residents if resident]
+    seated = [resident for resident in residents if resident]
     state = State(
         seed,
         players=tuple(players),
@@ -85,10 +85,10 @@ def new_state(
         theme_id=request.theme,
         theme_name=theme.name if theme else "",
         avoid=avoided(word for resident in residents if resident for word in resident.avoid),
-        history=recall.history(db, [each.id for each in known]) if db else History(),
+        history=recall.history(db, [each.id for each in seated]) if db else History(),
         today=today,
     )
-    return _planned(db, state, request.activity, known)
+    return _planned(db, state, request.activity, seated)
 
 
 def _planned(

@@ -4,7 +4,7 @@ import pytest
 
 from shiritori_core.words.themes import Word
 from shiritori_device.activities.shiritori.opponent import Opponent
-from shiritori_device.dialogue.state import Player, State
+from shiritori_device.dialogue.state import History, Player, State
 from shiritori_device.table.setup import avoided
 from support.simulation import Game, SimulatedResident, default_world, play_session, vocabulary
 

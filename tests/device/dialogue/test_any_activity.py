@@ -26,7 +26,8 @@ def is_right(draft):
 
 
 def accept(draft):
-    answers.accept(draft, Ruling("ok", ROOMS[draft.state.play.visited]))
+    word = answers.accept(draft, Ruling("ok", ROOMS[draft.state.play.visited]))
+    answers.echo(draft, word.ruby)
 
 
 def walk_on(draft):
@@ -54,7 +55,7 @@ class SayAfterMe(Activity):
         return Fit.MAYBE if ROOMS[draft.state.play.visited] in draft.utterance.readings else Fit.NO
 
     def ask(self, draft):
-        if word := hints.hinted(draft):
+        if word := hints.hinted_in(draft.state):
             hints.give(draft, word)
         else:
             draft.say("say_after_me", word=self.hint(draft).written)

@@ -23,11 +23,17 @@ IN_EACH_PHASE = {
     Phase.CONFIRMING: lambda: after("さくら").speak(Utterance(Outcome.CONFIRM, ("らくだ",))),
     Phase.CLARIFYING: lambda: after("かお").type("終わり"),
     Phase.CHECKING_IN: lambda: silences(after("さくら"), 5),
+    Phase.CHATTING: lambda: chatting(after("さくら")),
     Phase.GAME_OVER: lambda: after("さくら", mode="classic").type("ライオン"),
     Phase.ALERT: lambda: after("さくら").type("トイレ"),
     Phase.PAUSED: lambda: after("さくら").send(Cue.PAUSE),
     Phase.FINISHED: lambda: Game().type("終わり"),
 }
+
+
+def chatting(game):
+    game.state.question = "らくだに乗ったことは、ありますか。"
+    return game.type("らくだ")
 
 
 def silences(game, count):

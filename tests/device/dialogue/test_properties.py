@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from shiritori_core.words import kana
 from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
 from shiritori_core.words.themes import builtin_themes, plain_words
+from shiritori_device.activities.catalogue import ACTIVITIES
 from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.activities.shiritori.stock import stock_of
 from shiritori_device.dialogue.events import Ask, Cue, Event, WhichIntent, WhichReading, WhichWord
@@ -32,26 +33,37 @@ COMMANDS = ("わからない", "パス", "もう一回言って", "違う", "ん
 
 def assert_lawful(game, wanted_before):
     state = game.state
-    if not (game.said and game.said.word):
+    if not (game.said and game.said.word) or state.activity != "shiritori":
         return
     *earlier, link = game.shiritori.chain
     assert link.reading == game.said.word and not link.reading.endswith("ん")
     assert kana.sound(link.reading) not in {kana.sound(other.reading) for other in earlier}
     assert has_length(link.reading, state.rules)
     assert link.reading not in state.avoid and link.written not in state.avoid
-    if earlier:
+    if earlier and game.turns[-1].game == game.turns[-2].game:
         covered = game.turns[-1].kind == "covered"
         wanted = wanted_before if covered else next_kana(earlier[-1].reading, state.rules)
         assert starts_with(link.reading, wanted, state.rules)
 
 
+def assert_a_call_stops_play(state, world, random):
+    said = random.choice(["胸が苦しいの", "転んで起きられない", "お腹が痛くてたまらない"])
+    call = Utterance(Outcome.HELP, intent=Intent.UNWELL, text=said, said=said)
+    stopped, _ = step(state, Event(state.clock, utterance=call), world)
+    assert stopped.alert and stopped.phase in (Phase.ALERT, Phase.FINISHED)
+
+
 def some_word(game, random, *, fitting):
-    words = stock_of(game.world, "none", game.state.rules).starting(game.shiritori.wanted or "")
+    words = stock_of(game.world, "none", game.state.rules).starting(
+        game.world.wanted(game.state) or ""
+    )
     return random.choice(words).word if words and fitting else random.choice(plain_words())
 
 
 def some_utterance(game, random):
     reading = some_word(game, random, fitting=random.random() < 0.7).reading
+    if offered := random.random() < 0.3 and game.activity.choices(game.state, game.world):
+        reading = random.choice(offered).reading
     intent = random.choice([i for i in Intent if i is not Intent.FINISH or random.random() < 0.2])
     outcome = outcome_of(intent)
     return random.choice(
@@ -102,13 +114,19 @@ def wild_advice(question, game, random):
         exact_length=st.booleans(),
     ),
     advised=st.booleans(),
+    activity=st.sampled_from(["shiritori", *ACTIVITIES]),
+    programme=st.booleans(),
 )
 def test_no_sequence_of_events_crashes_the_game_or_breaks_a_rule(
-    seed, theme, mode, kind, rules, advised
+    seed, theme, mode, kind, rules, advised, activity, programme
 ):
     random = Random(seed)
     players = (Player(),) if kind == "solo" else (Player(name="A"), Player(name="B"))
-    game = Game(seed, theme, mode=mode, kind=kind, rules=rules, players=players).type("はい")
+    warming_up = programme and activity != "shiritori"
+    plan = {"activity": activity, "programme": programme}
+    plan["next_activity"] = "shiritori" if warming_up else None
+    game = Game(seed, theme, mode=mode, kind=kind, rules=rules, players=players, **plan)
+    game.type("はい")
     game.world = replace(default_world(), advised=advised)
     for _ in range(60):
         event, before = some_event(game, random), game.state
@@ -119,8 +137,11 @@ def test_no_sequence_of_events_crashes_the_game_or_breaks_a_rule(
         game.take(event)
         assert (before, game.effects) == (untouched, effects), "a step is pure"
         assert game.phase in RESTING
+        assert mode == "classic" or not BLAME.search(game.text), game.text
+        assert_a_call_stops_play(game.state, game.world, random)
         rewound = event.cue is Cue.CORRECT and not before.answer and before.checkpoint
-        assert_lawful(game, game_of(rewound or before).wanted)
+        if before.activity == "shiritori":
+            assert_lawful(game, game_of(rewound or before).wanted)
     saved = dump_state(game.state)
     loaded, unheld = load_state(saved), {"answer": None, "checkpoint": None}
     assert dump_state(loaded) == saved

@@ -1,7 +1,5 @@
 """Activities other than shiritori. A home already in use keeps shiritori as its default."""
 
-import json
-
 from sqlite_utils import Database
 
 STATEMENTS = (
@@ -17,6 +15,4 @@ def migrate(db: Database) -> None:
     for statement in STATEMENTS:
         db.execute(statement)
     if any(db.table(name).count for name in ("preferences", "residents", "sessions", "staff")):
-        row = db.execute("select value from preferences where key = 'play'").fetchone()
-        play = (json.loads(row[0]) if row else {}) | {"activity": "shiritori"}
-        db.execute("replace into preferences values ('play', ?)", [json.dumps(play)])
+        db.execute("""insert into preferences values ('first_activity', '"shiritori"')""")

@@ -108,7 +108,7 @@ def hint_on_request(draft: Draft) -> None:
 
 def add_one(draft: Draft) -> None:
     end_flow(draft)
-    word = hints.hinted(draft) or draft.activity.hint(draft)
+    word = hints.hinted_in(draft.state) or draft.activity.hint(draft)
     turns.let_go(draft)
     if word:
         draft.record("device", "covered", heard=word.written, reading=word.reading, accepted=True)
@@ -198,7 +198,7 @@ class Gathering(Activity):
 
     def ask(self, draft: Draft) -> None:
         basket, theme = basket_of(draft.state), theme_of(draft.state, draft.world).name
-        if word := hints.hinted(draft):
+        if word := hints.hinted_in(draft.state):
             hints.give(draft, word)
         elif not basket.words:
             draft.say("gather_first" if basket.flowing else "gather_one", theme=theme)

@@ -62,10 +62,10 @@ def offered(draft: Draft, said: Utterance) -> list[tuple[Ruby, bool]]:
     extra = {form: word.reading for word in theme.words for form in (word.written, word.reading)}
     nouns = [(said.text, said.readings)] if said.readings and said.known else []
     if not said.intent and said.said:
-        written = [(noun.written, noun.readings) for noun in words_in(said.said, extra)]
+        in_text = [(noun.written, noun.readings) for noun in words_in(said.said, extra)]
         # Of a lone word, the recogniser's choice is better than its transcript.
-        if len(written) > 1 or not nouns:
-            nouns = written + nouns
+        if len(in_text) > 1 or not nouns:
+            nouns = in_text + nouns
     found: dict[str, tuple[Ruby, bool]] = {}
     for written, readings in nouns:
         reading = next(filter(theme.membership, readings), readings[0])

@@ -27,24 +27,30 @@ SHORTEST_INEXACT = 5  # kana
 COMMENT_CHANCE = 0.4
 
 
-def _sounds(said: Utterance) -> set[str]:
+def _sounds(puzzle: Puzzle, said: Utterance) -> set[str]:
+    """The saying's own spellings are read as it reads them, which the analyser may not."""
+    assert isinstance(puzzle.posed, Ruby)
     text = "".join(without_asides(pieces_of(said.said or said.text)))
-    return {kana.sound(each) for each in (*said.readings, analysed_reading(text)) if each}
+    for part in (puzzle.posed, puzzle.ruby):
+        text = text.replace(part.written, part.reading, 1)
+    reading = kana.to_hiragana(text)
+    reading = reading if kana.is_reading(reading) else analysed_reading(text)
+    return {kana.sound(each) for each in (*said.readings, reading) if each}
 
 
 def _is_all_that_was_said(puzzle: Puzzle, said: Utterance) -> bool:
     """木から落ちる ends a saying, but a call with more to it than that is a call."""
     assert isinstance(puzzle.posed, Ruby)
-    ending = puzzle.answer.reading
-    forms = [kana.sound(form) for form in (ending, puzzle.posed.reading + ending)]
+    whole = kana.sound(puzzle.posed.reading + puzzle.answer.reading)
     return any(
-        fuzz.ratio(form, each) >= ALIKE_FOR_A_CALL for form in forms for each in _sounds(said)
+        fuzz.ratio(whole[-len(each) :], each) >= ALIKE_FOR_A_CALL for each in _sounds(puzzle, said)
     )
 
 
 def accept(draft: Draft) -> None:
     puzzle, state = puzzle_of(draft), draft.state
     quiz.accept_answer(draft)
+    state.own_words = state.own_words[:-1]  # Half a saying is nothing to look back on.
     draft.say("proverb_ended", opening=puzzle.posed, ending=puzzle.ruby)
     state.since_remark += 1
     welcome = all(player.hears_remarks for player in state.players)
@@ -82,9 +88,9 @@ class Proverbs(Quiz):
     def solves(self, puzzle: Puzzle, said: Utterance) -> bool:
         assert isinstance(puzzle.posed, Ruby)
         endings = [kana.sound(each) for each in (puzzle.answer.reading, *puzzle.also)]
-        for sounds in _sounds(said):
-            rest = sounds.replace(kana.sound(puzzle.posed.reading), "", 1)
-            if any(_holds(rest, ending) for ending in endings):
+        for sounds in _sounds(puzzle, said):
+            rest = _after_opening(sounds, kana.sound(puzzle.posed.reading))
+            if sounds in endings or any(_holds(rest, ending) for ending in endings):
                 return True
         return False
 
@@ -95,18 +101,24 @@ class Proverbs(Quiz):
         if said.intent is None or _is_all_that_was_said(puzzle, said):
             return Fit.SURELY
         is_long = len(puzzle.answer.reading) >= SHORTEST_INEXACT
-        is_whole = any(kana.sound(puzzle.answer.reading) in each for each in _sounds(said))
+        is_whole = any(kana.sound(puzzle.answer.reading) in each for each in _sounds(puzzle, said))
         return Fit.SURELY if is_long and is_whole and said.intent not in CALLS else Fit.NO
 
-    def ask(self, draft: Draft) -> None:
-        puzzle, level = puzzle_of(draft), draft.state.progress.hint_level
-        if hints.hinted(draft) is None:
+    def put(self, draft: Draft, puzzle: Puzzle) -> None:
+        level = draft.state.progress.hint_level
+        if hints.hinted_in(draft.state) is None:
             draft.say("proverb", opening=puzzle.posed)
         elif level == hints.OFFER:
             draft.say("proverb_together", opening=puzzle.posed, ending=puzzle.ruby)
         else:
             hints.give(draft, puzzle.answer)
             draft.say("proverb_again", opening=puzzle.posed)
+
+
+def _after_opening(sounds: str, opening: str) -> str:
+    """People often take a run at it: 木から落ちる, for 猿も木から."""
+    runs = (opening[start:] for start in range(len(opening) - 1))
+    return next((sounds.removeprefix(run) for run in runs if sounds.startswith(run)), sounds)
 
 
 def _holds(sounds: str, ending: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from shiritori_core.words import kana
+from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.themes import Theme
 from shiritori_device.activities import quiz
 from shiritori_device.activities.quiz import Puzzle, Quiz, puzzle_of, round_of
@@ -73,6 +74,9 @@ class Riddles(Quiz):
         return map(_riddles, filter(None, (world.word_list(state.theme_id), world.plain)))
 
     def solves(self, puzzle: Puzzle, said: Utterance) -> bool:
+        answer = puzzle.answer
+        if not said.readings and len(answer.reading) > 2:
+            return answer.written in said.said or answer.reading in analysed_reading(said.said)
         readings = said.readings or [r for noun in words_in(said.said) for r in noun.readings]
         bare = kana.sound(puzzle.answer.reading).removeprefix("お")
         return any(kana.sound(reading).removeprefix("お") == bare for reading in readings)
@@ -84,8 +88,8 @@ class Riddles(Quiz):
         # 帰る is the frog when that is the answer, but トイレ may still be a call.
         return Fit.SURELY if said.intent in (None, Intent.HOME) else Fit.MAYBE
 
-    def ask(self, draft: Draft) -> None:
-        word, hinted = puzzle_of(draft).answer, hints.hinted(draft)
+    def put(self, draft: Draft, puzzle: Puzzle) -> None:
+        word, hinted = puzzle.answer, hints.hinted_in(draft.state)
         if hinted is None:
             draft.say("riddle", clue=word.clue)
         elif draft.state.progress.hint_level == hints.CLUE:

@@ -84,7 +84,7 @@ class Shiritori(Activity):
 
     def ask(self, draft: Draft) -> None:
         chain, keeps_up = game_of(draft.state).chain, draft.state.streak >= KEEPING_UP
-        if word := hints.hinted(draft):
+        if word := hints.hinted_in(draft.state):
             hints.give(draft, word)
         elif draft.played and draft.played.endswith(draft.wanted) and not keeps_up:
             # A kana is easier to catch when it is named by the word it came from: ごまの『ま』.

@@ -70,7 +70,7 @@ def cover(draft: Draft) -> None:
     turns.let_go(draft)
     sharpening.ease_off(draft)
     opponent = opponent_in(draft)
-    word = hints.hinted(draft) or opponent.reply(draft.wanted)
+    word = hints.hinted_in(draft.state) or opponent.reply(draft.wanted)
     if word:
         _play(draft, word, "covered", "cover")
     else:
