@@ -3,7 +3,7 @@
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Played
 from shiritori_device.dialogue.talk import acknowledge
-from shiritori_device.language.utterance import Intent, Outcome
+from shiritori_device.language.utterance import Intent
 from shiritori_device.language.wording import fill
 
 AT_MOST_EVERY = 3  # answers
@@ -19,6 +19,7 @@ def remark_on(draft: Draft, word: Played) -> bool:
         found is None
         or state.since_remark < (AT_MOST_EVERY if state.remarked else 1)
         or word.reading in state.remarked
+        or word in state.history.last_words
         or draft.utterance.memory
         or not draft.state.may_say(word.written, word.reading)
         or draft.random.random() >= REMARK_CHANCE
@@ -42,7 +43,7 @@ def ask(draft: Draft) -> None:
 
 def end_chat(draft: Draft) -> None:
     said = draft.utterance
-    if said.outcome is Outcome.NONE and said.text:
+    if said.memory or said.intent is Intent.THANKS:
         acknowledge(draft)
     elif draft.event.utterance and said.intent is not Intent.PASS:
         draft.say("heard_reply")

@@ -30,6 +30,7 @@ COUNTED_SECONDS = 60
 DRY_AFTER = 3  # turns in a row that needed a clue
 IN_A_WARM_UP = 2  # turns after the flow
 CHOICES = 3
+WORTH_TELLING = 4  # words
 
 
 def open_basket(draft: Draft) -> None:
@@ -210,7 +211,7 @@ class Gathering(Activity):
         return next(iter(_unused(draft.state, draft.world)), None)
 
     def sum_up(self, draft: Draft) -> None:
-        if (count := self.count(draft.state)) > 1:
+        if (count := self.count(draft.state)) >= WORTH_TELLING:
             draft.say("gathered", n=str(count))
 
     def expectation(self, state: State, world: World) -> Expectation:

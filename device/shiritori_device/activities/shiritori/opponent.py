@@ -94,6 +94,7 @@ class Opponent:
         options = _preferring(options, lambda o: bool(o.word.clue))
         if self._state.is_gentlest:
             options = _preferring(options, lambda o: bool(o.word.picture))
+            options = _preferring(options, self._has_pictured_answer)
         options = _preferring(options, lambda o: self.familiar_answers(o.next) > 0)
         options = _preferring(options, self._is_fresh)
         weights = [self._recall([option]) ** 3 for option in options]
@@ -140,6 +141,8 @@ class Opponent:
     def _choose(self, options: list[Option], level: float, focus: int) -> Word | None:
         if not options:
             return None
+        if self._state.is_gentlest:
+            options = _preferring(options, self._has_pictured_answer)
         onward = {option.next for option in options}
         answers = {wanted: self.familiar_answers(wanted) for wanted in onward}
 
@@ -152,7 +155,6 @@ class Opponent:
         options = _preferring(options, lambda o: _easy_to_follow(o.word))
         options = _preferring(options, self._is_fresh)
         if self._state.is_gentlest:
-            options = _preferring(options, self._has_pictured_answer)
             options = _preferring(options, lambda o: o.word.familiarity == MOST_FAMILIAR)
         ease = {wanted: math.log(self._ease(wanted) + 0.1) for wanted in {o.next for o in options}}
         hardness = (level - EASIEST) / (HARDEST - EASIEST)
@@ -168,7 +170,7 @@ class Opponent:
 
     def _has_pictured_answer(self, option: Option) -> bool:
         return any(
-            answer.word.picture and answer is not option and self._is_varied(answer)
+            answer.word.picture and answer is not option and self._is_varied_and_known(answer)
             for answer in self.playable(self._answers, option.next)
         )
 
