@@ -26,6 +26,13 @@ CALLS = {
     "unwell": "体調不良の訴え",
     "home": "帰りたいとの訴え",
     "help": "職員を呼ぶ声",
+    "despair": "生きるのがつらいという趣旨の発言",
+    "sadness": "さみしさや気落ちを表す発言",
+    "need_meal": "食事についてのお尋ね",
+    "need_drink": "飲み物の希望",
+    "need_medicine": "薬についてのお尋ね",
+    "need_family": "ご家族についてのお尋ね",
+    "need_other": "気がかりなことについてのお尋ね",
 }
 ENDINGS = {
     "no_answer": "お返事がなくなったため終了した。",
