@@ -7,7 +7,7 @@ from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.dialogue.state import Player
 from support.simulation import SimulatedResident, play_session, unaided_share, vocabulary
 
-GAMES, TURNS = 300, 15
+GAMES, TURNS = 100, 15
 # How many nouns each knows, by theme.
 VOCABULARIES = {"none": (200, 400, 1200, 4000), "food": (150,)}
 

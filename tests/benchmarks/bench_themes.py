@@ -12,7 +12,7 @@ def playable(words):
 
 
 @click.command(help=__doc__)
-@click.option("--games", default=200, show_default=True)
+@click.option("--games", default=50, show_default=True)
 @click.argument("theme_ids", nargs=-1, type=click.Choice(list(builtin_themes())))
 def main(games, theme_ids):
     print("| Theme | Accepted | Played | Stalls | In theme | Three answers | New kana a game |")

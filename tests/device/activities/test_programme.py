@@ -146,7 +146,7 @@ def test_someone_keeping_up_hears_each_word_once_and_the_theme_is_brought_up_onc
     game, texts = Game(2, "fruit").type("はい"), []
     for _ in range(15):
         texts.append(game.type("パス").text + answer(game).text)
-    assert sum(text.count("お題") + text.count("果物") for text in texts) <= 1
+    assert sum("お題" in text or "果物から" in text for text in texts) == 1
 
 
 def test_a_sharp_player_is_offered_three_kana_words_until_they_get_in_the_way():

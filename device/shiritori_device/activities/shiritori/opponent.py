@@ -44,10 +44,9 @@ def _preferring(options: list[Option], is_better: Callable[[Option], bool]) -> l
     return list(filter(is_better, options)) or options
 
 
-def _is_built_on(longer: str, shorter: str) -> bool:
-    """A word or two of kana is inside too many that have nothing to do with it."""
-    is_distinctive = len(shorter) > 2 or not kana.is_reading(kana.to_hiragana(shorter))
-    return is_distinctive and longer.endswith(shorter)
+def _is_distinctive(written: str) -> bool:
+    """A kana or two ends too many words that have nothing to do with it."""
+    return len(written) > 2 or not kana.is_reading(kana.to_hiragana(written))
 
 
 class Opponent:
@@ -56,7 +55,9 @@ class Opponent:
         self._random = random
         self._game = game_of(state)
         self._used = {kana.sound(link.reading) for link in self._game.chain}
-        self._written = [link.written for link in self._game.chain]
+        written = [link.written for link in self._game.chain]
+        self._stems = tuple(filter(_is_distinctive, written))
+        self._endings = {each[start:] for each in written for start in range(len(each))}
         handed = self._game.handed
         self._worn = {each for each in handed if handed.count(each) >= MOST_OF_ONE_KANA}
         self.plain = stock_of(world, NO_THEME, state.rules)
@@ -130,12 +131,11 @@ class Opponent:
     def _has_kin(self, word: Word) -> bool:
         """Such as 柿 for 渋柿, or 桃の花 for 梅の花."""
         mine = word.written
-        head = mine.partition("の")[2]
-        return any(
-            _is_built_on(mine, other)
-            or _is_built_on(other, mine)
-            or (head and other.endswith(f"の{head}"))
-            for other in self._written
+        _, particle, head = mine.partition("の")
+        return (
+            mine.endswith(self._stems)
+            or (mine in self._endings and _is_distinctive(mine))
+            or (bool(head) and particle + head in self._endings)
         )
 
     def _choose(self, options: list[Option], level: float, focus: int) -> Word | None:
