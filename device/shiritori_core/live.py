@@ -20,6 +20,8 @@ MAX_ID = 80
 Audio = Literal["auto", "card", "browser"]
 Activity = Literal["idle", "listening", "hearing", "thinking", "speaking"]
 Trouble = Literal["microphone", "models", "disk_full", "database_locked", "records", "not_resumed"]
+# "question" wants はい or いいえ, "talk" whatever they care to say; "staff" waits to be resumed.
+Wants = Literal["question", "word", "theme", "talk", "staff", "nothing"]
 Id = Annotated[str, Field(max_length=MAX_ID)]
 
 
@@ -75,11 +77,33 @@ class ShownWord(BaseModel, frozen=True):
     written: str
     reading: str
     by_device: bool = False
+    picture: str = ""  # an emoji
 
 
 class ShownTheme(BaseModel, frozen=True):
     id: str
     name: str
+    picture: str = ""
+
+
+# Plain text, and the written form and reading of each word whose reading is settled.
+ShownText = list[str | tuple[str, str]]
+
+
+class Caption(BaseModel, frozen=True):
+    """As much of a reply as is shown at once."""
+
+    text: ShownText
+    word: ShownWord | None = None  # the answer, while the table speaks of it
+
+
+class ShownHint(BaseModel, frozen=True):
+    """What the hints of this turn have given away so far."""
+
+    clue: ShownText = []
+    picture: str = ""
+    opening: str = ""
+    offer: ShownWord | None = None
 
 
 class SessionStatus(BaseModel, frozen=True):
@@ -92,18 +116,26 @@ class SessionStatus(BaseModel, frozen=True):
     resident_ids: list[str | None]
     whose_turn: int | None  # a position, in named turns
     recorded: bool  # False when a player refused consent
+    activity: str
+    activity_name: str
     theme_name: str
+    theme_picture: str
     audio: Literal["card", "browser"]
     volume: float
-    caption: str
-    # "question" wants はい or いいえ, "word" a word, "theme" a theme; "staff" waits to be resumed.
-    wants: Literal["question", "word", "theme", "staff", "nothing"]
+    speed: float  # of the voice, which the captions keep up with
+    captions: list[Caption]  # of the last reply, up to where `posed` or a hint's clue takes over
+    wants: Wants
     wanted: str | None
-    chain: list[ShownWord]
+    doubled: list[str]  # words that start with that kana twice, which the board must not shorten
+    posed: ShownText  # a riddle's clue, or the start of a saying
+    hint: ShownHint | None
+    chain: list[ShownWord]  # the words of this game so far
     choices: list[ShownWord]  # a few words to tap
     theme_choices: list[ShownTheme]
     candidates: list[ShownWord]  # what else the last answer may have been
-    can_undo: bool
+    last_answer: ShownWord | None  # what staff can take back, or credit to another player
+    credited: int | None  # the position of the player who has it, in named turns
+    look_back: list[ShownWord]  # some of the players' words, once the session has ended
 
 
 class TableStatus(BaseModel, frozen=True):

@@ -5,6 +5,7 @@ import threading
 from contextlib import AsyncExitStack, contextmanager
 
 from shiritori_core.health import check_disk
+from shiritori_core.records.preferences import PlayDefaults, set_play_defaults
 from shiritori_core.records.themes import create_theme
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.themes import Word
@@ -22,7 +23,8 @@ RING_THEME = "ためしの輪"
 
 
 def add_ring_theme(db):
-    """The first word is the best known, so the device opens with it."""
+    """The first word is the best known, so the device opens with it. The home plays shiritori."""
+    set_play_defaults(db, PlayDefaults(activity="shiritori"))
     words = [Word(word, word, 5 if word == RING[0] else 3) for word in RING]
     return create_theme(db, RING_THEME, words)
 

@@ -2,8 +2,16 @@
 
 import asyncio
 from datetime import UTC, datetime
+from itertools import count
 
-from shiritori_core.live import SessionStatus, ShownTheme, ShownWord, TableStatus
+from shiritori_core.live import (
+    Caption,
+    SessionStatus,
+    ShownHint,
+    ShownTheme,
+    ShownWord,
+    TableStatus,
+)
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.preferences import PlayDefaults, set_play_defaults
 from shiritori_core.records.residents import Resident, save_resident
@@ -11,19 +19,29 @@ from shiritori_device.screen.api import shown_on_screen
 
 LONG_NAME = "勅使河原 マリア・エリザベート"
 LONG_CALL = "勅使河原マリア・エリザベートさん"
-LONG_WORD = ShownWord(written="長距離夜行列車", reading="ちょうきょりやこうれっしゃ")
+LONG_WORD = ShownWord(written="長距離夜行列車", reading="ちょうきょりやこうれっしゃ", picture="🚃")
 LONG_KANA = ShownWord(written="ショッピングセンターまえ", reading="しょっぴんぐせんたーまえ")
-LONG_CAPTION = (
-    f"{LONG_CALL}、今日は「ちょうきょりやこうれっしゃ」や「やきいも」、「もみじ」など、"
-    "よい言葉をたくさん聞かせていただきました。お付き合いくださり、ありがとうございました。"
-)
+LONG_CLUE = "お正月に神社へお参りして引く、運勢を書いた細長い紙"
+PICTURES = {
+    "りんご": "🍎", "まつたけ": "🍄", "けーき": "🍰", "ちくわ": "🍢", "もも": "🍑", "ぶどう": "🍇",
+    "みかん": "🍊", "くり": "🌰", "すいか": "🍉", "わに": "🐊",
+}  # fmt: skip
 ALERT = Alert(id="a", reason="toilet", raised_at=datetime(2026, 4, 1, tzinfo=UTC))
 
 
 def words(*pairs):
-    return [ShownWord(written=pair.split()[0], reading=pair.split()[-1]) for pair in pairs]
+    spelt = [(pair.split()[0], pair.split()[-1]) for pair in pairs]
+    return [
+        ShownWord(written=written, reading=reading, picture=PICTURES.get(reading, ""))
+        for written, reading in spelt
+    ]
 
 
+def saying(text, word=None):
+    return [Caption(text=[text], word=word)]
+
+
+FRUIT = words("りんご", "桃 もも", "ぶどう", "柿 かき", "みかん", "栗 くり", "梨 なし", "すいか")
 SESSION = SessionStatus(
     id="s",
     state="listening",
@@ -34,12 +52,19 @@ SESSION = SessionStatus(
     resident_ids=[None],
     whose_turn=None,
     recorded=True,
+    activity="shiritori",
+    activity_name="しりとり",
     theme_name="食べ物",
+    theme_picture="🍙",
     audio="card",
     volume=0.7,
-    caption="きなこ餅、ですね。では、竹輪。「わ」で始まる言葉をどうぞ。",
+    speed=0.001,  # so that a caption stays for as long as it is looked at
+    captions=saying("では、竹輪。『わ』で始まる言葉をどうぞ。"),
     wants="word",
     wanted="わ",
+    doubled=[],
+    posed=[],
+    hint=None,
     chain=words(
         "りんご",
         "胡麻 ごま",
@@ -51,19 +76,17 @@ SESSION = SessionStatus(
     choices=words("わさび", "若布 わかめ", "綿菓子 わたがし"),
     theme_choices=[],
     candidates=words("きなこ餅 きなこもち", "きな粉 きなこ", "きのこ", "気持ち きもち"),
-    can_undo=True,
+    last_answer=words("きなこ餅 きなこもち")[0],
+    credited=None,
+    look_back=[],
 )
 IDLE = TableStatus(has_sound_card=True, dashboard_listening=True)
+_prompts = count(2)
 
 
-def playing(activity="listening", *, alerts=(), troubles=(), **changes):
-    session = SESSION.model_copy(update=changes)
-    update = {
-        "activity": activity,
-        "session": session,
-        "alerts": [*alerts],
-        "troubles": [*troubles],
-    }
+def playing(doing="listening", *, alerts=(), troubles=(), **changes):
+    session = SESSION.model_copy(update={"prompt": next(_prompts), **changes})
+    update = {"activity": doing, "session": session, "alerts": [*alerts], "troubles": [*troubles]}
     return IDLE.model_copy(update=update)
 
 
@@ -72,8 +95,28 @@ LONGEST = {
     "chain": [*SESSION.chain, LONG_KANA, LONG_WORD],
     "wanted": "しゃ",
     "choices": [LONG_KANA, LONG_WORD, *SESSION.choices[:2]],
-    "caption": f"なるほど。{LONG_KANA.written}、ですね。いいですね。では私は、"
-    f"{LONG_WORD.written}にします。『しゃ』で始まる言葉をどうぞ。",
+    "captions": saying(f"{LONG_WORD.written}の『しゃ』で始まる言葉を、お願いします。"),
+}
+CLUE = ShownHint(clue=[LONG_CLUE])
+OPENING = ShownHint(clue=[LONG_CLUE], picture="⛩️", opening="しゃしょ")
+OFFER = ShownHint(picture=LONG_WORD.picture, offer=LONG_WORD)
+HINTED = {**LONGEST, "captions": []}
+NO_CHAIN = {"wanted": None, "chain": [], "captions": []}
+RIDDLE = {**NO_CHAIN, "activity": "riddles", "activity_name": "なぞなぞ", "posed": [LONG_CLUE]}
+SAYING = {
+    **NO_CHAIN,
+    "activity": "proverbs",
+    "activity_name": "ことわざ",
+    "posed": [("犬も歩けば", "いぬもあるけば")],
+    "choices": words("棒に当たる ぼうにあたる", "木から落ちる きからおちる", "福来る ふくきたる"),
+}
+GATHERING = {
+    **NO_CHAIN,
+    "activity": "gathering",
+    "activity_name": "言葉集め",
+    "theme_name": "果物",
+    "theme_picture": "🍎",
+    "captions": saying("ほかにも、思いつく果物はありますか。"),
 }
 NAMES = [
     LONG_CALL,
@@ -81,8 +124,12 @@ NAMES = [
     "ゲストさん",
 ]
 THEMES = [
-    ShownTheme(id=name, name=name)
-    for name in ("食べ物", "動物", "植物", "家の中の物", "昭和の暮らし", "ふつう")
+    ShownTheme(id=name, name=name, picture=picture)
+    for name, picture in zip(
+        ("食べ物", "動物", "植物", "家の中の物", "昭和の暮らし", "ふつう"),
+        (*"🍙🐕🌸🏠📻", ""),
+        strict=True,
+    )
 ]
 TROUBLED = TableStatus(troubles=["microphone", "disk_full"])
 STAFF = "#staff-open"
@@ -92,7 +139,8 @@ STATES = {
     "start": (IDLE, []),
     "start-warnings": (TROUBLED, []),
     "themes": (TROUBLED, ["勅使河原"]),
-    "ready-warnings": (TROUBLED, ["食べ物"]),
+    "no-theme": (TROUBLED, ["ことわざ"]),
+    "ready-warnings": (TROUBLED, ["言葉集め", "食べ物"]),
     "group": (IDLE, ["もどる", "もどる", "グループで遊ぶ", "順番に答える", "勅使河原", "青木"]),
     "ready-group": (IDLE, ["次へ", "食べ物"]),
     "greeting": (
@@ -101,30 +149,57 @@ STATES = {
             wants="question",
             names=[LONG_CALL],
             chain=[],
-            caption=f"{LONG_CALL}、こんにちは。しりとりをしませんか。",
+            captions=saying(f"{LONG_CALL}、こんにちは。しりとりをしませんか。"),
         ),
         [],
     ),
     "theme": (
-        playing(wants="theme", chain=[], theme_choices=THEMES, caption="お題は何にしましょうか。"),
+        playing(wants="theme", theme_choices=THEMES, captions=saying("お題は何にしましょうか。")),
         [],
     ),
+    "own-word": (playing("speaking", captions=saying("桃、ですね。お見事です。", FRUIT[1])), []),
+    "own-word-long": (playing("speaking", captions=saying("いい調子です。", LONG_KANA)), []),
     "word": (playing(), []),
     "word-long": (playing("thinking", **LONGEST), []),
+    "clue": (playing(hint=CLUE, **HINTED), []),
+    "opening": (playing(hint=OPENING, **HINTED), []),
+    "offer": (playing(hint=OFFER, **LONGEST), []),
     "choices": (playing(**LONGEST), ["選んで答える"]),
-    "board": (playing(**LONGEST), ["文字盤", *"ちよこれえとけえきや"]),
+    "choices-hint": (playing(hint=OPENING, **HINTED), []),
+    "board": (playing(kind="turns", names=NAMES, whose_turn=1), ["文字盤"]),
+    "board-hint": (playing(hint=OPENING, **HINTED), [*"ちよこれえとけえきや"]),
     "leaving": (playing(**LONGEST), ["もどる", "終わる"]),
-    "confirm": (
-        playing(wants="question", chain=[LONG_KANA], caption="「えだまめ」、でしょうか。"),
+    "confirm": (playing(wants="question", captions=saying("枝豆、でよろしいですか。")), []),
+    "chat": (
+        playing(wants="talk", chain=FRUIT[:6], captions=saying("栗ご飯は、お好きでしたか。")),
         [],
     ),
+    "riddle": (playing(**RIDDLE), []),
+    "riddle-hint": (playing(hint=ShownHint(picture="⛩️"), **RIDDLE), []),
+    "riddle-offer": (playing(hint=OFFER, **RIDDLE), []),
+    "riddle-choices": (playing(hint=OFFER, **RIDDLE), ["選んで答える"]),
+    "saying-choices": (playing(**SAYING), []),
+    "saying": (playing(**SAYING), ["もどる"]),
+    "gathering": (playing(**GATHERING | {"chain": FRUIT}), []),
+    "gathering-many": (playing(**GATHERING | {"chain": [*FRUIT * 5, LONG_KANA]}), []),
     "together": (playing("hearing", kind="together", names=NAMES), []),
     "no-sound": (playing(audio="browser", **LONGEST), []),
     "no-microphone": (playing(troubles=["microphone"]), []),
-    "staff": (playing(kind="turns", names=NAMES, whose_turn=0, recorded=False), [STAFF]),
+    "staff": (
+        playing(kind="turns", names=NAMES, whose_turn=2, credited=1, recorded=False),
+        [STAFF],
+    ),
     "alert": (playing(wants="staff", alerts=[ALERT]), ["閉じる"]),
     "paused": (playing("idle", wants="staff"), []),
-    "closing": (playing("speaking", wants="nothing", caption=LONG_CAPTION), []),
+    "closing": (
+        playing(
+            "speaking",
+            wants="nothing",
+            captions=saying(f"今日は、桃、{LONG_WORD.written}、柿などが出ましたね。"),
+            look_back=[*FRUIT[:4], LONG_WORD],
+        ),
+        [],
+    ),
     "farewell": (IDLE, []),
 }
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from shiritori_core.live import Action, StartRequest, TableStatus
 from shiritori_device.screen.access import Visitor, admit
+from shiritori_device.screen.furigana import with_furigana
 from shiritori_device.table import Table
 
 Checks = Callable[[], Sequence[BaseModel]]
@@ -22,8 +23,12 @@ def shown_on_screen(status: TableStatus) -> dict[str, Any]:
     """Neighbours watch the screen, so it learns that someone called, and never who or why."""
     shown = status.model_dump(mode="json", exclude={"recent_alerts"})
     shown["alerts"] = [{"id": alert.id} for alert in status.alerts]
-    if status.session and status.session.wants == "staff":
-        shown["session"]["candidates"] = []  # They may be the words of the call.
+    if session := shown["session"]:
+        if session["wants"] == "staff":
+            session["candidates"] = []  # They may be the words of the call.
+        texts = [(session, "posed"), *((each, "text") for each in session["captions"])]
+        for holder, key in texts + ([(session["hint"], "clue")] if session["hint"] else []):
+            holder[key] = with_furigana(holder[key])
     return shown
 
 

@@ -18,6 +18,8 @@ from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
 from shiritori_device.screen.access import UNREADABLE, admit, with_records
 
+CHAINING = ("shiritori", "programme")
+
 
 class Menu:
     def __init__(self, settings: Settings) -> None:
@@ -47,6 +49,7 @@ class Menu:
             "readable": db is not None,
             "residents": _residents(db) if db else [],
             "themes": _listed(themes, defaults, datetime.now(settings.time_zone).date()),
+            "activity": defaults.activity,
             "minutes": defaults.minutes,
             "max_group": MAX_GROUP,
             "max_named_players": MAX_NAMED_PLAYERS,
@@ -74,13 +77,22 @@ def _residents(db: Database) -> list[dict[str, str | bool]]:
 
 def _listed(
     themes: Mapping[str, Theme], defaults: PlayDefaults, today: date
-) -> list[dict[str, str | None]]:
+) -> list[dict[str, Any]]:
     """Today's theme and the season's come first. The ID None lets the players choose aloud."""
-    names: dict[str | None, str] = {NO_THEME: "お題なし", None: "ご本人が選ぶ"}
-    own_first = sorted(themes.values(), key=lambda theme: theme.id in builtin_themes())
-    names |= {theme.id: theme.name for theme in own_first}
+    tiles: dict[str | None, dict[str, Any]] = {
+        NO_THEME: {"name": "お題なし", "suits": [*CHAINING, "riddles"]},
+        None: {"name": "ご本人が選ぶ", "suits": [*CHAINING, "riddles", "gathering"]},
+    }
+    for theme in sorted(themes.values(), key=lambda theme: theme.id in builtin_themes()):
+        tiles[theme.id] = {"name": theme.name, "picture": theme.picture, "suits": _suits(theme)}
     notes: dict[str | None, str] = {}
-    if defaults.todays_theme and defaults.todays_theme in names:
+    if defaults.todays_theme and defaults.todays_theme in tiles:
         notes[defaults.todays_theme] = "今日のお題"
     notes.setdefault(seasonal_theme(today), "季節のお題")
-    return [{"id": each, "name": names[each], "note": notes.get(each)} for each in notes | names]
+    return [{"id": each, "note": notes.get(each), **tiles[each]} for each in {**notes, **tiles}]
+
+
+def _suits(theme: Theme) -> list[str]:
+    """The activities for which it is offered."""
+    riddles = ["riddles"] if any(word.clue for word in theme.words) else []
+    return [*(CHAINING if theme.chains else ()), *riddles, "gathering"]

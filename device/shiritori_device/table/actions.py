@@ -36,13 +36,14 @@ def post_action(host: Host, action: Action) -> None:
         case "correct":
             reading = kana.to_hiragana(action.text)
             if kana.is_reading(reading):
-                host.post(Cue.CORRECT, utterance=Utterance(Outcome.WORD, (reading,)))
+                said = Utterance(Outcome.WORD, (reading,))
+                host.post(Cue.CORRECT, utterance=said, prompt=action.prompt)
         case "theme":
             host.post(Cue.THEME, value=action.text, **touch)
         case "undo":
             host.post(Cue.UNDO, prompt=action.prompt)
         case "credit":
-            host.post(Cue.CREDIT, value=action.position)
+            host.post(Cue.CREDIT, value=action.position, prompt=action.prompt)
         case "volume":
             host.post(Cue.VOLUME, value=action.volume)
         case kind if kind in _INTENTS:

@@ -1,21 +1,29 @@
 """A session as the screen and the dashboard see it."""
 
-from typing import Literal
+from functools import lru_cache
 
-from shiritori_core.live import NO_THEME, SessionStatus, ShownTheme, ShownWord
+from shiritori_core.live import NO_THEME, SessionStatus, ShownHint, ShownTheme, ShownWord, Wants
+from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
-from shiritori_device.dialogue import view
-from shiritori_device.dialogue.state import Phase
-from shiritori_device.language.speech import caption
+from shiritori_core.words.themes import Theme, Word
+from shiritori_device.activities.gathering.activity import Gathering
+from shiritori_device.activities.gathering.basket import theme_of
+from shiritori_device.dialogue import goodbye, hints, view
+from shiritori_device.dialogue.events import Say
+from shiritori_device.dialogue.state import Phase, Played, State
+from shiritori_device.dialogue.world import World
+from shiritori_device.language.speech import Sentence, caption
+from shiritori_device.language.wording import sounds_like_blame
+from shiritori_device.table.captions import captions_of, shown_text
 from shiritori_device.table.host import Host
 
-Wants = Literal["question", "word", "theme", "staff", "nothing"]
 TAPPABLE_THEMES = ("food", "animals", "plants", "household", "showa")
+LOOKED_BACK_ON = 5  # words
 
 _WANTS: dict[Phase, Wants] = {
     **dict.fromkeys(view.QUESTIONS, "question"),
     Phase.LISTENING: "word",
-    Phase.CHATTING: "question",
+    Phase.CHATTING: "talk",
     Phase.CHOOSING_THEME: "theme",
     Phase.ALERT: "staff",
     Phase.PAUSED: "staff",
@@ -23,47 +31,138 @@ _WANTS: dict[Phase, Wants] = {
 
 
 def session_status(host: Host, *, dormant: bool) -> SessionStatus:
-    state, world = host.state, host.world
+    state, world, said = host.state, host.world, host.last_said
     activity = world.activities[state.activity]
     wants = "staff" if dormant else _WANTS.get(state.phase, "nothing")
+    asking = wants == "word"
+    theme, wanted = _theme(state, world), world.wanted(state)
+    words = activity.words(state)
+    # What 言葉集め poses is its theme, which has a place of its own.
+    posing = asking and state.activity != Gathering.id
+    posed = (activity.posed(state, world) if posing else None) or ()
+    hint = _hint(state, posed) if asking else None
+    clue = posed or tuple(map(str, hint.clue if hint else ()))
     answer = state.answer or (state.checkpoint.answer if state.checkpoint else None)
-    themes = [ShownTheme(id=each, name=world.themes[each].name) for each in TAPPABLE_THEMES]
-    themes.append(ShownTheme(id=NO_THEME, name=world.phrases["plain_names"][0]))
+    last_answer = _last_answer(state, world)
+    marks = (state.game, len(words), state.position, state.progress.passed_on, wanted)
     return SessionStatus(
         id=host.session_id,
         state=state.phase.value,
         prompt=state.prompt,
-        turn=_turn(host),
+        turn="/".join(map(str, (host.session_id, *marks, caption((posed,))))),
         kind=state.kind,
         names=[player.name for player in state.players],
         resident_ids=[player.resident_id for player in state.players],
         whose_turn=state.position if state.kind == "turns" else None,
         recorded=host.recorder.records_everyone(state),
-        theme_name=state.theme_name,
+        activity=activity.id,
+        activity_name=activity.name,
+        theme_name=theme.name if theme else state.theme_name,
+        theme_picture=theme.picture if theme else "",
         audio=host.audio,
         volume=state.player.style.volume,
-        caption=caption(host.last_said.speech) if host.last_said else "",
+        speed=state.player.style.speed,
+        captions=captions_of(said, _spoken_of(said, state, world), clue) if said else [],
         wants=wants,
-        wanted=world.wanted(state),
-        chain=[
-            ShownWord(written=link.written, reading=link.reading, by_device=link.by_device)
-            for link in activity.words(state)
-        ],
-        choices=[
-            ShownWord(written=word.written, reading=word.reading)
-            for word in (activity.choices(state, world) if wants == "word" else ())
-        ],
-        theme_choices=themes if wants == "theme" else [],
+        wanted=wanted,
+        doubled=_doubled(wanted, world.plain, theme) if wanted else [],
+        posed=shown_text(posed),
+        hint=hint,
+        chain=[_played(word, state, world) for word in words],
+        choices=list(map(_listed, activity.choices(state, world) if asking else ())),
+        theme_choices=_tappable_themes(world) if wants == "theme" else [],
         candidates=list(map(_spelled, answer.utterance.candidates if answer else ())),
-        can_undo=bool(state.checkpoint and state.checkpoint.answer.utterance.readings),
+        last_answer=last_answer,
+        credited=_credited(state) if last_answer else None,
+        look_back=_look_back(state, world),
     )
 
 
-def _turn(host: Host) -> str:
-    state = host.state
-    words = host.world.activities[state.activity].words(state)
-    marks = (state.game, len(words), state.position, state.progress.passed_on)
-    return "/".join(map(str, (host.session_id, *marks, host.world.wanted(state))))
+def _theme(state: State, world: World) -> Theme | None:
+    if state.activity == Gathering.id and state.play:
+        return theme_of(state, world)
+    return world.themes.get(state.theme_id or "")
+
+
+def _hint(state: State, posed: Sentence) -> ShownHint | None:
+    word, level = hints.hinted_in(state), state.progress.hint_level
+    if word is None:
+        return None
+    if level == hints.OFFER:
+        return ShownHint(picture=word.picture, offer=_listed(word))
+    # A riddle's clue is the riddle, so its first hint is the first kana.
+    is_riddle = posed == (word.clue,)
+    first = kana.morae(word.reading)[0] if is_riddle else ""
+    return ShownHint(
+        clue=[word.clue] if word.clue and not is_riddle else [],
+        picture=word.picture if hints.shows_picture(state) else "",
+        opening=hints.opening_of(word) if level == hints.OPENING else first,
+    )
+
+
+def _spoken_of(said: Say, state: State, world: World) -> ShownWord | None:
+    """The player's word if the reply took it, or an answer that the table gave for them."""
+    activity = world.activities[state.activity]
+    given = None if activity.wanted(state) else said.word
+    for word in (*state.own_words[-1:], *activity.words(state)[-1:]):
+        if word.reading == (given if word.by_device else said.heard):
+            blames = sounds_like_blame(word.written, word.reading)
+            return None if blames else _played(word, state, world)
+    return None
+
+
+def _last_answer(state: State, world: World) -> ShownWord | None:
+    checkpoint = state.checkpoint
+    if checkpoint is None or not checkpoint.answer.utterance.readings:
+        return None
+    if taken := state.own_words[checkpoint.own_words :]:
+        return _played(taken[-1], state, world)
+    return _spelled(checkpoint.answer.utterance.readings[0])
+
+
+def _credited(state: State) -> int | None:
+    if state.kind != "turns" or state.checkpoint is None:
+        return None
+    credited = state.checkpoint.answer.credited
+    return state.checkpoint.position if credited is None else credited
+
+
+def _look_back(state: State, world: World) -> list[ShownWord]:
+    """Those with a picture are chosen first, and the latest of them."""
+    words = [_played(word, state, world) for word in goodbye.recalled(state)]
+    chosen = sorted(words, key=lambda word: bool(word.picture))[-LOOKED_BACK_ON:]
+    return [word for word in words if word in chosen]
+
+
+def _tappable_themes(world: World) -> list[ShownTheme]:
+    themes = (world.themes[each] for each in TAPPABLE_THEMES)
+    return [
+        *(ShownTheme(id=theme.id, name=theme.name, picture=theme.picture) for theme in themes),
+        ShownTheme(id=NO_THEME, name=world.phrases["plain_names"][0]),
+    ]
+
+
+@lru_cache(maxsize=1)
+def _doubled(wanted: str, *themes: Theme | None) -> list[str]:
+    readings = {word.reading for theme in themes if theme for word in theme.words}
+    return sorted(reading for reading in readings if reading.startswith(wanted * 2))
+
+
+def _played(word: Played, state: State, world: World) -> ShownWord:
+    theme = _theme(state, world)
+    listed = world.listed(theme.id if theme else None, word.reading)
+    # 橋 mustn't get the picture of 箸. A word in kana is taken to be the listed one.
+    same = listed and word.written in (listed.written, word.reading)
+    return ShownWord(
+        written=word.written,
+        reading=word.reading,
+        by_device=word.by_device,
+        picture=listed.picture if listed and same else "",
+    )
+
+
+def _listed(word: Word) -> ShownWord:
+    return ShownWord(written=word.written, reading=word.reading, picture=word.picture)
 
 
 def _spelled(reading: str) -> ShownWord:

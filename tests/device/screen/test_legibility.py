@@ -10,9 +10,11 @@ LEAST_CONTRAST = 7
 LEAST_TEXT_PX = 13
 LEAST_RESIDENTS_TEXT_PX = 18
 LEAST_BUTTON_PX = 44
-RESIDENTS_TEXT = "#turn, #caption, #last-word, #chain, #spelled, #farewell-words, footer"
+RESIDENTS_TEXT = "#turn, #story, #wanted-card, #reminder, #spelling, #farewell, footer"
+SEASONS = ("spring", "summer", "autumn", "winter")
 
-MEASURE = """(residentsText) => {
+MEASURE = """([residentsText, season]) => {
+    document.documentElement.dataset.season = season;
     const top = document.querySelector("dialog[open]") ?? document.body;
     const shown = [...top.querySelectorAll("*")].filter((each) => each.checkVisibility());
     const luminance = (colour) => colour.match(/[\\d.]+/g).slice(0, 3)
@@ -49,7 +51,11 @@ MEASURE = """(residentsText) => {
 
 
 def faults_on(page):
-    measured = page.evaluate(MEASURE, RESIDENTS_TEXT)
+    return [fault for season in SEASONS for fault in faults_in(season, page)]
+
+
+def faults_in(season, page):
+    measured = page.evaluate(MEASURE, [RESIDENTS_TEXT, season])
     assert measured["texts"]
     for text in measured["texts"]:
         least_px = LEAST_RESIDENTS_TEXT_PX if text["forResidents"] else LEAST_TEXT_PX
@@ -68,7 +74,7 @@ def test_every_state_is_legible_and_nothing_is_cut_off(browser, settings, db, si
         Device(settings, parts) as device,
         open_page(browser, device.origin, viewport=size) as page,
     ):
-        faults = {"welcome": list(faults_on(page))}
-        faults |= {state: list(faults_on(page)) for state in visit_states(device, page)}
+        faults = {"welcome": faults_on(page)}
+        faults |= {state: faults_on(page) for state in visit_states(device, page)}
     assert faults.keys() > STATES.keys()
     assert {state: found for state, found in faults.items() if found} == {}

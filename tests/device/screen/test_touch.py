@@ -9,6 +9,7 @@ from yarl import URL
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_device.language.utterance import Outcome, Utterance
+from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.voice import SilentVoice
 from support.dashboard import PASSWORD
 from support.screen import (
@@ -23,6 +24,7 @@ from support.screen import (
     tap,
     wanted,
 )
+from support.screen_states import LONG_CLUE, OPENING, StagedTable, playing
 
 RIVALS = {word[0]: word for word in ("りす", "ごま", "らっぱ", "だんご", "まくら", "けいと")}
 
@@ -54,16 +56,23 @@ def answers(db):
 
 def test_a_resident_plays_by_touch_alone_and_the_record_says_how(browser, device, db):
     save_resident(db, Resident(name="山田 <b>花</b>", kana="やまだ はな"))
-    with open_page(browser, device.address) as page:
+    note_moments = """window.moments = [];
+        new MutationObserver(() => {
+            const own = document.querySelector("#own-word");
+            if (own?.checkVisibility()) moments.push(own.textContent);
+        }).observe(document, { subtree: true, childList: true });"""
+    with open_page(browser, device.address, script=note_moments) as page:
         assert "key=" not in page.url
         begin(page, "山田 <b>花</b>")
         expect(page.locator("#turn")).to_have_text("山田さんの番です")
         tapped = choose(page)
+        page.wait_for_function("word => moments.includes(word)", arg=tapped)
 
         spelled = ring_word(wanted(page))
         tap(page, "選んで答える")
         tap(page, "文字盤")
-        spell(page, spelled[1:] + "ぬ")
+        expect(page.locator("#spelling-note")).to_contain_text("もう入っています")
+        spell(page, spelled + "ぬ")
         tap(page, "一字消す")
         tap(page, "これで答える")
         expect(page.locator("#chain")).to_contain_text(spelled)
@@ -93,6 +102,8 @@ def test_a_group_takes_named_turns_under_the_staffs_hand(browser, device, db):
         expect(page.locator("#toast")).to_contain_text("押し続けて")
         expect(page.locator("#staff")).to_be_hidden()
         hold(page, "#staff-open")
+        for _ in range(2):  # The wait is held for as long as the panel is open.
+            page.wait_for_event("request", lambda sent: "touching" in (sent.post_data or ""))
         tap(page, "音を大きく")
         expect(page.locator("#volume output")).to_have_text("音量 8")
         tap(page, "ひとつ戻す")
@@ -129,6 +140,42 @@ def test_letters_stay_with_their_turn_and_a_slow_double_tap_plays_nothing(browse
             expect(page.locator("#spelled:visible")).to_have_text(kana)
             spell(page, "ぬ")
         assert db["turns"].count_where("speaker = 'resident'") == 0
+
+
+def test_a_hint_shows_over_the_board_which_takes_a_doubled_kana_either_way(browser, settings):
+    table = StagedTable()
+
+    async def parts(stack):
+        return table, BrowserLink()
+
+    table.staged = playing(wanted="も", doubled=["もも"])
+    with Device(settings, parts) as device, open_page(browser, device.address) as page:
+        tap(page, "選んで答える")
+        tap(page, "文字盤")
+        key = page.locator("#keys button", has_text="も")
+        place = key.bounding_box()
+        table.staged = playing(wanted="も", doubled=["もも"], hint=OPENING)
+        expect(page.locator("#reminder-hint:visible")).to_contain_text(LONG_CLUE)
+        expect(page.locator("#reminder-task:visible")).to_contain_text("竹輪")
+        assert key.bounding_box() == place
+        key.click()
+        expect(page.locator("#spelled")).to_have_text("もも")
+        spell(page, "ち")
+        expect(page.locator("#spelled")).to_have_text("もち")
+
+
+def test_another_activity_takes_one_more_tap_and_has_its_own_themes(page, device):
+    tap(page, "ゲストで遊ぶ")
+    expect(page.locator("#themes")).to_contain_text("食べ物")
+    expect(page.locator("#themes")).not_to_contain_text("果物")
+    for name in ("言葉集め", "果物", "はじめる", "はい", "選んで答える"):
+        tap(page, name)
+    word = device.status().session.choices[0]
+    tap(page, word.written)
+    expect(page.locator("#gathered:visible")).to_contain_text(word.written)
+    for name in ("終わる", "終わります"):
+        tap(page, name)
+    expect(page.locator("#farewell-look-back:visible")).to_contain_text(word.written)
 
 
 def test_staff_pick_the_word_that_was_really_said(browser, settings, db):
@@ -173,15 +220,21 @@ def test_an_alert_stays_until_staff_answer_it_and_only_they_resume(page, device)
 
 def test_a_long_sliding_touch_counts_and_a_doubled_one_counts_once(browser, device):
     with open_page(browser, device.address, has_touch=True) as page:
-        start_game(page)
-        page.get_by_role("button", name="はい").hover()
-        actions = []
-        page.on("request", lambda sent: actions.append(sent.post_data))
         finger = page.context.new_cdp_session(page)
 
         def touch(kind, *points):
             at = [{"x": x, "y": y} for x, y in points]
             finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
+
+        page.hover("#guest")
+        touch("touchStart", (100, 90))
+        touch("touchMove", (150, 110))
+        touch("touchEnd")
+        for name in (RING_THEME, "はじめる"):
+            tap(page, name)
+        page.get_by_role("button", name="はい").hover()
+        actions = []
+        page.on("request", lambda sent: actions.append(sent.post_data))
 
         # With the page's clock stopped, the second touch is at once however busy the machine is.
         page.clock.install(time=0)
@@ -234,7 +287,7 @@ def test_a_guest_can_play_when_the_records_cannot_be_read(browser, device, monke
     monkeypatch.setattr("shiritori_device.screen.access.open_database", fail)
     with open_page(browser, device.address) as page:
         expect(page.locator("#residents")).to_contain_text("読めません")
-        for name in ("ゲストで遊ぶ", "食べ物", "はじめる", "はい"):
+        for name in ("ゲストで遊ぶ", "しりとり", "食べ物", "はじめる", "はい"):
             tap(page, name)
         assert wanted(page)
 

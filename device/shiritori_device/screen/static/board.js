@@ -1,6 +1,6 @@
 // The 50-sound board. What is spelled so far survives a reload.
 
-import { $, element, kept, redraw, write } from "./dom.js";
+import { $, element, kept, redraw, show, write } from "./dom.js";
 import { act, stillHere } from "./link.js";
 
 const ROWS = [
@@ -21,36 +21,50 @@ const marked = (mark) => (letter) => {
 const resized = (letter) => SMALL[LARGE.indexOf(letter)] ?? LARGE[SMALL.indexOf(letter)] ?? letter;
 
 const MARKS = [
-  ["゛", "濁点", marked("\u3099")],
-  ["゜", "半濁点", marked("\u309a")],
-  ["小", "ゃ・っ", resized],
-  ["ー", "のばす", (letter) => `${letter}ー`],
+  ["", "濁点゛", "speck voiced", marked("\u3099")],
+  ["", "半濁点゜", "speck half-voiced", marked("\u309a")],
+  ["小", "ゃ・っ", "", resized],
+  ["ー", "のばす", "", (letter) => `${letter}ー`],
 ];
 
+// `given` is the kana that the board starts with, and `typed` is what the player has added.
 let draft = kept.get("draft") ?? {};
 
-function spell(text) {
-  draft.text = text.slice(0, MAX_LETTERS);
-  draft.touched = true;
+function change(changes) {
+  draft = { ...draft, ...changes };
   kept.set("draft", draft);
+}
+
+function spell(changes) {
+  change(changes);
   stillHere();
   redraw();
 }
 
-/** Letters belong to the turn in which they were spelled. A new one starts from its kana. */
-export function followTurn({ turn, wanted }) {
-  if (draft.turn === turn) return;
-  draft = { turn, text: wanted ?? "", touched: false };
-  kept.set("draft", draft);
+const add = (letter) => spell({ typed: (draft.typed + letter).slice(0, MAX_LETTERS) });
+const changeLast = (edit) =>
+  spell(draft.typed ? { typed: draft.typed.replace(/.$/, edit) } : { given: "", typed: draft.given.replace(/.$/, edit) });
+
+/** Some go on from the given kana and some spell the whole word: い and いかり is いかり, but も and も is もも. */
+function spelled({ given, typed }, doubled) {
+  const whole = given + typed;
+  return typed.startsWith(given) && !doubled.some((word) => word.startsWith(whole)) ? typed : whole;
 }
 
-export function drawBoard(session, onAnswered) {
-  write("#spelled", draft.text);
-  $("#send-spelled").disabled = !draft.text || !draft.touched;
+/** Letters belong to the turn in which they were spelled. */
+export function followTurn({ turn, wanted }) {
+  if (draft.turn !== turn) change({ turn, given: wanted ?? "", typed: "" });
+}
+
+export function drawBoard({ doubled, prompt }, onAnswered) {
+  const text = spelled(draft, doubled);
+  write("#spelled", text);
+  show("#spelling-note", !draft.typed);
+  write("#spelling-note", draft.given ? "は、もう入っています。続きをどうぞ" : "下の文字を、順に押してください");
+  $("#send-spelled").disabled = !draft.typed;
   $("#send-spelled").onclick = async () => {
-    if (!(await act("word", { text: draft.text, via: "board", prompt: session.prompt }))) return;
-    draft = {};
-    kept.set("draft", draft);
+    if (!(await act("word", { text, via: "board", prompt }))) return;
+    change({ turn: null });
     onAnswered();
   };
 }
@@ -67,16 +81,16 @@ $("#board").addEventListener(
   true,
 );
 
-$("#erase").onclick = () => spell(draft.text.slice(0, -1));
+$("#erase").onclick = () => changeLast(() => "");
 $("#keys").append(
   ...[...ROWS.join("")].map((letter) =>
-    letter.trim() ? element("button", { onclick: () => spell(draft.text + letter) }, letter) : element("span"),
+    letter.trim() ? element("button", { onclick: () => add(letter) }, letter) : element("span"),
   ),
-  ...MARKS.map(([sign, name, change]) =>
+  ...MARKS.map(([sign, name, className, edit]) =>
     element(
       "button",
-      { className: "mark", onclick: () => spell(draft.text.replace(/.$/, change)) },
-      sign,
+      { className: "mark", onclick: () => changeLast(edit) },
+      element("span", { className }, sign),
       element("small", {}, name),
     ),
   ),

@@ -19,12 +19,6 @@ export function write(selector, text) {
   fill(selector, text, () => [text]);
 }
 
-/** Breaks lines between clauses where it can, which is easier to read than a full line. */
-export function writeClauses(selector, text) {
-  const clauses = text.match(/[^、。？！]+[、。？！」』]*/g) ?? [];
-  fill(selector, text, () => clauses.map((clause) => element("span", { className: "clause" }, clause)));
-}
-
 const filledWith = new WeakMap();
 
 /** Rebuilds only when `data` changed, so that a button is not replaced under a finger. */
@@ -34,11 +28,6 @@ export function fill(selector, data, build) {
   if (filledWith.get(parent) === key) return;
   filledWith.set(parent, key);
   parent.replaceChildren(...build().filter(Boolean));
-}
-
-export function withFurigana({ written, reading }) {
-  if (written === reading) return written;
-  return element("ruby", {}, element("span", {}, written), element("rt", {}, reading));
 }
 
 /** Shrinks long names, words and captions until they fit. Nothing is ever cut off. */

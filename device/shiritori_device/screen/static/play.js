@@ -1,24 +1,27 @@
 // What the resident sees during a session, and while the table waits for staff.
 
 import { drawBoard, followTurn } from "./board.js";
-import { $, element, fill, kept, redraw, show, withFurigana, write, writeClauses } from "./dom.js";
+import { captionNow } from "./captions.js";
+import { $, kept, redraw, show, write } from "./dom.js";
 import { act, post, stillHere } from "./link.js";
 import { soundProblem, takeSound } from "./sound.js";
+import { drawCard, drawChoices, drawReminder, drawStory } from "./stage.js";
 import { onHold, settle } from "./touch.js";
 import { ACTIVITIES, SOUND_PROBLEMS, TROUBLES } from "./wording.js";
 
-const SHOWN_CHAIN = 8;
 const CALL_FAILED = "呼び出せませんでした。近くの職員さんに声をかけてください。";
 
 // The parts that each scene shows. All others are hidden.
 const TALK = ["#stage", "#story", "#repeat", "#finish", "#call"];
+const CHOOSING = ["#reminder", "#stage", "#wanted-card", "#word-choices"];
 const SCENES = {
-  nothing: TALK,
+  nothing: ["#stage", "#story", "#call"],
   question: [...TALK, "#answers"],
   theme: [...TALK, "#theme-choices"],
-  word: [...TALK, "#wanted-card", "#hint", "#open-choices"],
-  choices: ["#stage", "#wanted-card", "#word-choices", "#back", "#repeat", "#open-board", "#finish", "#call"],
-  board: ["#board", "#back", "#send-spelled", "#call"],
+  talk: [...TALK, "#go-on"],
+  word: [...TALK, "#wanted-card", "#hint", "#pass", "#open-choices"],
+  choices: [...CHOOSING, "#back", "#pass", "#repeat", "#open-board", "#finish", "#call"],
+  board: ["#reminder", "#board", "#back", "#send-spelled", "#call"],
   leaving: ["#leaving", "#call"],
   staff: ["#waiting", "#resume", "#stop", "#call"],
   alert: ["#waiting", "#answer-alert"],
@@ -58,20 +61,30 @@ export function drawPlay(latest) {
   const scene = currentScene(status);
   if (session) followTurn(session);
   const waiting = SCENES[scene].includes("#waiting");
-  for (const part of PARTS) show(part, SCENES[scene].includes(part));
-  write("#turn", session ? heading(session, waiting) : "");
+  const caption = session && captionNow(status);
+  // The player's own word has the stage to itself for a moment.
+  const moment = caption?.word && SCENES[scene].includes("#story");
+  const offstage = moment ? ["#wanted-card", "#answers"] : [];
+  for (const part of PARTS) show(part, SCENES[scene].includes(part) && !offstage.includes(part));
+  write("#turn", session && !waiting ? heading(session, moment) : "");
   show("#staff-open", session);
   show("#activity", !waiting);
   drawNotice(waiting);
   if (waiting) write("#waiting-title", scene === "alert" ? "職員さんを呼んでいます" : "ひと休みしています");
-  else if (scene === "board") drawBoard(session, () => open(null));
-  else drawStage(session);
+  if (waiting) return;
+  drawStory(session, caption);
+  drawChoices(session, answer);
+  // The board covers the heading.
+  drawReminder(session, scene === "board" && session.kind === "turns" && heading(session));
+  if (scene === "board") drawBoard(session, () => open(null));
+  if (scene === "word" && !moment) drawCard(session);
+  // Hints go in the reminder here, because a card that came or went would move the choices.
+  if (scene === "choices") drawCard({ ...session, hint: null });
 }
 
-function heading({ kind, names, whose_turn, wants }, waiting) {
-  if (waiting) return "";
+function heading({ kind, names, whose_turn, wants, activity_name }, moment) {
   const name = kind === "solo" ? names[0] : names[whose_turn];
-  if (wants !== "word") return kind === "solo" && name ? name : "しりとり";
+  if (wants !== "word" || moment) return kind === "solo" && name ? name : activity_name;
   if (kind === "together") return "みなさんの番です";
   return `${name || "あなた"}の番です`;
 }
@@ -90,30 +103,6 @@ function drawNotice(waiting) {
   const activity = unheard ? "touch" : status.activity;
   $("#activity").dataset.is = activity;
   write("#activity-name", ACTIVITIES[activity]);
-}
-
-function drawStage({ wants, wanted, chain, caption, choices, theme_name, theme_choices }) {
-  const [kana, smallKana] = wanted || "？";
-  fill("#wanted", wanted, () => [element("span", {}, kana, smallKana && element("small", {}, smallKana))]);
-  write("#wanted-theme", theme_name && `お題：${theme_name}`);
-  write("#wanted-note", wanted ? "で始まる言葉" : "好きな言葉をどうぞ");
-  writeClauses("#caption", caption);
-
-  const last = chain.at(-1);
-  // Newest first: the style sheet lays them out backwards, and drops the oldest that don't fit.
-  const earlier = chain.slice(-SHOWN_CHAIN - 1, -1).reverse();
-  // A question gets the whole space, so that it is not taken to be about the last word.
-  for (const part of ["#chain", "#last-word"]) show(part, last && wants === "word");
-  fill("#chain", earlier, () => earlier.map(({ written }) => element("li", {}, written)));
-  fill("#last-word", last, () => [last && withFurigana(last)]);
-
-  const choice = (label, onclick) => element("button", { className: "steady fitted", onclick }, label);
-  fill("#word-choices", choices, () =>
-    choices.map((word) => choice(withFurigana(word), () => answer("word", { text: word.reading }))),
-  );
-  fill("#theme-choices", theme_choices, () =>
-    theme_choices.map(({ id, name }) => choice(name, () => answer("theme", { text: id }))),
-  );
 }
 
 for (const button of document.querySelectorAll("[data-action]")) {

@@ -1,11 +1,13 @@
 // The staff's panel. It closes by itself, so that it is never left in front of a resident.
 
-import { $, element, fill, redraw, show, stepper, withFurigana, write } from "./dom.js";
+import { $, element, fill, redraw, show, stepper, write } from "./dom.js";
 import { act, stillHere } from "./link.js";
 import { holdsSound, takeSound } from "./sound.js";
-import { onHold } from "./touch.js";
+import { onHold, settle } from "./touch.js";
+import { withFurigana } from "./words.js";
 
 const UNTOUCHED_MS = 20000;
+const STILL_HERE_MS = 2000; // shorter than any wait
 
 const panel = $("#staff");
 let closeTimer;
@@ -16,33 +18,45 @@ function keepOpen() {
   closeTimer = setTimeout(() => panel.close(), UNTOUCHED_MS);
 }
 
+/** What is meant for one answer or turn must not land on the next. Stopping always holds. */
+function steer(kind, details) {
+  act(kind, { ...details, prompt: ["pause", "stop"].includes(kind) ? null : session.prompt });
+}
+
 const finishWith = (kind, details) => () => {
-  act(kind, details);
+  steer(kind, details);
   panel.close();
 };
 
 export function drawStaff(status) {
+  // An answer that comes in now changes what the buttons mean.
+  if (panel.open && status.session?.turn !== session?.turn) settle();
   session = status.session;
   if (!session) panel.close();
   if (!panel.open) return;
-  const { candidates, names, theme_name, recorded, wants } = session;
+  const { candidates, names, theme_name, recorded, wants, last_answer, credited } = session;
   const unrecorded = names.length > 1 ? "同意のない方は、記録されません" : "記録されません";
   write("#staff-session", [theme_name && `お題：${theme_name}`, !recorded && unrecorded].filter(Boolean).join("　"));
   $("#staff-pause").disabled = wants === "staff";
   $("#staff-skip").disabled = wants !== "word";
-  $("#staff-undo").disabled = !session.can_undo || wants === "staff";
+  $("#staff-undo").disabled = !last_answer || status.alerts.length > 0;
+  write("#staff-undo small", last_answer ? `「${last_answer.written}」` : "");
   show("#staff-sound", session.audio === "browser" && !holdsSound());
 
   const value = Math.round(session.volume * 10);
   stepper("#volume", `音量 ${value}`, { value, least: 1, most: 10 }, (level) => act("volume", { volume: level / 10 }));
 
-  const chip = (label, onclick) => element("button", { className: "steady", onclick }, label);
+  const chip = (label, onclick, ariaPressed = null) =>
+    element("button", { className: "steady", onclick, ariaPressed }, label);
   show("#corrections", candidates.length);
   fill("#corrections .chips", candidates, () =>
     candidates.map((word) => chip(withFurigana(word), finishWith("correct", { text: word.reading }))),
   );
-  show("#credits", session.kind === "turns" && session.can_undo);
-  fill("#credits .chips", names, () => names.map((name, position) => chip(name, finishWith("credit", { position }))));
+  show("#credits", credited !== null);
+  write("#credits h3", `「${last_answer?.written}」は、${names[credited]}の答えです。ほかの方なら、お名前を押します`);
+  fill("#credits .chips", [names, credited], () =>
+    names.map((name, position) => chip(name, () => steer("credit", { position }), position === credited)),
+  );
 }
 
 onHold("#staff-open", () => {
@@ -51,6 +65,7 @@ onHold("#staff-open", () => {
   stillHere();
   redraw();
 });
+setInterval(() => panel.open && session.wants !== "staff" && stillHere(), STILL_HERE_MS);
 panel.onpointerdown = panel.onkeydown = keepOpen;
 $("#staff-close").onclick = () => panel.close();
 $("#staff-sound").onclick = takeSound;

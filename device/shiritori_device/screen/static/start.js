@@ -1,18 +1,27 @@
 // The start screen: who plays, which theme, and start.
 
-import { $, element, fill, options, redraw, show, stepper, write, writeClauses } from "./dom.js";
+import { $, element, fill, options, redraw, show, stepper, write } from "./dom.js";
 import { post, request } from "./link.js";
 import { takeSound } from "./sound.js";
 import { NO_DASHBOARD, TROUBLES } from "./wording.js";
+import { picture, writeClauses } from "./words.js";
 
 const MENU_MS = 15000;
 const ABANDONED_MS = 120000;
 const TITLES = {
   who: "どなたが遊びますか",
   group: "参加する方を選んでください",
-  theme: "お題を選んでください",
+  theme: "遊びとお題を選んでください",
   ready: "これで始めます",
 };
+const GAMES = {
+  programme: "おまかせ",
+  shiritori: "しりとり",
+  riddles: "なぞなぞ",
+  proverbs: "ことわざ",
+  gathering: "言葉集め",
+};
+const SAYINGS = { id: "none", name: "ことわざで遊ぶ", note: "お題はありません", picture: "📜" };
 const KINDS = { together: "みんなで答える", turns: "順番に答える" };
 const AUDIO = { card: "本体の音を使う", browser: "この画面の音を使う" };
 
@@ -130,14 +139,19 @@ function drawGroup() {
   );
 }
 
+const chosenActivity = () => plan.activity ?? menu.activity;
+
 function drawThemes() {
-  fill("#themes", menu.themes, () =>
-    menu.themes.map((theme) =>
+  const activity = chosenActivity();
+  options("#activities", GAMES, activity, (activity) => change({ activity }));
+  const themes = activity === "proverbs" ? [SAYINGS] : menu.themes.filter((theme) => theme.suits.includes(activity));
+  fill("#themes", themes, () =>
+    themes.map((theme) =>
       element(
         "button",
         { className: theme.note ? "steady suggested" : "steady", onclick: () => change({ step: "ready", theme }) },
-        theme.note && element("small", {}, theme.note),
-        theme.name,
+        picture(theme.picture),
+        element("span", {}, theme.note && element("small", {}, theme.note), theme.name),
       ),
     ),
   );
@@ -149,8 +163,12 @@ function drawReady(status) {
   if (plan.guests) names.push(solo ? "ゲスト" : `ゲスト${plan.guests}人`);
   const crowd = names.length > menu.max_named_players;
   const everyone = `みなさん（${plan.residents.length + plan.guests}人）`;
-  writeClauses("#ready-names", crowd ? everyone : names.join("、") || "みなさん");
-  write("#ready-theme", `お題：${plan.theme.name}`);
+  writeClauses("#ready-names", [crowd ? everyone : names.join("、") || "みなさん"]);
+  const { theme } = plan;
+  const game = GAMES[chosenActivity()];
+  fill("#ready-theme", [game, theme], () =>
+    theme === SAYINGS ? [game] : [`${game}　`, picture(theme.picture), `お題：${theme.name}`],
+  );
   write("#ready-unrecorded", menu.readable && names.length > 1 ? "同意のない方は、記録されません" : "記録されません");
   show("#ready-unrecorded", !menu.readable || plan.residents.some(({ recorded }) => !recorded));
   drawNotices("#ready-notices", status.dashboard_listening ? [] : [NO_DASHBOARD]);
@@ -166,7 +184,8 @@ function drawReady(status) {
 async function begin(audio) {
   const players = [...plan.residents.map(({ id }) => id), ...Array(plan.guests).fill(null)];
   const { kind, theme, minutes } = plan;
-  const start = { players: players.length ? players : [null], kind, theme: theme.id, minutes, audio };
+  const activity = chosenActivity();
+  const start = { players: players.length ? players : [null], kind, activity, theme: theme.id, minutes, audio };
   $("#begin").disabled = true;
   if (audio === "browser") await takeSound();
   if (!(await post("/api/start", start, "始められませんでした。もう一度、選び直してください。"))) resetStart();

@@ -5,6 +5,7 @@ import { $, show, toast } from "./dom.js";
 const SETTLE_MS = 450;
 const SLOW_DOUBLE_TAP_MS = 1500;
 const HOLD_MS = 1000;
+const SCROLLED_PX = 24; // a list that has moved further was being scrolled, not pressed
 
 let settleTimer;
 let coverTimer;
@@ -64,12 +65,20 @@ addEventListener(
 );
 
 // Browsers make no click of a long or sliding touch, and both are how an old hand presses.
-$("#play").addEventListener("touchend", (end) => {
-  const button = end.target.closest("button");
-  if (!button) return;
+const pressable = (event) => event.target.closest("button, .button");
+const pressedAt = new WeakMap();
+addEventListener("touchstart", (start) => {
+  const button = pressable(start);
+  if (button) pressedAt.set(button, button.getBoundingClientRect());
+});
+addEventListener("touchend", (end) => {
+  const button = pressable(end);
+  if (!pressedAt.has(button)) return;
   if (end.cancelable) end.preventDefault();
   const { clientX, clientY } = end.changedTouches[0];
   const liftedInside = button.contains(document.elementFromPoint(clientX, clientY));
-  if (liftedInside && !button.matches(".hold")) button.click();
+  const [before, now] = [pressedAt.get(button), button.getBoundingClientRect()];
+  const scrolled = Math.hypot(now.x - before.x, now.y - before.y) > SCROLLED_PX;
+  if (liftedInside && !scrolled && !button.matches(".hold")) button.click();
 });
-$("#play").addEventListener("contextmenu", (menu) => menu.preventDefault());
+addEventListener("contextmenu", (menu) => (pressable(menu) || menu.target.closest("#play")) && menu.preventDefault());

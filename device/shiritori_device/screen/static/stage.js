@@ -1,0 +1,94 @@
+// The middle of the screen: what is asked for, the hints, and the words so far.
+
+import { element, fill, show, write } from "./dom.js";
+import { drawLookBack, picture, pictured, plain, withFurigana, writeClauses } from "./words.js";
+
+const SHOWN_CHAIN = 8;
+const SHOWN_GATHERED = 30;
+
+const quoted = (opening) => `${opening}…`;
+
+/** The card says what the answer is like: its kana or theme at first, and more with each hint. */
+export function drawCard({ activity, wanted, hint, theme_name, theme_picture }) {
+  const gathering = activity === "gathering";
+  const { offer, opening } = hint ?? {};
+  const emoji = hint?.picture || (gathering && !opening && !offer && theme_picture);
+  const [kana, smallKana] = wanted ?? "";
+  const answer = offer || opening || wanted || (gathering && !hint?.picture && theme_name);
+  show("#wanted-card", emoji || answer);
+  const themed = theme_name && answer !== theme_name && activity !== "proverbs";
+  fill("#wanted-theme", [themed, theme_name, theme_picture], () =>
+    themed ? [picture(theme_picture), `お題：${theme_name}`] : [],
+  );
+  show("#wanted-picture", emoji);
+  fill("#wanted-picture", emoji, () => [picture(emoji)]);
+  show("#wanted", answer);
+  fill("#wanted", answer, () => {
+    if (answer && answer === wanted && !opening) {
+      return [element("span", {}, kana, smallKana && element("small", {}, smallKana))];
+    }
+    const text = offer ? withFurigana(offer) : opening ? quoted(opening) : answer;
+    return [element("span", { className: "word" }, text)];
+  });
+  const note = offer ? "ご一緒にどうぞ" : opening || wanted ? "で始まる言葉" : answer ? "思いつくままに" : "";
+  write("#wanted-note", note);
+}
+
+/** `caption` is the one being said, if any. */
+export function drawStory(session, caption) {
+  const { activity, wants, chain, captions, posed, hint, look_back } = session;
+  const own = caption?.word;
+  const asking = wants === "word" && !own;
+  const clued = posed.length || hint?.clue.length;
+  // A clue stands alone once the table has come to it.
+  const alone = asking && clued && !caption;
+  writeClauses("#posed", alone ? posed : []);
+  writeClauses("#clue", alone ? (hint?.clue ?? []) : []);
+  writeClauses("#caption", alone ? [] : ((caption ?? captions.at(-1))?.text ?? []));
+  show("#take-offer", asking && hint?.offer);
+
+  // A question gets the whole space, so that it is not taken to be about the last word.
+  const spokenOf = own ?? (wants === "talk" && chain.findLast((word) => !word.by_device));
+  show("#own-word", spokenOf);
+  fill("#own-word", spokenOf, () => [spokenOf && pictured(spokenOf)]);
+  drawLookBack("#look-back", own ? [] : look_back);
+
+  const listing = asking && !clued && !hint?.offer && chain.length;
+  const gathered = activity === "gathering" ? chain.slice(-SHOWN_GATHERED) : [];
+  show("#gathered", listing && gathered.length);
+  fill("#gathered", gathered, () => gathered.map((word) => element("li", {}, picture(word.picture), word.written)));
+
+  const last = chain.at(-1);
+  // Newest first: the style sheet lays them out backwards, and drops the oldest that don't fit.
+  const earlier = chain.slice(-SHOWN_CHAIN - 1, -1).reverse();
+  for (const part of ["#chain", "#last-word"]) show(part, listing && activity === "shiritori");
+  fill("#chain", earlier, () => earlier.map(({ written }) => element("li", {}, written)));
+  fill("#last-word", last, () => [last && pictured(last)]);
+}
+
+/** Above the choices and the board. Its height is fixed, so that a hint moves no button. */
+export function drawReminder({ activity, chain, posed, hint, theme_name, theme_picture }, whoseTurn) {
+  const last = activity === "shiritori" && chain.at(-1);
+  const theme = theme_name && `お題：${theme_name}`;
+  fill("#reminder-task", [posed, last, theme], () => {
+    if (posed.length) return [plain(posed)];
+    return last ? [pictured(last), element("b", {}, "→")] : [picture(theme_picture), theme];
+  });
+  const { clue = [], opening, offer } = hint ?? {};
+  show("#reminder-hint", hint || whoseTurn);
+  fill("#reminder-hint", hint ?? whoseTurn, () => {
+    if (!hint) return [whoseTurn];
+    if (offer) return ["たとえば", pictured(offer)];
+    return [picture(hint.picture), plain(clue), opening && element("b", {}, `「${quoted(opening)}」`)];
+  });
+}
+
+export function drawChoices({ choices, theme_choices }, answer) {
+  const choice = (onclick, ...label) => element("button", { className: "steady fitted", onclick }, ...label);
+  fill("#word-choices", choices, () =>
+    choices.map((word) => choice(() => answer("word", { text: word.reading }), pictured(word))),
+  );
+  fill("#theme-choices", theme_choices, () =>
+    theme_choices.map((theme) => choice(() => answer("theme", { text: theme.id }), picture(theme.picture), theme.name)),
+  );
+}
