@@ -13,6 +13,8 @@ from contextlib import closing, suppress
 from shiritori_core.records.database import read_only
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.rules import next_kana
+from shiritori_device.activities.shiritori.game import game_of
+from shiritori_device.table.saved_game import load_state
 from support.appliance import SHIRITORI
 
 LONGEST_PLAY_SECONDS = 0.25
@@ -45,7 +47,7 @@ class KillTrial:
     def _start(self):
         saved = self._rows("select state from contexts where state is not null")
         self.resuming = bool(saved)
-        self.wanted = self._wanted(json.loads(saved[-1][0])) if saved else None
+        self.wanted = self._wanted(game_of(load_state(saved[-1][0]))) if saved else None
         options = ["--resume"] if self.resuming else ["--theme", "none", "--seed", "1"]
         return subprocess.Popen(
             [SHIRITORI, "play", "--json", *options],
@@ -55,14 +57,14 @@ class KillTrial:
             env=os.environ | {"SHIRITORI_HOME": str(self.home)},
         )
 
-    def _wanted(self, state):
+    def _wanted(self, game):
         words = self._rows("select reading from turns where accepted order by rowid")
         if not words:
             return None
         [last_word] = words[-1]
-        if state["last_dry_at"] == len(state["chain"]):  # the device had no word, and changed kana
-            assert state["chain"][-1]["reading"] == last_word
-            return state["wanted"]
+        if game.last_dry_at == len(game.chain):  # the device had no word, and changed kana
+            assert game.chain[-1].reading == last_word
+            return game.wanted
         return next_kana(last_word)
 
     def _play(self, *, in_start_up):
