@@ -9,8 +9,9 @@ from shiritori_core.live import Action, TableStatus, Trouble
 from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
 from shiritori_core.records.residents import Resident, resident_by_roster_id, save_resident
 from shiritori_dashboard.accounts.access_log import recent_accesses
+from shiritori_dashboard.sessions.care_note import CALLS
 from shiritori_dashboard.tables import client as table_client
-from shiritori_dashboard.tables.alert_views import REASONS
+from shiritori_dashboard.web.wording import REASON_NAMES, REASONS
 from support.dashboard import ADMIN, fill_home, signed_in_client
 
 
@@ -49,7 +50,7 @@ def test_moments_are_shown_in_the_homes_time_zone(app):
 
 
 def test_every_reason_and_trouble_has_plain_words(app):
-    assert set(REASONS) == set(get_args(Reason))
+    assert set(REASONS) == set(REASON_NAMES) == set(get_args(Reason)) == {*CALLS, "no_answer"}
     with app.test_request_context():
         status = TableStatus(troubles=list(get_args(Trouble)))
         shown = render_template("tables/_troubles.html", status=status)

@@ -7,6 +7,7 @@ from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
 from wtforms import (
+    BooleanField,
     DateField,
     Field,
     IntegerField,
@@ -38,6 +39,7 @@ VOICE_STEPS: dict[str, dict[float, str]] = {
     "pitch": {-4: N_("低め"), -2: N_("標準"), 0: N_("高め")},
     "volume": {0.5: N_("小さめ"), 0.7: N_("標準"), 0.85: N_("大きめ"), 1: N_("最大")},
 }
+HOST_SWITCHES = ("hears_remarks", "asked_about_past", "told_date")
 _SHORT = Length(max=MAX_NAME)
 
 
@@ -102,6 +104,9 @@ class ResidentForm(EditForm, ConsentForm):
     speed = SelectField(_l("話す速さ"), coerce=float)
     pitch = SelectField(_l("声の高さ"), coerce=float)
     volume = SelectField(_l("声の大きさ"), coerce=float)
+    hears_remarks = BooleanField(_l("答えた言葉に、ひとこと添える"))
+    asked_about_past = BooleanField(_l("昔のことをたずねる"))
+    told_date = BooleanField(_l("今日の日付を伝える"))
     avoid = TextAreaField(
         _l("避ける言葉"),
         description=_l(
@@ -151,7 +156,7 @@ class ResidentForm(EditForm, ConsentForm):
         as_typed = ("name", "kana", "unit", "call_name", "wait_seconds", *VOICE_STEPS)
         return {
             **super().values(),
-            **{name: self[name].data for name in as_typed},
+            **{name: self[name].data for name in (*as_typed, *HOST_SWITCHES)},
             "roster_id": self.roster_id.data or None,
             "born": self.birthday,
             "fixed_level": self.fixed_level.data or None,

@@ -3,18 +3,15 @@
 import sqlite3
 from collections import defaultdict
 from contextlib import suppress
-from datetime import datetime, time
 
 from flask import Blueprint, render_template
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import standing_warnings
-from shiritori_core.records.alerts import Alert
-from shiritori_core.records.database import timestamp
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.sessions.measures.overview import overview
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_dashboard.tables.alert_views import REASONS
+from shiritori_dashboard.tables.alert_views import todays_card
 from shiritori_dashboard.web.backlog import backlog, flush
 from shiritori_dashboard.web.context import db, settings, table, today
 from shiritori_dashboard.web.language import N_
@@ -26,7 +23,8 @@ blueprint = Blueprint("today", __name__)
 def show() -> str:
     audit("viewed", N_("「今日」のページ"))
     flush()  # Whether that could be written tells whether anything can.
-    page = {"day": today(), "status": table().status(), "reasons": REASONS}
+    status = table().status()
+    page = {"day": today(), "status": status, "told": todays_card(status, with_token=True)}
     # The table and its calls are shown even when the records can't be read.
     with suppress(sqlite3.Error, Refusal):
         summary = overview(db(), today())
@@ -37,7 +35,6 @@ def show() -> str:
             cannot_save=backlog().trouble is not None,
             summary=summary,
             sessions=_by_session(summary.played),
-            answered=_answered_today(),
         )
     return render_template(
         "residents/today.html", **page, warnings=standing_warnings(settings(), None)
@@ -49,9 +46,3 @@ def _by_session(visits: list[Visit]) -> list[list[Visit]]:
     for visit in visits:
         sessions[visit.session.id].append(visit)
     return list(sessions.values())
-
-
-def _answered_today() -> list[Alert]:
-    midnight = datetime.combine(today(), time(), settings().time_zone)
-    query = "select * from alerts where answered_at >= ? order by raised_at desc"
-    return [Alert.model_validate(row) for row in db().query(query, [timestamp(midnight)])]

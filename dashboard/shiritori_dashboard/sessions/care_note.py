@@ -54,11 +54,7 @@ def care_note(
 ) -> CareNote:
     session = visit.session
     solo = session.kind == "solo"
-    calls = [
-        _call(alert, zone, own=solo or alert.resident_id is not None)
-        for alert in alerts
-        if solo or alert.resident_id in (None, visit.resident_id)
-    ]
+    calls = [_call(alert, zone) for alert in alerts]
     ending = ENDINGS.get(session.ending or "", "") if visit.tally.played else ""
     # A group's note may speak of the others.
     note = session.note if solo else ""
@@ -106,12 +102,12 @@ def _answers(visit: Visit, words: Sequence[str]) -> str:
     return f"{quoted}{tally.words}語を答えられた{aside}。"
 
 
-def _call(alert: Alert, zone: ZoneInfo, *, own: bool) -> str:
+def _call(alert: Alert, zone: ZoneInfo) -> str:
     raised = _clock(alert.raised_at, zone)
     if alert.reason == "no_answer":
         call = f"{raised}に機器から様子確認の通知"
     else:
-        call = f"{raised}に{'' if own else '参加者の一人から'}{CALLS[alert.reason]}"
+        call = f"{raised}に{CALLS[alert.reason]}"
     if alert.answered_at is None:
         return f"{call}があった。"
     staff = f"職員（{alert.answered_by}）" if alert.answered_by else "職員"

@@ -13,6 +13,7 @@ from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident, list_residents
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
+from shiritori_dashboard.sessions.reading import own_alerts
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.language import N_
 
@@ -42,6 +43,7 @@ COLUMNS = {
     N_("架空のデータ"): 14,
     N_("記録ID"): 35,
     N_("手助けの回数"): 14,
+    N_("呼び出しとお話"): 30,
 }
 ID_COLUMN = 2
 
@@ -56,14 +58,14 @@ def write_export(
     everyone = (*list_residents(db), *list_residents(db, archived=True))
     residents = {resident.id: resident for resident in everyone}
     rows = (
-        _row(visit, residents.get(visit.resident_id or ""), zone, selection)
+        _row(db, visit, residents.get(visit.resident_id or ""), zone, selection)
         for visit in visits(db, selection, oldest_first=True)
     )
     (_to_csv if file_format == "csv" else _to_xlsx)(rows, file)
 
 
 def _row(
-    visit: Visit, resident: Resident | None, zone: ZoneInfo, selection: Selection
+    db: Database, visit: Visit, resident: Resident | None, zone: ZoneInfo, selection: Selection
 ) -> list[Value]:
     session, tally = visit.session, visit.tally
     figures = (tally.words, tally.turns, tally.unaided, tally.support, tally.answer_seconds)
@@ -87,6 +89,7 @@ def _row(
         _("はい") if session.demo else None,
         session.id,
         None if session.kind == "together" else tally.helped,
+        _("、").join(_(wording.REASON_NAMES[alert.reason]) for alert in own_alerts(db, visit)),
     ]
 
 

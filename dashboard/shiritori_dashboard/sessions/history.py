@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.records.alerts import Alert
 from shiritori_core.records.database import writing
 from shiritori_core.records.sessions import Ending, Kind, Turn
 from shiritori_core.words.rules import Mode
@@ -140,11 +139,6 @@ def _mark_those_said_again(turns: list[ReviewedTurn]) -> None:
             later.add(turn.as_it_stands)
 
 
-def session_alerts(db: Database, session_id: str) -> list[Alert]:
-    rows = db.query("select * from alerts where session_id = ? order by rowid", [session_id])
-    return [Alert.model_validate(row) for row in rows]
-
-
 def annotate_session(db: Database, session_id: str, mood: Mood | None, note: str) -> None:
     with writing(db):
         db.execute("update sessions set mood = ?, note = ? where id = ?", [mood, note, session_id])
@@ -156,7 +150,10 @@ def exclude_session(db: Database, session_id: str, excluded: bool) -> None:
 
 
 def move_player(db: Database, session_id: str, position: int, resident_id: str | None) -> None:
-    """Gives a seat, with its turns and calls, to who really sat there. None is a guest."""
+    """Gives a seat, with its turns and calls, to who really sat there. None is a guest.
+
+    The words of a call go, unless that person has consented.
+    """
     seat = {"session": session_id, "position": position, "resident": resident_id}
     with writing(db):
         db.execute(

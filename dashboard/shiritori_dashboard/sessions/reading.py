@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.sessions import history
+from shiritori_dashboard.sessions.alerts import session_alerts, stands
 from shiritori_dashboard.sessions.history import Player, ReviewedTurn, Session
 from shiritori_dashboard.sessions.measures.tally import heard_surely, is_unaided
 from shiritori_dashboard.sessions.measures.visits import Visit, session_visits
@@ -30,7 +31,8 @@ def read_session(db: Database, session_id: str) -> SessionReading | None:
     if not visits:
         return None
     seats = history.players(db, session_id)
-    withheld = any(seat.position not in visits for seat in seats)
+    left_out = {seat.resident_id for seat in seats if seat.position not in visits}
+    withheld = bool(left_out)
 
     def may_be_shown(turn: ReviewedTurn) -> bool:
         if turn.position is not None:
@@ -43,7 +45,9 @@ def read_session(db: Database, session_id: str) -> SessionReading | None:
         players={seat.position: seat for seat in seats if seat.position in visits},
         visits=visits,
         turns=list(filter(may_be_shown, history.reviewed_turns(db, session_id))),
-        alerts=history.session_alerts(db, session_id),
+        alerts=[
+            each for each in session_alerts(db, session_id) if each.resident_id not in left_out
+        ],
         withheld=withheld,
     )
 
@@ -56,4 +60,14 @@ def own_words(db: Database, visit: Visit) -> list[ReviewedTurn]:
         if turn.position == visit.position
         and is_unaided(turn)
         and (turn.word_given or heard_surely(turn))
+    ]
+
+
+def own_alerts(db: Database, visit: Visit) -> list[Alert]:
+    """Those that may be written of the player. In a group, one is nobody's until it is assigned."""
+    return [
+        alert
+        for alert in filter(stands, session_alerts(db, visit.session.id))
+        if visit.session.kind == "solo"
+        or (alert.resident_id and alert.resident_id == visit.resident_id)
     ]

@@ -22,9 +22,11 @@ from shiritori_dashboard.sessions import care_note, history
 from shiritori_dashboard.sessions.exports import Format, write_export
 from shiritori_dashboard.sessions.measures.tally import heard_surely
 from shiritori_dashboard.sessions.measures.visits import Selection, session_ids, session_visits
-from shiritori_dashboard.sessions.reading import SessionReading, own_words, read_session
+from shiritori_dashboard.sessions.reading import SessionReading, own_alerts, own_words, read_session
+from shiritori_dashboard.tables.alert_views import told
+from shiritori_dashboard.tables.calls import with_words
 from shiritori_dashboard.web import wording
-from shiritori_dashboard.web.context import db, settings, today
+from shiritori_dashboard.web.context import db, settings, table, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, changed_meanwhile, changed_since_seen, saving
 
@@ -104,6 +106,7 @@ def show(session_id: str, note_form: NoteForm | None = None) -> str:
     reading = _reading(session_id)
     session, visits = reading.session, reading.visits
     visit = visits.get(request.values.get("player", -1, type=int)) or visits[min(visits)]
+    status = table().status() if reading.alerts else None
     words = [turn.written for turn in own_words(db(), visit)]
     for resident_id in {player.resident_id for player in reading.players.values()}:
         audit("viewed", N_("しりとりの記録"), resident_id)
@@ -115,7 +118,8 @@ def show(session_id: str, note_form: NoteForm | None = None) -> str:
         withheld=reading.withheld,
         heard_surely=heard_surely,
         visit=visit,
-        note=care_note.care_note(visit, words, reading.alerts, settings().time_zone),
+        note=care_note.care_note(visit, words, own_alerts(db(), visit), settings().time_zone),
+        told=told(with_words(reading.alerts, status), status),
         mood_sentences=care_note.MOODS,
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
         note_form=note_form or NoteForm(note=session.note),

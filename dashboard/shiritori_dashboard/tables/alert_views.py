@@ -1,10 +1,10 @@
-"""Calls for staff, which every open page asks for each second."""
+"""What staff are told, which every open page asks for each second, and what they do about it."""
 
 import sqlite3
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple, cast
 
-from flask import Blueprint, flash, render_template, request
+from flask import Blueprint, abort, flash, render_template, request
 from flask_babel import gettext as _
 from flask_wtf.csrf import generate_csrf
 from werkzeug import Response
@@ -16,27 +16,53 @@ from shiritori_core.records.residents import get_resident
 from shiritori_dashboard.accounts.access import current_staff, public, put_off_lock, signed_in
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.sign_in_views import go_back
-from shiritori_dashboard.tables.calls import answer_call, open_calls
+from shiritori_dashboard.sessions import alerts
+from shiritori_dashboard.sessions.measures.visits import session_visits
+from shiritori_dashboard.tables import calls
 from shiritori_dashboard.web.context import db, namesake_mark, table, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
 blueprint = Blueprint("alerts", __name__)
 
-REASONS = {
-    "toilet": N_("トイレに行きたいそうです"),
-    "pain": N_("痛みがあるそうです"),
-    "unwell": N_("具合がよくないそうです"),
-    "home": N_("帰りたいそうです"),
-    "help": N_("職員を呼んでいます"),
-    "no_answer": N_("お返事がありません。様子を見てください"),
-    "despair": N_("生きるのがつらい、というお話がありました"),
-    "sadness": N_("さみしさや気落ちのお話がありました"),
-    "need_meal": N_("食事のことを気にしています"),
-    "need_drink": N_("飲み物がほしいそうです"),
-    "need_medicine": N_("薬のことを気にしています"),
-    "need_family": N_("ご家族のことを気にしています"),
-    "need_other": N_("気にかかることがあるそうです"),
-}
+
+class Told(NamedTuple):
+    """An alert as a page lists it."""
+
+    alert: Alert
+    who: str | None  # None for a guest or a group
+    stored: Alert | None
+    has_page: bool
+    unassigned: bool  # it was said in a group, and staff haven't said by whom
+
+    @property
+    def waiting(self) -> bool:
+        return alerts.is_waiting(self.alert)
+
+    @property
+    def to_confirm(self) -> bool:
+        return self.stored is not None and alerts.to_confirm(self.alert)
+
+
+def told(listed: list[Alert], status: TableStatus | None) -> list[Told]:
+    rows = []
+    for alert in listed:
+        stored, visits = None, []
+        with suppress(sqlite3.Error, Refusal):
+            stored = alerts.get_alert(db(), alert.id)
+            visits = session_visits(db(), alert.session_id) if alert.session_id else []
+        in_group = any(visit.session.kind != "solo" and visit.resident_id for visit in visits)
+        unassigned = in_group and alert.resident_id is None and alert.reason != "no_answer"
+        rows.append(Told(alert, _caller(alert, status), stored, bool(visits), unassigned))
+    return rows
+
+
+def todays_card(status: TableStatus | None, *, with_token: bool = False) -> str:
+    rows = told(calls.todays_alerts(status), status)
+    rows.sort(key=lambda row: not row.to_confirm)
+    return render_template(
+        "tables/_told_today.html", rows=rows, today=today(), with_token=with_token
+    )
 
 
 @blueprint.get("/live")
@@ -46,19 +72,21 @@ def live() -> dict[str, Any]:
     if "touched" in request.args:
         put_off_lock()
     status = table().status(listening=True)
-    alerts = open_calls(status)
+    ringing = len(calls.open_calls(status))
     if not signed_in():
-        parts = {"alerts": render_template("tables/_locked_alerts.html", calling=bool(alerts))}
+        parts = {"alerts": render_template("tables/_locked_alerts.html", calling=bool(ringing))}
     else:
-        calls = [(alert, _caller(alert, status), REASONS[alert.reason]) for alert in alerts]
+        banner = [(alert, _caller(alert, status)) for alert in calls.banner_alerts(status)]
         parts = {
-            "alerts": render_template("tables/_alerts.html", calls=calls, today=today()),
+            "alerts": render_template("tables/_alerts.html", banner=banner, today=today()),
             "table": render_template("tables/_table.html", status=status),
         }
+        if "told" in request.args:
+            parts["told"] = todays_card(status)
     return {
         "locked": not signed_in(),
         "staff": current_staff().id if signed_in() else None,
-        "calls": len(alerts),
+        "calls": ringing,
         "parts": parts,
         "token": generate_csrf() if signed_in() else None,
     }
@@ -66,13 +94,66 @@ def live() -> dict[str, Any]:
 
 @blueprint.post("/alerts/<alert_id>/answer")
 def answer(alert_id: str) -> Response:
-    status = table().status()
-    if alert := next((each for each in open_calls(status) if each.id == alert_id), None):
-        answer_call(alert, status, current_staff().name)
+    if alert := _answer(alert_id):
         audit("changed", N_("呼び出しへの対応"), alert.resident_id)
         flash(_("対応を記録しました。"))
     else:
         flash(_("この呼び出しは、すでに対応済みです。"))
+    return go_back(request.form.get("next"))
+
+
+@blueprint.post("/alerts/<alert_id>/review")
+def review(alert_id: str) -> Response:
+    messages = {
+        "confirmed": _("確認済みにしました。"),
+        "mistaken": _("聞き違いにしました。介護記録の文にも、書き出しにも入りません。"),
+        None: _("未確認に戻しました。"),
+    }
+    chosen = request.form["review"] or None
+    if chosen not in messages:
+        abort(400)
+    with saving():
+        alert = alerts.get_alert(db(), alert_id) or abort(404)
+        if chosen != alert.review and changed_since_seen("review", alert.review):
+            return _refused()
+        alerts.review_alert(db(), alert_id, cast(alerts.Review, chosen))
+    if chosen == "mistaken":
+        _answer(alert_id)
+    return _changed(messages[chosen], alert.resident_id)
+
+
+@blueprint.post("/alerts/<alert_id>/speaker")
+def assign(alert_id: str) -> Response:
+    who, status = request.form["resident"] or None, table().status()
+    with saving():
+        alert = alerts.get_alert(db(), alert_id) or abort(404)
+        visits = session_visits(db(), alert.session_id or "")
+        group = [visit.resident_id for visit in visits if visit.session.kind != "solo"]
+        stale = who != alert.resident_id and changed_since_seen("resident", alert.resident_id)
+        if stale or not group or who not in (None, *group):
+            return _refused()
+        alerts.assign_alert(db(), calls.with_words([alert], status)[0], who)
+    return _changed(_("どなたのお話かを保存しました。"), alert.resident_id, who)
+
+
+def _answer(alert_id: str) -> Alert | None:
+    """None if somebody already has."""
+    status = table().status()
+    alert = next((each for each in calls.banner_alerts(status) if each.id == alert_id), None)
+    if alert:
+        calls.answer_call(alert, status, current_staff().name)
+    return alert
+
+
+def _changed(message: str, *resident_ids: str | None) -> Response:
+    for resident_id in set(filter(None, resident_ids)) or [None]:
+        audit("changed", N_("呼び出しとお話"), resident_id)
+    flash(message)
+    return go_back(request.form.get("next"))
+
+
+def _refused() -> Response:
+    flash(changed_meanwhile(), "error")
     return go_back(request.form.get("next"))
 
 

@@ -1,8 +1,9 @@
-"""The calls for staff that are still open, from the table or else from the records."""
+"""What staff are told, from the records and from the table, which knows what no disk has taken."""
 
 import sqlite3
+from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time, timedelta
 from typing import cast
 
 from flask import current_app
@@ -10,13 +11,24 @@ from flask import current_app
 from shiritori_core.errors import Refusal
 from shiritori_core.live import TableStatus
 from shiritori_core.records.alerts import Alert, open_alerts, save_alert
+from shiritori_core.records.residents import refused_ids
+from shiritori_dashboard.sessions.alerts import (
+    alerts_since,
+    is_waiting,
+    to_confirm,
+    unanswered_banners,
+)
 from shiritori_dashboard.tables.client import TableDown
 from shiritori_dashboard.web.backlog import backlog
-from shiritori_dashboard.web.context import db, table
+from shiritori_dashboard.web.context import db, settings, table, today
+
+# What is still to be confirmed stays on Today, so that a later shift reads it too.
+UNCONFIRMED_FOR = timedelta(days=7)
+NOT_SAVING = {"disk_full", "database_locked", "records"}
 
 
 def open_calls(status: TableStatus | None) -> list[Alert]:
-    """The table's word stands while it runs, because it knows what no disk has taken."""
+    """The table's word stands while it runs."""
     calls = status.alerts if status else []
     if status is None:
         with suppress(sqlite3.Error, Refusal):
@@ -24,15 +36,64 @@ def open_calls(status: TableStatus | None) -> list[Alert]:
     return [alert for alert in calls if alert.id not in _answered_here()]
 
 
+def banner_alerts(status: TableStatus | None) -> list[Alert]:
+    """The open calls, and then what is shown without ringing."""
+    quiet = {alert.id: alert for alert in _heard(status) if alert.urgency == "banner"}
+    done = {alert.id for alert in quiet.values() if alert.answered_at} | _answered_here()
+    with suppress(sqlite3.Error, Refusal):
+        quiet |= {alert.id: alert for alert in unanswered_banners(db())}
+    waiting = [alert for alert in quiet.values() if is_waiting(alert) and alert.id not in done]
+    return with_words([*open_calls(status), *waiting], status)
+
+
+def todays_alerts(status: TableStatus | None) -> list[Alert]:
+    """Newest first. Of someone who refused, only calls and what the table still holds."""
+    midnight = datetime.combine(today(), time(), settings().time_zone)
+    heard = {alert.id: alert for alert in _heard(status)}
+    found = heard
+    with suppress(sqlite3.Error, Refusal):
+        refusers = refused_ids(db())
+        stored = {
+            alert.id: alert
+            for alert in alerts_since(db(), midnight - UNCONFIRMED_FOR)
+            if alert.resident_id not in refusers or alert.urgency == "call" or alert.id in heard
+        }
+        # Otherwise what the records lack has been deleted from them.
+        if not (status and NOT_SAVING.intersection(status.troubles)):
+            found = {key: alert for key, alert in heard.items() if alert.resident_id in refusers}
+        found = found | stored
+    shown = [
+        alert
+        for alert in found.values()
+        if (alert.answered_at or alert.raised_at) >= midnight
+        or alert.id in heard
+        or to_confirm(alert)
+    ]
+    return with_words(sorted(shown, key=lambda alert: alert.raised_at, reverse=True), status)
+
+
+def with_words(alerts: Iterable[Alert], status: TableStatus | None) -> list[Alert]:
+    """Adds the words that may not be stored, for as long as the table holds them."""
+    words = {alert.id: alert.said for alert in _heard(status)}
+    return [
+        alert.model_copy(update={"said": alert.said or words.get(alert.id, "")}) for alert in alerts
+    ]
+
+
 def answer_call(alert: Alert, status: TableStatus | None, staff_name: str) -> None:
     if status:
         with suppress(TableDown, Refusal):
             table().answer_alert(alert.id, staff_name)
+    # Without the words, which may be those of someone who hasn't consented.
     answered = alert.model_copy(
-        update={"answered_at": datetime.now(UTC), "answered_by": staff_name}
+        update={"answered_at": datetime.now(UTC), "answered_by": staff_name, "said": ""}
     )
     _answered_here().add(alert.id)
     backlog().add(lambda records: save_alert(records, answered))
+
+
+def _heard(status: TableStatus | None) -> list[Alert]:
+    return status.recent_alerts if status else []
 
 
 def _answered_here() -> set[str]:

@@ -10,6 +10,7 @@ from shiritori_core.records.copies import kept_copies
 from shiritori_core.records.database import writing
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
+from shiritori_dashboard.sessions.alerts import OPEN_CALL
 
 # A session that was played after one that is still kept isn't old: the clock was wrong that day.
 EXPIRED = """day < :cutoff and (demo or seq < (
@@ -38,8 +39,8 @@ def apply_retention(settings: Settings, db: Database, now: datetime) -> None:
             db.execute(statement, _days(today, months)).rowcount
             for statement in (
                 f"delete from sessions where {EXPIRED}",
-                """delete from alerts
-                    where raised_at < :cutoff and answered_at is not null and session_id is null""",
+                f"""delete from alerts
+                    where raised_at < :cutoff and session_id is null and not {OPEN_CALL}""",
                 "delete from letters where month < substr(:cutoff, 1, 7)",
                 "delete from access_log where at < :cutoff",
             )

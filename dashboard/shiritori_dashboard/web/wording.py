@@ -39,3 +39,33 @@ VERDICTS = {
     "off_theme": N_("お題の外"),
 }
 VIAS = {"typed": N_("キーボードで"), "touch": N_("選んで"), "board": N_("文字盤で")}
+REASONS = {
+    "toilet": N_("トイレに行きたいそうです"),
+    "pain": N_("痛みがあるそうです"),
+    "unwell": N_("具合がよくないそうです"),
+    "home": N_("帰りたいそうです"),
+    "help": N_("職員を呼んでいます"),
+    "no_answer": N_("お返事がありません。様子を見てください"),
+    "despair": N_("生きるのがつらい、というお話がありました"),
+    "sadness": N_("さみしさや気落ちのお話がありました"),
+    "need_meal": N_("食事のことを気にしています"),
+    "need_drink": N_("飲み物がほしいそうです"),
+    "need_medicine": N_("薬のことを気にしています"),
+    "need_family": N_("ご家族のことを気にしています"),
+    "need_other": N_("気にかかることがあるそうです"),
+}
+REASON_NAMES = {
+    "toilet": N_("トイレ"),
+    "pain": N_("痛み"),
+    "unwell": N_("体調不良"),
+    "home": N_("帰りたい"),
+    "help": N_("職員を呼ぶ"),
+    "no_answer": N_("返事なし"),
+    "despair": N_("生きるつらさ"),
+    "sadness": N_("さみしさ・気落ち"),
+    "need_meal": N_("食事のこと"),
+    "need_drink": N_("飲み物のこと"),
+    "need_medicine": N_("薬のこと"),
+    "need_family": N_("家族のこと"),
+    "need_other": N_("そのほかの気がかり"),
+}

@@ -21,6 +21,7 @@ from shiritori_dashboard.residents.privacy.mentions import (
     Decisions,
     strike_mentions,
 )
+from shiritori_dashboard.sessions.alerts import OPEN_CALL
 
 THEIR_PLAY = (
     f"delete from sessions where id in ({THEIRS_ALONE})",
@@ -28,7 +29,7 @@ THEIR_PLAY = (
     f"delete from contexts where session_id in ({THEIR_SESSIONS})",
     f"delete from tallies where session_id in ({THEIR_SESSIONS})",
     f"delete from turns where id in ({THEIR_TURNS})",
-    "delete from alerts where resident_id = :id and answered_at is not null",
+    f"delete from alerts where resident_id = :id and not {OPEN_CALL}",
     "delete from letters where resident_id = :id",
 )
 AS_A_GUEST = ("update participants set resident_id = null where resident_id = :id",)

@@ -5,6 +5,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident
+from shiritori_dashboard.sessions.alerts import resident_alerts, stands
 
 # The seat of whoever really spoke a turn, after any correction.
 SPEAKER = """coalesce((
@@ -13,7 +14,10 @@ SPEAKER = """coalesce((
 
 
 def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
-    """Of a group's session it gives their own turns, and not the note, which is about all."""
+    """Of a group's session it gives their own turns, and not the note, which is about all.
+
+    What the table may have misheard isn't handed over as their words.
+    """
 
     def rows(query: str, *parameters: Any) -> list[dict[str, Any]]:
         return list(db.query(query, parameters))
@@ -41,8 +45,12 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
     return {
         "resident": resident.model_dump(mode="json"),
         "sessions": sessions,
+        "alerts": [
+            alert.model_dump(mode="json")
+            for alert in filter(stands, resident_alerts(db, resident.id))
+        ],
         **{
             table: rows(f"select * from {table} where resident_id = ?", resident.id)
-            for table in ("alerts", "letters", "access_log")
+            for table in ("letters", "access_log")
         },
     }

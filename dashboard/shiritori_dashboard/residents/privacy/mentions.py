@@ -19,6 +19,7 @@ REMOVED = "（削除）"
 # among words it is 秋田 the place.
 PROSE = (
     ("sessions", "note"),
+    ("alerts", "said"),
     ("letters", "line"),
     ("themes", "name"),
     ("themes", "name_reading"),
@@ -42,6 +43,7 @@ WORDS = (
 UNSEEN = (("contexts", "state"),)
 PLACES = {
     "sessions": N_("しりとりの記録"),
+    "alerts": N_("呼び出しとお話"),
     "turns": N_("記録の言葉"),
     "corrections": N_("記録の言葉"),
     "letters": N_("おたより"),
@@ -59,6 +61,7 @@ THEIR_OWN = {
     "sessions": f"id in ({THEIRS_ALONE})",
     "turns": f"id in ({THEIR_TURNS})",
     "corrections": f"turn_id in ({THEIR_TURNS})",
+    "alerts": "resident_id is :id",
     "letters": "resident_id = :id",
     "residents": "id = :id",
 }
@@ -122,7 +125,7 @@ def _mentions(
     # Where they were present, a surname that they share with somebody probably means them.
     present = set(texts(f"select note from sessions where id in ({THEIR_SESSIONS})"))
     for table, column in columns:
-        kept = f"{column} != '' and not {THEIR_OWN.get(table, 'false')}"
+        kept = f"{column} != '' and not ({THEIR_OWN.get(table, 'false')})"
         for text in texts(f"select distinct {column} from {table} where {kept}"):
             for start, end, kind in finder.matches(text):
                 if kind == "whole" or (table, column) in PROSE:

@@ -69,7 +69,8 @@
   async function ask() {
     if (asking) return;
     asking = true;
-    const address = touched ? "/live?touched" : "/live";
+    const wanted = [touched && "touched", document.querySelector("[data-live=told]") && "told"];
+    const address = ["/live", wanted.filter(Boolean).join("&")].filter(Boolean).join("?");
     const request = new AbortController();
     const timer = setTimeout(() => request.abort(), GIVE_UP_MS);
     touched = false;
