@@ -1,9 +1,12 @@
 """Every noun that a player may say. `provisioning/build_lexicon.py` makes the data."""
 
 import gzip
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property
+from io import BytesIO
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,19 +29,30 @@ class Entry(NamedTuple):
 
 
 class _SortedRows:
-    """Rows stay as bytes until asked for, so that loading is quick and memory small."""
+    """Rows stay in one block of bytes until asked for: quick to load, and small."""
 
     def __init__(self, path: Path) -> None:
-        self.lines = gzip.decompress(path.read_bytes()).splitlines()
+        self._text = gzip.decompress(path.read_bytes())
+        self._starts = array("I", accumulate(map(len, BytesIO(self._text)), initial=0))
+        self._starts.pop()
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return map(self._row, self._starts)
 
     def find(self, key: str) -> Iterator[list[str]]:
         if not key.isprintable():  # A tab would reach into the next column.
             return
-        prefix = f"{key}\t".encode()
-        index = bisect_left(self.lines, prefix)
-        while index < len(self.lines) and self.lines[index].startswith(prefix):
-            yield self.lines[index].decode().split("\t")
+        prefix, text = f"{key}\t".encode(), self._text
+        index = bisect_left(self._starts, prefix, key=lambda at: text[at : at + len(prefix)])
+        while index < len(self) and text.startswith(prefix, self._starts[index]):
+            yield self._row(self._starts[index])
             index += 1
+
+    def _row(self, start: int) -> list[str]:
+        return self._text[start : self._text.index(b"\n", start)].decode().split("\t")
 
 
 class Lexicon:
@@ -47,10 +61,10 @@ class Lexicon:
         self._nouns = _SortedRows(folder / NOUNS_FILE)
 
     def __len__(self) -> int:
-        return len(self._nouns.lines)
+        return len(self._nouns)
 
     def __iter__(self) -> Iterator[Entry]:
-        return (_entry(line.decode().split("\t")) for line in self._nouns.lines)
+        return map(_entry, self._nouns)
 
     def __contains__(self, reading: str) -> bool:
         return any(self._nouns.find(kana.sound(reading)))

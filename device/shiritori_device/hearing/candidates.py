@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
@@ -14,6 +15,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import plain_words
 from shiritori_device.hearing.opinion import Guess, Opinion
+from shiritori_device.hearing.phoneme_reader import Phonemes
 from shiritori_device.hearing.phonemes import EARS, phonemes
 from shiritori_device.language.intents import SPOKEN_FORMS
 from shiritori_device.language.utterance import CALLS, Expectation, Intent
@@ -66,11 +68,16 @@ class _Shelf:
     """Readings that can be searched by how they sound."""
 
     def __init__(self, frequencies: dict[str, float]) -> None:
-        self._readings = list(frequencies)
-        self._sounds = [_searchable(reading) for reading in frequencies]
+        # All at once, and kept in arrays: there are a hundred thousand of them.
+        searchable = _searchable("\n".join(frequencies)).splitlines()
+        self._readings = np.array(list(frequencies), StringDType())
+        self._sounds = np.array(searchable, StringDType())
         self._frequencies = np.fromiter(frequencies.values(), np.float32)
         self._openings = np.array([reading[0] for reading in frequencies], "U1")
-        self._vowels = np.array([hash(_vowels(sounds)) for sounds in self._sounds])
+        self._vowels = np.array([hash(_vowels(sounds)) for sounds in searchable])
+
+    def opening_with(self, starts: Sequence[str]) -> list[str]:
+        return list(self._readings[np.isin(self._openings, [start[0] for start in starts])])
 
     def nearest(self, heard: dict[str, float], starts: Sequence[str], count: int) -> list[str]:
         """`heard` maps the sounds of each guess to its log share."""
@@ -87,14 +94,14 @@ class _Shelf:
         self, places: NDArray[np.intp], heard: dict[str, float], starts: Sequence[str], count: int
     ) -> list[str]:
         if len(places) > count:
-            sounds = [self._sounds[place] for place in places.tolist()]
+            sounds = self._sounds[places].tolist()
             edits = cdist(list(heard), sounds, scorer=Levenshtein.distance, dtype=np.float32)
             shares = np.fromiter(heard.values(), np.float32)[:, None]
             scores = (shares - COST_OF_AN_EDIT * edits).max(axis=0) + self._frequencies[places]
             on_chain = np.isin(self._openings[places], [start[0] for start in starts])
             scores += ON_CHAIN_WORTH * on_chain
             places = places[np.argpartition(-scores, count)[:count]]
-        return [self._readings[place] for place in places]
+        return list(self._readings[places])
 
 
 class Vocabulary:
@@ -115,11 +122,19 @@ class Vocabulary:
     def is_everyday(self, candidate: Candidate) -> bool:
         return candidate.sound in self._everyday
 
+    def common(self, starts: Sequence[str]) -> list[str]:
+        return self._likely.opening_with(starts)
+
     def shortlist(
-        self, opinions: Collection[Opinion], expectation: Expectation, also: Iterable[str] = ()
+        self,
+        glance: Phonemes,
+        opinions: Collection[Opinion],
+        expectation: Expectation,
+        also: Iterable[str] = (),
     ) -> list[Candidate]:
         guesses = [guess for opinion in opinions for guess in opinion.guesses]
-        read = (opinion.phonemes.likeliest.translate(SEARCH_EAR) for opinion in opinions)
+        readers = (glance, *(opinion.phonemes for opinion in opinions))
+        read = (each.likeliest.translate(SEARCH_EAR) for each in readers)
         heard = _log_shares(guesses) | dict.fromkeys(read, 0.0)
         expected = [
             *_theme_shelf(expectation.favoured).nearest(heard, expectation.starts, MOST_RARE_WORDS),

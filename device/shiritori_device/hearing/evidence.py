@@ -5,6 +5,7 @@ Every column has a row for each candidate, and a last row for "none of these".
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from shiritori_core.words import kana
 from shiritori_device.hearing.candidates import Candidate
 from shiritori_device.hearing.opinion import Guess, Opinion
+from shiritori_device.hearing.phoneme_reader import Phonemes
 from shiritori_device.hearing.phonemes import EARS, distances, phonemes
 from shiritori_device.language.utterance import CALLS, Intent
 
@@ -22,24 +24,30 @@ SHARPNESS = 1.5  # how quickly a guess stops supporting a candidate, for each ed
 FURTHEST = 6  # edits
 LOWEST_LOG_PROBABILITY = -30.0
 USUAL_HABIT = -20.0
+USUAL_MORAE = 4
 
 
-def from_guesses(candidates: Sequence[Candidate], opinions: Mapping[str, Opinion]) -> Evidence:
+def from_guesses(
+    candidates: Sequence[Candidate], glance: Phonemes, opinions: Mapping[str, Opinion]
+) -> Evidence:
     """What costs no further work from the models."""
     sounds = [phonemes(candidate.reading) for candidate in candidates]
     evidence = _about_words(candidates, sounds)
+    latest = [opinion.guesses[0] for opinion in opinions.values()][-1:]
+    evidence |= _from_phonemes("glance", candidates, sounds, glance, latest)
+    evidence["none.morae"] = _for_none(max(glance.morae - USUAL_MORAE, 0), candidates)
+    evidence["none.wordless"] = _for_none(glance.morae < 2, candidates)
     for model, opinion in opinions.items():
         guesses = opinion.guesses
         for ear in EARS:
             evidence[f"{model}.written.{ear}"] = _for_each(_closeness(guesses, sounds, ear))
         evidence[f"{model}.meant"] = _for_each([_meant(guesses, c) for c in candidates])
-        evidence |= _from_phonemes(model, candidates, sounds, opinion)
+        evidence |= _from_phonemes(model, candidates, sounds, opinion.phonemes, guesses[:1])
         doubt = min(-guesses[0].log_probability / opinion.seconds, 10)
         evidence[f"{model}.doubt"] = _for_none(doubt, candidates)
         talk = sum(guess.share for guess in guesses if guess.is_talk)
         evidence[f"{model}.talk"] = _for_none(talk, candidates)
         evidence[f"{model}.no_speech"] = _for_none(opinion.no_speech, candidates)
-        evidence["none.seconds"] = _for_none(math.log(opinion.seconds), candidates)
     evidence["none"] = _for_none(1, candidates)
     return evidence
 
@@ -64,22 +72,29 @@ def from_spellings(candidates: Sequence[Candidate], opinions: Mapping[str, Opini
 
 
 def _from_phonemes(
-    model: str, candidates: Sequence[Candidate], sounds: Sequence[str], opinion: Opinion
+    model: str,
+    candidates: Sequence[Candidate],
+    sounds: Sequence[str],
+    read: Phonemes,
+    guesses: Sequence[Guess],
 ) -> Evidence:
-    """How well each fits the phonemes, beside the best of them and the written guess."""
-    read, guess = opinion.phonemes, opinion.guesses[0]
-    in_phrase = [phonemes(guess.with_word(candidate.reading)) for candidate in candidates]
-    ways = list({*sounds, *in_phrase, written := phonemes(guess.whole), read.likeliest})
-    score = dict(zip(ways, read.log_likelihoods(ways), strict=True))
-    scores = np.array([max(score[a], score[b]) for a, b in zip(sounds, in_phrase, strict=True)])
-    best = max(scores.max(), score[written])
+    """How well each fits the phonemes, alone or in a guess, beside the best and the guesses."""
+    ways = [
+        [alone, *(phonemes(guess.with_word(candidate.reading)) for guess in guesses)]
+        for candidate, alone in zip(candidates, sounds, strict=True)
+    ]
+    written = [phonemes(guess.whole) for guess in guesses]
+    distinct = list({*chain(*ways), *written, read.likeliest})
+    score = dict(zip(distinct, read.log_likelihoods(distinct), strict=True))
+    scores = np.array([max(score[way] for way in each) for each in ways])
+    best = max([scores.max(), *(score[way] for way in written)])
     behind = np.minimum(best - scores, -LOWEST_LOG_PROBABILITY)
-    misfit = max(score[read.likeliest] - scores.max(), 0) / (len(read.likeliest) + 1)
+    misfit = max(score[read.likeliest] - scores.max(), 0)
     return {
         f"{model}.read": _for_each(-behind / (1 + read.blur)),
         # The reader is now and then sure and wrong, so far behind is little worse than behind.
         f"{model}.read.gently": _for_each(-np.log1p(behind)),
-        f"{model}.misfit": _for_none(min(misfit, 3), candidates),
+        f"{model}.misfit": _for_none(math.log1p(misfit), candidates),
         f"{model}.blur": _for_none(min(read.blur, 3), candidates),
     }
 

@@ -12,9 +12,10 @@ SYLLABLE = 15
 LOUD = 7.5
 LONGEST_DIP = 50  # between two loud syllables of one phrase
 SLIGHT = 0.2  # a phrase with less than this share of the strongest one's energy is background
-BEFORE, AFTER = 28, 42  # for the soft sounds that open and close a word
+BEFORE, AFTER = 22, 26  # for the soft sounds that open and close a word
+LONGEST_WORD = 90
 SHORTEST_BACKGROUND = 30
-AUDIBLE = 32.0
+AUDIBLE = 36.0
 STANDS_OUT = 7.0
 
 
@@ -29,7 +30,8 @@ def foreground(samples: Samples) -> Samples:
     phrases = np.split(loud, np.flatnonzero(np.diff(loud) > LONGEST_DIP) + 1)
     strongest = max(power[phrase].sum() for phrase in phrases)
     kept = np.concatenate([p for p in phrases if power[p].sum() >= SLIGHT * strongest])
-    start, end = max(kept[0] - BEFORE, 0), kept[-1] + AFTER
+    spare = max(kept[-1] - kept[0] - LONGEST_WORD, 0) // 2  # a sentence may trail off for long
+    start, end = max(kept[0] - BEFORE - spare, 0), kept[-1] + AFTER + spare
     sides = power[:start], power[end:]
     if not all(len(side) >= SHORTEST_BACKGROUND and side.max() > _share(AUDIBLE) for side in sides):
         return samples

@@ -1,8 +1,9 @@
 """What one model makes of one stretch of sound."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,17 +11,21 @@ from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_device.audio import RATE, Samples
+from shiritori_device.hearing.acoustics import voicing
 from shiritori_device.hearing.phoneme_reader import SAMPLES_A_FRAME, PhonemeReader
 from shiritori_device.hearing.phonemes import spelt
 from shiritori_device.hearing.whisper import Whisper
 from shiritori_device.language.intents import intent_of
 from shiritori_device.language.understanding import understand
-from shiritori_device.language.utterance import Outcome, Utterance
+from shiritori_device.language.utterance import Expectation, Outcome, Utterance
 
 BEAMS = 3
 LONGEST_WORD_MORAE = 9
+SHORTEST_SENTENCE_MORAE = 6
 LONGEST_WORD_SECONDS = 3.5
 NO_SPEECH = 0.5  # Whisper's own estimate: spoken words stay well below it
+INDISTINCT = -2.5  # the log probability of the best guess
+BREATHY = 0.7
 
 # Whisper learnt from videos, and signs off like one when it hears nothing.
 _INVENTED = re.compile("(最後まで)?ご(視聴|しちょう|覧).*|チャンネル登録.*|おやすみなさい")
@@ -58,26 +63,50 @@ class Guess:
         return self.meaning.outcome is Outcome.WORD and len(self.text) - len(self.meaning.text) > 1
 
     @property
+    def is_sentence(self) -> bool:
+        """Long enough to be believed, and more than a noun."""
+        is_noun = self.meaning.outcome is Outcome.WORD and not self.is_wrapped
+        return not is_noun and len(kana.morae(self.whole)) >= SHORTEST_SENTENCE_MORAE
+
+    @property
     def is_phrase(self) -> bool:
         return self.is_wrapped or len(kana.morae(self.whole)) > LONGEST_WORD_MORAE
 
 
 class Opinion:
-    def __init__(self, whisper: Whisper, reader: PhonemeReader, samples: Samples) -> None:
+    def __init__(
+        self,
+        whisper: Whisper,
+        reader: PhonemeReader,
+        samples: Samples,
+        expectation: Expectation,
+        beams: int = BEAMS,
+    ) -> None:
         self._whisper = whisper
         self._encoded = whisper.encode(samples)
         self._habits: dict[str, float] = {}
         self.samples = samples
         self.seconds = len(samples) / RATE
         self.phonemes = reader.read(self._encoded[0, : len(samples) // SAMPLES_A_FRAME + 1])
-        texts, scores, self.no_speech = whisper.decode(self._encoded, self.seconds, BEAMS)
+        texts, scores, self.no_speech = whisper.decode(self._encoded, self.seconds, beams)
         shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
-        self.guesses = list(map(guess_from, texts, scores, shares))
+        self.guesses = [
+            _guess(*each, expectation) for each in zip(texts, scores, shares, strict=True)
+        ]
         # With no pause after a filler, Whisper writes えーとさくらです as 江戸桜です.
         if not any(guess.is_listed for guess in self.guesses):
-            read = guess_from(spelt(self.phonemes.likeliest), scores[0], 1.0)
-            if read.is_wrapped and read.is_listed:
+            read = _guess(spelt(self.phonemes.likeliest), scores[0], 1.0, expectation)
+            if read.is_wrapped and read.is_listed and self.phonemes.morae <= LONGEST_WORD_MORAE:
                 self.guesses = [replace(g, share=g.share / 2) for g in (read, *self.guesses)]
+
+    @property
+    def is_noise(self) -> bool:
+        """A sneeze or a cough is both breathy and indistinct. A hoarse はい is only breathy."""
+        if self.no_speech >= NO_SPEECH:
+            return True
+        is_indistinct = self.guesses[0].log_probability < INDISTINCT
+        is_short = self.phonemes.morae <= LONGEST_WORD_MORAE
+        return is_indistinct and is_short and voicing(self.samples) < BREATHY
 
     def likelihoods(self, spellings: Sequence[str]) -> list[float]:
         return self._whisper.likelihoods(self._encoded, spellings)
@@ -88,15 +117,27 @@ class Opinion:
         return [self._habits[spelling] for spelling in spellings]
 
 
-def guess_from(transcript: str, log_probability: float, share: float) -> Guess:
+def meaning_in(text: str, expectation: Expectation) -> Utterance:
+    extra = _unlisted(expectation.favoured)
+    return understand(text, extra, starts=expectation.starts, asked=expectation.question)
+
+
+@lru_cache(maxsize=4)
+def _unlisted(favoured: frozenset[str]) -> Mapping[str, str]:
+    return {reading: reading for reading in favoured if reading not in load_lexicon()}
+
+
+def _guess(
+    transcript: str, log_probability: float, share: float, expectation: Expectation
+) -> Guess:
     text = _INVENTED.sub("", transcript).replace("\ufffd", "").strip("、")
-    as_written = _reading(text)
+    as_written = reading_of(text)
     once = _said_once(text)
     if not (as_written in load_lexicon() or intent_of(text)):  # いろいろ is one word
         text = once
-    meaning = understand(text)
-    readings = dict.fromkeys([as_written, _reading(once), *meaning.readings])
-    return Guess(text, log_probability, share, meaning, _reading(text), tuple(readings))
+    meaning = meaning_in(text, expectation)
+    readings = dict.fromkeys([as_written, reading_of(once), *meaning.readings])
+    return Guess(text, log_probability, share, meaning, reading_of(text), tuple(readings))
 
 
 def _said_once(text: str) -> str:
@@ -105,5 +146,5 @@ def _said_once(text: str) -> str:
     return loop["unit"] if loop and loop["unit"].startswith(loop["rest"]) else text
 
 
-def _reading(text: str) -> str:
+def reading_of(text: str) -> str:
     return _NOT_KANA.sub("", kana.to_hiragana(analysed_reading(text)))

@@ -18,7 +18,7 @@ Array = NDArray[np.float32]
 
 ALPHABET = "_aiueo:NQkgszSjtdCcnhbpmyrw"  # the first is CTC's blank: no new sound in this frame
 SAMPLES_A_FRAME = 320
-DILATIONS = (1, 2)  # of the convolutions between the first layer and the last
+DILATIONS = (1, 2, 4, 1)  # of the convolutions between the first layer and the last
 # However sure the network is, a phoneme that it missed costs a word no more than this.
 FAINTEST = 1e-5
 
@@ -38,6 +38,10 @@ class Phonemes:
         self._frames = np.maximum(probabilities.astype(np.float64), FAINTEST)
         path = groupby(probabilities.argmax(axis=1).tolist())
         self.likeliest = "".join(ALPHABET[label] for label, _ in path if label)
+
+    @property
+    def morae(self) -> int:
+        return sum(sound in "aiueo:NQ" for sound in self.likeliest)
 
     @property
     def blur(self) -> float:
@@ -74,7 +78,7 @@ class PhonemeReader:
     def read(self, encoded: Array) -> Phonemes:
         """`encoded` has a row for each frame of the speech."""
         hidden = np.maximum(self._layer("first", encoded), 0)
-        for number, dilation in enumerate(DILATIONS):
+        for number, dilation in enumerate(DILATIONS[: len(self._weights) // 2 - 2]):
             hidden += np.maximum(self._layer(f"middle.{number}", hidden, dilation), 0)
         scores = self._layer("last", hidden)
         return Phonemes(np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,10 +12,12 @@ from shiritori_core.words import kana
 from shiritori_device.hearing import evidence
 from shiritori_device.hearing.candidates import Candidate, load_vocabulary
 from shiritori_device.hearing.evidence import Column, Evidence
-from shiritori_device.hearing.opinion import LONGEST_WORD_SECONDS, NO_SPEECH, Opinion
+from shiritori_device.hearing.opinion import Opinion
+from shiritori_device.hearing.phoneme_reader import Phonemes
 from shiritori_device.language.utterance import CALLS, Expectation, Intent
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+GLANCE = "glance"  # the stage before any decoder has run
 Weights = Mapping[str, Mapping[str, float]]
 
 # Tilts are natural logarithms of odds. They are chosen rather than fitted, because they
@@ -31,6 +33,7 @@ ANSWERS = frozenset({Intent.YES, Intent.NO, Intent.UNDO})
 
 # Scoring a spelling costs a pass through the decoder, so only real rivals get one.
 UNRIVALLED = 0.95  # a word this sure is not scored at all
+CALL_AT_A_GLANCE = 0.002  # any likelier, and a decoder listens for it
 MOST_FINALISTS = 8
 FEWEST_FINALISTS = 2
 FINALIST_PROBABILITY = 0.004
@@ -44,6 +47,7 @@ class Ranking:
     evidence: Evidence
     tilts: Column
     probabilities: Column  # the last is for "none of these"
+    is_scored: bool = False  # the decoders have done all that they can
 
     def likeliest(self) -> list[tuple[Candidate, float]]:
         pairs = zip(self.candidates, self.probabilities.tolist(), strict=False)
@@ -52,27 +56,34 @@ class Ranking:
 
 @cache
 def load_weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())
+    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())["stages"]
     return weights
 
 
 def rank_roughly(
+    glance: Phonemes,
     opinions: Mapping[str, Opinion],
     expectation: Expectation,
     earlier: Mapping[str, float],
     weights: Weights,
 ) -> Ranking:
     """`earlier` holds the probabilities of the first attempt's readings, if this is a repeat."""
-    candidates = load_vocabulary().shortlist(opinions.values(), expectation, also=earlier)
+    candidates = load_vocabulary().shortlist(glance, opinions.values(), expectation, also=earlier)
     tilts = np.append(_tilts(candidates, expectation, earlier), 0.0)
-    columns = evidence.from_guesses(candidates, opinions)
-    return _ranking(f"{'+'.join(opinions)} rough", candidates, columns, tilts, weights)
+    columns = evidence.from_guesses(candidates, glance, opinions)
+    stage = f"{'+'.join(opinions)} rough" if opinions else GLANCE
+    return weigh(stage, candidates, columns, tilts, weights)
 
 
-def is_unrivalled(rough: Ranking, opinion: Opinion) -> bool:
-    """The guesses leave no rival worth scoring, and nothing like a call."""
-    if opinion.seconds > LONGEST_WORD_SECONDS or opinion.no_speech >= NO_SPEECH:
-        return False  # a word invented out of noise has no rivals either
+def is_clear_at_a_glance(ranking: Ranking) -> bool:
+    ranked = ranking.likeliest()
+    best, probability = ranked[0]
+    call = sum(p for candidate, p in ranked if candidate.intent in CALLS)
+    return not best.intent and probability >= UNRIVALLED and call < CALL_AT_A_GLANCE
+
+
+def is_unrivalled(rough: Ranking) -> bool:
+    """One noun is so sure that no rival is worth scoring, and nothing is like a call."""
     finalists = [rough.candidates[place] for place in _finalists(rough)]
     is_sure = rough.probabilities[:-1].max() >= UNRIVALLED
     return bool(is_sure) and not any(candidate.intent for candidate in finalists)
@@ -81,13 +92,14 @@ def is_unrivalled(rough: Ranking, opinion: Opinion) -> bool:
 def rank_finely(rough: Ranking, opinions: Mapping[str, Opinion], weights: Weights) -> Ranking:
     """Has the models score the best few. A phrase is more than their spellings, so it is left."""
     if all(opinion.guesses[0].is_phrase for opinion in opinions.values()):
-        return rough
+        return replace(rough, is_scored=True)
     places = _finalists(rough)
     finalists = [rough.candidates[place] for place in places]
     rows = [*places, -1]
     columns = {name: column[rows] for name, column in rough.evidence.items()}
     columns |= evidence.from_spellings(finalists, opinions)
-    return _ranking(f"{'+'.join(opinions)} fine", finalists, columns, rough.tilts[rows], weights)
+    fine = weigh(f"{'+'.join(opinions)} fine", finalists, columns, rough.tilts[rows], weights)
+    return replace(fine, is_scored=True)
 
 
 def _finalists(rough: Ranking) -> list[int]:
@@ -101,7 +113,7 @@ def _finalists(rough: Ranking) -> list[int]:
     return places
 
 
-def _ranking(
+def weigh(
     stage: str, candidates: list[Candidate], columns: Evidence, tilts: Column, weights: Weights
 ) -> Ranking:
     scores = tilts + sum(weight * columns[name] for name, weight in weights[stage].items())

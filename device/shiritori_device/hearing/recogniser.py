@@ -1,9 +1,14 @@
-"""Hears one answer. The small model is asked only when the base model leaves doubt."""
+"""Hears one answer, with no more work than it needs.
+
+A glance settles an easy word. Failing that, each model in turn writes down what it hears, until
+one is sure. A sentence goes straight to the best model.
+"""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
@@ -11,22 +16,38 @@ from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import plain_words
 from shiritori_device.audio import RATE, Samples, silence
-from shiritori_device.hearing.decision import MOST_CANDIDATES, TAKE, certainty, decide
+from shiritori_device.hearing.candidates import load_vocabulary
+from shiritori_device.hearing.decision import (
+    AMID_TALK,
+    MOST_CANDIDATES,
+    TAKE,
+    certainty,
+    decide,
+    taken,
+)
 from shiritori_device.hearing.models import PROFILES, model_folder, require_models
-from shiritori_device.hearing.opinion import Opinion
-from shiritori_device.hearing.phoneme_reader import load_reader
+from shiritori_device.hearing.opinion import (
+    LONGEST_WORD_MORAE,
+    LONGEST_WORD_SECONDS,
+    NO_SPEECH,
+    Opinion,
+    meaning_in,
+)
+from shiritori_device.hearing.phoneme_reader import PhonemeReader, Phonemes, load_reader
 from shiritori_device.hearing.ranking import (
+    Ranking,
     Weights,
+    is_clear_at_a_glance,
     is_unrivalled,
     load_weights,
     rank_finely,
     rank_roughly,
 )
+from shiritori_device.hearing.sentences import SENTENCE_BEAMS, as_a_sentence
 from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
 from shiritori_device.language.utterance import Expectation, Intent, Outcome, Utterance
 
-LONGEST_SECONDS = 12  # of anything longer, the end is heard: an answer follows the musing
-LIKELY_CALL = 0.5  # no second opinion may talk the device out of this
+LONGEST_SECONDS = 25  # of anything longer, the end is heard: an answer follows the musing
 MOST_THREADS = 4
 LEAST_FAMILIARITY = 4  # of 5
 
@@ -44,13 +65,19 @@ def threads() -> int:
     return min(len(os.sched_getaffinity(0)), MOST_THREADS)
 
 
+class Model(NamedTuple):
+    whisper: Whisper
+    reader: PhonemeReader
+
+
 class Recogniser:
     """Keeps nothing from one call to the next, so a result may be thrown away."""
 
     def __init__(self, settings: Settings, spare_cores: int = 0) -> None:
         require_models(settings)
+        load_vocabulary()  # first, so that the models reuse the memory that building it took
         self._models = {
-            size: _load(settings, size, max(threads() - spare_cores, 1))
+            size: Model(_load(settings, size, max(threads() - spare_cores, 1)), load_reader(size))
             for size in PROFILES[settings.hearing_profile]
         }
         keep_freed_memory()
@@ -65,35 +92,89 @@ class Recogniser:
 
     def exercise(self, samples: Samples) -> None:
         """Does the work of a hard word, with every model: for warming up, and for timing."""
-        listen(self._models, load_weights(), samples, Expectation(), settled=float("inf"))
+        glance = glance_at(samples, self._models)
+        for _ in rankings(glance, self._models, load_weights(), samples, Expectation(), {}):
+            pass
 
 
 def listen(
-    models: Mapping[str, Whisper],
+    models: Mapping[str, Model],
     weights: Weights,
     samples: Samples,
     expectation: Expectation,
     earlier: Attempt | None = None,
-    settled: float = TAKE,
 ) -> Attempt:
     if not samples.size:
         return Attempt(Utterance(Outcome.NONE))
-    before = earlier.probabilities if earlier and expectation.retry else {}
+    if len(samples) <= LONGEST_WORD_SECONDS * RATE:
+        glance = glance_at(samples, models)
+        before = earlier.probabilities if earlier and expectation.retry else {}
+        ranking = rank_roughly(glance, {}, expectation, before, weights)
+        if is_clear_at_a_glance(ranking) and _is_only_a_word(taken(ranking), expectation):
+            return _attempt(taken(ranking), ranking, expectation)
+        if glance.morae <= LONGEST_WORD_MORAE:
+            stages = rankings(glance, models, weights, samples, expectation, before)
+            return _first_settled(stages, expectation)
+    *_, best = models.values()
+    opinion = Opinion(*best, samples[-LONGEST_SECONDS * RATE :], expectation, SENTENCE_BEAMS)
+    return _attempt(as_a_sentence(opinion, expectation), None, expectation)
+
+
+def glance_at(samples: Samples, models: Mapping[str, Model]) -> Phonemes:
+    whisper, reader = next(iter(models.values()))
+    return reader.read(whisper.glance(samples))
+
+
+def rankings(
+    glance: Phonemes,
+    models: Mapping[str, Model],
+    weights: Weights,
+    samples: Samples,
+    expectation: Expectation,
+    before: Mapping[str, float],
+) -> Iterator[tuple[Ranking, Opinion]]:
+    """Each costs more work than the one before it, and uses all the evidence so far."""
     opinions = {}
-    for size, whisper in models.items():
-        opinion = Opinion(whisper, load_reader(size), samples[-LONGEST_SECONDS * RATE :])
-        opinions[size] = opinion
-        rough = rank_roughly(opinions, expectation, before, weights)
-        is_easy = not before and is_unrivalled(rough, opinion)
-        ranking = rough if is_easy else rank_finely(rough, opinions, weights)
+    for size, model in models.items():
+        opinions[size] = opinion = Opinion(*model, samples, expectation)
+        rough = rank_roughly(glance, opinions, expectation, before, weights)
+        yield rough, opinion
+        yield rank_finely(rough, opinions, weights), opinion
+
+
+def _first_settled(stages: Iterable[tuple[Ranking, Opinion]], expectation: Expectation) -> Attempt:
+    for ranking, opinion in stages:
         utterance = decide(ranking, opinion, expectation)
-        if utterance.outcome is Outcome.HELP and utterance.confidence >= LIKELY_CALL:
-            break
-        # `base` now and then takes a clear わからない for no speech at all.
-        if (utterance.readings or utterance.intent) and certainty(ranking) >= settled:
-            break
-    likeliest = {c.reading: p for c, p in ranking.likeliest()[:MOST_CANDIDATES]}
-    return Attempt(utterance, _may_continue(utterance, expectation), likeliest)
+        if _is_settled(utterance, ranking, opinion):
+            return _attempt(utterance, ranking, expectation)
+    is_made_out = utterance.intent or utterance.confidence >= AMID_TALK
+    if opinion.guesses[0].is_sentence and not is_made_out:
+        utterance = replace(as_a_sentence(opinion, expectation), candidates=utterance.candidates)
+    return _attempt(utterance, ranking, expectation)
+
+
+def _is_settled(utterance: Utterance, ranking: Ranking, opinion: Opinion) -> bool:
+    if not ranking.is_scored:
+        # A word invented out of noise has no rivals either.
+        return is_unrivalled(ranking) and opinion.no_speech < NO_SPEECH
+    if utterance.outcome is Outcome.HELP and not utterance.doubtful:
+        return True
+    # `base` now and then takes a clear わからない for no speech at all.
+    return bool(utterance.readings or utterance.intent) and certainty(ranking) >= TAKE
+
+
+def _is_only_a_word(utterance: Utterance, expectation: Expectation) -> bool:
+    """めまい is a noun too, but it takes a transcript to know what is meant by it."""
+    is_refused = kana.sound(utterance.readings[0]) in map(kana.sound, expectation.refused)
+    if is_refused or expectation.choices:
+        return False
+    return meaning_in(utterance.text, expectation).intent is None
+
+
+def _attempt(utterance: Utterance, ranking: Ranking | None, expectation: Expectation) -> Attempt:
+    likeliest = ranking.likeliest()[:MOST_CANDIDATES] if ranking else []
+    probabilities = {candidate.reading: probability for candidate, probability in likeliest}
+    return Attempt(utterance, _may_continue(utterance, expectation), probabilities)
 
 
 def _may_continue(utterance: Utterance, expectation: Expectation) -> bool:

@@ -1,8 +1,10 @@
 """The part of Whisper's vocabulary that writes Japanese."""
 
+import json
 import re
+from pathlib import Path
 
-from tokenizers import decoders
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 END_OF_TEXT = "<|endoftext|>"
 # CTranslate2 scores only ordinary tokens, so the end of the text gets an ordinary twin.
@@ -35,3 +37,12 @@ def japanese_tokens(vocabulary: list[str]) -> dict[str, int]:
     }
     special = {vocabulary[place]: place for place in range(end, last + 1)}
     return written | {END_OF_WORD: end} | special
+
+
+def tokenizer_for(ids: dict[str, int], definition: Path) -> Tokenizer:
+    """Spells Japanese as Whisper's own tokenizer does, without the other languages' 20 MB."""
+    merges = (merge.split() for merge in json.loads(definition.read_bytes())["model"]["merges"])
+    kept = [(left, right) for left, right in merges if ids.keys() >= {left, right, left + right}]
+    tokenizer = Tokenizer(models.BPE(ids, kept))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    return tokenizer

@@ -5,7 +5,6 @@ import json
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,17 +12,17 @@ import ctranslate2
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from shiritori_device.audio import RATE, Samples
-from shiritori_device.hearing.tokens import END_OF_WORD, PROMPT, is_kana, text_of
+from shiritori_device.hearing.tokens import END_OF_WORD, PROMPT, is_kana, text_of, tokenizer_for
 
 # In frames of 10 ms. With a shorter window, or less silence after the speech, the decoder loops.
 SHORTEST_WINDOW = 500
 SILENCE_AFTER = 300
 PEAK_LEVEL = 0.5
-TOKENS_A_SECOND = 5
+TOKENS_A_SECOND = 7
 SPARE_TOKENS = 3
+SCORED_AT_ONCE = 2  # each spelling needs its own copy of all that the decoder attends to
 HISS_STRIDE = 16  # hiss is all alike, so a few of its frames do for the rest
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _MEL = FeatureExtractor()
@@ -50,9 +49,9 @@ class Whisper:
         self._model = ctranslate2.models.Whisper(
             str(folder), compute_type="int8", intra_threads=threads
         )
-        self._tokenizer = _tokenizer((folder / "tokenizer.json").read_text(encoding="utf-8"))
         vocabulary = json.loads((folder / "vocabulary.json").read_bytes())
         self._ids = {token: place for place, token in enumerate(vocabulary)}
+        self._tokenizer = tokenizer_for(self._ids, folder / "tokenizer.json")
         self._prompt = [self._ids[token] for token in PROMPT]
         end = self._ids[END_OF_WORD]  # followed by the end of the text, and then by the markers
         self._not_text = [end, *range(end + 2, len(vocabulary))]
@@ -91,13 +90,16 @@ class Whisper:
 
     def likelihoods(self, encoded: Array, spellings: Sequence[str]) -> list[float]:
         """The log probability that the model would write just this, for each spelling."""
-        results = self._model.align(
-            _view(np.repeat(encoded, len(spellings), axis=0)),
-            self._prompt[:-1],  # `align` adds the last marker itself
-            [self._token_ids(spelling) for spelling in spellings],
-            num_frames=2,  # the timings aren't wanted, so they get as little work as possible
-            median_filter_width=1,
-        )
+        results = []
+        for first in range(0, len(spellings), SCORED_AT_ONCE):
+            batch = spellings[first : first + SCORED_AT_ONCE]
+            results += self._model.align(
+                _view(np.repeat(encoded, len(batch), axis=0)),
+                self._prompt[:-1],  # `align` adds the last marker itself
+                [self._token_ids(spelling) for spelling in batch],
+                num_frames=2,  # the timings aren't wanted, so they get as little work as possible
+                median_filter_width=1,
+            )
         return [float(np.log(np.maximum(r.text_token_probs, 1e-12)).sum()) for r in results]
 
     def habits(self, spellings: Sequence[str]) -> list[float]:
@@ -105,19 +107,13 @@ class Whisper:
         return self.likelihoods(self._hiss, spellings)
 
     def _token_ids(self, spelling: str) -> list[int]:
-        tokens = self._tokenizer.encode(spelling, add_special_tokens=False).tokens
-        return [self._ids[token] for token in (*tokens, END_OF_WORD) if token in self._ids]
+        return [*self._tokenizer.encode(spelling).ids, self._ids[END_OF_WORD]]
 
 
 def _spectrogram(samples: Samples) -> Array:
     """At a fixed level, so that a quiet voice looks like any other."""
     gain = np.float32(PEAK_LEVEL / max(float(np.abs(samples).max()), 1e-4))
     return np.asarray(_MEL(samples * gain, padding=RATE // 20))
-
-
-@cache
-def _tokenizer(definition: str) -> Tokenizer:
-    return Tokenizer.from_str(definition)
 
 
 def _view(array: Array) -> ctranslate2.StorageView:

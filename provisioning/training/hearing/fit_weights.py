@@ -1,12 +1,14 @@
-"""Fits hearing/weights.json on the tuning half of the trials.
+"""Fits hearing/weights.json, and reports on trials that neither it nor the readers have met.
 
 Each stage is a conditional logit: a softmax over the candidates and "none of these". Its
-likelihood is what is maximised, so the probabilities come out calibrated.
+likelihood is what is maximised, so the probabilities come out calibrated. A reader is too sure of
+a voice that it practised on, so this uses the left-out speaker's words, and the readers in WORK.
 """
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,30 +16,42 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
-from shiritori_device.audio import Samples
+from shiritori_device.audio import RATE, Samples
 from shiritori_device.hearing.decision import certainty
 from shiritori_device.hearing.evidence import Column
-from shiritori_device.hearing.opinion import Opinion
-from shiritori_device.hearing.phoneme_reader import load_reader
+from shiritori_device.hearing.opinion import LONGEST_WORD_MORAE, LONGEST_WORD_SECONDS, Opinion
+from shiritori_device.hearing.phoneme_reader import Phonemes
 from shiritori_device.hearing.ranking import (
     WEIGHTS_FILE,
     Ranking,
     Weights,
-    load_weights,
     rank_finely,
     rank_roughly,
+    weigh,
 )
-from shiritori_device.hearing.whisper import Whisper
-from shiritori_device.language.utterance import Expectation
-from training.hearing.saved_decoding import saved_speech, saving_models
-from training.hearing.trials import MEANT, Trial, is_meant, recorded_trials, synthesised_trials
+from shiritori_device.hearing.recogniser import Model, glance_at
+from shiritori_device.language.utterance import Utterance
+from training.hearing.practice import kept, sha256
+from training.hearing.saved_decoding import saved_speech, saved_utterance, saving_models
+from training.hearing.trials import (
+    MEANT,
+    PHRASES,
+    Trial,
+    described,
+    is_meant,
+    recorded_trials,
+    synthesised_trials,
+    tally,
+)
+from training.hearing.vocoder import usual_pitch
 
 RIDGE = 1.0
 RIDGES = {"none": 0.05, "talk": 0.2, "no_speech": 0.2}  # these need large weights
-BEYOND_DOUBT = 0.995  # the small model never hears these, so it needn't be fitted to them
+BEYOND_DOUBT = 0.99  # later stages never hear these, so they needn't be fitted to them
+HIGHEST_MANS_PITCH = 170
 MOST_STEPS = 40
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 class Example(NamedTuple):
@@ -46,17 +60,51 @@ class Example(NamedTuple):
     right: NDArray[np.bool_]
 
 
-def rankings(
-    speech: Samples, expectation: Expectation, models: Mapping[str, Whisper], weights: Weights
-) -> Iterator[Ranking]:
-    opinions = {}
-    for size, whisper in models.items():
-        opinions[size] = Opinion(whisper, load_reader(size), speech)
-        rough = rank_roughly(opinions, expectation, {}, weights)
-        fine = rank_finely(rough, opinions, weights)
-        yield from [rough] if fine is rough else [rough, fine]
-        if certainty(fine) >= BEYOND_DOUBT:
-            return
+@dataclass
+class Case:
+    trial: Trial
+    speech: Samples
+    glance: Phonemes
+    opinions: dict[str, Opinion] = field(default_factory=dict)
+
+    def roughly(self, weights: Weights) -> Ranking:
+        return rank_roughly(self.glance, self.opinions, self.trial.expectation, {}, weights)
+
+
+def fitted(trials: Sequence[Trial], models: Mapping[str, Model], saved: Path) -> Weights:
+    weights: dict[str, dict[str, float]] = defaultdict(dict)
+
+    def fit_stage(pairs: list[tuple[Case, Ranking]]) -> list[tuple[Case, Ranking]]:
+        """A ranking that had nothing more to score is still at the stage before, and stays so."""
+        stage = next(ranking.stage for _, ranking in pairs if not weights[ranking.stage])
+        names = next(list(ranking.evidence) for _, ranking in pairs if ranking.stage == stage)
+        examples = [example(case.trial, r) for case, r in pairs if r.stage == stage]
+        weights[stage] = fit(names, examples)
+        click.echo(f"{stage}: {len(examples)} trials")
+        return [
+            (case, weigh(r.stage, r.candidates, r.evidence, r.tilts, weights)) for case, r in pairs
+        ]
+
+    cases = [
+        Case(trial, speech, glance_at(speech, models))
+        for trial in trials
+        if (speech := saved_speech(trial, saved)) is not None
+        and len(speech) <= LONGEST_WORD_SECONDS * RATE
+    ]
+    pairs = fit_stage([(case, case.roughly(weights)) for case in cases])
+    for size, model in models.items():
+        cases = [case for case, ranking in pairs if goes_on(case, ranking)]
+        for case in cases:
+            case.opinions[size] = Opinion(*model, case.speech, case.trial.expectation)
+        pairs = fit_stage([(case, case.roughly(weights)) for case in cases])
+        pairs = fit_stage([(case, rank_finely(r, case.opinions, weights)) for case, r in pairs])
+    return weights
+
+
+def goes_on(case: Case, ranking: Ranking) -> bool:
+    is_command = not case.opinions and ranking.likeliest()[0][0].intent
+    is_open = is_command or certainty(ranking) < BEYOND_DOUBT
+    return bool(is_open) and case.glance.morae <= LONGEST_WORD_MORAE
 
 
 def example(trial: Trial, ranking: Ranking) -> Example:
@@ -106,29 +154,41 @@ def solve(examples: Sequence[Example], ridge: Column) -> Column:
     return weights
 
 
-def gather(
-    speech_folder: Path, saved: Path, weights: Weights
-) -> dict[str, list[tuple[Trial, Ranking]]]:
-    trials = [*recorded_trials(speech_folder), *synthesised_trials()]
-    models = saving_models(load_settings(), saved)
-    stages = defaultdict(list)
-    for trial in trials:
-        if trial.is_for_tuning and (speech := saved_speech(trial, saved)) is not None:
-            for ranking in rankings(speech, trial.expectation, models, weights):
-                stages[ranking.stage].append((trial, ranking))
-    return stages
+def unpractised(speech: Path, work: Path) -> list[Trial]:
+    """Every trial but the words of the speaker whom the readers in `work` have heard."""
+    trials = recorded_trials(speech)
+    close = [trial for trial in trials if trial.set in ("clean", "rare")]
+    pitches = kept(work / "pitches.pk", lambda: {t.word: usual_pitch(t.samples()) for t in close})
+    left_out = [trial for trial in trials if pitches.get(trial.word, 0) < HIGHEST_MANS_PITCH]
+    return left_out + synthesised_trials()[::2]
+
+
+def cross_validated(
+    trials: Sequence[Trial], models: Mapping[str, Model], saved: Path
+) -> Iterator[tuple[Trial, Utterance]]:
+    """Each half is heard with weights that were fitted on the other."""
+    for half in (0, 1):
+        weights = fitted([trial for trial in trials if trial.half != half], models, saved)
+        for trial in trials:
+            if trial.half == half:
+                yield trial, saved_utterance(trial, models, weights, saved)
 
 
 @click.command(help=__doc__)
-@click.argument("speech", type=click.Path(exists=True, path_type=Path))
-@click.argument("saved", type=click.Path(path_type=Path))
-def main(speech: Path, saved: Path) -> None:
-    """The finalists depend on the weights, so run it twice after a large change."""
-    fitted = {}
-    for stage, pairs in gather(speech, saved, load_weights()).items():
-        fitted[stage] = fit(list(pairs[0][1].evidence), [example(*pair) for pair in pairs])
-        click.echo(f"{stage}: {len(pairs)} trials")
-    WEIGHTS_FILE.write_text(json.dumps(fitted, indent=1) + "\n")
+@click.argument("speech", type=FOLDER)
+@click.argument("work", type=FOLDER)
+def main(speech: Path, work: Path) -> None:
+    trials, saved = unpractised(speech, work), work / "saved"
+    models = saving_models(saved, readers=work)
+    inputs = {
+        "recordings_sha256": sha256(trial.file for trial in trials if trial.file),
+        "phrases_sha256": sha256([PHRASES]),
+        "readers_sha256": sha256(sorted(work.glob("*.safetensors"))),
+    }
+    stages = fitted(trials, models, saved)
+    WEIGHTS_FILE.write_text(json.dumps({"inputs": inputs, "stages": stages}, indent=1) + "\n")
+    for name, counts in tally(cross_validated(trials, models, saved)).items():
+        click.echo(f"| `{name}` | {counts['trials']} | {described(counts)} |")
 
 
 if __name__ == "__main__":

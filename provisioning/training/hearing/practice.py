@@ -1,7 +1,8 @@
 """What the encoders make of practice speech in made-up rooms. It is slow, so it is kept."""
 
+import hashlib
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -38,6 +39,10 @@ def kept(path: Path, make: Callable[[], Kept]) -> Kept:
         path.write_bytes(pickle.dumps(make()))
     found: Kept = pickle.loads(path.read_bytes())
     return found
+
+
+def sha256(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def bank(speech: Iterator[Said]) -> Bank:

@@ -3,16 +3,22 @@
 import hashlib
 import os
 import pickle
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from shiritori_core.settings import Settings
+from safetensors.numpy import load_file
+
+from shiritori_core.settings import load_settings
 from shiritori_device.audio import Samples
 from shiritori_device.commands.hear import speech_of
 from shiritori_device.hearing.models import PROFILES, model_folder
+from shiritori_device.hearing.phoneme_reader import PhonemeReader, reader_file
+from shiritori_device.hearing.ranking import Weights
+from shiritori_device.hearing.recogniser import Model, listen
 from shiritori_device.hearing.whisper import Array, Decoding, Whisper
+from shiritori_device.language.utterance import Outcome, Utterance
 from training.hearing.trials import Trial
 
 Answer = TypeVar("Answer")
@@ -63,8 +69,6 @@ class SavingWhisper(Whisper):
         return saved.get("encoded", lambda: self._whisper.glance(samples))
 
     def encode(self, samples: Samples) -> Array:
-        """The questions that follow are about this sound."""
-        self._sound = Saved(self._folder, b"answers" + samples.tobytes())
         saved = Saved(self._folder, samples.tobytes())
         return saved.get("encoded", lambda: self._whisper.encode(samples))
 
@@ -72,20 +76,35 @@ class SavingWhisper(Whisper):
         self, encoded: Array, seconds: float, beams: int, kana_only: bool = False
     ) -> Decoding:
         options = seconds, beams, kana_only
-        return self._sound.get(options, lambda: self._whisper.decode(encoded, *options))
+        saved = Saved(self._folder, encoded.tobytes())
+        return saved.get(options, lambda: self._whisper.decode(encoded, *options))
 
     def likelihoods(self, encoded: Array, spellings: Sequence[str]) -> list[float]:
-        return self._sound.each(spellings, lambda new: self._whisper.likelihoods(encoded, new))
+        saved = Saved(self._folder, encoded.tobytes())
+        return saved.each(spellings, lambda new: self._whisper.likelihoods(encoded, new))
 
     def habits(self, spellings: Sequence[str]) -> list[float]:
         saved = Saved(self._folder, f"habits {spellings[0][0]}".encode())
         return saved.each(spellings, lambda new: self._whisper.habits(new))
 
 
-def saving_models(
-    settings: Settings, folder: Path, profile: str = "standard"
-) -> dict[str, Whisper]:
-    return {size: SavingWhisper(model_folder(settings, size), folder) for size in PROFILES[profile]}
+def saving_models(folder: Path, readers: Path, profile: str = "standard") -> dict[str, Model]:
+    """`readers` is the folder that the phoneme readers are in."""
+    return {
+        size: Model(
+            SavingWhisper(model_folder(load_settings(), size), folder),
+            PhonemeReader(load_file(readers / reader_file(size).name)),
+        )
+        for size in PROFILES[profile]
+    }
+
+
+def saved_utterance(
+    trial: Trial, models: Mapping[str, Model], weights: Weights, folder: Path
+) -> Utterance:
+    if (speech := saved_speech(trial, folder)) is None:
+        return Utterance(Outcome.NONE)
+    return listen(models, weights, speech, trial.expectation).utterance
 
 
 def saved_speech(trial: Trial, folder: Path) -> Samples | None:

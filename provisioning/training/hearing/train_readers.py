@@ -4,8 +4,7 @@ WORDS is a folder of recorded words. WORK keeps the encoded speech for the next 
 readers as they were before they heard the left-out speaker: the weights are fitted with those.
 """
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from shiritori_device.hearing.phoneme_reader import labels, reader_file
 from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
 from training.hearing import voices
 from training.hearing.network import Learner
-from training.hearing.practice import Banks, Encoded, bank, encoded_lot, kept
+from training.hearing.practice import Banks, Encoded, bank, encoded_lot, kept, sha256
 
 LOTS = {"base": 24, "small": 10}
 OPEN_JTALK_PHRASES = 700
@@ -41,14 +40,10 @@ def train(encoded: Sequence[Encoded], size: str, work: Path, inputs: dict[str, s
 
 
 def hashes(words: Path, model: Path) -> dict[str, str]:
-    files: dict[str, Iterable[Path]] = {
-        "words": sorted(words.iterdir()),
-        "open_jtalk_voice": [Path(pyopenjtalk.DEFAULT_HTS_VOICE.decode())],
-        "whisper": [model / "model.bin"],
-    }
     return {
-        f"{name}_sha256": hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()
-        for name, paths in files.items()
+        "words_sha256": sha256(sorted(words.iterdir())),
+        "voice_sha256": sha256([Path(pyopenjtalk.DEFAULT_HTS_VOICE.decode())]),
+        "whisper_sha256": sha256([model / "model.bin"]),
     }
 
 

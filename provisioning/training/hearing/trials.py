@@ -34,10 +34,17 @@ class Trial:
     voice: tuple[float, float] = (1.0, 0.0)
 
     @property
-    def is_for_tuning(self) -> bool:
+    def half(self) -> int:
         """Split by word, so that a word is in the same half in every set."""
-        name = kana.sound(self.reading) or self.text or f"{self.set}/{self.file and self.file.name}"
-        return zlib.crc32(name.encode()) % 2 == 0
+        name = kana.sound(self.reading) or (
+            f"{self.set}/{self.file.name}" if self.file else self.text
+        )
+        return zlib.crc32(name.encode()) % 2
+
+    @property
+    def word(self) -> tuple[str, str]:
+        """The same for every altered copy of one recording."""
+        return self.text, self.reading
 
     def samples(self) -> Samples:
         return read_audio(self.file) if self.file else synthesise(self.text, *self.voice)
@@ -51,6 +58,7 @@ def recorded_trials(folder: Path) -> list[Trial]:
             row["reading"],
             intent_of(row["text"]) if row["set"] in MEANT else None,
             folder / row["file"],
+            row["text"],
         )
         for index in ("index.tsv", "dayroom.tsv")
         for row in rows_of(folder / index)
@@ -116,3 +124,13 @@ def tally(results: Iterable[tuple[Trial, Utterance]]) -> dict[str, dict[str, int
         for measure, mark in marks(trial, utterance).items():
             counts[measure] = counts.get(measure, 0) + mark
     return sets
+
+
+def described(counts: dict[str, int]) -> str:
+    """Percentages for words, and counts for the smaller sets."""
+    total = counts["trials"]
+    return ", ".join(
+        f"{measure} {count / total:.1%}" if "direct" in counts else f"{measure} {count}"
+        for measure, count in counts.items()
+        if measure != "trials" and (count or measure != "call")
+    )

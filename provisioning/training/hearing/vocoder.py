@@ -28,6 +28,11 @@ def analysed(samples: Samples) -> Analysis:
     return Analysis(pitch, np.log(envelope).astype(np.float16), breath.astype(np.float16))
 
 
+def usual_pitch(samples: Samples) -> float:
+    pitch, _ = pyworld.dio(samples.astype(np.float64), RATE, frame_period=FRAME_MS)
+    return _usual(pitch)
+
+
 def revoiced(speech: Analysis, random: np.random.Generator, frailty: float) -> Samples:
     """`frailty` runs from 0 to 1: slower, shakier, breathier and more slurred."""
     between = random.uniform
@@ -37,7 +42,7 @@ def revoiced(speech: Analysis, random: np.random.Generator, frailty: float) -> S
     frames = (steps / steps[-1] * (len(speech.pitch) - 1)).round().astype(int)
 
     pitch = speech.pitch[frames]
-    usual = np.median(pitch[pitch > 0]) if pitch.any() else 150.0
+    usual = _usual(pitch)
     wanted = np.exp(between(np.log(100), np.log(270)))
     tremor = np.sin(2 * np.pi * between(4, 7) * np.arange(count) * FRAME_MS / 1000 + between(0, 7))
     shake = frailty * (between(0, 0.07) * tremor + random.normal(0, between(0, 0.03), count))
@@ -58,6 +63,10 @@ def revoiced(speech: Analysis, random: np.random.Generator, frailty: float) -> S
 
     parts = map(np.ascontiguousarray, (pitch, np.exp(envelope), breath))
     return np.asarray(pyworld.synthesize(*parts, RATE, FRAME_MS), np.float32)
+
+
+def _usual(pitch: Frames) -> float:
+    return float(np.median(pitch[pitch > 0])) if pitch.any() else 150.0
 
 
 def _smoothed(frames: Frames, reach: int) -> Frames:

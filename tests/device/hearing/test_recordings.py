@@ -13,7 +13,7 @@ from training.hearing.trials import marks, recorded_trials, tally
 
 def sample(speech, name, count):
     trials = recorded_trials(speech)
-    return [trial for trial in trials if trial.set == name and not trial.is_for_tuning][:count]
+    return [trial for trial in trials if trial.set == name and trial.half][:count]
 
 
 def counts(recogniser, trials):
