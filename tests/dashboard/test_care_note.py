@@ -7,7 +7,6 @@ from shiritori_dashboard.sessions.alerts import session_alerts
 from shiritori_dashboard.sessions.care_note import care_note
 from shiritori_dashboard.sessions.history import annotate_session, move_player
 from shiritori_dashboard.sessions.measures.visits import session_visits
-from shiritori_dashboard.sessions.reading import own_alerts, own_words
 from support.played import (
     A_MORNING,
     JAPAN,
@@ -23,9 +22,7 @@ OPENING = "5月14日（水）10:05から約10分間、しりとり（お題「�
 
 
 def paragraph(db, session, position=0):
-    visit = session_visits(db, session)[position]
-    words = [turn.written for turn in own_words(db, visit)]
-    return "".join(care_note(visit, words, own_alerts(db, visit), JAPAN))
+    return "".join(care_note(db, session_visits(db, session)[position], JAPAN))
 
 
 def call(db, session, resident, reason="toilet", **answer):

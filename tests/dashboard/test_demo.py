@@ -1,8 +1,11 @@
 from itertools import pairwise
+from typing import get_args
 
 from click.testing import CliRunner
 
+from shiritori_core.records.alerts import open_alerts
 from shiritori_core.records.database import timestamp
+from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import list_residents
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_dashboard.cli import main
@@ -21,8 +24,11 @@ def test_the_command_fills_an_empty_home_with_lawful_play_marked_as_invented(db)
     for visit in invented:
         assert visit.session.demo
         assert timestamp(visit.session.started_at) <= timestamp()
-        chain = [turn.reading for turn in reviewed_turns(db, visit.session.id) if turn.in_chain]
+        turns = reviewed_turns(db, visit.session.id)
+        chain = [turn.reading for turn in turns if turn.in_chain and not turn.posed]
         assert all(starts_with(word, next_kana(before)) for before, word in pairwise(chain))
+    assert {visit.session.activity for visit in invented} == set(get_args(ActivityChoice))
+    assert db["alerts"].count_where("said != ''") >= 3 and open_alerts(db) == []
     db.execute("delete from tallies")
     assert list(visits(db, Selection())) == invented
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -81,3 +82,23 @@ def test_the_homes_defaults_are_saved_and_offered(client, db):
     page = client.get("/start").text
     assert page.split('name="theme" ')[1].startswith('value="fruit" checked')
     assert '<input checked id="long_vowel"' in page
+
+
+@pytest.mark.parametrize(
+    ("activity", "name"), [("riddles", "なぞなぞ"), ("proverbs", "ことわざ遊び")]
+)
+def test_the_chosen_activity_starts_and_today_names_it(client, device, activity, name):
+    assert f"{name}中です" in start(client, activity=activity)
+    assert device.status().session.activity == activity
+
+
+def test_the_homes_activity_is_preselected_unless_the_theme_is_too_small_for_it(client):
+    def preselected(address):
+        return re.search(
+            r'<input checked id="activity-\d".*?value="(\w+)"', client.get(address).text
+        )[1]
+
+    assert preselected("/start") == "programme"
+    assert preselected("/start?theme=fruit") == "gathering"
+    client.post("/settings/play", data=FORM | {"activity": "riddles", "todays_theme": ""})
+    assert preselected("/start") == preselected("/start?theme=fruit") == "riddles"

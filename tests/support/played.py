@@ -8,7 +8,7 @@ from shiritori_core.records.database import new_id, writing
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
 from shiritori_core.words.rules import DEFAULT_RULES
-from shiritori_dashboard.sessions.history import ReviewedTurn
+from shiritori_dashboard.sessions.history import as_recorded
 
 JAPAN = ZoneInfo("Asia/Tokyo")
 A_MORNING = datetime(2025, 5, 14, 10, 5, tzinfo=JAPAN)
@@ -40,15 +40,32 @@ def covered(**details):
     return replace(device(position=0), kind="covered", **details)
 
 
+def posed(activity, heard, reading):
+    return Turn(0, 1, "device", "posed", "", 0, 3, heard=heard, reading=reading, activity=activity)
+
+
+def minute():
+    return Turn(0, 1, "device", "minute", "", 0, 3, activity="gathering")
+
+
 def reviewed(turns):
-    return [ReviewedTurn.of(str(turn.seq), turn) for turn in turns]
+    return list(as_recorded((str(turn.seq), turn) for turn in turns))
 
 
 def add_resident(db, name="髙橋 ハナ", **details):
     return save_resident(db, Resident(name=name, **details))
 
 
-def add_session(db, residents, turns, started=A_MORNING, kind="solo", mode="gentle", **details):
+def add_session(
+    db,
+    residents,
+    turns,
+    started=A_MORNING,
+    kind="solo",
+    mode="gentle",
+    activity="shiritori",
+    **details,
+):
     """`residents` holds None for a guest. `details` are those of `update_session`."""
     session_id = new_id()
     usual = {"theme_id": "food", "theme_name": "食べ物", "seconds": 600, "ending": "time"}
@@ -61,6 +78,7 @@ def add_session(db, residents, turns, started=A_MORNING, kind="solo", mode="gent
             mode=mode,
             rules=DEFAULT_RULES,
             started=started,
+            activity=activity,
         )
         add_turns(db, session_id, [replace(turn, seq=seq) for seq, turn in enumerate(turns, 1)])
         update_session(db, session_id, **usual | details)

@@ -1,7 +1,7 @@
 """Fills an empty home. The same sizes on the same day give the same play."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import date, datetime, time, timedelta
 from operator import attrgetter
 from random import Random
@@ -15,8 +15,10 @@ from shiritori_core.records.preferences import device_id
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Kind, Turn
 from shiritori_core.words.themes import builtin_themes, seasonal_theme
+from shiritori_dashboard.demo.exercises import EXERCISES, invent_exercise
 from shiritori_dashboard.demo.play import Form, invent_turns
-from shiritori_dashboard.sessions.history import ReviewedTurn
+from shiritori_dashboard.demo.talk import invent_talk
+from shiritori_dashboard.sessions.history import as_recorded
 from shiritori_dashboard.sessions.measures.tally import tally
 from shiritori_dashboard.sessions.measures.visits import keep_tallies
 
@@ -30,9 +32,12 @@ UNIT_SIZE = 6
 THEMES = ("food", "animals", "plants", "household", "showa", "places", "nature")
 MOODS = ("cheerful", "cheerful", "calm", "focused", None, None, None)
 GROUP_WEEKDAY = 2
+GATHERED = "animals"
+# Solo sessions take these in turn.
+CHOSEN = (*["programme", "shiritori", "programme", "programme"] * 3, *EXERCISES, "shiritori")
 GROUP_FORM = Form(unaided=0.9, seconds=4, level=1.5)
 OPEN_MINUTES = range(9 * 60 + 30, 16 * 60 + 30)
-LONGEST = timedelta(minutes=12)
+LONGEST = timedelta(minutes=15)
 
 _TURN_FIELDS = [field.name for field in fields(Turn)]
 _turn_values = attrgetter(*_TURN_FIELDS)
@@ -78,6 +83,7 @@ def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
             for sitting, started in zip(sittings, starts, strict=False):
                 count += 1
                 _record(db, random, sitting, started, count, device)
+        invent_talk(db)
     return count
 
 
@@ -98,6 +104,7 @@ def _person(random: Random, number: int, first_day: date) -> _Person:
         consent_date=first_day if asked else None,
         consent_by="family" if asked else None,
         level=form.level,
+        gathering_theme=GATHERED if number % 2 == 0 else None,
         demo=True,
     )
     slowed, away = number % 12 == 2, number % 12 == 4
@@ -136,6 +143,22 @@ def _starts(random: Random, day: date, count: int, now: datetime) -> list[dateti
     return [midnight + timedelta(minutes=minute) for minute in sorted(chosen)]
 
 
+def _with_exercise(
+    random: Random, activity: str, sitting: _Sitting, chain: list[Turn]
+) -> list[Turn]:
+    """In place of the chain or, in おまかせ, before it."""
+    if activity == "shiritori":
+        return chain
+    exercise = random.choice(EXERCISES) if activity == "programme" else activity
+    theme_id = GATHERED if exercise == "gathering" else sitting.theme_id
+    turns = invent_exercise(random, exercise, theme_id, sitting.form)
+    last = turns[-1]
+    return turns + [
+        replace(turn, seq=last.seq + turn.seq, game=2, elapsed=last.elapsed + turn.elapsed)
+        for turn in (chain if activity == "programme" else ())
+    ]
+
+
 def _record(
     db: Database, random: Random, sitting: _Sitting, started: datetime, seq: int, device: str
 ) -> None:
@@ -143,14 +166,18 @@ def _record(
     session_id, seconds = new_id(), random.choice((240, 300, 360, 420, 600))
     position = 0 if sitting.kind == "solo" else None
     turns = invent_turns(random, sitting.theme_id, sitting.form, position, seconds)
+    activity = CHOSEN[seq % len(CHOSEN)] if sitting.kind == "solo" else "shiritori"
+    turns = _with_exercise(Random(seq), activity, sitting, turns)
+    theme_id = {"gathering": GATHERED, "proverbs": None}.get(activity, sitting.theme_id)
     session = {
         "id": session_id,
         "seq": seq,
         "device_id": device,
         "origin": "table",
         "kind": sitting.kind,
-        "theme_id": sitting.theme_id,
-        "theme_name": builtin_themes()[sitting.theme_id].name,
+        "activity": activity,
+        "theme_id": theme_id,
+        "theme_name": builtin_themes()[theme_id].name if theme_id else "",
         "mode": "gentle",
         "rules": "{}",
         "started_at": timestamp(started),
@@ -165,7 +192,7 @@ def _record(
     )
     seats = [(session_id, seat, resident.id) for seat, resident in enumerate(sitting.residents)]
     db.conn.executemany("insert into participants values (?, ?, ?)", seats)
-    reviewed = [ReviewedTurn.of(f"{session_id}{turn.seq:03}", turn) for turn in turns]
+    reviewed = list(as_recorded((f"{session_id}{turn.seq:03}", turn) for turn in turns))
     db.conn.executemany(
         f"insert into turns (id, session_id, {', '.join(_TURN_FIELDS)})"
         f" values (?, ?{', ?' * len(_TURN_FIELDS)})",

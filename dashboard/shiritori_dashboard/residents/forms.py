@@ -26,8 +26,10 @@ from wtforms.validators import (
 )
 
 from shiritori_core.records.residents import MAX_NAME, Resident
+from shiritori_core.records.themes import playable_themes
 from shiritori_dashboard.residents.roster.cells import is_kana, tidy, tidy_id, tidy_kana
 from shiritori_dashboard.residents.roster.dates import EARLIEST_BIRTH, parse_date
+from shiritori_dashboard.tables.play_form import theme_name
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
@@ -107,6 +109,13 @@ class ResidentForm(EditForm, ConsentForm):
     hears_remarks = BooleanField(_l("答えた言葉に、ひとこと添える"))
     asked_about_past = BooleanField(_l("昔のことをたずねる"))
     told_date = BooleanField(_l("今日の日付を伝える"))
+    gathering_theme = SelectField(
+        _l("毎週の言葉集め"),
+        description=_l(
+            "「おまかせ」で週に1回、同じお題の言葉集めをします。"
+            "「野菜」は長谷川式（HDS-R）の設問と同じで、練習すると検査の結果が変わるため、避けてください。"
+        ),
+    )
     avoid = TextAreaField(
         _l("避ける言葉"),
         description=_l(
@@ -121,7 +130,14 @@ class ResidentForm(EditForm, ConsentForm):
         shown["avoid"] = "、".join(shown["avoid"])
         shown["fixed_level"] = shown["fixed_level"] or 0
         shown["consent_by"] = shown["consent_by"] or ""
+        themes = playable_themes(db())
+        if shown["gathering_theme"] not in themes:
+            shown["gathering_theme"] = ""
         super().__init__(data=shown)
+        self.gathering_theme.choices = [
+            SelectChoice("", _("しない")),
+            *(SelectChoice(theme.id, theme_name(theme)) for theme in themes.values()),
+        ]
         for name, steps in VOICE_STEPS.items():
             offered = {shown[name]: N_("いまの設定")} | steps
             self[name].choices = choices(dict(sorted(offered.items())))
@@ -160,5 +176,6 @@ class ResidentForm(EditForm, ConsentForm):
             "roster_id": self.roster_id.data or None,
             "born": self.birthday,
             "fixed_level": self.fixed_level.data or None,
+            "gathering_theme": self.gathering_theme.data or None,
             "avoid": self.avoided,
         }

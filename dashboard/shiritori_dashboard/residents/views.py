@@ -10,6 +10,7 @@ from flask_babel import gettext as _
 
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import Resident, get_resident, list_residents, save_resident
+from shiritori_core.records.themes import playable_themes
 from shiritori_core.words.kana import to_hiragana
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.charts import Chart, chart
@@ -87,6 +88,9 @@ def show(resident_id: str) -> str:
     window = next(chain(asked_for, windows.values()), [])
     recent = list(islice(habits.played(db(), everything), trends.WINDOW))
     weeks = habits.days_by_week(db(), resident.id, today())
+    minutes = habits.counted_minutes(db(), resident.id)
+    preferred = (request.args.get("gathering"), resident.gathering_theme, *minutes)
+    gathered = next((minutes[theme_id] for theme_id in preferred if theme_id in minutes), [])
     audit("viewed", N_("利用者のページ"), resident.id)
     return render_template(
         "residents/show.html",
@@ -98,6 +102,10 @@ def show(resident_id: str) -> str:
         unaided=_trend(window, "unaided_percent", 100),
         support=_trend(window, "support", 50),
         answer_time=_trend(window, "answer_seconds", 10),
+        gathering_themes={theme_id: each[-1][1].theme_name for theme_id, each in minutes.items()},
+        gathering=gathered[-1][1] if gathered else None,
+        gathered=chart([(day, each.first_minute) for day, each in gathered], least_top=10),
+        fixture=resident.gathering_theme and playable_themes(db()).get(resident.gathering_theme),
         baseline=trends.BASELINE,
         lately=LATELY,
         recent=recent,

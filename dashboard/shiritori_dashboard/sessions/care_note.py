@@ -5,13 +5,25 @@ from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from sqlite_utils import Database
+
 from shiritori_core.records.alerts import Alert
-from shiritori_dashboard.sessions.history import Mood
+from shiritori_dashboard.sessions.history import Mood, ReviewedTurn
 from shiritori_dashboard.sessions.measures.visits import Visit
+from shiritori_dashboard.sessions.reading import own_alerts, own_words
+from shiritori_dashboard.web.wording import ACTIVITIES
 
 EXAMPLES = 3
 WEEKDAYS = "月火水木金土日"
 
+NAMES = {**ACTIVITIES, "programme": "言葉遊び"}
+# What is counted, with its particle, and what the resident did.
+ANSWERED = {
+    "shiritori": ("語を", "答えられた"),
+    "riddles": ("問に", "答えられた"),
+    "proverbs": ("句の続きを", "答えられた"),
+    "gathering": ("語を", "挙げられた"),
+}
 MOODS: dict[Mood, str] = {
     "cheerful": "楽しそうな様子であった。",
     "calm": "穏やかな様子であった。",
@@ -49,18 +61,14 @@ class CareNote(NamedTuple):
     closing: str
 
 
-def care_note(
-    visit: Visit, words: Sequence[str], alerts: Sequence[Alert], zone: ZoneInfo
-) -> CareNote:
+def care_note(db: Database, visit: Visit, zone: ZoneInfo) -> CareNote:
     session = visit.session
-    solo = session.kind == "solo"
-    calls = [_call(alert, zone) for alert in alerts]
+    answers = [_answers(visit, each, own_words(db, visit, each)) for each in visit.activities]
+    calls = [_call(alert, zone) for alert in own_alerts(db, visit)]
     ending = ENDINGS.get(session.ending or "", "") if visit.tally.played else ""
     # A group's note may speak of the others.
-    note = session.note if solo else ""
-    return CareNote(
-        _taking_part(visit, zone) + _answers(visit, words), "".join([ending, *calls, note])
-    )
+    note = session.note if session.kind == "solo" else ""
+    return CareNote("".join([_taking_part(visit, zone), *answers]), "".join([ending, *calls, note]))
 
 
 def _clock(moment: datetime, zone: ZoneInfo) -> str:
@@ -75,31 +83,45 @@ def _taking_part(visit: Visit, zone: ZoneInfo) -> str:
     )
     if not visit.tally.played:
         outcome = "辞退された" if session.ending == "declined" else "開始には至らなかった"
-        return f"{when}、しりとりにお誘いしたが、{outcome}。"
+        return f"{when}、{NAMES[session.activity]}にお誘いしたが、{outcome}。"
     length = f"約{round(session.seconds / 60)}分間" if session.seconds >= 45 else "1分弱"
     group = "" if session.kind == "solo" else "グループでの"
-    themed = session.theme_name and session.theme_id != "none"
-    theme = f"（お題「{session.theme_name}」）" if themed else ""
-    return f"{when}から{length}、{group}しりとり{theme}に参加された。"
+    played = "と".join(_with_theme(visit, activity) for activity in visit.activities)
+    return f"{when}から{length}、{group}{played}に参加された。"
 
 
-def _answers(visit: Visit, words: Sequence[str]) -> str:
-    tally = visit.tally
-    if not tally.words:
+def _with_theme(visit: Visit, activity: str) -> str:
+    theme = visit.theme_of(activity)
+    return NAMES[activity] + (f"（お題「{theme}」）" if theme else "")
+
+
+def _answers(visit: Visit, activity: str, words: Sequence[ReviewedTurn]) -> str:
+    figures = visit.exercise(activity) or visit.tally
+    if not figures.words:
         return ""
-    examples = list(dict.fromkeys(words))[:EXAMPLES]
+    where = f"{NAMES[activity]}では、" if len(visit.activities) > 1 else ""
+    examples = list(dict.fromkeys(map(_as_quoted, words)))[: min(EXAMPLES, figures.words)]
     quoted = "".join(f"「{word}」" for word in examples)
     if quoted:
-        quoted += "など" if tally.words > len(examples) else "の"
-    if tally.unaided == tally.words and not tally.helped:
-        return f"{quoted}{tally.words}語を、ヒントなしで答えられた。"
+        quoted += "など" if figures.words > len(examples) else "の"
+    what, did = ANSWERED[activity]
+    unaided = figures.unaided == figures.words and not figures.helped
     details = []
-    if tally.tapped:
-        details.append(f"うち{tally.tapped}語は画面に触れて回答")
-    if tally.helped:
-        details.append(f"ヒント等の手助けは{tally.helped}回")
+    if activity == "gathering" and (minute := visit.own_minute):
+        whole = f"はじめの1分間に{minute.first_minute}語"
+        details.append(whole if minute.whole_minute else "1分たたずに終了")
+    if figures.tapped:
+        details.append(f"うち{figures.tapped}{what[0]}は画面に触れて回答")
+    if figures.helped:
+        details.append(f"ヒント等の手助けは{figures.helped}回")
     aside = f"（{'、'.join(details)}）" if details else ""
-    return f"{quoted}{tally.words}語を答えられた{aside}。"
+    return f"{where}{quoted}{figures.words}{what}{'、ヒントなしで' * unaided}{did}{aside}。"
+
+
+def _as_quoted(turn: ReviewedTurn) -> str:
+    """A saying is quoted whole."""
+    opening = turn.posed.heard if turn.posed and turn.recorded.activity == "proverbs" else None
+    return (opening or "") + turn.written
 
 
 def _call(alert: Alert, zone: ZoneInfo) -> str:

@@ -44,6 +44,13 @@ COLUMNS = {
     N_("記録ID"): 35,
     N_("手助けの回数"): 14,
     N_("呼び出しとお話"): 30,
+    N_("遊んだ内容"): 22,
+    N_("なぞなぞで答えた数"): 20,
+    N_("ことわざで答えた数"): 20,
+    N_("言葉集めで挙げた数"): 20,
+    N_("言葉集めのお題"): 16,
+    N_("はじめの1分間の数"): 20,
+    N_("1分たたずに終了"): 18,
 }
 ID_COLUMN = 2
 
@@ -68,7 +75,10 @@ def _row(
     db: Database, visit: Visit, resident: Resident | None, zone: ZoneInfo, selection: Selection
 ) -> list[Value]:
     session, tally = visit.session, visit.tally
+    # These are shiritori's, and stay empty where it wasn't played.
     figures = (tally.words, tally.turns, tally.unaided, tally.support, tally.answer_seconds)
+    chained = session.activity == "shiritori" or "shiritori" in visit.activities
+    measured = chained and session.kind != "together"
     # A group's note may speak of the others, who don't belong in one resident's file.
     about_others = session.kind != "solo" and selection.resident_id
     return [
@@ -81,15 +91,30 @@ def _row(
         _(wording.MODES[session.mode]),
         session.theme_name,
         round(session.seconds / 60, 1),
-        *(None if session.kind == "together" else figure for figure in figures),
+        *(figure if measured else None for figure in figures),
         _(wording.ENDINGS[session.ending]) if session.ending else None,
         _(wording.MOODS[session.mood]) if session.mood else None,
         None if about_others else session.note,
         _("はい") if session.excluded else None,
         _("はい") if session.demo else None,
         session.id,
-        None if session.kind == "together" else tally.helped,
+        tally.helped if measured else None,
         _("、").join(_(wording.REASON_NAMES[alert.reason]) for alert in own_alerts(db, visit)),
+        _("、").join(
+            _(wording.ACTIVITIES[each]) for each in visit.activities or [session.activity]
+        ),
+        *_exercises(visit),
+    ]
+
+
+def _exercises(visit: Visit) -> list[Value]:
+    played = map(visit.exercise, ("riddles", "proverbs", "gathering"))
+    minute = visit.own_minute
+    return [
+        *(each.words if each and visit.session.kind != "together" else None for each in played),
+        visit.theme_of("gathering") if "gathering" in visit.activities else None,
+        minute.first_minute if minute else None,
+        _("はい") if minute and not minute.whole_minute else None,
     ]
 
 

@@ -1,12 +1,15 @@
 """Sessions as staff read them afterwards, and what staff may add or put right."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
 from sqlite_utils import Database
 
+from shiritori_core.live import NO_THEME
 from shiritori_core.records.database import writing
+from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.sessions import Ending, Kind, Turn
 from shiritori_core.words.rules import Mode
 
@@ -27,6 +30,13 @@ class Session(NamedTuple):
     mood: Mood | None
     note: str
     demo: bool
+    activity: ActivityChoice  # what was chosen; each turn says what it belongs to
+    gathered: int | None  # staff's count of 言葉集め's first minute
+
+    @property
+    def theme(self) -> str:
+        """Empty where there was none."""
+        return "" if self.theme_id == NO_THEME or self.activity == "proverbs" else self.theme_name
 
     @classmethod
     def from_row(cls, row: tuple[Any, ...]) -> "Session":
@@ -58,10 +68,7 @@ class ReviewedTurn:
     corrected_by: str | None = None
     word_given: bool = False  # staff have said which word it was
     said_again: bool = False  # the table missed it, so the resident repeated it
-
-    @classmethod
-    def of(cls, turn_id: str, turn: Turn) -> "ReviewedTurn":
-        return cls(turn_id, turn, turn.reading, turn.position)
+    posed: Turn | None = None  # the riddle, saying or theme that it answers
 
     @property
     def written(self) -> str:
@@ -78,6 +85,12 @@ class ReviewedTurn:
         """One of the resident's words: the table took it, or staff have said what it missed."""
         taken = self.recorded.accepted or (self.word_given and not self.said_again)
         return self.is_answer and taken and not self.retracted
+
+    @property
+    def is_another_answer(self) -> bool:
+        """Than the one that the riddle had in mind. The table welcomes it."""
+        riddle = self.posed if self.recorded.activity == "riddles" else None
+        return self.is_word and riddle is not None and riddle.reading != self.reading
 
     @property
     def as_it_stands(self) -> str:
@@ -103,11 +116,22 @@ def players(db: Database, session_id: str) -> list[Player]:
     return [Player(*row) for row in rows]
 
 
+def as_recorded(turns: Iterable[tuple[str, Turn]]) -> Iterator[ReviewedTurn]:
+    """From each turn's ID and the turn, before any correction."""
+    posed: dict[str, Turn] = {}
+    for turn_id, turn in turns:
+        if turn.kind == "posed":
+            posed[turn.activity] = turn
+        yield ReviewedTurn(
+            turn_id, turn, turn.reading, turn.position, posed=posed.get(turn.activity)
+        )
+
+
 def reviewed_turns(db: Database, session_id: str) -> list[ReviewedTurn]:
     rows = db.execute(
         f"select id, {_TURN_COLUMNS} from turns where session_id = ? order by seq", [session_id]
     )
-    turns = {row[0]: ReviewedTurn.of(row[0], Turn(*row[1:])) for row in rows}
+    turns = {turn.id: turn for turn in as_recorded((row[0], Turn(*row[1:])) for row in rows)}
     corrections = db.execute(
         """select turn_id, c.kind, c.reading, c.position, staff
         from turns join corrections c on turn_id = turns.id
@@ -147,6 +171,12 @@ def annotate_session(db: Database, session_id: str, mood: Mood | None, note: str
 def exclude_session(db: Database, session_id: str, excluded: bool) -> None:
     with writing(db):
         db.execute("update sessions set excluded = ? where id = ?", [excluded, session_id])
+
+
+def correct_gathered(db: Database, session_id: str, count: int | None) -> None:
+    """None goes back to the table's own count."""
+    with writing(db):
+        db.execute("update sessions set gathered = ? where id = ?", [count, session_id])
 
 
 def move_player(db: Database, session_id: str, position: int, resident_id: str | None) -> None:

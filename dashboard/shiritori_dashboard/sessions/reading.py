@@ -12,7 +12,7 @@ from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.sessions import history
 from shiritori_dashboard.sessions.alerts import session_alerts, stands
 from shiritori_dashboard.sessions.history import Player, ReviewedTurn, Session
-from shiritori_dashboard.sessions.measures.tally import heard_surely, is_unaided
+from shiritori_dashboard.sessions.measures.tally import Exercise, heard_surely, is_unaided, words_of
 from shiritori_dashboard.sessions.measures.visits import Visit, session_visits
 
 
@@ -23,6 +23,13 @@ class SessionReading(NamedTuple):
     turns: list[ReviewedTurn]
     alerts: list[Alert]
     withheld: bool  # somebody who took part has since refused, and is left out
+
+    @property
+    def counted_minute(self) -> Exercise | None:
+        """言葉集め, unless it went by named turns or the group's words aren't there to count."""
+        gathering = next(iter(self.visits.values())).exercise("gathering")
+        is_shown = self.session.kind == "together" and any(turn.is_word for turn in self.turns)
+        return gathering if self.session.kind == "solo" or is_shown else None
 
 
 def read_session(db: Database, session_id: str) -> SessionReading | None:
@@ -52,15 +59,12 @@ def read_session(db: Database, session_id: str) -> SessionReading | None:
     )
 
 
-def own_words(db: Database, visit: Visit) -> list[ReviewedTurn]:
+def own_words(db: Database, visit: Visit, activity: str = "shiritori") -> list[ReviewedTurn]:
     """The words that the player surely said, and thought of themselves."""
-    return [
-        turn
-        for turn in history.reviewed_turns(db, visit.session.id)
-        if turn.position == visit.position
-        and is_unaided(turn)
-        and (turn.word_given or heard_surely(turn))
-    ]
+    if activity not in visit.activities:
+        return []
+    words = words_of(history.reviewed_turns(db, visit.session.id), visit.position, activity)
+    return [turn for turn in words if is_unaided(turn) and (turn.word_given or heard_surely(turn))]
 
 
 def own_alerts(db: Database, visit: Visit) -> list[Alert]:

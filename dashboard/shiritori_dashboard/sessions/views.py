@@ -1,8 +1,10 @@
 """Every session, guests' too: the list, its export, and each session turn by turn."""
 
 from datetime import date
+from itertools import groupby
 from tempfile import TemporaryFile
 from typing import cast
+from unicodedata import normalize
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -22,7 +24,7 @@ from shiritori_dashboard.sessions import care_note, history
 from shiritori_dashboard.sessions.exports import Format, write_export
 from shiritori_dashboard.sessions.measures.tally import heard_surely
 from shiritori_dashboard.sessions.measures.visits import Selection, session_ids, session_visits
-from shiritori_dashboard.sessions.reading import SessionReading, own_alerts, own_words, read_session
+from shiritori_dashboard.sessions.reading import SessionReading, read_session
 from shiritori_dashboard.tables.alert_views import told
 from shiritori_dashboard.tables.calls import with_words
 from shiritori_dashboard.web import wording
@@ -36,6 +38,7 @@ PAGE_SIZE = 30
 LAST_PAGE = 100_000
 MOST_NOTE_LETTERS = 1000
 MOST_WORD_LETTERS = 40
+MOST_GATHERED = 99
 GUEST = "guest"
 
 
@@ -107,7 +110,6 @@ def show(session_id: str, note_form: NoteForm | None = None) -> str:
     session, visits = reading.session, reading.visits
     visit = visits.get(request.values.get("player", -1, type=int)) or visits[min(visits)]
     status = table().status() if reading.alerts else None
-    words = [turn.written for turn in own_words(db(), visit)]
     for resident_id in {player.resident_id for player in reading.players.values()}:
         audit("viewed", N_("しりとりの記録"), resident_id)
     return render_template(
@@ -115,10 +117,16 @@ def show(session_id: str, note_form: NoteForm | None = None) -> str:
         played=session,
         players=reading.players,
         turns=reading.turns,
+        by_activity=[
+            (activity, list(turns))
+            for activity, turns in groupby(reading.turns, lambda turn: turn.recorded.activity)
+        ],
+        minute=reading.counted_minute,
+        most_gathered=MOST_GATHERED,
         withheld=reading.withheld,
         heard_surely=heard_surely,
         visit=visit,
-        note=care_note.care_note(visit, words, own_alerts(db(), visit), settings().time_zone),
+        note=care_note.care_note(db(), visit, settings().time_zone),
         told=told(with_words(reading.alerts, status), status),
         mood_sentences=care_note.MOODS,
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
@@ -180,6 +188,25 @@ def exclude(session_id: str) -> ResponseReturnValue:
     history.exclude_session(db(), _session(session_id).id, excluded)
     message = _("この回を傾向から外しました。") if excluded else _("この回を傾向に戻しました。")
     return _changed(session_id, N_("記録を傾向に含めるかどうか"), message)
+
+
+@blueprint.post("/<session_id>/gathered")
+def gathered(session_id: str) -> ResponseReturnValue:
+    text = normalize("NFKC", request.form["count"]).strip()
+    if text and text not in map(str, range(MOST_GATHERED + 1)):
+        return _refused(
+            session_id, _("0から%(most)dまでの数を入力してください。", most=MOST_GATHERED)
+        )
+    count = int(text) if text else None
+    with saving():
+        reading = _reading(session_id)
+        if not reading.counted_minute:
+            abort(404)
+        stored = reading.session.gathered
+        if count != stored and changed_since_seen("gathered", stored):
+            return _refused(session_id, changed_meanwhile())
+        history.correct_gathered(db(), session_id, count)
+    return _changed(session_id, N_("言葉集めの数"), _("数を直しました。"))
 
 
 @blueprint.post("/<session_id>/players/<int:position>")

@@ -38,6 +38,7 @@ def edit() -> ResponseReturnValue:
         if not form.validate_on_submit():
             return render_template("tables/play_defaults.html", form=form)
         chosen = PlayDefaults(
+            activity=form.activity.data,
             todays_theme=form.todays_theme.data or None,
             mode=form.mode.data,
             rules=form.house_rules(),

@@ -12,6 +12,7 @@ from shiritori_core.records.preferences import PlayDefaults
 from shiritori_core.words.rules import HouseRules
 from shiritori_core.words.themes import Theme, builtin_themes
 from shiritori_dashboard.web.language import language
+from shiritori_dashboard.web.wording import ACTIVITIES
 
 ANY_LENGTH = 0
 
@@ -29,12 +30,20 @@ def recorded_theme_name(name: str) -> str:
 def fields_of(defaults: PlayDefaults) -> dict[str, Any]:
     return asdict(defaults.rules) | {
         "length": defaults.rules.length or ANY_LENGTH,
+        "activity": defaults.activity,
         "mode": defaults.mode,
         "minutes": defaults.minutes,
     }
 
 
 class PlayForm(FlaskForm):  # type: ignore[misc]
+    activity = RadioField(
+        lazy_gettext("何をして遊ぶか"),
+        choices=[SelectChoice(key, lazy_gettext(name)) for key, name in ACTIVITIES.items()],
+        description=lazy_gettext(
+            "「おまかせ」は、短い言葉遊びをひとつしてから、しりとりをします。"
+        ),
+    )
     minutes = IntegerField(lazy_gettext("1回の長さ（分）"), [InputRequired(), NumberRange(1, 60)])
     mode = RadioField(
         lazy_gettext("進め方"),

@@ -10,7 +10,7 @@ from wtforms.validators import NumberRange, Optional, ValidationError
 
 from shiritori_core.errors import Refusal
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME, Action, StartRequest
-from shiritori_core.records.preferences import play_defaults
+from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.screen_address import screen_address
@@ -21,10 +21,12 @@ from shiritori_dashboard.tables.play_form import PlayForm, fields_of, theme_name
 from shiritori_dashboard.web.context import db, settings, table, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name
+from shiritori_dashboard.web.wording import ACTIVITIES
 
 blueprint = Blueprint("start", __name__)
 
 ALOUD = "aloud"
+FOR_SMALL_THEMES = ("gathering", "riddles")  # the activities that need no chain
 
 
 class StartForm(PlayForm):
@@ -68,10 +70,12 @@ class StartForm(PlayForm):
             )
 
     def start_request(self) -> StartRequest:
+        left_open = self.theme.data == ALOUD or self.activity.data == "proverbs"
         return StartRequest(
             players=self.players(),
             kind=self.group.data if len(self.players()) > 1 else "solo",
-            theme=None if self.theme.data == ALOUD else self.theme.data,
+            activity=self.activity.data,
+            theme=None if left_open else self.theme.data,
             mode=self.mode.data,
             rules=self.house_rules(),
             minutes=self.minutes.data,
@@ -82,7 +86,9 @@ class StartForm(PlayForm):
 @blueprint.route("/start", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
     residents, defaults = list_residents(db()), play_defaults(db())
-    names = {theme.id: theme_name(theme) for theme in playable_themes(db()).values()}
+    themes = playable_themes(db())
+    names = {theme.id: theme_name(theme) for theme in themes.values()}
+    too_small = {theme.id for theme in themes.values() if not theme.chains}
     names |= {NO_THEME: _("お題なし"), ALOUD: _("声で選ぶ")}
     asked = request.args.get("theme")
     first = (
@@ -96,7 +102,7 @@ def new() -> ResponseReturnValue:
     )
     suggested = [theme_id for theme_id in dict.fromkeys(first) if theme_id in names]
     form = StartForm(
-        data=fields_of(defaults),
+        data=fields_of(defaults) | {"activity": _first_activity(defaults, asked in too_small)},
         residents=request.args.getlist("resident"),
         theme=next((each for each in (asked, defaults.todays_theme) if each in names), ALOUD),
     )
@@ -111,8 +117,18 @@ def new() -> ResponseReturnValue:
         residents=residents,
         theme_names=names,
         suggested=suggested,
+        too_small=too_small,
+        for_small_themes=FOR_SMALL_THEMES,
         theme_notes={seasonal_theme(today()): _("季節"), defaults.todays_theme: _("今日のお題")},
     )
+
+
+def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
+    if request.method == "POST":
+        return "shiritori"  # if the request names none
+    if for_a_small_theme and defaults.activity not in FOR_SMALL_THEMES:
+        return FOR_SMALL_THEMES[0]
+    return defaults.activity
 
 
 @blueprint.post("/table/<any(pause, resume, stop):kind>")
@@ -146,5 +162,5 @@ def _started(start: StartRequest) -> bool:
             flash(_("はじめられませんでした。%(why)s", why=error), "error")
         return False
     audit("changed", N_("しりとりの開始"))
-    flash(_("しりとりをはじめました。"))
+    flash(_("%(activity)sをはじめました。", activity=_(ACTIVITIES[start.activity])))
     return True

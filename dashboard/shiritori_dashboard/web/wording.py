@@ -2,6 +2,13 @@
 
 from shiritori_dashboard.web.language import N_
 
+ACTIVITIES = {
+    "programme": N_("おまかせ"),
+    "shiritori": N_("しりとり"),
+    "riddles": N_("なぞなぞ"),
+    "proverbs": N_("ことわざ遊び"),
+    "gathering": N_("言葉集め"),
+}
 KINDS = {"solo": N_("ひとりで"), "together": N_("みんなで"), "turns": N_("順番に")}
 MODES = {"gentle": N_("やさしく"), "classic": N_("勝負あり")}
 ENDINGS = {
@@ -26,9 +33,9 @@ CONSENTS = {"unknown": N_("未確認"), "given": N_("同意あり"), "refused": 
 CONSENT_GIVERS = {"self": N_("本人"), "family": N_("家族"), "guardian": N_("後見人")}
 LEVELS = {1: N_("たくさん手助けする"), 2: N_("ほどほどに手助けする"), 3: N_("手助けは控えめ")}
 HINTS = {
-    1: N_("文字をもう一度聞いて"),
+    1: N_("もう一度聞いて"),
     2: N_("ヒントを聞いて"),
-    3: N_("はじめの音を聞いて"),
+    3: N_("絵やはじめの音から"),
     4: N_("いっしょに言って"),
 }
 VERDICTS = {
@@ -37,6 +44,7 @@ VERDICTS = {
     "ends_in_n": N_("「ん」で終わる言葉"),
     "wrong_length": N_("別の長さの言葉"),
     "off_theme": N_("お題の外"),
+    "another_ending": N_("別の続き"),
 }
 VIAS = {"typed": N_("キーボードで"), "touch": N_("選んで"), "board": N_("文字盤で")}
 REASONS = {

@@ -21,10 +21,11 @@ from shiritori_core.words.themes import (
     seasonal_theme,
 )
 from shiritori_dashboard.residents.letters.edits import LetterEdits, home_name, letter_edits
-from shiritori_dashboard.sessions.measures.habits import played, themes_played
+from shiritori_dashboard.sessions.measures.habits import played
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit
 from shiritori_dashboard.sessions.reading import own_words
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
+from shiritori_dashboard.web.wording import ACTIVITIES
 
 # With these limits the fullest letter still fits one A4 page.
 MOST_WORDS = 16
@@ -32,6 +33,8 @@ MOST_WORD_LETTERS = 70
 MOST_THEMES = 4
 MOST_HOME_LETTERS = 40
 MOST_LINE_LETTERS = 200
+
+OF_WORDS = ("shiritori", "gathering", "riddles")  # Half a saying is no word.
 
 # A letter arrives in the month after the one that it tells of, so each speaks of both.
 GREETINGS = (
@@ -55,6 +58,7 @@ class Letter(NamedTuple):
     month: date  # its first day
     days: set[int]
     in_company: bool
+    activities: list[str]  # by name, the most played first
     themes: list[str]
     words: list[Word]
     left_out: list[Word]
@@ -97,12 +101,15 @@ def _letter(
     db: Database, resident: Resident, month: date, visits: list[Visit], words: list[Word]
 ) -> Letter:
     edits = letter_edits(db, resident.id, month)
+    activities = Counter(activity for visit in visits for activity in visit.activities)
+    themes = Counter(theme for visit in visits for theme in visit.themes)
     return Letter(
         resident,
         month,
         days={visit.session.day.day for visit in visits},
         in_company=any(visit.session.kind != "solo" for visit in visits),
-        themes=[name for name, _ in themes_played(visits).most_common(MOST_THEMES)],
+        activities=[ACTIVITIES[activity] for activity, _ in activities.most_common()],
+        themes=[name for name, _ in themes.most_common(MOST_THEMES)],
         words=list(_that_fit(words, edits)),
         left_out=[word for word in words if word.reading in edits.left_out],
         line=edits.line,
@@ -142,8 +149,10 @@ def _harmless_words(db: Database, visits: list[Visit], avoided: list[str]) -> li
     spelt: dict[str, Word] = {}
     said: Counter[str] = Counter()
     for visit in (visit for visit in visits if not visit.session.excluded):
-        theme_id = visit.session.theme_id if visit.session.theme_id in builtin_themes() else None
-        for turn in own_words(db, visit):
+        for turn in (turn for activity in OF_WORDS for turn in own_words(db, visit, activity)):
+            gathered = turn.posed if turn.recorded.activity == "gathering" else None
+            theme_id = gathered.reading if gathered else visit.session.theme_id
+            theme_id = theme_id if theme_id in builtin_themes() else None
             sound = kana.sound(turn.reading or "")
             word = _vetted(theme_id).get(sound) or _vetted(None).get(sound)
             if word and not any(

@@ -1,15 +1,18 @@
 """How often a resident plays, and what they like."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
+from itertools import islice
 
 from sqlite_utils import Database
 
+from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 from shiritori_dashboard.sessions.reading import own_words
 
 WEEKS = 12
+A_YEAR = 400  # sessions, for someone who plays daily
 
 
 def played(db: Database, selection: Selection) -> Iterator[Visit]:
@@ -25,16 +28,16 @@ def days_by_week(db: Database, resident_id: str, today: date) -> dict[date, int]
 
 
 def themes_played(some_visits: Iterable[Visit]) -> Counter[str]:
-    sessions = (visit.session for visit in some_visits)
+    """In shiritori."""
     return Counter(
-        session.theme_name
-        for session in sessions
-        if session.theme_name and session.theme_id != "none"
+        visit.session.theme
+        for visit in some_visits
+        if visit.session.theme and "shiritori" in visit.activities
     )
 
 
 def words_said(db: Database, some_visits: Iterable[Visit]) -> Counter[str]:
-    """How often each was said, under the spelling that it had most recently."""
+    """How often each was said in shiritori, under the spelling that it had most recently."""
     spellings: dict[str | None, str] = {}
     return Counter(
         spellings.setdefault(turn.reading, turn.written)
@@ -42,3 +45,14 @@ def words_said(db: Database, some_visits: Iterable[Visit]) -> Counter[str]:
         if not visit.session.excluded
         for turn in own_words(db, visit)
     )
+
+
+def counted_minutes(db: Database, resident_id: str) -> dict[str, list[tuple[date, Exercise]]]:
+    """言葉集め's whole first minutes, oldest first, by theme. The one played most comes first."""
+    by_theme = defaultdict(list)
+    for visit in islice(visits(db, Selection(resident_id)), A_YEAR):
+        minute = visit.own_minute
+        if minute and minute.whole_minute and not visit.session.excluded:
+            by_theme[minute.theme_id].append((visit.session.day, minute))
+    most_first = sorted(by_theme.items(), key=lambda theme: -len(theme[1]))
+    return {theme_id: minutes[::-1] for theme_id, minutes in most_first}

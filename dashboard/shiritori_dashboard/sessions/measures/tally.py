@@ -1,9 +1,11 @@
 """From a session's turns to one player's figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from statistics import fmean, median
 from typing import NamedTuple
 
+from shiritori_core.words import kana
 from shiritori_dashboard.sessions.history import ReviewedTurn
 
 SURE = 0.8  # a confirmed word has confidence 1
@@ -16,8 +18,25 @@ MOST_STEPS = 7
 FEWEST_TURNS = 3
 
 
+class Exercise(NamedTuple):
+    """A player's part in なぞなぞ, ことわざ or 言葉集め."""
+
+    activity: str
+    words: int
+    tapped: int
+    unaided: int
+    helped: int
+    # The rest is 言葉集め's, and is everyone's in みんなで.
+    theme_id: str = ""
+    theme_name: str = ""
+    first_minute: int = 0  # different words
+    whole_minute: bool = False  # or the session ended first
+
+
 class Tally(NamedTuple):
-    played: bool  # a game began
+    """The figures are shiritori's alone, so that no trend mixes activities."""
+
+    played: bool  # a game of any activity began
     words: int = 0  # the player's words, however they came
     tapped: int = 0  # those of them that came by touch
     turns: int = 0  # the turns that the rest is measured on
@@ -25,6 +44,8 @@ class Tally(NamedTuple):
     support: float | None = None  # from 0, none, to 100
     answer_seconds: float | None = None
     helped: int = 0  # turns that took a hint or were played for them, measured or not
+    without_shiritori: bool = False  # only exercises were played
+    exercises: tuple[Exercise, ...] = ()  # in the order played
 
     @property
     def unaided_percent(self) -> float | None:
@@ -57,7 +78,7 @@ def _finished_turns(turns: Sequence[ReviewedTurn], position: int) -> Iterator[li
     for turn in turns:
         recorded = turn.recorded
         devices_own = recorded.speaker == "device" and recorded.kind == "word"
-        if devices_own or recorded.kind in ("talk", "call"):
+        if devices_own or recorded.kind in ("talk", "call", "posed", "minute"):
             continue
         if tries and (tries[-1].recorded.game, tries[-1].position) != (
             recorded.game,
@@ -101,15 +122,59 @@ def _answer_seconds(tries: list[ReviewedTurn]) -> float | None:
     return None
 
 
-def tally(turns: Sequence[ReviewedTurn], position: int) -> Tally:
+def words_of(turns: Sequence[ReviewedTurn], position: int, activity: str) -> list[ReviewedTurn]:
+    return _each_once(
+        turn for turn in turns if turn.position == position and turn.recorded.activity == activity
+    )
+
+
+def _each_once(turns: Iterable[ReviewedTurn]) -> list[ReviewedTurn]:
+    """The words among them. A gathered word counts once, and so does a riddle or a saying."""
+    words: dict[str | int, ReviewedTurn] = {}
+    for turn in (turn for turn in turns if turn.is_word):
+        if turn.recorded.activity == "gathering":
+            words.setdefault(kana.sound(turn.reading or ""), turn)
+        else:
+            words.setdefault(turn.posed.seq if turn.posed else len(words), turn)
+    return list(words.values())
+
+
+def _exercise(turns: Sequence[ReviewedTurn], position: int, activity: str) -> Exercise:
+    turns = [turn for turn in turns if turn.recorded.activity == activity]
+    words = words_of(turns, position, activity)
+    figures = Exercise(
+        activity,
+        words=len(words),
+        tapped=sum(word.recorded.via in TAPPED for word in words),
+        unaided=sum(map(is_unaided, words)),
+        helped=sum(map(_helped, _finished_turns(turns, position))),
+    )
+    if activity != "gathering":
+        return figures
+    # Only the first round compares, since a second has had practice.
+    theme = next(turn.posed for turn in turns if turn.posed)
+    first = [turn for turn in turns if turn.posed is theme]
+    minute = list(takewhile(lambda turn: turn.recorded.kind != "minute", first))
+    return figures._replace(
+        theme_id=theme.reading or "",
+        theme_name=theme.heard or "",
+        first_minute=len(_each_once(minute)),
+        whole_minute=len(minute) < len(first),
+    )
+
+
+def tally(everything: Sequence[ReviewedTurn], position: int) -> Tally:
     """In みんなで no turn has a position, so a player's tally says only that they played."""
-    words = [turn for turn in turns if turn.position == position and turn.is_word]
+    begun = dict.fromkeys(turn.recorded.activity for turn in everything if turn.posed)
+    turns = [turn for turn in everything if turn.recorded.activity == "shiritori"]
+    chained = any(turn.recorded.kind == "word" for turn in turns)
+    words = words_of(turns, position, "shiritori")
     finished = list(_finished_turns(turns, position))
     counted = list(filter(_counts, finished))
     times = [seconds for seconds in map(_answer_seconds, counted) if seconds is not None]
     steps = [_steps(tries[-1]) for tries in counted]
     return Tally(
-        played=any(turn.recorded.kind == "word" for turn in turns),
+        played=chained or bool(begun),
         words=len(words),
         tapped=sum(word.recorded.via in TAPPED for word in words),
         turns=len(counted),
@@ -117,4 +182,6 @@ def tally(turns: Sequence[ReviewedTurn], position: int) -> Tally:
         support=round(100 * fmean(steps) / MOST_STEPS, 2) if steps else None,
         answer_seconds=round(median(times), 2) if times else None,
         helped=sum(map(_helped, finished)),
+        without_shiritori=bool(begun) and not chained,
+        exercises=tuple(_exercise(everything, position, activity) for activity in begun),
     )

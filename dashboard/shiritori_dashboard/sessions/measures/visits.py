@@ -1,5 +1,6 @@
 """A visit is one person's part in one session. Whoever has refused to be recorded has none."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -9,7 +10,7 @@ from sqlite_utils import Database
 
 from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Session, reviewed_turns
 from shiritori_dashboard.sessions.measures.cache import fill_cache
-from shiritori_dashboard.sessions.measures.tally import Tally, tally
+from shiritori_dashboard.sessions.measures.tally import Exercise, Tally, tally
 
 BATCH = 50  # usually all that a trend needs, and a short wait for the table's next write
 
@@ -24,6 +25,38 @@ class Visit(NamedTuple):
     position: int
     resident_id: str | None
     tally: Tally
+
+    @property
+    def activities(self) -> list[str]:
+        """Those that began, in order."""
+        chained = self.tally.played and not self.tally.without_shiritori
+        return [each.activity for each in self.tally.exercises] + ["shiritori"] * chained
+
+    def exercise(self, activity: str) -> Exercise | None:
+        """With staff's count of 言葉集め in place of the table's."""
+        found = next((each for each in self.tally.exercises if each.activity == activity), None)
+        count = self.session.gathered
+        if found is None or activity != "gathering" or count is None:
+            return found
+        more = count - found.first_minute if self.session.kind == "solo" else 0
+        return found._replace(
+            first_minute=count, words=found.words + more, unaided=found.unaided + more
+        )
+
+    def theme_of(self, activity: str) -> str:
+        """言葉集め has its own. In おまかせ, the session's is shiritori's."""
+        if activity == "gathering" and (gathering := self.exercise(activity)):
+            return gathering.theme_name
+        return self.session.theme if activity in ("shiritori", self.session.activity) else ""
+
+    @property
+    def themes(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(self.theme_of, self.activities))))
+
+    @property
+    def own_minute(self) -> Exercise | None:
+        """言葉集め, where its counted minute was this player's alone."""
+        return self.exercise("gathering") if self.session.kind == "solo" else None
 
 
 @dataclass(frozen=True)
@@ -104,7 +137,9 @@ def _read(db: Database, keys: list[int]) -> list[Visit]:
 
 def _visit(row: tuple[Any, ...]) -> Visit:
     split = 2 + len(Tally._fields)
-    return Visit(Session.from_row(row[split:]), row[0], row[1], Tally._make(row[2:split]))
+    *figures, kept = row[2:split]
+    exercises = tuple(map(Exercise._make, json.loads(kept or "[]")))
+    return Visit(Session.from_row(row[split:]), row[0], row[1], Tally._make((*figures, exercises)))
 
 
 def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
@@ -118,5 +153,5 @@ def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
 def keep_tallies(db: Database, tallies: Iterable[tuple[Seat, Tally]]) -> None:
     db.conn.executemany(
         f"replace into tallies values (?, ?{', ?' * len(Tally._fields)})",
-        ((*seat, *figures) for seat, figures in tallies),
+        ((*seat, *figures[:-1], json.dumps(figures.exercises)) for seat, figures in tallies),
     )

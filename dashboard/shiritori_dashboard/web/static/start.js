@@ -1,4 +1,4 @@
-// Finds a resident by name, and keeps the choice in sight beside the start button.
+// Finds a resident by name, offers the themes that fit, and keeps the choice in sight beside the start button.
 (() => {
   const form = document.getElementById("start");
   const find = document.getElementById("find");
@@ -11,7 +11,19 @@
       .replace(/\s/g, "")
       .replace(/[ァ-ヶ]/g, (katakana) => String.fromCharCode(katakana.charCodeAt(0) - 0x60));
 
+  // A theme too small to chain is offered only where nothing is chained, and sayings have none.
+  function offerThemes() {
+    const { activity, theme } = form.elements;
+    for (const choice of form.querySelectorAll("[data-only-for]")) {
+      choice.hidden = !choice.dataset.onlyFor.split(" ").includes(activity.value);
+      if (choice.hidden && choice.control.checked) theme.value = "aloud";
+    }
+    document.getElementById("themes").hidden = activity.value === "proverbs";
+    document.getElementById("spoils-a-test").hidden = !(activity.value === "gathering" && theme.value === "vegetables");
+  }
+
   function update() {
+    offerThemes();
     const chosen = [...form.querySelectorAll("[name=residents]:checked")];
     const guests = Number(form.elements.guests.value) || (chosen.length ? 0 : 1);
     const names = chosen.map((box) => box.dataset.name);

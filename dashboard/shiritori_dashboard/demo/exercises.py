@@ -1,0 +1,83 @@
+"""Invents the turns of なぞなぞ, ことわざ and 言葉集め."""
+
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+from typing import Any
+
+from shiritori_core.records.sessions import Turn
+from shiritori_core.words.themes import Word, builtin_themes
+from shiritori_dashboard.demo.play import EVERYDAY, Form
+
+EXERCISES = ("riddles", "proverbs", "gathering")
+SAYINGS = (
+    ("猿も木から", "落ちる", "おちる"),
+    ("花より", "団子", "だんご"),
+    ("石の上にも", "三年", "さんねん"),
+    ("笑う門には", "福来たる", "ふくきたる"),
+    ("早起きは", "三文の徳", "さんもんのとく"),
+    ("住めば", "都", "みやこ"),
+    ("急がば", "回れ", "まわれ"),
+    ("棚から", "ぼた餅", "ぼたもち"),
+)
+PUZZLES = 4
+PUZZLE_SECONDS, WORD_SECONDS = 12, 5
+
+Row = dict[str, Any]
+
+
+@cache
+def _everyday(theme_id: str) -> list[Word]:
+    words = builtin_themes()[theme_id].words
+    return [word for word in words if word.playable and word.clue and word.familiarity >= EVERYDAY]
+
+
+def _posed(heard: str, reading: str) -> Row:
+    return {"speaker": "device", "kind": "posed", "heard": heard, "reading": reading}
+
+
+def _said(random: Random, form: Form, written: str, reading: str, hint_level: int = 0) -> Row:
+    return {
+        "speaker": "resident",
+        "kind": "word",
+        "position": 0,
+        "heard": written,
+        "reading": reading,
+        "verdict": "ok",
+        "accepted": True,
+        "via": "voice",
+        "hint_level": hint_level,
+        "confidence": round(random.uniform(0.8, 0.99), 2),
+        "answer_seconds": round(form.seconds * random.uniform(0.4, 1), 1),
+    }
+
+
+def _quiz(random: Random, form: Form, activity: str, theme_id: str) -> Iterator[Row]:
+    riddles = [(word.clue, word.written, word.reading) for word in _everyday(theme_id)]
+    pool = riddles if activity == "riddles" else SAYINGS
+    for posed, written, reading in random.sample(pool, min(PUZZLES, len(pool))):
+        yield _posed(posed, reading)
+        yield _said(random, form, written, reading, 0 if random.random() < form.unaided else 2)
+
+
+def _gathering(random: Random, form: Form, theme_id: str) -> Iterator[Row]:
+    count = max(3, round(random.gauss(16 - form.seconds, 1.2)))
+    *flow, hinted = random.sample(_everyday(theme_id), min(count + 1, len(_everyday(theme_id))))
+    yield _posed(builtin_themes()[theme_id].name, theme_id)
+    yield from (_said(random, form, word.written, word.reading) for word in flow)
+    again = _said(random, form, flow[0].written, flow[0].reading)
+    yield again | {"verdict": "repeated", "accepted": False}
+    yield {"speaker": "device", "kind": "minute"}
+    yield _said(random, form, hinted.written, hinted.reading, 2)
+
+
+def invent_exercise(random: Random, activity: str, theme_id: str, form: Form) -> list[Turn]:
+    """For someone who plays alone."""
+    if activity == "gathering":
+        rows, seconds = _gathering(random, form, theme_id), WORD_SECONDS
+    else:
+        rows, seconds = _quiz(random, form, activity, theme_id), PUZZLE_SECONDS
+    return [
+        Turn(seq, 1, wanted="", elapsed=seq * seconds, level=form.level, activity=activity, **row)
+        for seq, row in enumerate(rows, 1)
+    ]
