@@ -14,15 +14,38 @@ from io import StringIO
 import pytest
 from flask import template_rendered
 
+from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.residents import get_resident, save_resident
 from shiritori_core.records.sessions import turn_id
 from shiritori_core.words.themes import builtin_themes
 from shiritori_dashboard.residents.letters.letter import write_letters
 from shiritori_dashboard.residents.merging import merge_residents
 from shiritori_dashboard.residents.privacy.erasure import erase_resident
-from support.played import A_MORNING, add_resident, add_session, device, said, unheard
+from support.played import (
+    A_MORNING,
+    add_resident,
+    add_session,
+    device,
+    minute,
+    posed,
+    said,
+    unheard,
+)
 
 NAMES = ("青木 一", "井上 二", "上田 三", "江口 四")
+# Each exercise's name, and its column in the export.
+EXERCISES = {
+    "riddles": ("なぞなぞ", "なぞなぞで答えた数"),
+    "proverbs": ("ことわざ遊び", "ことわざで答えた数"),
+    "gathering": ("言葉集め", "言葉集めで挙げた数"),
+}
+ACTIVITIES = {"shiritori": ("しりとり", "答えた言葉の数"), **EXERCISES}
+# How the paragraph and the export name each reason.
+REASONS = {
+    "despair": ("生きるのがつらい", "生きるつらさ"),
+    "need_meal": ("食事について", "食事のこと"),
+    "pain": ("痛みの訴え", "痛み"),
+}
 
 
 @dataclass
@@ -32,7 +55,23 @@ class Try:
     reading: str | None
     hinted: bool
     is_word: bool
+    activity: str = "shiritori"
+    puzzle: int | None = None  # a riddle or a saying counts once
+    in_minute: bool = False
     retracted: bool = False
+
+
+@dataclass
+class Told:
+    id: str
+    reason: str
+    seat: int | None
+    has_words: bool
+    review: str = ""
+
+    @property
+    def stands(self):
+        return self.review == "confirmed" or not (self.review or self.reason == "despair")
 
 
 @dataclass
@@ -42,16 +81,37 @@ class Sitting:
     mode: str
     day: int
     seats: dict[int, str]
-    tries: list[Try] = field(default_factory=list)
+    activities: list[str]
+    tries: list[Try]
+    whole_minute: bool
+    gathered: int | None = None
+    told: list[Told] = field(default_factory=list)
 
-    def words(self, seat):
+    def listed(self, seat):
         return [one for one in self.tries if one.seat == seat and one.is_word and not one.retracted]
+
+    def words(self, seat, activity="shiritori"):
+        once = {}
+        for one in self.listed(seat):
+            if one.activity == activity:
+                once.setdefault(one.puzzle or one.seq, one)
+        return list(once.values())
+
+    def first_minute(self):
+        counted = sum(one.in_minute for one in self.listed(0))
+        return counted if self.gathered is None else self.gathered
+
+    def count(self, seat, activity):
+        words = self.words(seat, activity)
+        if (activity, self.kind) != ("gathering", "solo"):
+            return len(words)
+        return self.first_minute() + sum(not one.in_minute for one in words)
 
 
 class Home:
     def __init__(self, seed, client, db, settings):
         self.dice, self.client, self.db, self.settings = random.Random(seed), client, db, settings
-        self.names = {add_resident(db, name).id: name for name in NAMES}
+        self.names = {add_resident(db, name, consent="given").id: name for name in NAMES}
         self.refused, self.sittings, self.headers = set(), [], {"X-CSRFToken": client.token()}
         playable = {word.reading for word in builtin_themes()["food"].words if word.playable}
         self.fresh = iter(self.dice.sample(sorted(each for each in playable if len(each) == 3), 90))
@@ -70,20 +130,74 @@ class Home:
         if len(self.consenting()) < 2 or len(self.sittings) == 5:
             return
         players = self.dice.sample(self.consenting(), 1 if kind == "solo" else 2)
+        exercise = self.dice.choice([*EXERCISES, "gathering"])
+        activities = self.dice.choice([["shiritori"], [exercise], *[[exercise, "shiritori"]] * 2])
+        whole_minute = len(activities) > 1 or self.dice.random() < 0.6
         turns, tries = [], []
-        for number in range(4):
-            seat = None if kind == "together" else number % len(players)
-            turns.append(device())
-            for fate in [*self.dice.choice([[], [], ["unheard"], ["turned down"]]), "taken"]:
-                word = None if fate == "unheard" else next(self.fresh)
-                details = {"position": seat, "hint_level": self.dice.choice([0, 0, 0, 2])}
-                taken = fate == "taken"
-                turns.append(said(word, accepted=taken, **details) if word else unheard(**details))
-                tries.append(Try(len(turns), seat, word, bool(details["hint_level"]), taken))
+        for activity in activities:
+            for number in range(4 if activity == "shiritori" else 3):
+                seat = None if kind == "together" else number % len(players)
+                if activity == "shiritori":
+                    turns.append(device())
+                elif activity != "gathering" or number == 0:
+                    turns.append(posed(activity, "問い", "animals"))
+                elif number == 2 and whole_minute and kind != "turns":
+                    turns.append(minute())
+                puzzle = len(turns) if activity in ("riddles", "proverbs") else None
+                in_minute = activity == "gathering" and (number < 2 or not whole_minute)
+                for fate in [*self.dice.choice([[], [], ["unheard"], ["turned down"]]), "taken"]:
+                    word = None if fate == "unheard" else next(self.fresh)
+                    hint, taken = self.dice.choice([0, 0, 0, 2]), fate == "taken"
+                    details = {"position": seat, "hint_level": hint, "activity": activity}
+                    turns.append(
+                        said(word, accepted=taken, **details) if word else unheard(**details)
+                    )
+                    tries.append(
+                        Try(len(turns), seat, word, bool(hint), taken, activity, puzzle, in_minute)
+                    )
         mode, day = self.dice.choice(["gentle", "gentle", "classic"]), len(self.sittings)
         residents = [get_resident(self.db, who) for who in players]
-        key = add_session(self.db, residents, turns, A_MORNING + timedelta(day), kind, mode)
-        self.sittings.append(Sitting(key, kind, mode, 14 + day, dict(enumerate(players)), tries))
+        chosen = "programme" if len(activities) > 1 else activities[0]
+        key = add_session(self.db, residents, turns, A_MORNING + timedelta(day), kind, mode, chosen)
+        seats = dict(enumerate(players))
+        sitting = Sitting(key, kind, mode, 14 + day, seats, activities, tries, whole_minute)
+        self.sittings.append(sitting)
+        speaker = players[0] if kind == "solo" else None
+        for reason in self.dice.sample(list(REASONS), 2):
+            about = {"session_id": key, "resident_id": speaker, "urgency": "note", "said": "あのね"}
+            save_alert(self.db, Alert(id=key + reason, reason=reason, raised_at=A_MORNING, **about))
+            sitting.told.append(Told(key + reason, reason, 0 if speaker else None, bool(speaker)))
+
+    def _told(self):
+        return [
+            (sitting, item)
+            for sitting in self.sittings
+            for item in sitting.told
+            if self.shown(sitting) and item.seat in (None, *self.shown(sitting))
+        ]
+
+    def review(self):
+        for _, item in self.dice.sample(self._told(), len(self._told()) // 2):
+            item.review = self.dice.choice(["confirmed", "confirmed", "mistaken", ""])
+            self.post(f"/alerts/{item.id}/review", review=item.review)
+
+    def assign(self):
+        for sitting, item in self._told():
+            if sitting.kind != "solo":
+                item.seat = self.dice.choice([None, *self.shown(sitting)])
+                self.post(f"/alerts/{item.id}/speaker", resident=sitting.seats.get(item.seat, ""))
+
+    def recount(self):
+        for sitting in self.sittings:
+            if sitting.kind == "solo" and "gathering" in sitting.activities and self.shown(sitting):
+                sitting.gathered = self.dice.choice([None, 0, 7])
+                count = "" if sitting.gathered is None else sitting.gathered
+                self.post(f"/sessions/{sitting.id}/gathered", count=count)
+
+    def _forget_refusers_words(self):
+        for sitting in self.sittings:
+            for item in sitting.told:
+                item.has_words &= item.seat in self.shown(sitting)
 
     def _amend(self, sittings, change):
         open_to_staff = [
@@ -131,6 +245,7 @@ class Home:
         self.refused ^= {who}
         consent = "refused" if who in self.refused else "given"
         save_resident(self.db, get_resident(self.db, who).model_copy(update={"consent": consent}))
+        self._forget_refusers_words()
 
     def delete_a_refusers_play(self):
         for who in [who for who in self.names if who in self.refused][:1]:
@@ -138,6 +253,7 @@ class Home:
             for sitting in self.sittings:
                 for seat in [seat for seat, sat in sitting.seats.items() if sat == who]:
                     del sitting.seats[seat]
+                    sitting.told = [item for item in sitting.told if item.seat != seat]
                     sitting.tries = [one for one in sitting.tries if one.seat not in (seat, None)]
 
     def merge(self):
@@ -149,6 +265,7 @@ class Home:
             self.refused |= {kept} if twin in self.refused else set()
             for sitting in self.sittings:
                 sitting.seats = {s: kept if w == twin else w for s, w in sitting.seats.items()}
+            self._forget_refusers_words()
 
 
 def check_page_and_paragraph(home, sitting, export):
@@ -164,22 +281,51 @@ def check_page_and_paragraph(home, sitting, export):
             for line in theirs
             if (word := re.search('<b lang="ja">(.*?)</b>', line))
         ]
-        words = sitting.words(seat)
-        assert listed == [(one.reading, one.hinted) for one in words]
+        assert listed == [(one.reading, one.hinted) for one in sitting.listed(seat)]
         if shown != sitting.seats:
             hidden = [one.reading for one in sitting.tries if one.seat not in shown and one.reading]
             assert not [word for word in hidden if f">{word}<" in page and word != "りんご"]
 
         paragraph = re.search('id="care-note".*?>(.*?)</textarea>', page, re.S)[1]
         row = export[sitting.id, home.names[who]]
-        assert re.findall(r"(\d+)語を", paragraph) == ([str(len(words))] if words else [])
-        assert row["答えた言葉の数"] == ("" if sitting.kind == "together" else str(len(words)))
-        unaided = [one.reading for one in words if not one.hinted]
-        assert re.findall("「(.*?)」", paragraph)[1:] == unaided[:3]
-        assert int(row["ヒントなしの数"] or 0) == len(unaided)
-        assert ("ヒントなしで" in paragraph) == (0 < len(words) == len(unaided))
-        helped = re.search(r"手助けは(\d+)回", paragraph)
-        assert int(helped[1] if helped else 0) == int(row["手助けの回数"] or 0)
+        check_told(sitting, seat, page, paragraph, row)
+        names = [ACTIVITIES[activity][0] for activity in sitting.activities]
+        assert row["遊んだ内容"] == "、".join(names)
+        opening, *sentences = paragraph.split("。")
+        assert all(name in opening for name in names)
+        for activity, (name, column) in ACTIVITIES.items():
+            if activity not in sitting.activities or sitting.kind == "together":
+                assert row[column] == ""
+                continue
+            count = sitting.count(seat, activity)
+            sentence = "".join(
+                each for each in sentences if len(names) == 1 or f"{name}では" in each
+            )
+            assert row[column] == str(count)
+            assert re.findall(r"(\d+)(?:語を|問に|句の)", sentence) == [str(count)] * bool(count)
+            words = sitting.words(seat, activity)
+            unaided = [one.reading for one in words if not one.hinted]
+            assert re.findall("「(?:問い)?(.*?)」", sentence) == unaided[: min(3, count)]
+            if activity == "shiritori":
+                assert int(row["ヒントなしの数"]) == len(unaided)
+                assert ("ヒントなしで" in sentence) == (0 < len(words) == len(unaided))
+                helped = re.search(r"手助けは(\d+)回", sentence)
+                assert int(helped[1] if helped else 0) == int(row["手助けの回数"])
+            elif (activity, sitting.kind) == ("gathering", "solo"):
+                first = sitting.first_minute()
+                assert row["はじめの1分間の数"] == str(first) and f"<strong>{first}語" in page
+                assert bool(row["1分たたずに終了"]) != sitting.whole_minute
+                assert (f"1分間に{first}語" in sentence) == bool(sitting.whole_minute and count)
+
+
+def check_told(sitting, seat, page, paragraph, row):
+    theirs = {item.reason for item in sitting.told if item.seat == seat and item.stands}
+    assert {reason for reason, (phrase, _) in REASONS.items() if phrase in paragraph} == theirs
+    assert set(filter(None, row["呼び出しとお話"].split("、"))) == {
+        REASONS[each][1] for each in theirs
+    }
+    quoted = [item for item in sitting.told if item.has_words and item.review != "mistaken"]
+    assert page.count("あのね") == len(quoted)
 
 
 def check_letter_and_charts(home, who, export, app):
@@ -189,24 +335,35 @@ def check_letter_and_charts(home, who, export, app):
         for seat, sat in home.shown(sitting).items()
         if sat == who
     ]
-    unaided = {one.reading for s, seat in seats for one in s.words(seat) if not one.hinted}
+    unaided = {
+        one.reading
+        for sitting, seat in seats
+        for activity in ("shiritori", "riddles", "gathering")
+        for one in sitting.words(seat, activity)
+        if not one.hinted
+    }
     letters = write_letters(home.db, [get_resident(home.db, who)], A_MORNING.date().replace(day=1))
     assert [letter.days for letter in letters] == ([{s.day for s, _ in seats}] if seats else [])
     quoted = {word.reading for letter in letters for word in letter.words}
     assert quoted <= unaided and len(quoted) == min(len(unaided), 16)
+    played = {ACTIVITIES[activity][0] for s, _ in seats for activity in s.activities}
+    assert {name for letter in letters for name in letter.activities} == played
 
-    for mode in ("gentle", "classic"):
-        rows = [
-            export[s.id, home.names[who]] for s, _ in seats if (s.kind, s.mode) == ("solo", mode)
-        ]
-        if rows := [row for row in rows if int(row["集計した番の数"]) >= 3]:
-            drawn = {}
+    alone = [s for s, _ in seats if s.kind == "solo"]
+    minutes = [s.first_minute() for s in alone if "gathering" in s.activities and s.whole_minute]
+    for mode in {s.mode for s in alone}:
+        drawn = {}
 
-            def note(_app, template, context, drawn=drawn):
-                drawn.update(context)
+        def note(_app, template, context, drawn=drawn):
+            drawn.update(context)
 
-            with template_rendered.connected_to(note, app):
-                home.client.get(f"/residents/{who}?mode={mode}")
+        with template_rendered.connected_to(note, app):
+            home.client.get(f"/residents/{who}?mode={mode}")
+        assert [point.value for point in drawn["gathered"].points] == minutes
+        chained = {one.reading for s, seat in seats for one in s.words(seat)}
+        assert {word for word, _ in drawn["words"]} <= chained
+        rows = [export[s.id, home.names[who]] for s in alone if s.mode == mode]
+        if rows := [row for row in rows if int(row["集計した番の数"] or 0) >= 3]:
             points = [point.value for point in drawn["support"].chart.points]
             assert points == [float(row["手助けの量"]) for row in rows]
 
@@ -216,9 +373,10 @@ def test_page_paragraph_letter_charts_and_export_agree(seed, app, client, db, se
     home = Home(seed, client, db, settings)
     deeds = [home.play, home.correct, home.credit] * 2
     deeds += [home.retract, home.move, home.change_consent, home.merge, home.delete_a_refusers_play]
+    deeds += [home.review, home.assign, home.recount]
     home.play()
     home.play()
-    for deed in [*home.dice.sample(deeds, len(deeds)), *home.dice.choices(deeds, k=3)]:
+    for deed in [*home.dice.sample(deeds, len(deeds)), *home.dice.choices(deeds, k=2)]:
         deed()
         text = client.get("/sessions/export.csv").data.decode("utf-8-sig")
         export = {(row["記録ID"], row["氏名"]): row for row in csv.DictReader(StringIO(text))}
