@@ -19,7 +19,16 @@ MAX_ID = 80
 
 Audio = Literal["auto", "card", "browser"]
 Activity = Literal["idle", "listening", "hearing", "thinking", "speaking"]
-Trouble = Literal["microphone", "models", "disk_full", "database_locked", "records", "not_resumed"]
+Trouble = Literal[
+    "microphone",
+    "muted",
+    "too_loud",
+    "models",
+    "disk_full",
+    "database_locked",
+    "records",
+    "not_resumed",
+]
 # "question" wants はい or いいえ, "talk" whatever they care to say; "staff" waits to be resumed.
 Wants = Literal["question", "word", "theme", "talk", "staff", "nothing"]
 Id = Annotated[str, Field(max_length=MAX_ID)]

@@ -26,7 +26,7 @@ from shiritori_device.table import Table
 
 TURNS = {"device": 32, "stock": 10}
 LEAST_RATIO = 3
-MOST_MIB = 1.2 * 1024
+MOST_MIB = 750
 
 
 class StockRecogniser:
@@ -47,7 +47,7 @@ async def play(kind, speech):
     clips = [Clip(row["reading"], row["file"], speech / row["file"]) for row in rows]
     settings, room = load_settings(), Room()
     parts = {"recogniser": StockRecogniser, "reader": Reader(0)} if kind == "stock" else {}
-    voice = LiveVoice(settings, room=room, **parts)
+    voice = LiveVoice(settings, room=room, clock=room, **parts)
     if kind == "stock":
         voice.prepare = lambda *_: None
     async with voice, Table(settings, voice) as table:

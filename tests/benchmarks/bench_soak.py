@@ -10,6 +10,7 @@ import psutil
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice
+from shiritori_device.agent.stretches import LISTENS_FIRST
 from shiritori_device.simulation.room import Room
 from shiritori_device.simulation.stand_in import Clip
 from shiritori_device.table import Table
@@ -26,7 +27,7 @@ async def short_session(table, room, seed):
     table.act(Action(kind="yes"))
     await table.reply()
     word = table.status().session.choices[0]
-    await room.wait(1.3)
+    await room.wait(LISTENS_FIRST + 1.3)
     await room.speak(Clip(word.reading, written=word.written).samples())
     await room.wait(1.6)
     await table.reply()
@@ -42,7 +43,7 @@ async def soak():
     print("| Session | Words taken | In play | After it | Of that, not files | Threads | Files |")
     print("| --- " * 7 + "|")
     async with (
-        LiveVoice(settings, room=room) as voice,
+        LiveVoice(settings, room=room, clock=room) as voice,
         Table(settings, voice, timed=False) as table,
     ):
         await voice.ready()

@@ -59,11 +59,7 @@ class Script:
         places = {piece: _place(said(piece), samples) for piece in pieces}
         line = " ".join(sorted((p for p in pieces if places[p] is not None), key=places.get))
         self.heard.append((line, len(samples) / RATE))
-        utterance = self.lines.get(line, Utterance(Outcome.AGAIN, confidence=0))
-        is_whole = utterance.outcome in (Outcome.WORD, Outcome.COMMAND) and not any(
-            other.startswith(line + " ") for other in self.lines
-        )
-        return Attempt(utterance, may_continue=not is_whole)
+        return Attempt(self.lines.get(line, Utterance(Outcome.AGAIN, confidence=0)))
 
 
 def _place(piece, samples):
@@ -97,7 +93,10 @@ class Ear:
 class Hummer:
     """Hums each sentence, for about as long as it would take to say."""
 
+    def __init__(self, letters_a_second=8):
+        self._pace = letters_a_second
+
     def read(self, speech, style):
         for sentence in speech:
-            times = np.arange(len(caption((sentence,))) * RATE // 8) / RATE
+            times = np.arange(len(caption((sentence,))) * RATE // self._pace) / RATE
             yield (0.2 * style.volume * np.sin(2 * np.pi * 200 * times)).astype(np.float32)

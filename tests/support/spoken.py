@@ -1,7 +1,7 @@
 """The real table and voice, in a room whose clock the test moves."""
 
 from collections import deque
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from unittest.mock import patch
 
@@ -12,6 +12,7 @@ from shiritori_core.words.themes import plain_words
 from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import BLOCK, RATE
+from shiritori_device.dialogue import view
 from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.simulation.room import Room
 from shiritori_device.speaking.reader import Reader
@@ -58,6 +59,7 @@ class Scene:
     room: Room
     reader: Reader | Hummer
     replies: list = field(default_factory=list)
+    utterances: list = field(default_factory=list)  # that reached the host
     speeches: list = field(default_factory=list)  # each as [speech, style, whether it was finished]
 
     @property
@@ -68,7 +70,11 @@ class Scene:
         """Lets an answer end, and hears the device out."""
         await self.room.wait(seconds)
         await self.table.reply()
-        await self.room.wait_until(lambda: self.table.status().activity == "listening")
+        await self.room.wait_until(lambda: self.table.activity == "listening")
+
+    async def say(self, *texts_and_pauses):
+        for part in texts_and_pauses:
+            await (self.room.speak(said(part)) if isinstance(part, str) else self.room.wait(part))
 
     async def answer(self, text):
         await self.room.speak(said(text))
@@ -92,14 +98,26 @@ class Scene:
 
 @asynccontextmanager
 async def scene(
-    settings, opener, recogniser, *, room_echo=None, reader=None, settle=True, timed=False
+    settings,
+    opener,
+    recogniser,
+    *,
+    room_echo=None,
+    reader=None,
+    television=None,
+    expecting=None,
+    settle=True,
+    timed=False,
 ):
     """A game in which the device has begun to say its first word."""
     room = Room()
     room.echo = room_echo or room.echo
+    if television:
+        room.loop_background(*television)
     reader = reader or (READER if room_echo else Hummer())
-    voice = LiveVoice(settings, room=room, recogniser=recogniser, reader=reader)
+    voice = LiveVoice(settings, room=room, clock=room, recogniser=recogniser, reader=reader)
     async with voice, Table(settings, voice, timed=timed) as table:
+        room.table_is_busy = table.is_busy
         playing, say = Scene(table, voice, room, reader), voice.say
 
         async def watched(speech, style):
@@ -108,9 +126,10 @@ async def scene(
             entry[2] = True
 
         voice.say = watched
+        voice.on_turn = lambda turn: playing.utterances.append(turn.utterance)
         await table.start(StartRequest(theme="none"), seed=1)
-        if room_echo:  # the canceller learns the room from the greeting
-            await playing.settle(0)
+        # The table listens to the room first, and the canceller learns it from the greeting.
+        await playing.settle(0)
         with opening_with(opener):
             table.act(Action(kind="yes"))
             await table.reply()
@@ -119,4 +138,7 @@ async def scene(
             await playing.settle(0)
         else:
             await room.wait(0.05)
-        yield playing
+        with (
+            patch.object(view, "expectation", lambda *_: expecting) if expecting else nullcontext()
+        ):
+            yield playing

@@ -8,6 +8,8 @@ from typing import Literal, Self
 from shiritori_core.errors import Refusal
 from shiritori_core.live import Audio, Trouble
 from shiritori_core.settings import Settings
+from shiritori_device.agent.endings import everyday_beginnings
+from shiritori_device.agent.listener import Turn
 from shiritori_device.agent.memory import release_memory
 from shiritori_device.agent.models import Models
 from shiritori_device.agent.sitting import Sitting
@@ -40,6 +42,7 @@ class LiveVoice:
         reader: Reader | None = None,
     ) -> None:
         self.clock = clock or Clock()
+        self.on_turn: Callable[[Turn], None] = lambda _: None
         self.browser = BrowserLink()
         self._card = CardLink(settings)
         self._room = room
@@ -77,8 +80,11 @@ class LiveVoice:
         return self._room is not None or self._card.present
 
     def troubles(self) -> list[Trouble]:
+        sitting = self._sitting
         found: dict[Trouble, object] = {
             "microphone": not self._room and self._card.microphone_lost,
+            "muted": sitting and sitting.line.muted,
+            "too_loud": sitting and sitting.too_loud,
             "models": self._models.problem,
         }
         return [trouble for trouble, present in found.items() if present]
@@ -86,10 +92,12 @@ class LiveVoice:
     async def open(self, ear: Ear, audio: Audio) -> Literal["card", "browser"]:
         await self.close()
         self._models.load()
-        await asyncio.to_thread(detector)
+        for load in (detector, everyday_beginnings):
+            await asyncio.to_thread(load)
         async with self._path_lock:
             path = self._path(audio)
             sitting = Sitting(ear, self._models, self._reader.read)
+            sitting.listener.on_turn = self.on_turn
             self._sitting = await self._opened.enter_async_context(sitting.on(path))
         return "browser" if path is self.browser else "card"
 

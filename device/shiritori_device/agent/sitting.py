@@ -1,7 +1,7 @@
 """One sitting's listening and speaking."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Self
 
@@ -22,11 +22,14 @@ class Sitting:
     def __init__(self, ear: Ear, models: Models, read: Read) -> None:
         self.line = Line(microphone=True, suppress=echo_suppressor())
         self._ear = ear
-        self._listener = Listener(self.line, ear, models.recognise, self._show_soon)
-        self._player = Player(self.line, self._listener, models, read)
-        self._speaking = 0
+        self.listener = Listener(self.line, ear, models.recognise, self._show_soon)
+        self._player = Player(self.line, self.listener, models, read)
         self._shown: Activity = "idle"
         self._open = False
+
+    @property
+    def too_loud(self) -> bool:
+        return self.listener.stretches.background.too_loud
 
     @asynccontextmanager
     async def on(self, path: AudioPath) -> AsyncIterator[Self]:
@@ -40,18 +43,19 @@ class Sitting:
             self._show()
 
     async def say(self, speech: Speech, style: VoiceStyle) -> None:
-        await self._sound(self._player.say(speech, style))
+        await self._sound(lambda: self._player.say(speech, style))
 
     async def play(self, samples: Samples) -> None:
-        await self._sound(self._player.play(samples))
+        await self._sound(lambda: self._player.play(samples))
 
-    async def _sound(self, sounding: Awaitable[None]) -> None:
-        self._speaking += 1
+    async def _sound(self, sound: Callable[[], Awaitable[None]]) -> None:
+        self.listener.speeches += 1
         self._show()
         try:
-            await sounding
+            await self.listener.stretches.room_heard()
+            await sound()
         finally:
-            self._speaking -= 1
+            self.listener.speeches -= 1
             self._show_soon()
 
     def _show_soon(self) -> None:
@@ -66,8 +70,8 @@ class Sitting:
     def _activity(self) -> Activity:
         if not self._open:
             return "idle"
-        if self._speaking:
+        if self.listener.speeches:
             return "speaking"
-        if self._listener.hearing:
+        if self.listener.hearing:
             return "hearing"
-        return "thinking" if self._listener.busy else "listening"
+        return "thinking" if self.listener.busy else "listening"

@@ -1,18 +1,29 @@
-"""Follows the microphone, and cuts it into stretches of speech as they happen."""
+"""Follows the microphone, and cuts what is said at the table into stretches as it happens."""
 
 import asyncio
+import math
 from collections import deque
 from collections.abc import AsyncIterable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from shiritori_device.agent.vad import CLOSES_AT, OPENS_AT, Cutter, Silero, Speech
 from shiritori_device.audio import RATE, WINDOW, Samples, silence
+from shiritori_device.sound.background import Background
 from shiritori_device.sound.line import Line
 from shiritori_device.voice import Listening
 
-LONGEST = 8.0  # an answer in a polite sentence fits; a television doesn't
+LONGEST = 22.0  # seconds; a slow sentence with its pauses fits, and a television doesn't
+LISTENS_FIRST, LISTENS_AT_MOST = 1.0, 4.0  # seconds, before the first prompt
+SURELY_SPEECH = 0.5
+
+# Probabilities that a voice is at the table, while there is talk behind it.
+NEAR_OPENS_AT, NEAR_CLOSES_AT = 0.5, 0.25
+# How well a whole stretch stands out, in log odds.
+WORTH_HEARING = 1.5
+SURELY_NEAR = 4.5
+SPARE_TAIL = 2  # windows
 
 
 @dataclass(eq=False)
@@ -20,56 +31,114 @@ class Stretch:
     speech: Speech
     listening: Listening
     began_in_prompt: bool
-    cut: bool = False  # part of talk that ran past the limit
-    echo: bool = False
+    nearness: list[float] = field(default_factory=list)
+    overlong: bool = False
+    foreign: bool = False  # the device's own echo, or the room's talk
+    faint: bool = False  # it may be the room's talk
 
 
 class Stretches:
     def __init__(self, line: Line, speech_began: Callable[[], Listening]) -> None:
         self.waiting: deque[Stretch] = deque()
         self.open: Stretch | None = None
+        self.background = Background()
         self._line = line
         self._speech_began = speech_began
         self._silero = Silero()
         self._cutter = Cutter()
-        self._cut_at: int | None = None
+        self._opening: list[Stretch] = []  # those that may yet prove to be the room's talk
         self._moved = asyncio.Event()
+        self._stopped = False
 
     async def follow(self, sound: AsyncIterable[Samples]) -> None:
         left = silence(0)
-        async for samples in sound:
-            left = np.concatenate([left, samples])
-            while len(left) >= WINDOW:
-                self._take(left[:WINDOW])
-                left = left[WINDOW:]
-            self._moved.set()
+        try:
+            async for samples in sound:
+                left = np.concatenate([left, samples])
+                while len(left) >= WINDOW:
+                    self._take(left[:WINDOW])
+                    left = left[WINDOW:]
+                self.wake()
+        finally:
+            self._stopped = True
+            self.wake()
+
+    def wake(self) -> None:
+        self._moved.set()
+        self._moved = asyncio.Event()
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
-            self._moved.clear()
             await self._moved.wait()
 
+    async def room_heard(self) -> None:
+        """The echo canceller would hide the room's talk, so the first prompt waits for it."""
+
+        def is_known() -> bool:
+            seconds = LISTENS_AT_MOST if self.background.undecided else LISTENS_FIRST
+            return self._stopped or self._line.examined >= seconds * RATE
+
+        await self.until(is_known)
+
+    def is_settled(self, stretch: Stretch) -> bool:
+        return stretch.speech.end is not None and stretch not in self._opening
+
     def _take(self, window: Samples) -> None:
-        chance = self._silero(window)
-        speech = self._cutter.take(window, opens=chance >= OPENS_AT, holds=chance > CLOSES_AT)
+        chance, near = self._silero(window), self.background.nearness(window)
+        speech = self._cutter.take(
+            window,
+            opens=chance >= OPENS_AT and near >= NEAR_OPENS_AT,
+            holds=chance > CLOSES_AT and near > NEAR_CLOSES_AT,
+        )
         self._line.examined = now = self._cutter.position
-        if self.open is None:
-            if speech:
-                self._begin(speech)
-        elif speech:
-            self._end(self.open)
-        elif now - self.open.speech.start >= LONGEST * RATE:
-            self._cutter.cut()
-            self.open.cut, self._cut_at = True, now
-            self._end(self.open)
+        if self.open is None and speech:
+            self._begin(speech)
+        self.background.learn(
+            speech=chance >= SURELY_SPEECH,
+            followed=self.open is not None,
+            whole=not self._line.echo.is_cancelling,
+            live=self._line.live,
+        )
+        if stretch := self.open:
+            stretch.nearness.append(near)
+            if self.background.undecided and stretch not in self._opening:
+                self._opening.append(stretch)
+            if self.background.lasts and self._adopted(stretch):
+                for opening in self._opening:
+                    opening.foreign = True
+                stretch.overlong = True
+            if stretch.overlong or now - stretch.speech.start >= LONGEST * RATE:
+                stretch.overlong = True
+                self._end(stretch)
+            elif stretch.speech.end is not None:
+                self._end(stretch)
+        if not self.background.undecided:
+            self._opening.clear()
+
+    def _adopted(self, stretch: Stretch) -> bool:
+        if self._is_echo(stretch):
+            self.background.dismiss()
+            return False
+        return self.background.adopt()
 
     def _begin(self, speech: Speech) -> None:
         now = speech.start
         in_prompt = self._line.echo.was_playing(now - len(speech.samples), now)
-        goes_on = self._cut_at is not None and now - self._cut_at < RATE / 4
-        self.open = Stretch(speech, self._speech_began(), in_prompt, cut=goes_on)
+        self.open = Stretch(speech, self._speech_began(), in_prompt)
         self.waiting.append(self.open)
 
     def _end(self, stretch: Stretch) -> None:
-        stretch.echo = self._line.echo.is_echo(stretch.speech.samples, self._line.examined)
+        if self._cutter.open:
+            self._cutter.cut()
+        standing = self.background.standing(stretch.nearness, stretch.speech.spoken)
+        stretch.faint = standing < SURELY_NEAR
+        if not stretch.faint:
+            self.background.leave_out()
+        stretch.foreign |= standing < WORTH_HEARING or self._is_echo(stretch)
+        if standing < math.inf and not stretch.overlong:
+            # The verdict came late, and every moment of the room's talk costs accuracy.
+            del stretch.speech.windows[-SPARE_TAIL:]
         self.open = None
+
+    def _is_echo(self, stretch: Stretch) -> bool:
+        return self._line.echo.is_echo(stretch.speech.samples, self._line.examined)

@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from livekit.plugins.silero import onnx_model
 
-from shiritori_device.audio import RATE, WINDOW, Samples, silence
+from shiritori_device.audio import BLOCK, RATE, WINDOW, Samples, levels, silence
 
 # Silero's usual 0.5 misses quiet one-mora words. The recogniser rejects the clatter that this
 # lets in, whereas a missed answer is lost for good.
@@ -54,6 +54,19 @@ class Speech:
     @property
     def samples(self) -> Samples:
         return np.concatenate(self.windows)
+
+    @property
+    def spoken(self) -> Samples:
+        """Without the lead-in and the pause, once it has ended."""
+        assert self.end is not None
+        return np.concatenate(self.windows[1:])[: self.end - self.start + WINDOW]
+
+    @cached_property
+    def seconds(self) -> float:
+        """From its first sound to its last, which Silero overshoots."""
+        level = levels(self.spoken)
+        audible = np.flatnonzero(level >= level.max() / 10)
+        return float(audible[-1] - audible[0] + 1) * BLOCK / RATE
 
 
 class Cutter:

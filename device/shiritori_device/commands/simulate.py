@@ -15,11 +15,15 @@ from shiritori_device.commands.batch import Result, batch_rows, echo_result
 from shiritori_device.commands.options import SessionOptions, begin, session_options
 
 if TYPE_CHECKING:
+    from shiritori_device.simulation.room import Room
     from shiritori_device.simulation.stand_in import Clip
+    from shiritori_device.simulation.television import Mistakes
 
 MOST_TURNS = 5000
 LONGEST_SESSION_MINUTES = 60
 DEFAULT_SET = "clean"
+DEFAULT_BELOW = 12.0
+LEAST_BELOW, MOST_BELOW = -20, 80
 
 
 @click.command()
@@ -41,9 +45,27 @@ DEFAULT_SET = "clean"
 @click.option(
     "--save", type=click.Path(path_type=Path), metavar="FILE.wav", help="Keep the conversation."
 )
+@click.option(
+    "--background",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Loop this sound into the microphone, as a television.",
+)
+@click.option(
+    "--below",
+    type=float,
+    metavar="DB",
+    help=f"How far the background is under the stand-in's speech.  [default: {DEFAULT_BELOW:g}]",
+)
 @session_options
 def simulate(
-    index: Path | None, set_name: str, turns: int, save: Path | None, options: SessionOptions
+    index: Path | None,
+    set_name: str,
+    turns: int,
+    save: Path | None,
+    background: Path | None,
+    below: float | None,
+    options: SessionOptions,
 ) -> None:
     """Plays a spoken game with a stand-in resident."""
     clips = _clips(index, set_name) if index else None
@@ -51,7 +73,27 @@ def simulate(
         raise Refusal("--save writes a WAV file, so its name must end in .wav.")
     if clips is not None and len(clips) < turns:
         raise Refusal(f"{index} has {len(clips)} words in the set {set_name!r}, not {turns}.")
-    asyncio.run(_simulate(clips, turns, save, options))
+    if below is not None and not background:
+        raise Refusal("--below sets the level of a background, so give --background too.")
+    if below is not None and not LEAST_BELOW <= below <= MOST_BELOW:
+        raise Refusal(f"--below must be from {LEAST_BELOW} to {MOST_BELOW} decibels.")
+    room = _room(clips, background, DEFAULT_BELOW if below is None else below)
+    seconds, mistakes = asyncio.run(_simulate(room, clips, turns, save, options))
+    if background:
+        summary = {"seconds": seconds, "false_calls": mistakes.calls, "false_moves": mistakes.moves}
+        echo_result(summary, _describe_mistakes, options.as_json)
+
+
+def _room(clips: list["Clip"] | None, background: Path | None, below: float) -> "Room":
+    from shiritori_device.simulation.room import Room
+    from shiritori_device.simulation.television import read_background, stand_ins_level
+
+    room = Room()
+    if background:
+        room.loop_background(
+            read_background(background), stand_ins_level(clips) / 10 ** (below / 20)
+        )
+    return room
 
 
 def _clips(index: Path, set_name: str) -> list["Clip"]:
@@ -67,16 +109,18 @@ def _clips(index: Path, set_name: str) -> list["Clip"]:
 
 
 async def _simulate(
-    clips: list["Clip"] | None, turns: int, save: Path | None, options: SessionOptions
-) -> None:
+    room: "Room", clips: list["Clip"] | None, turns: int, save: Path | None, options: SessionOptions
+) -> tuple[float, "Mistakes"]:
     from shiritori_core.settings import load_settings
     from shiritori_device.agent.live_voice import LiveVoice
     from shiritori_device.audio import to_pcm
-    from shiritori_device.simulation.room import Room
     from shiritori_device.simulation.stand_in import StandIn
+    from shiritori_device.simulation.television import Mistakes
     from shiritori_device.table import Table
 
-    settings, room = load_settings(), Room()
+    settings, mistakes = load_settings(), Mistakes(room)
+    voice = LiveVoice(settings, room=room, clock=room)
+    voice.on_turn = mistakes.note
     upcoming = options
 
     async def begin_session() -> None:
@@ -85,7 +129,7 @@ async def _simulate(
         seed = None if upcoming.seed is None else upcoming.seed + 1
         upcoming = replace(upcoming, resume=False, seed=seed)
 
-    async with LiveVoice(settings, room=room) as voice, Table(settings, voice, "command") as table:
+    async with voice, Table(settings, voice, "command") as table:
         stand_in = StandIn(table, room, clips, options.seed)
         with ExitStack() as files:
             await voice.ready()
@@ -97,6 +141,7 @@ async def _simulate(
                 echo_result(asdict(answer), _describe, options.as_json)
     if table.store.trouble:
         raise Refusal(f"This session could not be saved: {table.store.trouble}.")
+    return round(room.now(), 1), mistakes
 
 
 @contextmanager
@@ -116,3 +161,8 @@ def _describe(answer: Result) -> str:
     word = f", answered {answer['word']}" if answer["word"] else ""
     seconds = answer["reply_seconds"]
     return f"{answer['said']}: {heard}{word}" + (f", in {seconds:.2f} s" if seconds else "")
+
+
+def _describe_mistakes(summary: Result) -> str:
+    counts = f"{summary['false_calls']} calls and {summary['false_moves']} moves"
+    return f"In {summary['seconds']:.0f} s, the background alone caused {counts}."

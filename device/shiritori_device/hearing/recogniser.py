@@ -7,14 +7,11 @@ one is sure. A sentence goes straight to the best model.
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
 from typing import NamedTuple
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 from shiritori_core.words import kana
-from shiritori_core.words.lexicon import load_lexicon
-from shiritori_core.words.themes import plain_words
 from shiritori_device.audio import RATE, Samples, silence
 from shiritori_device.hearing.candidates import load_vocabulary
 from shiritori_device.hearing.decision import (
@@ -45,18 +42,15 @@ from shiritori_device.hearing.ranking import (
 )
 from shiritori_device.hearing.sentences import SENTENCE_BEAMS, as_a_sentence
 from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
-from shiritori_device.language.utterance import Expectation, Intent, Outcome, Utterance
+from shiritori_device.language.utterance import Expectation, Outcome, Utterance
 
 LONGEST_SECONDS = 25  # of anything longer, the end is heard: an answer follows the musing
 MOST_THREADS = 4
-LEAST_FAMILIARITY = 4  # of 5
 
 
 @dataclass(frozen=True)
 class Attempt:
     utterance: Utterance
-    # It sounds unfinished, so the caller should wait a little for more.
-    may_continue: bool = False
     # The likeliest readings, to be pooled with a repeat.
     probabilities: Mapping[str, float] = field(default_factory=dict)
 
@@ -82,7 +76,6 @@ class Recogniser:
         }
         keep_freed_memory()
         self.exercise(silence(0.5))
-        _everyday_beginnings()
 
     def hear(
         self, samples: Samples, expectation: Expectation, earlier: Attempt | None = None
@@ -111,13 +104,13 @@ def listen(
         before = earlier.probabilities if earlier and expectation.retry else {}
         ranking = rank_roughly(glance, {}, expectation, before, weights)
         if is_clear_at_a_glance(ranking) and _is_only_a_word(taken(ranking), expectation):
-            return _attempt(taken(ranking), ranking, expectation)
+            return _attempt(taken(ranking), ranking)
         if glance.morae <= LONGEST_WORD_MORAE:
             stages = rankings(glance, models, weights, samples, expectation, before)
             return _first_settled(stages, expectation)
     *_, best = models.values()
     opinion = Opinion(*best, samples[-LONGEST_SECONDS * RATE :], expectation, SENTENCE_BEAMS)
-    return _attempt(as_a_sentence(opinion, expectation), None, expectation)
+    return _attempt(as_a_sentence(opinion, expectation), None)
 
 
 def glance_at(samples: Samples, models: Mapping[str, Model]) -> Phonemes:
@@ -146,11 +139,11 @@ def _first_settled(stages: Iterable[tuple[Ranking, Opinion]], expectation: Expec
     for ranking, opinion in stages:
         utterance = decide(ranking, opinion, expectation)
         if _is_settled(utterance, ranking, opinion):
-            return _attempt(utterance, ranking, expectation)
+            return _attempt(utterance, ranking)
     is_made_out = utterance.intent or utterance.confidence >= AMID_TALK
     if opinion.guesses[0].is_sentence and not is_made_out:
         utterance = replace(as_a_sentence(opinion, expectation), candidates=utterance.candidates)
-    return _attempt(utterance, ranking, expectation)
+    return _attempt(utterance, ranking)
 
 
 def _is_settled(utterance: Utterance, ranking: Ranking, opinion: Opinion) -> bool:
@@ -171,41 +164,10 @@ def _is_only_a_word(utterance: Utterance, expectation: Expectation) -> bool:
     return meaning_in(utterance.text, expectation).intent is None
 
 
-def _attempt(utterance: Utterance, ranking: Ranking | None, expectation: Expectation) -> Attempt:
+def _attempt(utterance: Utterance, ranking: Ranking | None) -> Attempt:
     likeliest = ranking.likeliest()[:MOST_CANDIDATES] if ranking else []
     probabilities = {candidate.reading: probability for candidate, probability in likeliest}
-    return Attempt(utterance, _may_continue(utterance, expectation), probabilities)
-
-
-def _may_continue(utterance: Utterance, expectation: Expectation) -> bool:
-    if utterance.outcome is Outcome.WORD:
-        sound = kana.sound(utterance.readings[0])
-        return len(kana.morae(sound)) == 1 or sound in _unfinished(expectation.favoured)
-    if utterance.intent is Intent.YES:
-        return not expectation.question  # ええ and うん are then fillers
-    is_unclear = utterance.outcome in (Outcome.CONFIRM, Outcome.AGAIN)
-    return is_unclear or utterance.intent is Intent.THINKING
-
-
-@lru_cache(maxsize=4)
-def _unfinished(favoured: frozenset[str]) -> frozenset[str]:
-    """Beginnings of words that are likelier answers than the beginning is: さく, but not ねこ."""
-    in_theme = set(map(kana.sound, favoured))
-    return frozenset((_everyday_beginnings() | _beginnings(in_theme)) - in_theme)
-
-
-@cache
-def _everyday_beginnings() -> set[str]:
-    readings = [word.reading for word in plain_words()]
-    entries = filter(None, map(load_lexicon().entry, readings))
-    familiar = (
-        kana.sound(entry.reading) for entry in entries if entry.familiarity >= LEAST_FAMILIARITY
-    )
-    return _beginnings(familiar) - set(map(kana.sound, readings))
-
-
-def _beginnings(sounds: Iterable[str]) -> set[str]:
-    return {sound[:length] for sound in sounds for length in range(1, len(sound))}
+    return Attempt(utterance, probabilities)
 
 
 def _load(settings: Settings, size: str, cores: int) -> Whisper:

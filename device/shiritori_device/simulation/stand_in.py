@@ -17,6 +17,8 @@ from shiritori_device.speaking.synthesiser import synthesise
 from shiritori_device.table import Reply, Table
 
 PITCH = 2.0  # the device would take its very own voice for an echo
+QUESTIONS = ("confirming", "clarifying")
+SURELY_NOTICED = 0.3  # seconds after a sound
 MOST_PASSES = 200  # in a row, before it is clear that the recordings have run out
 
 
@@ -39,6 +41,8 @@ class Answer:
     verdict: str | None
     word: str | None
     reply_seconds: float | None
+    asked: str | None  # "confirming" or "clarifying", if the table first put a question
+    alert: str | None
 
 
 class StandIn:
@@ -47,23 +51,25 @@ class StandIn:
     def __init__(
         self, table: Table, room: Room, clips: Sequence[Clip] | None, seed: int | None
     ) -> None:
+        self.times_replies = True  # which takes real time
         self._table = table
         self._room = room
         self._unused = None if clips is None else list(clips)
         self._random = Random(seed)
         self._replies: list[Reply] = []
         table.on_reply.append(self._replies.append)
+        room.table_is_busy = table.is_busy
 
     async def play(self, turns: int, begin: Callable[[], Awaitable[None]]) -> AsyncIterator[Answer]:
         """Calls `begin` whenever a session has ended."""
-        await self._hear_out()
+        await self.hear_out()
         for _ in range(turns):
-            yield await self._answer(await self._next_clip(begin))
+            yield await self.answer(await self.next_clip(begin))
         self._table.act(Action(kind="stop"))
-        await self._room.wait_until(lambda: self._table.status().session is None)
+        await self._room.wait_until(lambda: not self._table.is_playing())
         await self._table.finished()
 
-    async def _next_clip(self, begin: Callable[[], Awaitable[None]]) -> Clip:
+    async def next_clip(self, begin: Callable[[], Awaitable[None]]) -> Clip:
         for _ in range(MOST_PASSES):
             session = self._table.status().session
             if session is None:
@@ -80,7 +86,7 @@ class StandIn:
                 self._table.act(Action(kind="theme", text=NO_THEME))
             elif session.wants != "nothing":
                 self._table.act(Action(kind="resume" if session.wants == "staff" else "yes"))
-            await self._hear_out()
+            await self.hear_out()
         raise Refusal("No unused recording starts with a kana that the game asks for.")
 
     def _pick(self, session: SessionStatus) -> Clip | None:
@@ -92,31 +98,45 @@ class StandIn:
         clips.remove(clip := self._random.choice(fitting))
         return clip
 
-    async def _answer(self, clip: Clip) -> Answer:
+    async def answer(self, clip: Clip) -> Answer:
         samples = await asyncio.to_thread(clip.samples)
         self._replies.clear()
-        seconds = await self._room.time_reply(samples, give_up=self._is_waiting)
-        await self._hear_out()
-        while self._replies and self._replies[-1].state in ("confirming", "clarifying"):
+        seconds, words = None, len(self._words())
+        if self.times_replies:
+            seconds = await self._room.time_reply(samples, give_up=self._is_waiting)
+        else:
+            await self._room.speak(samples)
+            await self._room.wait(SURELY_NOTICED)
+        await self.hear_out()
+        question = next((reply.state for reply in self._replies if reply.state in QUESTIONS), None)
+        while self._replies and self._replies[-1].state in QUESTIONS:
             asked = self._replies[-1].confirming
             agrees = asked is not None and sound(asked) == sound(clip.reading)
             self._table.act(Action(kind="yes" if agrees else "no"))
-            await self._hear_out()
+            await self.hear_out()
         reply = self._replies[-1] if self._replies else None
+        heard, verdict = (reply.heard, reply.verdict) if reply else (None, None)
+        if not reply and (gathered := self._words()[words:]):  # 言葉集め takes words in silence
+            heard, verdict = gathered[-1], "ok"
         return Answer(
             file=clip.file,
             said=clip.reading,
-            heard=reply.heard if reply else None,
-            verdict=reply.verdict if reply else None,
+            heard=heard,
+            verdict=verdict,
             word=reply.word if reply else None,
             reply_seconds=None if seconds is None else round(seconds, 3),
+            asked=question,
+            alert=reply.alert if reply else None,
         )
 
-    async def _hear_out(self) -> None:
+    async def hear_out(self) -> None:
         if self._table.status().session:
             await self._table.reply()
         await self._room.wait_until(self._is_waiting)
 
+    def _words(self) -> list[str]:
+        session = self._table.status().session
+        return [word.reading for word in session.chain] if session else []
+
     def _is_waiting(self) -> bool:
-        status = self._table.status()
-        return status.session is None or status.activity == "listening"
+        return not self._table.is_playing() or self._table.activity == "listening"

@@ -68,7 +68,7 @@ class BrowserLink:
             line.sounded(self._ahead.popleft() if self._ahead else QUIET)
             # Without this, an answer cut off by a closed page would never end.
             if time.monotonic() - self._fed_at > GONE_AFTER:
-                line.hear(QUIET)
+                line.hear_nothing()
 
     def _stop(self) -> None:
         self._ahead.clear()

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
-from shiritori_device.audio import QUIET, Samples
+from shiritori_device.audio import Samples
 from shiritori_device.sound import card
 from shiritori_device.sound.card import Side, Stream
 from shiritori_device.sound.line import Line, each_block
@@ -73,7 +73,7 @@ class CardLink:
             if not self._works("speaker"):
                 line.sounded(line.take())
             if not self._works("microphone"):
-                line.hear(QUIET)
+                line.hear_nothing()
 
     async def _reopen(self, line: Line | None) -> None:
         job = asyncio.create_task(asyncio.to_thread(self._open, line, asyncio.get_running_loop()))

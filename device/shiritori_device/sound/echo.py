@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from shiritori_device.audio import BLOCK, RATE, Samples, levels, silence
 from shiritori_device.sound.canceller import Canceller, Suppress
 
-REMEMBERED_BLOCKS = 16 * RATE // BLOCK  # twice the longest stretch of speech
+REMEMBERED_BLOCKS = 25 * RATE // BLOCK  # the longest stretch of speech, and its echo's delay
 LATEST_ECHO = RATE  # samples; a wireless speaker or a tablet can be this late
 JITTER = RATE // 5  # the microphone and the speaker each deliver in bursts
 # What is left after the canceller took away more than 14 dB is residue, and no voice.
@@ -29,6 +29,10 @@ class EchoGuard:
         self._played: deque[Samples] = deque(maxlen=REMEMBERED_BLOCKS)
         self._heard: deque[Samples] = deque(maxlen=REMEMBERED_BLOCKS)
         self.position = 0
+
+    @property
+    def is_cancelling(self) -> bool:
+        return self._canceller.at_work
 
     def played(self, block: Samples) -> None:
         self._played.append(block)

@@ -15,6 +15,9 @@ from shiritori_device.sound.echo import EchoGuard
 
 RUN_OUT = 0.2  # seconds that a speaker may still hold after it took the last block
 TICK = 0.05
+# No room is as still as a muted microphone, though a speakerphone may shut one out for a while.
+MUTED_BELOW = 1e-4
+MUTED_AFTER = 15 * RATE
 MOST_BEHIND = 5 * RATE  # samples waiting for the detector, beyond which more are dropped
 
 
@@ -30,10 +33,12 @@ class Line:
         self.heard: asyncio.Queue[Samples] = asyncio.Queue()
         self.examined = 0  # samples that the detector has judged
         self.jobs = 0  # recognitions and syntheses under way
+        self.live = False  # whether the latest sound came from a microphone
         self.on_clear: Callable[[], None] = lambda: None
         self._to_play: deque[Samples] = deque()
         self._drained = asyncio.Event()
         self._unsent = silence(0)
+        self._still = 0
 
     @property
     def playing(self) -> bool:
@@ -42,6 +47,10 @@ class Line:
     @property
     def backlog(self) -> int:
         return self.echo.position - self.examined
+
+    @property
+    def muted(self) -> bool:
+        return self.live and self._still >= MUTED_AFTER
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -76,6 +85,16 @@ class Line:
             self._drained.set()
 
     def hear(self, samples: Samples) -> None:
+        is_still = np.abs(samples).max(initial=0) < MUTED_BELOW
+        self.live, self._still = True, self._still + len(samples) if is_still else 0
+        self._pass_on(samples)
+
+    def hear_nothing(self) -> None:
+        """Keeps time for one block, while there is no microphone."""
+        self.live, self._still = False, 0
+        self._pass_on(QUIET)
+
+    def _pass_on(self, samples: Samples) -> None:
         if not self.microphone or self.backlog > MOST_BEHIND:
             return
         self._unsent = np.concatenate([self._unsent, samples])

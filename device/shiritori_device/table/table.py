@@ -15,7 +15,7 @@ from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, StartRequest, TableStatus, Trouble
+from shiritori_core.live import Action, Activity, StartRequest, TableStatus, Trouble
 from shiritori_core.records.contexts import Context, close_abandoned, close_unsaved, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
@@ -178,7 +178,7 @@ class Table:
         host = self._host
         ended: Trouble | None = "not_resumed" if time.monotonic() < self._explain_until else None
         return TableStatus(
-            activity=host.activity if host else "idle",
+            activity=self.activity,
             session=host and session_status(host, dormant=not self.is_playing()),
             alerts=self._alerts.open,
             recent_alerts=self._alerts.recent,
@@ -200,6 +200,10 @@ class Table:
 
     def is_playing(self) -> bool:
         return bool(self._host and self._sitting and not self._sitting.done())
+
+    @property
+    def activity(self) -> Activity:
+        return self._host.activity if self._host else "idle"
 
     def is_busy(self) -> bool:
         """Whether an event has yet to be dealt with."""

@@ -8,14 +8,13 @@ import pytest
 
 from shiritori_core.errors import Refusal
 from shiritori_core.live import Action
+from shiritori_device.agent.listener import MOST_WAITING
 from shiritori_device.agent.player import Player
-from shiritori_device.agent.stretches import LONGEST
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE
-from shiritori_device.dialogue import asking
 from shiritori_device.hearing.recogniser import Recogniser
-from shiritori_device.language.utterance import Intent
-from support.scripted import Script, meaning, said, talk, word
+from shiritori_device.language.utterance import Expectation, Intent
+from support.scripted import Script, meaning, said, talk, unsure, word
 from support.spoken import scene
 
 HELP = {"助けてください": meaning(Intent.HELP)}
@@ -46,18 +45,92 @@ async def test_a_word_is_the_agents_turn_and_is_recorded_but_never_logged(
 
 
 @pytest.mark.parametrize(
-    ("first", "pause", "second", "move"),
-    [("えーと", 3, "さくら", "さくら"), ("さく", 1, "らんぼ", "さくらんぼ")],
+    ("opener", "first", "pause", "second", "heard", "move"),
+    [
+        ("かさ", "さく", 1, "らんぼ", word("さく"), "さくらんぼ"),
+        ("かさ", "さつま", 0.8, "いも", word("さつま"), "さつまいも"),
+        ("いか", "か", 1, "らす", word("かお"), "からす"),
+    ],
 )
-async def test_a_pause_inside_an_answer_does_not_end_it(settings, first, pause, second, move):
-    lines = {"えーと": meaning(Intent.THINKING), "さく らんぼ": word("さくらんぼ")}
-    script = Script("さく", lines=lines) if first == "さく" else Script("さくら", lines=lines)
-    async with scene(settings, "かさ", script) as game:
-        await game.room.speak(said(first))
-        await game.room.wait(pause)
+async def test_a_pause_inside_a_word_does_not_end_it(
+    settings, opener, first, pause, second, heard, move
+):
+    script = Script(lines={first: heard, f"{first} {second}": word(move)})
+    async with scene(settings, opener, script) as game:
+        await game.say(first, pause)
         assert not game.replies
         await game.answer(second)
     assert game.moves == [move]
+
+
+async def test_a_whole_word_is_answered_within_the_shorter_wait(settings):
+    async with scene(settings, "かさ", Script("さくら")) as game:
+        await game.say("さくら", 0.7)
+        assert game.moves == ["さくら"]
+
+
+async def test_a_remark_does_not_stretch_the_word_before_it(settings):
+    script = Script("りんご", lines={"りんご あれは昔からよく食べたねえ": word("りんごあめ")})
+    async with scene(settings, "くり", script) as game:
+        await game.say("りんご", 0.32, "あれは昔からよく食べたねえ")
+        await game.settle()
+    assert len(script.heard) == 2 and game.moves == ["りんご"]
+
+
+STORY = (
+    "昔はね",
+    "うちの裏に大きな木があってね",
+    "春になると近所の人がみんな集まって",
+    "お弁当を広げて歌をうたったものですよ",
+    "あの頃は何もなかったけれど本当に楽しかった",
+)
+
+
+async def test_a_sentence_is_heard_to_its_end_through_its_pauses(settings):
+    starts = (" ".join(STORY[:count]) for count in range(1, len(STORY) + 1))
+    script = Script(lines={line: talk(line) for line in starts})
+    async with scene(settings, "かさ", script, timed=True) as game:
+        await game.room.wait(10)  # so that the hint falls due in the middle
+        began = game.room.now()
+        for clause, pause in zip(STORY, (1, 0.4, 0.9, 1.1, 0), strict=True):
+            await game.say(clause, pause)
+        assert game.room.now() - began > 14 and not game.replies
+        await game.settle()
+    assert [utterance.said for utterance in game.utterances] == [" ".join(STORY)]
+
+
+async def test_in_a_run_each_word_is_an_answer_and_only_a_fragment_is_joined(settings):
+    script = Script("すいか", "みかん", "ぶどう", "か", lines={"か らす": word("からす")})
+    async with scene(settings, "かさ", script, expecting=Expectation(run=True)) as game:
+        await game.say(
+            "すいか", 0.4, "みかん", 0.4, "か", 0.6, "らす", 0.4, "か", 0.6, "ぶどう", 0.5
+        )
+        heard = [utterance.text for utterance in game.utterances]
+    assert heard == ["すいか", "みかん", "からす", "か", "ぶどう"]
+
+
+async def test_a_call_is_not_dropped_with_a_backlog(settings):
+    script, caught_up = Script(lines={**HELP, "そうねえ": talk("そうねえ")}), threading.Event()
+    script.before_hearing = lambda: caught_up.wait(60)
+    async with scene(settings, "かさ", script) as game:
+        game.room.waits_for_the_device = False
+        for text in ("そうねえ", "助けてください", *["そうねえ"] * (MOST_WAITING + 3)):
+            await game.say(text, 1.6)
+        game.room.waits_for_the_device = True
+        caught_up.set()
+        await game.settle()
+        assert [alert.reason for alert in game.table.status().alerts] == ["help"]
+
+
+async def test_an_unsure_word_over_the_prompt_is_asked_about_when_the_prompt_ends(settings):
+    async with scene(
+        settings, "いす", Script(lines={"すいか": unsure("すいか")}), settle=False
+    ) as game:
+        await game.until_the_prompt_has(3)
+        prompt = game.speeches[-1]
+        await game.say("すいか")
+        await game.settle(4)
+    assert prompt[2] and [reply.confirming for reply in game.replies] == ["すいか"]
 
 
 async def test_an_answer_may_begin_before_the_prompt_ends(settings):
@@ -118,25 +191,6 @@ async def test_a_sound_as_the_reply_starts_does_not_stop_it(settings, sound):
         await game.room.speak(clatter if sound == "clatter" else said(sound))
         await game.settle()
     assert len(game.replies) == 1 and game.speeches[-1][2]
-
-
-async def test_under_a_television_listening_is_cut_and_the_device_speaks_again(
-    settings, monkeypatch
-):
-    news = said("続いてのニュースです今日は各地で気温が上がり多くの人が公園を訪れました")
-    television = np.resize(news + np.roll(news, len(news) // 2), 300 * RATE)
-    script = Script()
-    monkeypatch.setattr(asking, "wait_seconds", lambda draft: 3600 if not script.heard else 0.1)
-    async with scene(settings, "かさ", script, timed=True) as game:
-        await game.room.speak(television[: 20 * RATE])
-        assert not game.replies
-        await game.table.type_line("もう一度")
-        for second in np.split(television[20 * RATE :], 280):
-            await game.room.speak(second)
-            if len(game.replies) > 2:
-                break
-    assert len(game.replies) > 2 and not game.moves
-    assert max(seconds for _, seconds in script.heard) < LONGEST + 0.5
 
 
 async def test_a_failure_in_recognition_costs_one_turn(settings, caplog):

@@ -117,18 +117,6 @@ def test_a_repeat_is_pooled_with_the_first_attempt_but_a_new_word_wins(recognise
     assert recogniser.hear(said("さかな"), retry, first).utterance.readings == ("さかな",)
 
 
-@pytest.mark.parametrize(
-    ("text", "waits"), [("えーと", True), ("さく", True), ("さつまいも", False), ("さかな", False)]
-)
-def test_the_caller_waits_only_after_something_unfinished(recogniser, text, waits):
-    assert recogniser.hear(said(text), SA).may_continue is waits
-
-
-def test_the_caller_waits_for_the_rest_of_a_themes_word(recogniser):
-    shops = Expectation(starts=("さ",), favoured=frozenset({"さかなや"}))
-    assert recogniser.hear(said("さかな"), shops).may_continue
-
-
 def test_talk_is_no_move(recogniser):
     assert heard(recogniser, "さっき息子から電話がありましてね").outcome is Outcome.NONE
 

@@ -19,8 +19,11 @@ def test_recordings_are_played_and_recorded_with_no_network(speech, db):
     if subprocess.run([*OFFLINE, "true"]).returncode:
         pytest.skip("this user may not make a network namespace")
     command = ["simulate", "--clips", speech / "index.tsv", "--turns", "4", "--seed", "1", "--json"]
+    command += ["--background", speech / "sources/television.ogg", "--below", "18"]
     output = subprocess.check_output([*OFFLINE, SHIRITORI, *command], timeout=600)
-    answers = [json.loads(line) for line in output.splitlines()]
+    *answers, summary = [json.loads(line) for line in output.splitlines()]
+    assert summary == {"seconds": summary["seconds"], "false_calls": 0, "false_moves": 0}
+    assert summary["seconds"] > 30
     assert len({answer["file"] for answer in answers}) == 4
     right = [answer for answer in answers if answer["heard"] == answer["said"]]
     assert len(right) >= 3 and all(answer["reply_seconds"] > 0 for answer in right)
@@ -44,6 +47,9 @@ def test_the_synthesiser_stands_in_and_the_conversation_is_saved(tmp_path):
         (["--clips", "index.tsv", "--set", "other"], "0 words in the set 'other'"),
         (["--clips", "index.tsv", "--turns", "2"], "1 words"),
         (["--save", "index.tsv"], ".wav"),
+        (["--below", "6"], "--background"),
+        (["--background", "index.tsv", "--below", "nan"], "from -20 to 80"),
+        (["--background", "index.tsv"], "not audio"),
         (["--theme", "nonsense"], "nonsense"),
         (["--resident", "404"], "404"),
     ],

@@ -91,7 +91,7 @@ function heading({ kind, names, whose_turn, wants, activity_name }, moment) {
 
 function drawNotice(waiting) {
   const problem = waiting ? null : soundProblem(status);
-  const deaf = !waiting && status.troubles.find((trouble) => ["microphone", "models"].includes(trouble));
+  const deaf = !waiting && status.troubles.find((trouble) => ["microphone", "muted", "too_loud", "models"].includes(trouble));
   const [message, remedy] = SOUND_PROBLEMS[problem] ?? [TROUBLES[deaf]];
   show("#play-notice", message);
   write("#play-notice span", message ?? "");

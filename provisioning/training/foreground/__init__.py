@@ -1,0 +1,1 @@
+"""Makes the network that tells a voice at the table from the talk behind it."""

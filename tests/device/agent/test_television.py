@@ -1,0 +1,102 @@
+"""Sessions with talk behind the table. Only the recogniser is scripted."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from shiritori_core.live import Action
+from shiritori_device.agent.stretches import LONGEST
+from shiritori_device.audio import RATE, speech_level
+from shiritori_device.language.utterance import Intent
+from shiritori_device.speaking.synthesiser import synthesise
+from support.scripted import Script, meaning, said
+from support.spoken import scene
+
+HELP = {"助けてください": meaning(Intent.HELP)}
+
+
+@cache
+def news():
+    """From across a room."""
+    talk = synthesise(
+        "続いてのニュースです、今日は各地で気温が上がり、多くの人が公園を訪れました", 1.1, -5
+    )
+    room = np.random.default_rng(0).normal(size=RATE // 2) * np.exp(-np.arange(RATE // 2) / 1200)
+    return np.fft.irfft(np.fft.rfft(talk) * np.fft.rfft(room, len(talk))).astype(np.float32)
+
+
+def television(below):
+    return news(), speech_level(said("さくら")) / 10 ** (below / 20)
+
+
+async def test_a_television_is_never_recognised_and_holds_up_no_hint(settings):
+    async def hint_comes_after(**room):
+        async with scene(settings, "かさ", script, timed=True, **room) as game:
+            began = game.room.now()
+            await game.room.wait_until(lambda: game.replies)
+            assert "too_loud" not in game.table.status().troubles
+            waited = game.room.now() - began
+            game.table.act(Action(kind="stop"))
+            await game.table.reply()
+            return waited
+
+    script = Script()
+    quiet = await hint_comes_after()
+    assert await hint_comes_after(television=television(12)) == pytest.approx(quiet, abs=0.5)
+    assert not script.heard
+
+
+async def test_an_answer_and_a_call_are_heard_over_it(settings):
+    async with scene(
+        settings, "かさ", Script("さくら", lines=HELP), television=television(12)
+    ) as game:
+        await game.answer("さくら")
+        await game.answer("助けてください")
+        assert game.moves == ["さくら"] and game.table.status().alerts
+
+
+async def test_with_no_television_a_loud_seat_does_not_shut_out_a_very_soft_one(settings):
+    async with scene(settings, "かさ", Script("さくら", lines=HELP)) as game:
+        await game.answer("さくら")
+        await game.room.speak(said("助けてください") / 30)
+        await game.settle()
+        assert game.table.status().alerts
+
+
+async def test_a_television_that_is_turned_on_in_mid_game_is_soon_left_out(settings):
+    script = Script("さくら", lines=HELP)
+    async with scene(settings, "かさ", script) as game:
+        await game.answer("さくら")
+        game.room.loop_background(*television(12))
+        await game.room.wait(30)
+        heard = len(script.heard)
+        await game.room.wait(15)
+        assert len(script.heard) == heard and len(game.replies) == 1
+        await game.answer("助けてください")
+        assert game.table.status().alerts
+    assert max(seconds for _, seconds in script.heard) < LONGEST + 2
+
+
+async def test_a_resident_who_talks_on_and_on_is_not_taken_for_a_television(settings):
+    async with scene(settings, "かさ", Script("さくら", lines=HELP)) as game:
+        await game.answer("さくら")
+        await game.say(*["うちの裏に大きな木があってね", 0.3] * 13, 1.5)
+        await game.answer("助けてください")
+        assert game.table.status().alerts
+
+
+async def test_staff_are_told_while_the_room_is_too_loud(settings):
+    async with scene(settings, "かさ", Script(), television=television(0)) as game:
+        assert game.table.status().troubles == ["too_loud"]
+        game.room.loop_background(*television(20))
+        await game.room.wait(25)
+        assert not game.table.status().troubles
+
+
+async def test_staff_are_told_while_the_microphone_is_muted(settings):
+    async with scene(settings, "かさ", Script()) as game:
+        await game.room.wait(15)
+        assert game.table.status().troubles == ["muted"]
+        await game.room.speak(np.random.default_rng(0).normal(0, 2e-4, RATE).astype(np.float32))
+        assert not game.table.status().troubles
