@@ -19,12 +19,14 @@ from shiritori_device.screen.api import shown_on_screen
 
 LONG_NAME = "勅使河原 マリア・エリザベート"
 LONG_CALL = "勅使河原マリア・エリザベートさん"
-LONG_WORD = ShownWord(written="長距離夜行列車", reading="ちょうきょりやこうれっしゃ", picture="🚃")
+LONG_WORD = ShownWord(
+    written="長距離夜行列車", reading="ちょうきょりやこうれっしゃ", picture="🚃", by_device=True
+)
 LONG_KANA = ShownWord(written="ショッピングセンターまえ", reading="しょっぴんぐせんたーまえ")
 LONG_CLUE = "お正月に神社へお参りして引く、運勢を書いた細長い紙"
 PICTURES = {
-    "りんご": "🍎", "まつたけ": "🍄", "けーき": "🍰", "ちくわ": "🍢", "もも": "🍑", "ぶどう": "🍇",
-    "みかん": "🍊", "くり": "🌰", "すいか": "🍉", "わに": "🐊",
+    "りんご": "🍎", "まつたけ": "🍄", "けーき": "🍰", "もも": "🍑", "ぶどう": "🍇",
+    "みかん": "🍊", "くり": "🌰", "すいか": "🍉",
 }  # fmt: skip
 ALERT = Alert(id="a", reason="toilet", raised_at=datetime(2026, 4, 1, tzinfo=UTC))
 
@@ -65,14 +67,10 @@ SESSION = SessionStatus(
     doubled=[],
     posed=[],
     hint=None,
-    chain=words(
-        "りんご",
-        "胡麻 ごま",
-        "松茸 まつたけ",
-        "ケーキ けーき",
-        "きなこ餅 きなこもち",
-        "竹輪 ちくわ",
-    ),
+    chain=[
+        *words("りんご", "胡麻 ごま", "松茸 まつたけ", "ケーキ けーき", "きなこ餅 きなこもち"),
+        ShownWord(written="竹輪", reading="ちくわ", by_device=True),
+    ],
     choices=words("わさび", "若布 わかめ", "綿菓子 わたがし"),
     theme_choices=[],
     candidates=words("きなこ餅 きなこもち", "きな粉 きなこ", "きのこ", "気持ち きもち"),

@@ -226,12 +226,21 @@ def test_a_long_sliding_touch_counts_and_a_doubled_one_counts_once(browser, devi
             at = [{"x": x, "y": y} for x, y in points]
             finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
 
-        page.hover("#guest")
-        touch("touchStart", (100, 90))
-        touch("touchMove", (150, 110))
-        touch("touchEnd")
-        for name in (RING_THEME, "はじめる"):
-            tap(page, name)
+        def slide(name, right, down):
+            button = page.get_by_role("button", name=name)
+            button.hover()
+            box = button.bounding_box()
+            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            touch("touchStart", (x, y))
+            touch("touchMove", (x + right, y + down))
+            page.wait_for_timeout(300)
+            touch("touchEnd")
+
+        slide("ゲストで遊ぶ", 50, 20)
+        slide("昭和の暮らし", 0, -80)  # scrolls the list, and picks nothing
+        slide(RING_THEME, 25, 18)
+        expect(page.locator("#ready-theme:visible")).to_contain_text(RING_THEME)
+        tap(page, "はじめる")
         page.get_by_role("button", name="はい").hover()
         actions = []
         page.on("request", lambda sent: actions.append(sent.post_data))

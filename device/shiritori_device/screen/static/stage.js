@@ -1,21 +1,31 @@
 // The middle of the screen: what is asked for, the hints, and the words so far.
 
-import { element, fill, show, write } from "./dom.js";
+import { $, element, fill, show, write } from "./dom.js";
 import { drawLookBack, picture, pictured, plain, withFurigana, writeClauses } from "./words.js";
 
 const SHOWN_CHAIN = 8;
 const SHOWN_GATHERED = 30;
 
+const QUESTIONS = {
+  riddles: ["これは、", ["何", "なん"], "でしょう。"],
+  proverbs: ["この", ["続", "つづ"], "きを、どうぞ。"],
+};
+
 const quoted = (opening) => `${opening}…`;
+
+/** When the table had no word and changed the kana, there is none. */
+const wordToFollow = ({ wanted, chain }) => wanted && chain.at(-1)?.by_device && chain.at(-1);
 
 /** The card says what the answer is like: its kana or theme at first, and more with each hint. */
 export function drawCard({ activity, wanted, hint, theme_name, theme_picture }) {
   const gathering = activity === "gathering";
   const { offer, opening } = hint ?? {};
-  const emoji = hint?.picture || (gathering && !opening && !offer && theme_picture);
+  // Beside a clue, the theme's picture would be taken for the answer.
+  const emoji = hint ? hint.picture : gathering && theme_picture;
   const [kana, smallKana] = wanted ?? "";
   const answer = offer || opening || wanted || (gathering && !hint?.picture && theme_name);
   show("#wanted-card", emoji || answer);
+  $("#wanted-card").classList.toggle("ending", activity === "proverbs");
   const themed = theme_name && answer !== theme_name && activity !== "proverbs";
   fill("#wanted-theme", [themed, theme_name, theme_picture], () =>
     themed ? [picture(theme_picture), `お題：${theme_name}`] : [],
@@ -43,7 +53,8 @@ export function drawStory(session, caption) {
   // A clue stands alone once the table has come to it.
   const alone = asking && clued && !caption;
   writeClauses("#posed", alone ? posed : []);
-  writeClauses("#clue", alone ? (hint?.clue ?? []) : []);
+  const question = hint?.offer ? [] : (QUESTIONS[activity] ?? []);
+  writeClauses("#clue", !alone ? [] : hint?.clue.length ? hint.clue : question);
   writeClauses("#caption", alone ? [] : ((caption ?? captions.at(-1))?.text ?? []));
   show("#take-offer", asking && hint?.offer);
 
@@ -58,17 +69,18 @@ export function drawStory(session, caption) {
   show("#gathered", listing && gathered.length);
   fill("#gathered", gathered, () => gathered.map((word) => element("li", {}, picture(word.picture), word.written)));
 
-  const last = chain.at(-1);
+  const last = wordToFollow(session);
   // Newest first: the style sheet lays them out backwards, and drops the oldest that don't fit.
   const earlier = chain.slice(-SHOWN_CHAIN - 1, -1).reverse();
-  for (const part of ["#chain", "#last-word"]) show(part, listing && activity === "shiritori");
+  for (const part of ["#chain", "#last-word"]) show(part, listing && last);
   fill("#chain", earlier, () => earlier.map(({ written }) => element("li", {}, written)));
   fill("#last-word", last, () => [last && pictured(last)]);
 }
 
 /** Above the choices and the board. Its height is fixed, so that a hint moves no button. */
-export function drawReminder({ activity, chain, posed, hint, theme_name, theme_picture }, whoseTurn) {
-  const last = activity === "shiritori" && chain.at(-1);
+export function drawReminder(session, whoseTurn) {
+  const { posed, hint, theme_name, theme_picture } = session;
+  const last = wordToFollow(session);
   const theme = theme_name && `お題：${theme_name}`;
   fill("#reminder-task", [posed, last, theme], () => {
     if (posed.length) return [plain(posed)];
