@@ -9,12 +9,15 @@ import pytest
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_backup, standing_warnings
+from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.copies import kept_copies
 from shiritori_core.records.database import open_database
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
 from shiritori_core.settings import Settings
 from shiritori_dashboard.accounts.staff import list_staff, save_staff
+from shiritori_dashboard.residents.merging import merge_residents
+from shiritori_dashboard.residents.privacy.erasure import erase_resident
 from shiritori_dashboard.upkeep.backups import files, folders, snapshots
 from shiritori_dashboard.upkeep.backups.files import BadBackup, WrongPassphrase
 from shiritori_dashboard.upkeep.housekeeping import keep_house
@@ -235,6 +238,51 @@ def test_a_restore_gives_back_no_permission_withdrawn_since(settings, db, unseal
     assert list_staff(db) == accounts
     assert db["residents"].get(resident.id)["consent"] == "refused"
     assert (restored.made_at, restored.admitted_staff, restored.returned_residents) == (NOW, [], 1)
+
+
+@pytest.mark.parametrize("answer", ["refused", "unknown"])
+def test_withdrawn_consent_stays_so_for_a_duplicate_too(settings, db, unsealed, answer):
+    kept, twin = (save_resident(db, Resident(name=n, consent="given")) for n in (NAME, "高橋 はな"))
+    said = Alert(id="a", reason="pain", raised_at=NOW, resident_id=twin.id, said="腰が痛い")
+    save_alert(db, said)
+    backup = snapshots.snapshot(settings, db, NOW)
+    save_resident(db, merge_residents(db, kept.id, twin.id).model_copy(update={"consent": answer}))
+    for _ in range(2):
+        snapshots.restore(settings, backup, "")
+        assert column(db, "select consent from residents") == [answer] * 2
+        assert db["alerts"].get("a")["said"] == ""
+
+
+def test_consent_survives_restoring_too_old_a_backup_first(settings, db, unsealed):
+    resident = save_resident(db, Resident(name=NAME))
+    too_old = snapshots.snapshot(settings, db, NOW)
+    save_resident(db, resident.model_copy(update={"consent": "given"}))
+    for backup in (too_old, snapshots.snapshot(settings, db, NOW)):
+        snapshots.restore(settings, backup, "")
+    assert db["residents"].get(resident.id)["consent"] == "given"
+
+
+@pytest.mark.parametrize("merged", ["before the restore", "after it"])
+def test_erasure_finds_a_merged_duplicate_in_the_replaced_records(settings, db, unsealed, merged):
+    kept, twin = (save_resident(db, Resident(name=name)) for name in (NAME, "鷹觜 葉菜"))
+    backup = snapshots.snapshot(settings, db, NOW)
+    if merged == "before the restore":
+        merge_residents(db, twin.id, kept.id)
+    snapshots.restore(settings, backup, "")
+    if merged == "after it":
+        merge_residents(db, kept.id, twin.id)
+    erase_resident(settings, db, kept)
+    (copy,) = kept_copies(settings.database)
+    assert "鷹觜".encode() not in copy.path.read_bytes()
+
+
+def test_an_old_page_neither_replaces_nor_stops_a_newer_nightly_plan(client, db, stick, quick_plan):
+    plan, stale = upkeep(db).nightly, {"seen": '{"plan": "age1another"}'}
+    typed = {"nightly-folder": stick, "nightly-passphrase": PASSPHRASE, "nightly-again": PASSPHRASE}
+    for path, data in (("nightly", typed), ("nightly/stop", {})):
+        page = client.post(f"/settings/backups/{path}", data=data | stale, follow_redirects=True)
+        assert "先に変更された" in page.text and plan.recipient in page.text
+        assert upkeep(db).nightly == plan
 
 
 def test_a_new_device_takes_the_backups_accounts_and_names_them(settings, db, unsealed, tmp_path):

@@ -16,7 +16,7 @@ from shiritori_dashboard.residents.letters.letter import (
 )
 from shiritori_dashboard.sessions.history import get_session, players, reviewed_turns
 from support.dashboard import PHONE, assert_accessible
-from support.played import A_MORNING, JAPAN, add_resident, add_session, device, said, unheard
+from support.played import A_MORNING, JAPAN, add_resident, add_session, device, posed, said, unheard
 
 ROSTERS = Path(__file__).parent / "rosters"
 
@@ -171,6 +171,8 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
     wordy = [said(word.reading) for word in plain_words() if len(word.written) == 5][:30]
     for number in range(MOST_THEMES + 1):
         add_session(db, [fullest, None], wordy, march, "turns", theme_name=f"{number}{'題' * 30}")
+    for activity in ("riddles", "proverbs", "gathering"):
+        add_session(db, [fullest], [posed(activity, "動物", "animals")], march, activity=activity)
     save_letter_edits(db, fullest.id, march.date(), LetterEdits("あ" * MOST_LINE_LETTERS))
 
     page.goto("/letters?month=2025-03")

@@ -4,12 +4,13 @@ from itertools import product
 import pytest
 
 from shiritori_core.errors import Refusal
+from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.contexts import save_context
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_dashboard.residents.letters.edits import LetterEdits, letter_edits, save_letter_edits
 from shiritori_dashboard.residents.merging import merge_residents
-from support.played import add_resident, add_session, said
+from support.played import A_MORNING, add_resident, add_session, said
 
 MAY = date(2025, 5, 1)
 
@@ -46,7 +47,8 @@ def test_everything_that_named_the_duplicate_follows_even_in_a_later_table(clien
     for path in ("/residents", f"/residents/{duplicate.id}"):
         client.get(path)
     client.post(f"/residents/{kept.id}/merge", data={"duplicate": duplicate.id})
-    assert duplicate.id not in "".join(db.conn.iterdump())
+    naming_her = [line for line in db.conn.iterdump() if duplicate.id in line]
+    assert naming_her == [f"INSERT INTO \"former_ids\" VALUES('{duplicate.id}','{kept.id}');"]
     assert db.execute("select * from visits").fetchall() == [(kept.id, "長男")]
     assert letter_edits(db, kept.id, MAY) == ("お元気です。 よく笑われます。", ("ごま", "いす"))
     page = client.get(f"/residents/{kept.id}").text
@@ -72,3 +74,20 @@ def test_the_page_shows_the_result_first_and_a_stale_copy_merges_nothing(carer_c
     assert carer_client.post(path).status_code == 302
     assert "すでにまとめられた" in carer_client.post(path).text
     assert [resident.id for resident in list_residents(db)] == [kept.id]
+
+
+def test_lines_too_long_together_are_refused_and_neither_is_lost(db):
+    kept, duplicate = add_resident(db), add_resident(db, "高橋 ハナ")
+    for resident, line in ((kept, "あ" * 100), (duplicate, "い" * 100)):
+        save_letter_edits(db, resident.id, MAY, LetterEdits(line))
+    with pytest.raises(Refusal, match="2025-05"):
+        merge_residents(db, kept.id, duplicate.id)
+    assert letter_edits(db, duplicate.id, MAY).line == "い" * 100
+
+
+def test_her_stored_words_follow_her_consent_to_the_kept_entry(db):
+    kept, duplicate = add_resident(db), add_resident(db, "高橋 ハナ", consent="given")
+    heard = {"resident_id": duplicate.id, "said": "腰が痛い"}
+    save_alert(db, Alert(id="a", reason="pain", raised_at=A_MORNING, **heard))
+    merge_residents(db, kept.id, duplicate.id)
+    assert db["alerts"].get("a")["said"] == "腰が痛い"

@@ -67,6 +67,8 @@ def test_a_reading_is_corrected_and_a_bad_one_loses_nothing(client, db, theme_id
     assert 'value="ichiba"' in page
     assert "すでにあります" in post(client, theme_id, "save", reading="うみ", **row)
     post(client, theme_id, "save", reading=" ｲﾁ ﾊﾞ ", **row)
+    outdated = post(client, theme_id, "save", reading="いち", **row)
+    assert "先に変更された" in outdated and 'name="saved_as" value="いちば"' in outdated
     assert readings(db, theme_id) == {"いちば", "うみ"}
 
 

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import MAX_AVOIDED, Resident, get_resident, save_resident
 from shiritori_dashboard.residents.letters.edits import LetterEdits, letter_edits, save_letter_edits
+from shiritori_dashboard.residents.letters.letter import MOST_LINE_LETTERS
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
@@ -18,8 +19,11 @@ def merge_residents(db: Database, kept_id: str, duplicate_id: str) -> Resident:
     """All or nothing. Whatever named the duplicate names the kept resident afterwards."""
     with writing(db):
         resident = merged(db, kept_id, duplicate_id)
-        _join_letters(db, kept_id, duplicate_id)
+        for month, edits in _joined_letters(db, kept_id, duplicate_id).items():
+            save_letter_edits(db, kept_id, month, edits)
         ids = {"kept": kept_id, "duplicate": duplicate_id}
+        # First, because stored words move only to an entry that has consent.
+        db.execute("update residents set consent = ? where id = ?", [resident.consent, kept_id])
         for table, column in list(_columns_naming_residents(db)):
             theirs = f'where "{column}" = :duplicate'
             db.execute(f'update or ignore "{table}" set "{column}" = :kept {theirs}', ids)
@@ -31,7 +35,14 @@ def merge_residents(db: Database, kept_id: str, duplicate_id: str) -> Resident:
             " where instr(state, :duplicate)",
             ids,
         )
+        db.execute("insert into former_ids values (:duplicate, :kept)", ids)
         db.execute("delete from standings where resident_id = :kept", ids)
+        db.execute(
+            """update residents set withdrew = consent != 'given'
+                and (select max(withdrew) from residents where id in (:kept, :duplicate))
+            where id = :kept""",
+            ids,
+        )
         db.execute("delete from residents where id = :duplicate", ids)
         return save_resident(db, resident)
 
@@ -57,6 +68,16 @@ def merged(db: Database, kept_id: str, duplicate_id: str) -> Resident:
             N_("避ける言葉が、合わせて%(most)d語を超えます。先に減らしてください。"),
             most=MAX_AVOIDED,
         )
+    for month, edits in _joined_letters(db, kept_id, duplicate_id).items():
+        if len(edits.line) > MOST_LINE_LETTERS:
+            raise Problem(
+                N_(
+                    "%(month)s のおたよりの「職員より」が、合わせて%(most)d文字を超えます。"
+                    "先にどちらかを短くしてください。"
+                ),
+                month=f"{month:%Y-%m}",
+                most=MOST_LINE_LETTERS,
+            )
     answer = max(
         (kept, duplicate),
         key=lambda each: (WEAKEST_CONSENT_FIRST.index(each.consent), each.consent_date or date.min),
@@ -87,11 +108,13 @@ def _columns_naming_residents(db: Database) -> Iterator[tuple[str, str]]:
                 yield table.name, column.name
 
 
-def _join_letters(db: Database, kept_id: str, duplicate_id: str) -> None:
+def _joined_letters(db: Database, kept_id: str, duplicate_id: str) -> dict[date, LetterEdits]:
     """A word that staff struck from either letter stays out."""
+    joined = {}
     months = db.execute("select month from letters where resident_id = ?", [duplicate_id])
     for month in [date.fromisoformat(f"{text}-01") for (text,) in months]:
         one, other = (letter_edits(db, each, month) for each in (kept_id, duplicate_id))
         line = " ".join(dict.fromkeys(filter(None, (one.line, other.line))))
         left_out = tuple(dict.fromkeys(one.left_out + other.left_out))
-        save_letter_edits(db, kept_id, month, LetterEdits(line, left_out))
+        joined[month] = LetterEdits(line, left_out)
+    return joined

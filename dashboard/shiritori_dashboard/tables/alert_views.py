@@ -41,7 +41,7 @@ class Told(NamedTuple):
 
     @property
     def to_confirm(self) -> bool:
-        return self.stored is not None and alerts.to_confirm(self.alert)
+        return alerts.to_confirm(self.alert)
 
 
 def told(listed: list[Alert], status: TableStatus | None) -> list[Told]:

@@ -18,6 +18,7 @@ from shiritori_dashboard.themes.views import changed, own_theme, refused, theme_
 from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.dictionary_process import draft_words, in_dictionary_process
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import changed_meanwhile
 
 blueprint = Blueprint("theme_words", __name__, url_prefix="/themes/<theme_id>")
 
@@ -89,11 +90,27 @@ def save(theme_id: str) -> ResponseReturnValue:
     if any(row.unreadable for row in rows):
         flash(_("読みは、かなで入力してください。"), "error")
         return _review(theme, rows)
+    if (current := _as_now_saved(theme, rows)) != rows:
+        flash(changed_meanwhile(), "error")
+        return _review(theme, current) if current else theme_page(theme)
     try:
         return changed(theme_id, _save_rows(theme, [row for row in rows if row.kept]))
     except Refusal as refusal:
         flash(str(refusal), "error")
         return _review(theme, rows)
+
+
+def _as_now_saved(theme: Theme, rows: list[Row]) -> list[Row]:
+    """Somebody else may have changed a reading, or removed its word, since the page was drawn."""
+    saved = {(word.written, word.reading) for word in theme.words}
+    readings = dict(saved)
+    current = []
+    for row in rows:
+        if not row.saved_as or (row.written, row.saved_as) in saved:
+            current.append(row)
+        elif reading := readings.get(row.written):
+            current.append(row._replace(reading=reading, saved_as=reading))
+    return current
 
 
 def _save_rows(theme: Theme, rows: list[Row]) -> str:

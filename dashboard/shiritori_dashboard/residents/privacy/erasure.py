@@ -14,6 +14,7 @@ from shiritori_core.records.database import is_intact, open_database, writing
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.upkeep import update_upkeep
 from shiritori_core.settings import Settings
+from shiritori_dashboard.residents.identity import entered_alike, entries_under, every_id
 from shiritori_dashboard.residents.privacy.mentions import (
     THEIR_SESSIONS,
     THEIR_TURNS,
@@ -68,7 +69,7 @@ def erase_resident(
 
     clear_scratch(settings.database)
     for copy in kept_copies(settings.database):
-        _erase_from_copy(copy, resident, erase)
+        _erase_from_copy(copy, resident, every_id(db, resident.id), erase)
     erase(db, resident)
     return scrub(db)
 
@@ -82,10 +83,10 @@ def recorded_before_refusing(db: Database) -> list[tuple[Resident, int]]:
     return [(found, count) for key, count in rows if count and (found := get_resident(db, key))]
 
 
-def damaged_copies_holding(settings: Settings, resident: Resident) -> list[KeptCopy]:
+def damaged_copies_holding(settings: Settings, db: Database, resident: Resident) -> list[KeptCopy]:
     """These can't be edited, so an erasure deletes them."""
-    copies = kept_copies(settings.database)
-    return [copy for copy in copies if not _is_editable(copy) and _holds(copy, resident)]
+    copies, ids = kept_copies(settings.database), every_id(db, resident.id)
+    return [copy for copy in copies if not _is_editable(copy) and _holds(copy, resident, ids)]
 
 
 def scrub(db: Database) -> bool:
@@ -101,16 +102,16 @@ def scrub(db: Database) -> bool:
 
 
 def _erase_from_copy(
-    copy: KeptCopy, resident: Resident, erase: Callable[[Database, Resident], None]
+    copy: KeptCopy, resident: Resident, ids: set[str], erase: Callable[[Database, Resident], None]
 ) -> None:
     if _is_editable(copy):
         with closing(open_database(copy.path)) as db:
-            for earlier in _same_person(db, resident):
+            for earlier in entries_under(db, ids | entered_alike(db, resident)):
                 erase(db, earlier)
             erase(db, resident)
             if not scrub(db):
                 raise Refusal(f"Cannot rewrite {copy.path}. Delete that copy first.")
-    elif _holds(copy, resident):
+    elif _holds(copy, resident, ids):
         copy.delete()
 
 
@@ -122,17 +123,8 @@ def _is_editable(copy: KeptCopy) -> bool:
         return is_intact(connection)
 
 
-def _same_person(db: Database, resident: Resident) -> list[Resident]:
-    """Records from before a restore may know them under another key or an earlier spelling."""
-    rows = db.execute(
-        "select id from residents where id = ? or (name = ? and roster_id is ?)",
-        [resident.id, resident.name, resident.roster_id],
-    ).fetchall()
-    return [found for (key,) in rows if (found := get_resident(db, key))]
-
-
-def _holds(copy: KeptCopy, resident: Resident) -> bool:
-    traces = {resident.id, resident.name, "".join(resident.name.split())}
+def _holds(copy: KeptCopy, resident: Resident, ids: set[str]) -> bool:
+    traces = {*ids, resident.name, "".join(resident.name.split())}
     return any(_contains(file, trace.encode()) for file in copy.files for trace in traces)
 
 

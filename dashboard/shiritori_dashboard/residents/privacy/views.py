@@ -135,7 +135,7 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
         form=form,
         resident=person,
         sessions=db().table("participants").count_where("resident_id = ?", [person.id]),
-        damaged=damaged_copies_holding(settings(), person),
+        damaged=damaged_copies_holding(settings(), db(), person),
     )
 
 

@@ -3,6 +3,7 @@
 from sqlite_utils import Database
 
 from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_dashboard.residents.identity import entered_alike, entries_under, every_id
 
 
 def keep_tablets(live: Database, restored: Database) -> None:
@@ -16,13 +17,19 @@ def keep_nightly_plan(live: Database, restored: Database) -> None:
 
 
 def keep_refusals(live: Database, restored: Database) -> None:
-    for refusal in list(live.table("residents").rows_where("consent = 'refused'")):
-        restored.execute(
-            """update residents
-            set consent = :consent, consent_date = :consent_date, consent_by = :consent_by
-            where id = :id""",
-            refusal,
-        )
+    """And withdrawals, which take the words of their calls with them."""
+    query = "select id from residents where consent = 'refused' or withdrew"
+    for now in entries_under(live, {key for (key,) in live.execute(query)}):
+        namesakes = entered_alike(live, now)
+        ids = every_id(live, now.id) | (entered_alike(restored, now) - namesakes)
+        for then in entries_under(restored, ids):
+            if then.consent != "refused" or now.consent == "refused":
+                answer = now.model_dump(
+                    mode="json", include={"consent", "consent_date", "consent_by"}
+                )
+                restored.table("residents").update(then.id, answer | {"withdrew": True})
+            if then.consent == "given":
+                update_upkeep(restored, needs_scrub=True)
 
 
 def keep_accounts(live: Database, restored: Database) -> None:

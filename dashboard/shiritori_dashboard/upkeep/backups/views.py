@@ -21,6 +21,7 @@ from shiritori_dashboard.upkeep.backups import folders
 from shiritori_dashboard.upkeep.backups.files import ADVISED_PASSPHRASE
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
 blueprint = Blueprint("backups", __name__, url_prefix="/settings/backups")
 
@@ -70,7 +71,7 @@ def index() -> str:
 @admin_required
 def start_nightly() -> str | Response:
     form = NightlyForm(prefix="nightly")
-    if not form.validate():
+    if not form.validate() or _plan_has_changed():
         return _index(nightly=form)
     try:
         folders.start_nightly(settings(), db(), Path(form.folder.data), form.passphrase.data)
@@ -104,7 +105,10 @@ def run_nightly() -> Response:
 @blueprint.post("/nightly/stop")
 @admin_required
 def stop_nightly() -> Response:
-    update_upkeep(db(), nightly=None, nightly_at=None, nightly_failed=False)
+    with saving():
+        if upkeep(db()).nightly and _plan_has_changed():
+            return redirect(url_for(".index"))
+        update_upkeep(db(), nightly=None, nightly_at=None, nightly_failed=False)
     audit("changed", N_("毎晩のバックアップ"))
     flash(_("毎晩のバックアップをやめました。保存済みのファイルは残っています。"))
     return redirect(url_for(".index"))
@@ -137,6 +141,14 @@ def delete_copy() -> Response:
 def note_damage() -> Response:
     update_upkeep(db(), damage_noted=damaged_names(settings().database))
     return redirect(url_for(".index"))
+
+
+def _plan_has_changed() -> bool:
+    """Since the page was drawn, and then it says so. Every plan has its own public key."""
+    plan = upkeep(db()).nightly
+    if changed := changed_since_seen("plan", plan and plan.recipient):
+        flash(changed_meanwhile(), "error")
+    return changed
 
 
 def _index(nightly: NightlyForm | None = None, download: PassphraseForm | None = None) -> str:
