@@ -10,6 +10,7 @@ from shiritori_device.commands.play import play
 from shiritori_device.commands.run import run
 from shiritori_device.commands.setup import setup
 from shiritori_device.commands.simulate import simulate
+from shiritori_device.commands.understand import understand
 
 
 @click.group(cls=RefusingGroup)
@@ -23,6 +24,7 @@ for command in (
     play,
     simulate,
     judge,
+    understand,
     hear,
     setup,
     doctor,

@@ -11,6 +11,7 @@ class Token(NamedTuple):
     reading: str
     part: tuple[str, ...]  # of speech, from broad to narrow: 名詞, 固有名詞, 地名
     listed: bool  # in Sudachi's dictionary
+    lemma: str  # one form for every spelling and inflection
 
 
 @lru_cache(maxsize=256)
@@ -22,6 +23,7 @@ def tokens(text: str) -> tuple[Token, ...]:
             _reading(word.surface(), word.reading_form(), word.part_of_speech()[0]),
             word.part_of_speech(),
             not word.is_oov(),
+            word.normalized_form(),
         )
         for word in _sudachi().tokenizer().tokenize(text)
     )

@@ -1,4 +1,4 @@
-"""The options that `play` and `simulate` share, and the session that they ask for."""
+"""The options that commands share, and the session that they ask for."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -6,6 +6,9 @@ from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from shiritori_core.errors import Refusal
+from shiritori_core.words import kana
 
 if TYPE_CHECKING:
     from shiritori_core.records.preferences import ActivityChoice
@@ -76,3 +79,13 @@ async def begin(table: "Table", options: SessionOptions, minutes: int | None = N
         minutes=minutes,
     )
     await table.start(request, options.seed)
+
+
+def openings(starts: str) -> tuple[str, ...]:
+    """What `--starts` asks for: none when it is empty."""
+    wanted = kana.modern(kana.to_hiragana(starts).strip())
+    if not wanted:
+        return ()
+    if not kana.is_reading(wanted) or len(kana.morae(wanted)) > 1:
+        raise Refusal(f"The kana to start with must be one kana, such as さ, not {starts[:20]!r}")
+    return (kana.enlarged(wanted[0]) + wanted[1:],)

@@ -58,7 +58,7 @@ def named_theme(draft: Draft) -> tuple[str, str] | None:
     if draft.event.utterance is None:
         theme = world.themes.get(str(draft.event.value))
         return (theme.id, theme.name) if theme else (NO_THEME, "")
-    for text in (utterance.text, utterance.said, *utterance.readings):
+    for text in (utterance.said, utterance.text, *utterance.readings):
         if theme := find_theme(text, world.themes.values()):
             return theme.id, theme.name
         if any(name in kana.to_hiragana(text) for name in plain_names(world)):

@@ -1,5 +1,6 @@
-"""Tells commands and calls for help from words. The phrases are in `intents.toml`."""
+"""Tells short commands and the plainest calls from words. The phrases are in `intents.toml`."""
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
@@ -7,8 +8,8 @@ from typing import NamedTuple
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.readings import listed_readings
-from shiritori_device.language.nouns import Noun, is_spelt_as_common_noun, listed_noun
-from shiritori_device.language.utterance import CALLS, Intent
+from shiritori_device.language.nouns import is_spelt_as_common_noun, listed_noun
+from shiritori_device.language.utterance import Intent
 from shiritori_device.language.wrapping import (
     PHRASES,
     any_of,
@@ -25,8 +26,12 @@ SPOKEN_FORMS: Mapping[Intent, tuple[str, ...]] = MappingProxyType(
     {i: tuple(_INTENTS.get(i, {}).get("spoken", ())) for i in dict.fromkeys([*_INTENTS, *Intent])}
 )
 _ALONE = {i: any_of([*p["spoken"], *p.get("alone", ())]) for i, p in _INTENTS.items()}
-_ANYWHERE = {i: any_of(p.get("anywhere", ())) for i, p in _INTENTS.items()}
-_DENIED = any_of(PHRASES["denied"]["anywhere"])
+_CLAUSE_END = f"(?:{any_of(PHRASES['wrapping']['call_endings']).pattern}){{0,4}}(?:、|$)"
+_FLOOR = {
+    intent: re.compile(f"(?:{any_of(phrases['floor']).pattern}){_CLAUSE_END}")
+    for intent, phrases in _INTENTS.items()
+    if "floor" in phrases
+}
 _ALSO_NOUNS = ("え", "お", "ね")  # 絵, 尾 and 根, when nothing else is said
 
 
@@ -37,40 +42,33 @@ class Meaning(NamedTuple):
 
 
 def intent_of(text: str) -> Intent | None:
-    meaning = meaning_of(text, {})
-    return meaning.intent if meaning else None
+    """Of a short command or a plain call. `understand` knows the other ways to say them."""
+    meaning = plain_meaning(text, {})
+    return meaning.intent if meaning else plain_call(pieces_of(text[:LONGEST_UTTERANCE]))
 
 
-def meaning_of(text: str, extra: Mapping[str, str]) -> Meaning | None:
-    """A noun is never searched for phrases: いたち and トイレットペーパー are only words."""
+def plain_meaning(text: str, extra: Mapping[str, str]) -> Meaning | None:
+    """When the whole utterance is one of the phrases. The longer noun wins: いたち is a word."""
     pieces = pieces_of(text[:LONGEST_UTTERANCE])
     if not pieces:
         return None
     spoken = without_asides(pieces)
     if not spoken:
         return _meaning_of_asides(pieces, asked=text.rstrip().endswith(("?", "？")))
-    whole = _as_a_whole("".join(spoken), extra)
-    if whole:
-        return whole if isinstance(whole, Meaning) else None
-    intent = _within(pieces, spoken)
-    return Meaning(intent) if intent else None
-
-
-def _as_a_whole(text: str, extra: Mapping[str, str]) -> Meaning | Noun | None:
-    for core in cores_of(text):
+    for core in cores_of("".join(spoken)):
         noun = listed_noun(core, extra)
         if intent := _alone(core.text, noun.readings if noun else ()):
             return Meaning(intent, _as_noun(core.text, intent) if core.as_answer else ())
         if noun:
-            return None if core.ending and _opens_phrase(noun, fold(core.ending)) else noun
+            break
     return None
 
 
-def _opens_phrase(noun: Noun, ending: str) -> bool:
-    """熱がある is a noun with an ending, but the ending makes it a call."""
-    reading = noun.readings[0]
-    matches = (p.match(reading + ending) for i, p in _ANYWHERE.items() if i is not Intent.THINKING)
-    return any(match and match.end() > len(reading) for match in matches)
+def plain_call(pieces: list[str]) -> Intent | None:
+    """The floor under the classifier."""
+    text = "、".join(pieces)
+    forms = (fold(text), analysed_reading(text))
+    return next((i for i, phrases in _FLOOR.items() if any(map(phrases.search, forms))), None)
 
 
 def _meaning_of_asides(pieces: list[str], asked: bool) -> Meaning | None:
@@ -96,22 +94,6 @@ def _alone(text: str, readings: tuple[str, ...] = ()) -> Intent | None:
 def _is_obscure(reading: str) -> bool:
     entry = load_lexicon().entry(reading)
     return entry is not None and entry.familiarity == 1
-
-
-def _within(pieces: list[str], spoken: list[str]) -> Intent | None:
-    text = "".join(spoken)
-    found = _anywhere(text) | _anywhere("".join(pieces))
-    if len(spoken) > 1:
-        # A pause sets a phrase apart: 「りんご、いたっ」.
-        wholes = (_as_a_whole(piece, {}) for piece in set(spoken))
-        apart = {whole.intent for whole in wholes if isinstance(whole, Meaning)}
-        found |= apart - CALLS if _DENIED.search(fold(text)) else apart
-    return next((intent for intent in _INTENTS if intent in found), None)
-
-
-def _anywhere(text: str) -> set[Intent]:
-    forms = {_DENIED.sub("、", form) for form in (fold(text), analysed_reading(text))}
-    return {intent for intent, phrases in _ANYWHERE.items() if any(map(phrases.search, forms))}
 
 
 def _as_noun(text: str, intent: Intent) -> tuple[str, ...]:

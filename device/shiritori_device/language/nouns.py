@@ -36,7 +36,7 @@ def listed_noun(core: Core, extra: Mapping[str, str]) -> Noun | None:
     if reading := extra.get(core.text) or extra.get(key):
         return Noun(core.text, (reading,), known=True)
     readings = (key,) if is_shop(key) and core.text == key else listed_readings(core.text)
-    if not readings or _is_drawn_out(key):
+    if not readings or _is_drawn_out(key) or _is_polite(core.text):
         return None
     if core.text == key and kana.is_reading(key) and core.peeled and not _is_plain(core):
         return None
@@ -102,3 +102,9 @@ def _is_drawn_out(reading: str) -> bool:
     if long is None or short is None:
         return False
     return long.reading != reading and short.frequency > long.frequency
+
+
+def _is_polite(text: str) -> bool:
+    """はです is the tooth, and not ハデス."""
+    stem = text.removesuffix("です")
+    return stem != text and is_spelt_as_common_noun(stem) and not is_spelt_as_common_noun(text)

@@ -1,20 +1,21 @@
 """Turns typed text or a transcript into what the player meant."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
-from shiritori_core.words import kana
 from shiritori_core.words.analyser import tokens
-from shiritori_device.language.intents import LONGEST_UTTERANCE, meaning_of
-from shiritori_device.language.nouns import Noun, noun_in
+from shiritori_core.words.lexicon import load_lexicon
+from shiritori_core.words.themes import builtin_themes
+from shiritori_device.language.intents import LONGEST_UTTERANCE, plain_meaning
+from shiritori_device.language.meaning.mentions import fits, is_a_thing, is_everyday, mentions_in
+from shiritori_device.language.meaning.sentence import Sentence
+from shiritori_device.language.nouns import Noun, listed_noun, noun_in
 from shiritori_device.language.utterance import Outcome, Utterance, outcome_of
-from shiritori_device.language.wrapping import pieces_of, without_asides
+from shiritori_device.language.wrapping import cores_of, pieces_of, without_asides
 
-LONGEST_UNKNOWN_WORD = 12  # characters; anything longer that no dictionary has is talk
-SHORTEST_TALK_IN_KANA = 8
 NO_EXTRA_WORDS: Mapping[str, str] = MappingProxyType({})
-_GRAMMAR = frozenset({"助詞", "助動詞"})
-_PREDICATES = ("動詞", "形容詞")
+_PREDICATES = frozenset({"動詞", "形容詞", "助動詞", "助詞", "感動詞"})
 
 
 def understand(
@@ -29,36 +30,86 @@ def understand(
     `starts` are the accepted openings, or none when any word will do. `asked` is true after a
     question that wants a yes or a no.
     """
-    text = text[:LONGEST_UTTERANCE].strip()
-    if meaning := meaning_of(text, extra):
+    said = _within_bounds(text)
+    if meaning := plain_meaning(said, extra):
         intent = meaning.intent
-        return Utterance(outcome_of(intent), meaning.readings, intent=intent, text=text, said=text)
-    noun = noun_in(text, extra)
-    if noun.known or (noun.written and not _is_talk("".join(without_asides(pieces_of(text))))):
-        return Utterance(Outcome.WORD, noun.readings, noun.known, text=noun.written, said=text)
-    return Utterance(Outcome.NONE, text=text, said=text)
+        return Utterance(outcome_of(intent), meaning.readings, intent=intent, text=said, said=said)
+    pieces = pieces_of(said)
+    if not pieces:
+        return Utterance(Outcome.NONE, text=said, said=said)
+    noun = noun_in(said, extra)
+    is_a_theme = _names_a_theme(said)
+    if _is_lone(noun, pieces, extra, starts) or (is_a_theme and noun.known):
+        return Utterance(Outcome.WORD, noun.readings, text=noun.written, said=said)
+    if is_a_theme:  # The dialogue finds it, if it is waiting for one. 家にある is no call.
+        return Utterance(Outcome.NONE, text=said, said=said)
+    # Imported here, so that a game of lone words never loads NumPy or the encoder.
+    from shiritori_device.language.meaning.interpreting import interpret
+
+    utterance = interpret(pieces, noun, extra, starts, asked)
+    return replace(utterance, text=utterance.text or said, said=said)
 
 
 def words_in(text: str, extra: Mapping[str, str] = NO_EXTRA_WORDS) -> list[Noun]:
     """Every noun offered in a run such as 「りんご、みかん、それからバナナもあるね」."""
     nouns: dict[tuple[str, ...], Noun] = {}
-    for piece in without_asides(pieces_of(text[:LONGEST_UTTERANCE])):
-        whole = noun_in(piece, extra)
-        parts = [word.written for word in tokens(piece) if word.part[0] == "名詞"]
-        for noun in [whole] if whole.known else [noun_in(part, extra) for part in parts]:
-            if noun.known:
-                nouns.setdefault(noun.readings, noun)
+    for piece in without_asides(pieces_of(_within_bounds(text))):
+        for noun in _nouns_of(piece, extra):
+            nouns.setdefault(noun.readings, noun)
     return list(nouns.values())
 
 
-def _is_talk(text: str) -> bool:
-    """Talk has grammar. So has nonsense in kana, to the analyser, but it is seldom long."""
-    if len(text) > LONGEST_UNKNOWN_WORD:
-        return True
-    parts = [word.part[0] for word in tokens(text)]
-    if parts == ["感動詞"]:
-        return True
-    if len(text) < SHORTEST_TALK_IN_KANA and kana.is_reading(kana.to_hiragana(text)):
+def _within_bounds(text: str) -> str:
+    """Of a flood of text, the beginning and the end are read."""
+    if len(text) > LONGEST_UTTERANCE:
+        half = LONGEST_UTTERANCE // 2
+        text = f"{text[: half - 1]}…{text[-half:]}"
+    return text.strip()
+
+
+def _names_a_theme(said: str) -> bool:
+    spoken = "".join(without_asides(pieces_of(said)))
+    return any(spoken in (theme.name, *theme.aliases) for theme in builtin_themes().values())
+
+
+def _is_lone(
+    noun: Noun, pieces: list[str], extra: Mapping[str, str], starts: tuple[str, ...]
+) -> bool:
+    """Whether this is surely a noun and no more. 頭がいたい only looks like 頭蓋 with an ending."""
+    spoken = "".join(without_asides(pieces) or pieces[-1:])
+    core = next((core for core in cores_of(spoken) if core.text == noun.written), None)
+    if core is None or not noun.known:
         return False
-    has_grammar = not _GRAMMAR.isdisjoint(parts) or (len(parts) > 1 and parts[-1] in _PREDICATES)
-    return has_grammar and all(word.listed for word in tokens(text))
+    if not listed_noun(core, extra):  # It may be a name or a compound, or only parse as one.
+        return not core.ending and not any("ぁ" <= letter <= "ん" for letter in core.text)
+    if _may_be_a_phrase(noun) and not fits(noun, starts):
+        return False
+    is_polite = core.as_answer and not core.ending.startswith("が")
+    return not core.ending or (is_polite and (not starts or fits(noun, starts)))
+
+
+def _may_be_a_phrase(noun: Noun) -> bool:
+    """Some rare noun sounds like nearly any short phrase, as 死に体 does like しにたい."""
+    entry = load_lexicon().entry(noun.readings[0])
+    if is_everyday(noun.readings[0]) or (entry and entry.common):
+        return False
+    return tokens(noun.written)[-1].part[0] in _PREDICATES
+
+
+def _nouns_of(piece: str, extra: Mapping[str, str]) -> list[Noun]:
+    """The longest that the dictionaries list, from left to right."""
+    sentence = Sentence([piece])
+    found = mentions_in(sentence, extra)
+    mentions = [m for m in found if m.source == "spelt" and is_a_thing(sentence, m)]
+    nouns, reached = [], 0
+    for mention in sorted(mentions, key=lambda mention: (mention.first, -mention.stop)):
+        if mention.first >= reached:
+            nouns.append(mention.noun)
+            reached = mention.stop
+    whole = noun_in(piece, extra)
+    is_a_list = len(nouns) > 1 and all(is_everyday(noun.readings[0]) for noun in nouns)
+    return (
+        [whole]
+        if whole.known and not is_a_list and (nouns or is_everyday(whole.readings[0]))
+        else nouns
+    )

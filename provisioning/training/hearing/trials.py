@@ -10,7 +10,7 @@ from shiritori_core.words import kana
 from shiritori_device.audio import Samples
 from shiritori_device.commands.hear import reported
 from shiritori_device.hearing.audio import read_audio
-from shiritori_device.language.intents import intent_of
+from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance, asks
 from shiritori_device.speaking.synthesiser import synthesise
 
@@ -56,7 +56,7 @@ def recorded_trials(folder: Path) -> list[Trial]:
             row["set"],
             Expectation(starts=(kana.modern(row["starts"]),)),
             row["reading"],
-            intent_of(row["text"]) if row["set"] in MEANT else None,
+            understand(row["text"]).intent if row["set"] in MEANT else None,
             folder / row["file"],
             row["text"],
         )

@@ -1,0 +1,1 @@
+"""What a sentence means, learned from the lines in `provisioning/training/meaning/`."""

@@ -1,0 +1,1 @@
+"""Trains the classifier in `shiritori_device.language.meaning`."""
