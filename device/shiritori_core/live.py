@@ -18,7 +18,7 @@ MAX_GROUP = 40
 MAX_ID = 80
 
 Audio = Literal["auto", "card", "browser"]
-Activity = Literal["idle", "listening", "hearing", "thinking", "speaking"]
+VoiceActivity = Literal["idle", "listening", "hearing", "thinking", "speaking"]
 Trouble = Literal[
     "microphone",
     "muted",
@@ -148,7 +148,7 @@ class SessionStatus(BaseModel, frozen=True):
 
 
 class TableStatus(BaseModel, frozen=True):
-    activity: Activity = "idle"
+    activity: VoiceActivity = "idle"
     session: SessionStatus | None = None
     alerts: list[Alert] = []  # the open calls
     # All that was raised lately, answered or not, with words that may be stored nowhere.

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from shiritori_core.live import Activity, Audio, Trouble
+from shiritori_core.live import Audio, Trouble, VoiceActivity
 from shiritori_device.language.speech import Sentence, Speech, VoiceStyle
 from shiritori_device.language.utterance import Expectation, Utterance
 
@@ -40,7 +40,7 @@ class Ear(Protocol):
         A call that is found late, in a backlog, comes after a None for the same `listening`.
         """
 
-    def show(self, activity: Activity) -> None: ...
+    def show(self, activity: VoiceActivity) -> None: ...
 
 
 class Voice(Protocol):

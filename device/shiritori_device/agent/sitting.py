@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Self
 
-from shiritori_core.live import Activity
+from shiritori_core.live import VoiceActivity
 from shiritori_device.agent.listener import Listener
 from shiritori_device.agent.models import Models
 from shiritori_device.agent.player import Player
@@ -24,7 +24,7 @@ class Sitting:
         self._ear = ear
         self.listener = Listener(self.line, ear, models.recognise, self._show_soon)
         self._player = Player(self.line, self.listener, models, read)
-        self._shown: Activity = "idle"
+        self._shown: VoiceActivity = "idle"
         self._open = False
 
     @property
@@ -67,7 +67,7 @@ class Sitting:
             self._shown = activity
             self._ear.show(activity)
 
-    def _activity(self) -> Activity:
+    def _activity(self) -> VoiceActivity:
         if not self._open:
             return "idle"
         if self.listener.speeches:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
-from shiritori_core.words.themes import Word
+from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.language.speech import Sentence
 from shiritori_device.language.utterance import Expectation
@@ -80,6 +80,9 @@ class Activity(ABC):
 
     def loser(self, state: State) -> Loser | None:
         return None
+
+    def theme(self, state: State, world: World) -> Theme | None:
+        return world.themes.get(state.theme_id or "")
 
     def posed(self, state: State, world: World) -> Sentence | None:
         """What the screen shows alone, such as a riddle's clue."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from shiritori_core.live import Activity
+from shiritori_core.live import VoiceActivity
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import (
     Advice,
@@ -68,7 +68,7 @@ class Host:
         self.session_id = recorder.session_id
         self.said: Say | None = None  # in reply to the latest event
         self.last_said: Say | None = None
-        self.activity: Activity = "idle"
+        self.activity: VoiceActivity = "idle"
         self.audio: Literal["card", "browser"] = "card"
         self.recorder = recorder
         self._consultant = consultant
@@ -137,7 +137,7 @@ class Host:
         if held := self._hearing.pop(id(listening), None):
             held.set()
 
-    def show(self, activity: Activity) -> None:
+    def show(self, activity: VoiceActivity) -> None:
         self.activity = activity
         self._around.on_change()
 

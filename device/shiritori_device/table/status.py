@@ -6,8 +6,6 @@ from shiritori_core.live import NO_THEME, SessionStatus, ShownHint, ShownTheme, 
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import Theme, Word
-from shiritori_device.activities.gathering.activity import Gathering
-from shiritori_device.activities.gathering.basket import theme_of
 from shiritori_device.dialogue import goodbye, hints, view
 from shiritori_device.dialogue.events import Say
 from shiritori_device.dialogue.state import Phase, Played, State
@@ -35,11 +33,9 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
     activity = world.activities[state.activity]
     wants = "staff" if dormant else _WANTS.get(state.phase, "nothing")
     asking = wants == "word"
-    theme, wanted = _theme(state, world), world.wanted(state)
+    theme, wanted = activity.theme(state, world), world.wanted(state)
     words = activity.words(state)
-    # What 言葉集め poses is its theme, which has a place of its own.
-    posing = asking and state.activity != Gathering.id
-    posed = (activity.posed(state, world) if posing else None) or ()
+    posed = (activity.posed(state, world) if asking else None) or ()
     hint = _hint(state, posed) if asking else None
     clue = posed or tuple(map(str, hint.clue if hint else ()))
     answer = state.answer or (state.checkpoint.answer if state.checkpoint else None)
@@ -76,12 +72,6 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         credited=_credited(state) if last_answer else None,
         look_back=_look_back(state, world),
     )
-
-
-def _theme(state: State, world: World) -> Theme | None:
-    if state.activity == Gathering.id and state.play:
-        return theme_of(state, world)
-    return world.themes.get(state.theme_id or "")
 
 
 def _hint(state: State, posed: Sentence) -> ShownHint | None:
@@ -149,7 +139,7 @@ def _doubled(wanted: str, *themes: Theme | None) -> list[str]:
 
 
 def _played(word: Played, state: State, world: World) -> ShownWord:
-    theme = _theme(state, world)
+    theme = world.activities[state.activity].theme(state, world)
     listed = world.listed(theme.id if theme else None, word.reading)
     # 橋 mustn't get the picture of 箸. A word in kana is taken to be the listed one.
     same = listed and word.written in (listed.written, word.reading)

@@ -15,7 +15,7 @@ from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, Activity, StartRequest, TableStatus, Trouble
+from shiritori_core.live import Action, StartRequest, TableStatus, Trouble, VoiceActivity
 from shiritori_core.records.contexts import Context, close_abandoned, close_unsaved, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
@@ -202,7 +202,7 @@ class Table:
         return bool(self._host and self._sitting and not self._sitting.done())
 
     @property
-    def activity(self) -> Activity:
+    def activity(self) -> VoiceActivity:
         return self._host.activity if self._host else "idle"
 
     def is_busy(self) -> bool:

@@ -129,3 +129,23 @@ def test_play_reports_the_activity_the_count_and_what_was_meant():
     assert {reply["activity"] for reply in replies} == {"gathering"}
     assert [reply["count"] for reply in replies] == [0, 0, 1, 3, 3, 3, 3]
     assert [reply["means"] for reply in replies] == [None, "yes", *["answer"] * 3, None, "call"]
+
+
+@pytest.mark.parametrize(
+    ("theme", "said", "count"),
+    [("food", "お茶に、お水に、牛乳でしょ", 3), ("fruit", "りんごみかんバナナ", 3)],
+)
+def test_a_list_is_counted_word_by_word_whatever_it_sounds_like(theme, said, count):
+    game = Game(theme=theme, activity="gathering").type("はい").type(said)
+    assert game.activity.count(game.state) == count and not game.state.raised
+
+
+def test_a_call_in_a_list_is_asked_about_and_one_after_a_list_rings():
+    def after(said):
+        game = Game(theme="household", activity="gathering").type("はい")
+        return game.speak(heard(said, Intent.TOILET))
+
+    game = after("たんす、ちゃぶ台、トイレ")
+    assert game.phase is Phase.CLARIFYING
+    assert game.type("いいえ").activity.count(game.state) == 3
+    assert after("たんす、ちゃぶ台、トイレに行きたい").phase is Phase.ALERT

@@ -4,11 +4,12 @@ from itertools import islice
 from random import Random
 
 from shiritori_core.words.avoid import is_avoided
-from shiritori_core.words.themes import Word
+from shiritori_core.words.themes import Theme, Word
 from shiritori_device.activities.gathering.basket import (
     Basket,
     basket_of,
     change,
+    is_a_list,
     offered,
     theme_of,
 )
@@ -21,8 +22,8 @@ from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.dialogue.world import World
-from shiritori_device.language.speech import Ruby, Sentence
-from shiritori_device.language.utterance import Expectation, Intent
+from shiritori_device.language.speech import Ruby
+from shiritori_device.language.utterance import CALLS, Expectation, Intent
 
 # Never vegetables unasked: the HDS-R test asks for them, and practice would spoil it.
 DEFAULT_THEMES = ("animals", "fruit", "flowers", "fish", "vehicles", "birds")
@@ -187,15 +188,17 @@ class Gathering(Activity):
     def count(self, state: State) -> int:
         return basket_of(state).count
 
-    def posed(self, state: State, world: World) -> Sentence | None:
-        return (theme_of(state, world).name,) if self.under_way(state) else None
+    def theme(self, state: State, world: World) -> Theme | None:
+        return theme_of(state, world) if state.play else super().theme(state, world)
 
     def fit(self, draft: Draft) -> Fit:
         said = draft.utterance
         found = offered(draft, said) if self.under_way(draft.state) else []
         if not found:
             return Fit.NO
-        return Fit.SURELY if said.intent in (None, Intent.HOME) else Fit.MAYBE
+        if said.intent is None or (said.intent is Intent.HOME and said.readings):  # かえる
+            return Fit.SURELY
+        return Fit.SURELY if said.intent not in CALLS and is_a_list(draft, said) else Fit.MAYBE
 
     def ask(self, draft: Draft) -> None:
         basket, theme = basket_of(draft.state), theme_of(draft.state, draft.world).name

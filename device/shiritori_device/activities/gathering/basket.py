@@ -8,9 +8,13 @@ from shiritori_core.words.themes import Theme
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.dialogue.world import World
+from shiritori_device.language.nouns import Noun
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.understanding import words_in
-from shiritori_device.language.utterance import Outcome, Utterance
+from shiritori_device.language.utterance import CALLS, Outcome, Utterance
+from shiritori_device.language.wrapping import pieces_of, without_asides
+
+SHORTEST_LIST = 3  # words
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,26 @@ def theme_of(state: State, world: World) -> Theme:
     return world.themes.get(basket_of(state).theme_id, world.plain)
 
 
+def is_a_list(draft: Draft, said: Utterance) -> bool:
+    """お茶に、お水に、牛乳 sounds like thirst, but is only the theme's words."""
+    theme = theme_of(draft.state, draft.world)
+
+    def members(text: str) -> list[Noun]:
+        return [
+            noun for noun in _nouns_in(theme, text) if any(map(theme.membership, noun.readings))
+        ]
+
+    pieces = without_asides(pieces_of(said.said))
+    if said.intent in CALLS:  # There must be nothing else at all, such as に行きたい.
+        return len(set(pieces)) > 1 and all([n.written for n in members(p)] == [p] for p in pieces)
+    return len(members(said.said)) >= SHORTEST_LIST and all(map(members, pieces))
+
+
+def _nouns_in(theme: Theme, text: str) -> list[Noun]:
+    extra = {form: word.reading for word in theme.words for form in (word.written, word.reading)}
+    return words_in(text, extra)
+
+
 def offered(draft: Draft, said: Utterance) -> list[tuple[Ruby, bool]]:
     """Each word, and whether it is of the theme.
 
@@ -59,18 +83,17 @@ def offered(draft: Draft, said: Utterance) -> list[tuple[Ruby, bool]]:
     or heard unsurely, must be on the list.
     """
     theme = theme_of(draft.state, draft.world)
-    extra = {form: word.reading for word in theme.words for form in (word.written, word.reading)}
     nouns = [(said.text, said.readings)] if said.readings and said.known else []
-    if not said.intent and said.said:
-        in_text = [(noun.written, noun.readings) for noun in words_in(said.said, extra)]
-        # Of a lone word, the recogniser's choice is better than its transcript.
-        if len(in_text) > 1 or not nouns:
-            nouns = in_text + nouns
+    in_text = [(noun.written, noun.readings) for noun in _nouns_in(theme, said.said)]
+    is_run = len(in_text) > 1
+    # Of a lone word, the recogniser's choice is better than its transcript.
+    if (is_run or not nouns) and (not said.intent or is_a_list(draft, said)):
+        nouns = in_text + nouns
     found: dict[str, tuple[Ruby, bool]] = {}
     for written, readings in nouns:
         reading = next(filter(theme.membership, readings), readings[0])
         member = theme.membership(reading)
-        if member or (readings is said.readings and said.outcome is Outcome.WORD):
+        if member or (said.outcome is Outcome.WORD and not is_run):
             listed = draft.world.listed(theme.id, reading) if member else None
             word = Ruby(listed.written if listed else written or reading, reading)
             found.setdefault(_bare(reading), (word, member is not False))

@@ -41,7 +41,7 @@ def _sounds(puzzle: Puzzle, said: Utterance) -> set[str]:
 def _is_all_that_was_said(puzzle: Puzzle, said: Utterance) -> bool:
     """木から落ちる ends a saying, but a call with more to it than that is a call."""
     assert isinstance(puzzle.posed, Ruby)
-    whole = kana.sound(puzzle.posed.reading + puzzle.answer.reading)
+    whole = kana.sound(puzzle.posed.reading) + kana.sound(puzzle.answer.reading)
     return any(
         fuzz.ratio(whole[-len(each) :], each) >= ALIKE_FOR_A_CALL for each in _sounds(puzzle, said)
     )
