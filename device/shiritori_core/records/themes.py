@@ -10,7 +10,14 @@ from shiritori_core.records.database import new_id, writing
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.readings import LONGEST_WORD
-from shiritori_core.words.themes import FAMILIAR, Theme, Word, builtin_themes, is_unsuitable
+from shiritori_core.words.themes import (
+    FAMILIAR,
+    Theme,
+    Word,
+    builtin_themes,
+    is_unsuitable,
+    picture_of,
+)
 
 LONGEST_NAME = 40
 MOST_THEMES = 200
@@ -140,7 +147,7 @@ def _theme(db: Database, theme_id: str, name: str, name_reading: str) -> Theme:
         [theme_id],
     )
     words = tuple(
-        Word(written, reading, familiarity, clue, bool(playable))
+        Word(written, reading, familiarity, clue, bool(playable), picture_of(written, reading))
         for written, reading, familiarity, clue, playable in rows
     )
     return Theme(theme_id, name, name, (name_reading,) if name_reading else (), words)

@@ -34,6 +34,7 @@ __all__ = [
     "dry_kana",
     "find_theme",
     "is_unsuitable",
+    "picture_of",
     "plain_words",
     "seasonal_theme",
 ]
@@ -96,6 +97,17 @@ def builtin_themes() -> Mapping[str, Theme]:
 def plain_words() -> tuple[Word, ...]:
     """Every word that the device may play, one for each sound."""
     return load_library().plain_words
+
+
+def picture_of(written: str, reading: str) -> str:
+    """A home's own theme borrows the built-in word's."""
+    return _pictures().get((written, reading), "")
+
+
+@cache
+def _pictures() -> Mapping[tuple[str, str], str]:
+    listed = (word for theme in builtin_themes().values() for word in theme.words)
+    return {(w.written, w.reading): w.picture for w in (*plain_words(), *listed) if w.picture}
 
 
 @cache
