@@ -77,6 +77,12 @@ def test_a_game_is_started_paused_resumed_and_ended(page, device, db):
     page.goto("/")
     follow(page, "お誘いする")
     expect(page.locator("#players")).to_have_text("𠮷田 ハナ")
+    page.get_by_label("言葉集め").check()
+    page.get_by_text("ほかのお題").click()
+    page.get_by_label("果物").check()
+    page.get_by_label("しりとり", exact=True).check()
+    expect(page.get_by_label("果物")).to_be_hidden()
+    expect(page.get_by_label("声で選ぶ")).to_be_checked()
     page.get_by_label("動物").check()
     press(page, "はじめる")
     table = page.locator("[data-live=table]")
@@ -207,6 +213,7 @@ def test_a_file_that_is_too_large_is_refused_before_it_is_sent(page):
 def test_every_page_is_accessible_and_fits_a_phone(page, app, client, db, settings):
     fill_home(db, settings)
     save_alert(db, Alert(id="a", reason="no_answer", raised_at=datetime.now(UTC)))
+    save_alert(db, Alert(id="b", reason="despair", raised_at=datetime.now(UTC), urgency="banner"))
     page.set_viewport_size(PHONE)
     checked = 0
     for _, method, path in every_route(app, db):

@@ -7,6 +7,7 @@ from io import StringIO
 
 import pytest
 
+from shiritori_dashboard.residents.privacy.erasure import erase_resident
 from shiritori_dashboard.sessions.care_note import care_note
 from shiritori_dashboard.sessions.measures import habits
 from shiritori_dashboard.sessions.measures.visits import session_visits
@@ -122,3 +123,11 @@ def test_staff_correct_the_count_and_can_go_back_to_the_tables(client, db):
     assert correct("5", seen='{"gathered": ""}') == ("12", "13")
     assert correct("0") == ("0", "1")
     assert correct("") == ("1", "2")
+
+
+def test_erasure_strikes_her_name_from_a_theme_that_another_gathered(client, db, settings):
+    hana, theme = add_resident(db), ("髙橋さんの畑", "ours")
+    add_session(db, [None], gathering("なす", None, theme=theme), activity="programme")
+    assert exported(client)[0]["言葉集めのお題"] == "髙橋さんの畑"
+    erase_resident(settings, db, hana)
+    assert exported(client)[0]["言葉集めのお題"].startswith("（削除）")

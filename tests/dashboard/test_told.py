@@ -168,12 +168,9 @@ def test_retention_deletes_old_notes_though_nobody_answered_them(db, settings, h
     assert [row["id"] for row in db["alerts"].rows] == ["sadness"]
 
 
-def test_staff_turn_off_what_upsets_a_resident(client, db, hana):
-    save_resident(db, hana.model_copy(update={"consent": "unknown"}))
-    page = client.get(f"/residents/{hana.id}/edit").text
-    assert len(re.findall(r'<input checked id="(?:hears|asked|told)_', page)) == 3
-    usual = {"wait_seconds": 20, "fixed_level": 0, "speed": 0.9, "pitch": -2, "volume": 0.7}
-    ticked = {"name": hana.name, "consent": "unknown", "consent_by": "", "told_date": "y"}
-    client.post(f"/residents/{hana.id}/edit", data=usual | ticked)
-    saved = get_resident(db, hana.id)
-    assert (saved.hears_remarks, saved.asked_about_past, saved.told_date) == (False, False, True)
+def test_staff_turn_off_what_upsets_a_resident_and_set_a_weekly_theme(client, db):
+    hana = add_resident(db, asked_about_past=False)
+    chosen = {"name": hana.name, "wait_seconds": 20, "told_date": "off", "gathering_theme": "fish"}
+    client.post(f"/residents/{hana.id}/edit", data=chosen)
+    changes = {"told_date": False, "gathering_theme": "fish"}
+    assert get_resident(db, hana.id) == hana.model_copy(update=changes)

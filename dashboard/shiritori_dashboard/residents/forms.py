@@ -7,7 +7,6 @@ from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
 from wtforms import (
-    BooleanField,
     DateField,
     Field,
     IntegerField,
@@ -42,6 +41,7 @@ VOICE_STEPS: dict[str, dict[float, str]] = {
     "volume": {0.5: N_("小さめ"), 0.7: N_("標準"), 0.85: N_("大きめ"), 1: N_("最大")},
 }
 HOST_SWITCHES = ("hears_remarks", "asked_about_past", "told_date")
+SWITCH = {"on": N_("する"), "off": N_("しない")}
 _SHORT = Length(max=MAX_NAME)
 
 
@@ -106,9 +106,9 @@ class ResidentForm(EditForm, ConsentForm):
     speed = SelectField(_l("話す速さ"), coerce=float)
     pitch = SelectField(_l("声の高さ"), coerce=float)
     volume = SelectField(_l("声の大きさ"), coerce=float)
-    hears_remarks = BooleanField(_l("答えた言葉に、ひとこと添える"))
-    asked_about_past = BooleanField(_l("昔のことをたずねる"))
-    told_date = BooleanField(_l("今日の日付を伝える"))
+    hears_remarks = SelectField(_l("言葉にひとこと添える"), choices=choices(SWITCH))
+    asked_about_past = SelectField(_l("昔のことをたずねる"), choices=choices(SWITCH))
+    told_date = SelectField(_l("今日の日付を伝える"), choices=choices(SWITCH))
     gathering_theme = SelectField(
         _l("毎週の言葉集め"),
         description=_l(
@@ -130,6 +130,7 @@ class ResidentForm(EditForm, ConsentForm):
         shown["avoid"] = "、".join(shown["avoid"])
         shown["fixed_level"] = shown["fixed_level"] or 0
         shown["consent_by"] = shown["consent_by"] or ""
+        shown |= {name: "on" if shown[name] else "off" for name in HOST_SWITCHES}
         themes = playable_themes(db())
         if shown["gathering_theme"] not in themes:
             shown["gathering_theme"] = ""
@@ -172,7 +173,8 @@ class ResidentForm(EditForm, ConsentForm):
         as_typed = ("name", "kana", "unit", "call_name", "wait_seconds", *VOICE_STEPS)
         return {
             **super().values(),
-            **{name: self[name].data for name in (*as_typed, *HOST_SWITCHES)},
+            **{name: self[name].data for name in as_typed},
+            **{name: self[name].data == "on" for name in HOST_SWITCHES},
             "roster_id": self.roster_id.data or None,
             "born": self.birthday,
             "fixed_level": self.fixed_level.data or None,

@@ -101,6 +101,8 @@ def strike_mentions(db: Database, resident: Resident, decisions: Decisions) -> N
         for mention in _mentions(db, resident, PROSE + WORDS + UNSEEN)
         if decisions.get(mention.key, mention.likely)
     ]
+    if struck:  # These figures repeat a theme's name, and are worked out again.
+        db.execute("delete from tallies where exercises != '[]'")
     with _editable_turns(db):
         for (table, column, text), mentions in groupby(struck, lambda mention: mention[:3]):
             left = text
@@ -124,11 +126,15 @@ def _mentions(
     finder = NameFinder(resident, others)
     # Where they were present, a surname that they share with somebody probably means them.
     present = set(texts(f"select note from sessions where id in ({THEIR_SESSIONS})"))
+    # The table's turn repeats a theme's name or clue when it poses it.
+    prose = set(texts("select heard from turns where kind = 'posed' and activity = 'gathering'"))
     for table, column in columns:
         kept = f"{column} != '' and not ({THEIR_OWN.get(table, 'false')})"
         for text in texts(f"select distinct {column} from {table} where {kept}"):
+            if (table, column) in PROSE:
+                prose.add(text)
             for start, end, kind in finder.matches(text):
-                if kind == "whole" or (table, column) in PROSE:
+                if kind == "whole" or text in prose:
                     likely = kind in ("whole", "titled") or (kind == "shared" and text in present)
                     yield Mention(table, column, text, start, end, likely)
 
