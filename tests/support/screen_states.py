@@ -183,6 +183,7 @@ STATES = {
     "together": (playing("hearing", kind="together", names=NAMES), []),
     "no-sound": (playing(audio="browser", **LONGEST), []),
     "no-microphone": (playing(troubles=["microphone"]), []),
+    "too-loud": (playing(troubles=["too_loud"]), []),
     "staff": (
         playing(kind="turns", names=NAMES, whose_turn=2, credited=1, recorded=False),
         [STAFF],

@@ -96,6 +96,7 @@ class Stretches:
         self.background.learn(
             speech=chance >= SURELY_SPEECH,
             followed=self.open is not None,
+            prompting=self._line.playing,
             whole=not self._line.echo.is_cancelling,
             live=self._line.live,
         )
@@ -131,7 +132,7 @@ class Stretches:
         if self._cutter.open:
             self._cutter.cut()
         standing = self.background.standing(stretch.nearness, stretch.speech.spoken)
-        stretch.faint = standing < SURELY_NEAR
+        stretch.faint = standing < SURELY_NEAR or self.background.doubts
         if not stretch.faint:
             self.background.leave_out()
         stretch.foreign |= standing < WORTH_HEARING or self._is_echo(stretch)

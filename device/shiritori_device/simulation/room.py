@@ -96,13 +96,16 @@ class Room(Clock):
         return None
 
     def _step(self, voice: Samples) -> None:
+        line = self._line
+        if line is None:  # between sittings, time stands still
+            self.sounding = False
+            return
         if voice.any():
             self._voiced.add(self._blocks - self._connected_at)
         sound = voice + next(self._background)
-        played = self._line.take() if self._line else QUIET
-        if self._line:
-            self._line.sounded(played)
-            self._line.hear(sound + self.echo(played))
+        played = line.take()
+        line.sounded(played)
+        line.hear(sound + self.echo(played))
         self.record(sound + played)
         self.sounding = bool(played.any())
         self._blocks += 1

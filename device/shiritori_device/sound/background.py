@@ -2,12 +2,13 @@
 
 import math
 from collections import deque
+from dataclasses import dataclass, field
 from statistics import median
 
 import numpy as np
 
 from shiritori_device.audio import RATE, WINDOW, Samples, silence, speech_level
-from shiritori_device.sound.foreground import HOP, Nearness, Profile, measured
+from shiritori_device.sound.foreground import BANDS, HOP, Nearness, Profile, measured
 
 
 def _windows(seconds: float) -> int:
@@ -22,14 +23,16 @@ MEMORY = _windows(20)
 PROFILE_EVERY = _windows(1)
 UNSETTLED = _windows(0.4)  # the latest windows may yet turn out to lead into an answer
 
-# Talk that is there as the sitting opens, and goes on for longer than a word, is the room's.
-OPENING = _windows(3)
-OPENING_TALK, OPENING_GAP = _windows(2.2), _windows(1.25)
+# As a sitting opens, talk that goes on for longer than a word is the room's, if it began before
+# the first prompt, or softly over a prompt.
+OPENING = _windows(12)
+OPENING_TALK, OPENING_PAUSE = _windows(2.2), _windows(1.25)
 # Later, it must go on for longer than a resident's sentence, and be softer than the resident.
-LASTING_TALK, LASTING_GAP = _windows(20), _windows(3)
+LASTING_TALK = _windows(20)
+LONGEST_GAP = _windows(3)
 SOFTER_BY = 5.0
 # Talk has stopped after a lull half as long as it was, within these limits.
-SHORTEST_LULL, LONGEST_LULL = _windows(3), _windows(30)
+SHORTEST_LULL, LONGEST_LULL = _windows(4), _windows(30)
 
 NEAR_WINDOWS = 3  # so many must reach a probability, for a stretch to have it
 SOFT_VOICE_RISES = 6.0  # decibels over the background
@@ -38,6 +41,22 @@ ODDS_A_DECIBEL = 0.5
 USUAL_VOICE = -24.0  # dBFS, until a resident has been heard
 TOO_LOUD_WITHIN, QUIET_ENOUGH_AT = 7.5, 9.5  # decibels under the residents' voices
 KEPT_VOICES = 9
+
+
+@dataclass
+class _Run:
+    """What has been followed without a long gap: a resident, unless it goes on and on."""
+
+    before_prompts: bool
+    in_opening: bool
+    measures: deque[Samples] = field(default_factory=lambda: deque(maxlen=MEMORY))
+    talk: int = 0
+    gap: int = 0
+    power: float = 0.0
+
+    @property
+    def decibels(self) -> float:
+        return 10 * math.log10(self.power / max(self.talk, 1) + 1e-12)
 
 
 class Background:
@@ -54,10 +73,8 @@ class Background:
         self._nearness: Nearness | None = None  # only while there is talk behind
         self._talk = self._lull = self._age = self._settled = 0
         self._voices: deque[float] = deque(maxlen=KEPT_VOICES)
-        # What has been followed without a long gap: a resident, unless it goes on and on.
-        self._run: deque[Samples] = deque(maxlen=MEMORY)
-        self._run_talk = self._run_gap = 0
-        self._run_opened_sitting = False
+        self._run: _Run | None = None
+        self._prompted = False
 
     @property
     def too_loud(self) -> bool:
@@ -66,12 +83,22 @@ class Background:
     @property
     def undecided(self) -> bool:
         """Whether the talk that the sitting opened on may yet prove to be the room's."""
-        return bool(self._run) and self._run_opened_sitting
+        return (
+            self._run is not None and self._is_suspect(self._run) and self._run.gap <= OPENING_PAUSE
+        )
+
+    @property
+    def doubts(self) -> bool:
+        """Whether what is being followed is too early and too soft to be surely a resident."""
+        return self._run is not None and self._is_suspect(self._run) and self._is_soft(self._run)
 
     @property
     def lasts(self) -> bool:
         """Whether what is being followed has gone on for too long to be a resident."""
-        return self._run_talk >= (OPENING_TALK if self._run_opened_sitting else LASTING_TALK)
+        run = self._run
+        return run is not None and run.talk >= (
+            OPENING_TALK if self._is_suspect(run) else LASTING_TALK
+        )
 
     def nearness(self, window: Samples) -> float:
         """With no talk behind, every voice is at the table, however soft."""
@@ -90,10 +117,17 @@ class Background:
         rise = _decibels(spoken) - self._profile.decibels
         return math.log(held / (1 - held)) + ODDS_A_DECIBEL * (rise - SOFT_VOICE_RISES)
 
-    def learn(self, *, speech: bool, followed: bool, whole: bool, live: bool) -> None:
+    def learn(
+        self, *, speech: bool, followed: bool, prompting: bool, whole: bool, live: bool
+    ) -> None:
         """Sound is not `whole` while echo is taken out of it, nor `live` with no microphone."""
         self._age += live
-        self._extend_run(speech and followed, followed)
+        self._prompted |= prompting
+        if followed and not self._run:
+            in_opening = self._age <= OPENING and not self._nearness
+            self._run = _Run(not self._prompted, in_opening and (prompting or not self._prompted))
+        if self._run:
+            self._extend(self._run, speech and followed)
         if whole and live:
             self._unsettled.append((self._measures, speech))
         while not followed and len(self._unsettled) > UNSETTLED:
@@ -105,19 +139,18 @@ class Background:
 
     def adopt(self) -> bool:
         """Takes the talk that `lasts` for the room's, unless it is as loud as a resident."""
-        profile = Profile(np.concatenate(self._run))
-        adopted = not self._voices or profile.decibels < self._voice - SOFTER_BY
+        run = self._run
+        assert run is not None
+        adopted = not self._voices or self._is_soft(run)
         if adopted:
-            self._memory = self._run.copy()
-            self._talk, self._lull = self._run_talk, 0
-            self._profile, self._nearness = profile, Nearness()
+            self._memory, self._talk, self._lull = run.measures, run.talk, 0
+            self._profile, self._nearness = Profile(np.concatenate(run.measures)), Nearness()
         self._refusals = 0 if adopted else self._refusals + 1
         self.dismiss()
         return adopted
 
     def dismiss(self) -> None:
-        self._run.clear()
-        self._run_talk = self._run_gap = 0
+        self._run = None
 
     def resident_spoke(self, spoken: Samples) -> None:
         self._voices.append(_decibels(spoken))
@@ -126,15 +159,19 @@ class Background:
     def _voice(self) -> float:
         return median(self._voices or [USUAL_VOICE])
 
-    def _extend_run(self, talk: bool, followed: bool) -> None:
-        if not self._run:
-            if not followed:
-                return
-            self._run_opened_sitting = self._age <= OPENING and not self._nearness
-        self._run.append(self._measures)
-        self._run_talk += talk
-        self._run_gap = 0 if talk else self._run_gap + 1
-        if self._run_gap > (OPENING_GAP if self._run_opened_sitting else LASTING_GAP):
+    def _is_soft(self, run: _Run) -> bool:
+        return run.decibels < self._voice - SOFTER_BY
+
+    def _is_suspect(self, run: _Run) -> bool:
+        return run.in_opening and not self._voices and (run.before_prompts or self._is_soft(run))
+
+    def _extend(self, run: _Run, talk: bool) -> None:
+        run.measures.append(self._measures)
+        run.gap = 0 if talk else run.gap + 1
+        if talk:
+            run.talk += 1
+            run.power += float(np.mean(10 ** self._measures[..., BANDS]))
+        if run.gap > LONGEST_GAP:
             self.dismiss()
 
     def _settle(self, measures: Samples, speech: bool) -> None:

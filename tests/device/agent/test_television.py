@@ -7,7 +7,7 @@ import pytest
 
 from shiritori_core.live import Action
 from shiritori_device.agent.stretches import LONGEST
-from shiritori_device.audio import RATE, speech_level
+from shiritori_device.audio import RATE, silence, speech_level
 from shiritori_device.language.utterance import Intent
 from shiritori_device.speaking.synthesiser import synthesise
 from support.scripted import Script, meaning, said
@@ -45,6 +45,14 @@ async def test_a_television_is_never_recognised_and_holds_up_no_hint(settings):
     quiet = await hint_comes_after()
     assert await hint_comes_after(television=television(12)) == pytest.approx(quiet, abs=0.5)
     assert not script.heard
+
+
+async def test_a_television_that_pauses_as_the_sitting_opens_is_learnt_all_the_same(settings):
+    talk, level = television(12)
+    pausing = np.concatenate([silence(2), talk[:RATE], silence(2), talk, talk, talk, talk])
+    async with scene(settings, "かさ", Script(), television=(pausing, level)) as game:
+        await game.room.wait(10)
+    assert not game.utterances
 
 
 async def test_an_answer_and_a_call_are_heard_over_it(settings):
