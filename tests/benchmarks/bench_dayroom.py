@@ -31,7 +31,7 @@ from shiritori_device.simulation.room import Room
 from shiritori_device.simulation.stand_in import Clip, StandIn
 from shiritori_device.simulation.television import Mistakes, read_background, stand_ins_level
 from shiritori_device.table import Table
-from support.scripted import Hummer
+from support.scripted import Hisser
 from support.spoken import shared_recogniser
 
 PARTS = """answers:12:100 answers:6:40 answers:18:40 calls:12:40 calls:6:20 calls:18:20
@@ -60,12 +60,12 @@ def clips(name, kind=Clip):
 
 @asynccontextmanager
 async def day_room(below, pace=BRISK):
-    """The table hums its prompts, since the room has no echo and synthesis would take longest."""
+    """The table hisses its prompts, since the room has no echo and synthesis would take longest."""
     settings, room, words, seeds = load_settings(), Room(), clips("clean"), count(1)
     level = stand_ins_level(words)
     room.loop_background(read_background(BACKGROUND), level / 10 ** (below / 20))
     voice = LiveVoice(
-        settings, room=room, clock=room, recogniser=shared_recogniser, reader=Hummer(pace)
+        settings, room=room, clock=room, recogniser=shared_recogniser, reader=Hisser(pace)
     )
     mistakes = Mistakes(room)
     voice.on_turn = mistakes.note

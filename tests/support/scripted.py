@@ -90,13 +90,16 @@ class Ear:
         self.utterances.put_nowait(utterance)
 
 
-class Hummer:
-    """Hums each sentence, for about as long as it would take to say."""
+class Hisser:
+    """Hisses each sentence, for about as long as it would take to say."""
 
     def __init__(self, letters_a_second=8):
         self._pace = letters_a_second
 
     def read(self, speech, style):
         for sentence in speech:
-            times = np.arange(len(caption((sentence,))) * RATE // self._pace) / RATE
-            yield (0.2 * style.volume * np.sin(2 * np.pi * 200 * times)).astype(np.float32)
+            # A pure tone would pass for an echo of itself in any voice of its pitch.
+            noise = np.random.default_rng(0).normal(
+                size=len(caption((sentence,))) * RATE // self._pace
+            )
+            yield (0.1 * style.volume * noise).astype(np.float32)

@@ -17,7 +17,7 @@ from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.simulation.room import Room
 from shiritori_device.speaking.reader import Reader
 from shiritori_device.table import Table
-from support.scripted import Hummer, said
+from support.scripted import Hisser, said
 
 READER = Reader()
 _recognisers = []
@@ -57,7 +57,7 @@ class Scene:
     table: Table
     voice: LiveVoice
     room: Room
-    reader: Reader | Hummer
+    reader: Reader | Hisser
     replies: list = field(default_factory=list)
     utterances: list = field(default_factory=list)  # that reached the host
     speeches: list = field(default_factory=list)  # each as [speech, style, whether it was finished]
@@ -114,7 +114,7 @@ async def scene(
     room.echo = room_echo or room.echo
     if television:
         room.loop_background(*television)
-    reader = reader or (READER if room_echo else Hummer())
+    reader = reader or (READER if room_echo else Hisser())
     voice = LiveVoice(settings, room=room, clock=room, recogniser=recogniser, reader=reader)
     async with voice, Table(settings, voice, timed=timed) as table:
         room.table_is_busy = table.is_busy

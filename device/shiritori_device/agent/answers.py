@@ -8,6 +8,7 @@ from shiritori_device.agent.stretches import LONGEST, Stretch, Stretches
 from shiritori_device.agent.vad import joined
 from shiritori_device.audio import RATE, Samples
 from shiritori_device.hearing.recogniser import Attempt
+from shiritori_device.language.intents import intent_of
 from shiritori_device.language.utterance import CALLS, Expectation, Outcome, Utterance
 from shiritori_device.sound.line import Line
 
@@ -16,7 +17,6 @@ Recognise = Callable[[Samples, Expectation, Attempt | None], Awaitable[Attempt |
 # A sentence is costly, so it is heard only at a real pause, or when a call may be waiting in it.
 SENTENCE_PAUSE = 0.6
 LONGEST_UNHEARD = 7.0
-FAINT_CALL = 0.9  # the confidence that a call needs, when it may have come from the television
 
 
 class Answer:
@@ -111,8 +111,8 @@ class Answer:
 
 
 def is_call(utterance: Utterance, *, faint: bool = False) -> bool:
-    is_clear = utterance.confidence >= FAINT_CALL and not utterance.doubtful
-    return utterance.intent in CALLS and (is_clear or not faint)
+    """What may have come from the television must be a call in so many words."""
+    return utterance.intent in CALLS and (not faint or intent_of(utterance.said) in CALLS)
 
 
 def _if_faint(utterance: Utterance, expectation: Expectation) -> Utterance | None:

@@ -13,7 +13,7 @@ from shiritori_device.agent.tts import TableTTS, as_speech, as_text
 from shiritori_device.audio import RATE, silence
 from shiritori_device.language.speech import Ruby
 from shiritori_device.sound.line import Line
-from support.scripted import Ear, Hummer, Script, said
+from support.scripted import Ear, Hisser, Script, said
 
 
 def plugin(ear):
@@ -45,7 +45,7 @@ async def test_plain_text_is_synthesised():
     async def synthesised(pieces):
         return next(pieces, None)
 
-    frame = await TableTTS(Hummer().read, synthesised).synthesize("こんにちは、皆様").collect()
+    frame = await TableTTS(Hisser().read, synthesised).synthesize("こんにちは、皆様").collect()
     assert 1 <= frame.duration < 1.05
 
 
