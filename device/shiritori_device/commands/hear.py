@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from shiritori_core.errors import Refusal
 from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
 from shiritori_device.commands.batch import Result, Row, echo_result, run_batch
+from shiritori_device.commands.options import openings
 from shiritori_device.language.utterance import Expectation, Outcome, Utterance, asks, means_in_turn
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def reported(utterance: Utterance, expectation: Expectation) -> tuple[Outcome, s
 def _hear(path: Path, starts: str, load: Callable[[], "Recogniser"]) -> Result:
     from shiritori_device.hearing.audio import read_audio
 
-    expectation = _expectation(starts)
+    expectation = Expectation(starts=openings(starts))
     samples = read_audio(path)
     recogniser = load()
     began = time.perf_counter()
@@ -93,15 +93,6 @@ def _hear(path: Path, starts: str, load: Callable[[], "Recogniser"]) -> Result:
         "means": means_in_turn(utterance, expectation.starts),
         "asks": asks(utterance, expectation.starts),
     }
-
-
-def _expectation(starts: str) -> Expectation:
-    wanted = kana.modern(kana.to_hiragana(starts).strip())
-    if not wanted:
-        return Expectation()
-    if not kana.is_reading(wanted) or len(kana.morae(wanted)) > 1:
-        raise Refusal(f"The kana to start with must be one kana, such as さ, not {starts[:20]!r}")
-    return Expectation(starts=(kana.enlarged(wanted[0]) + wanted[1:],))
 
 
 def _describe(result: Result) -> str:

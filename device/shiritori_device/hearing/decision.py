@@ -17,13 +17,16 @@ from shiritori_device.language.utterance import (
     outcome_of,
 )
 
-TAKE = 0.93  # below this, a question costs less than a wrong word would
-CONFIRM = 0.12  # below this, the question would nearly always get a no
+TAKE = 0.9  # below this, a question costs less than a wrong word would
+CONFIRM = 0.08  # below this, the question would nearly always get a no
 CALL = 0.25  # a missed call costs more than a needless one
 LIKELY_CALL = 0.5  # needs no question first, and no second opinion may overrule it
 COMMAND = 0.4  # lower than TAKE, since a command has no question to fall back on
 YES = 0.6  # an unclear いいえ must not pass for agreement
-AMID_TALK = 0.5  # a word that comes with signs of talk or noise needs this much for a question
+# A word that comes with signs of talk, or of noise, needs this much for a question.
+AMID_TALK, AMID_NOISE = 0.25, 0.5
+THROUGH_NOISE = 0.9  # a command this sure counts, even if one model heard no speech
+UNWRITTEN_CALL = 0.8  # a call that no model wrote down is asked about below this
 MOST_CANDIDATES = 5
 
 
@@ -41,7 +44,7 @@ def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utte
         candidates=tuple(candidate.reading for candidate, _ in words[:MOST_CANDIDATES]),
         said=transcript,
     )
-    phrases = [(c, p) for c, p in ranked if (c, p) not in words and _may_be_meant(c, opinion)]
+    phrases = [(c, p) for c, p in ranked if (c, p) not in words and _may_be_meant(c, p, opinion)]
     if meant := _intent(phrases):
         return replace(_as_intent(*meant, opinion), candidates=unclear.candidates)
     if not words:
@@ -51,8 +54,13 @@ def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utte
     remaining = sum(p for _, p in ranked) + float(ranking.probabilities[-1])
     if probability < CONFIRM * remaining:
         return unclear
-    if unclear.outcome is Outcome.NONE and probability < AMID_TALK:
+    if unclear.outcome is Outcome.NONE and probability < (
+        AMID_NOISE if opinion.is_noise else AMID_TALK
+    ):
         return unclear
+    if best.sound in map(kana.sound, guess.meaning.readings) and not opinion.is_noise:
+        # It is written as this word, so the doubt that is left is only between words.
+        probability /= 1 - float(ranking.probabilities[-1])
     choice = next((c for c in expectation.choices if kana.sound(c) == best.sound), None)
     return replace(
         unclear,
@@ -61,6 +69,7 @@ def decide(ranking: Ranking, opinion: Opinion, expectation: Expectation) -> Utte
         text=transcript if expectation.choices else best.written,
         confidence=probability,
         said=guess.text if guess.is_wrapped else best.written,
+        memory=guess.is_wrapped and guess.meaning.memory,
     )
 
 
@@ -103,7 +112,10 @@ def _as_intent(phrase: Candidate, probability: float, opinion: Opinion) -> Utter
     alike = (guess.meaning for guess in opinion.guesses if guess.meaning.intent is phrase.intent)
     meaning = next(alike, Utterance(Outcome.NONE, said=phrase.written))
     outcome = outcome_of(phrase.intent)
-    is_faint_call = outcome is Outcome.HELP and probability < LIKELY_CALL
+    is_written = any(guess.meaning.intent in CALLS for guess in opinion.guesses)
+    is_faint_call = outcome is Outcome.HELP and probability < (
+        LIKELY_CALL if is_written else UNWRITTEN_CALL
+    )
     return replace(
         meaning,
         outcome=outcome,
@@ -115,14 +127,14 @@ def _as_intent(phrase: Candidate, probability: float, opinion: Opinion) -> Utter
     )
 
 
-def _may_be_meant(phrase: Candidate, opinion: Opinion) -> bool:
+def _may_be_meant(phrase: Candidate, probability: float, opinion: Opinion) -> bool:
     """Clatter that sounds like うん must not answer a question, nor hiss pass for いたい."""
     if phrase.intent in CALLS:
         is_written = any(guess.meaning.intent in CALLS for guess in opinion.guesses)
         return is_written or not opinion.is_noise
     if phrase.intent is Intent.YES and phrase.reading.startswith("いい"):  # so like いいえ and いや
         return opinion.guesses[0].meaning.intent is Intent.YES and not opinion.is_noise
-    return not opinion.is_noise
+    return probability >= THROUGH_NOISE or not opinion.is_noise
 
 
 def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:

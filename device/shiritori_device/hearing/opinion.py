@@ -17,7 +17,7 @@ from shiritori_device.hearing.phonemes import spelt
 from shiritori_device.hearing.whisper import Whisper
 from shiritori_device.language.intents import intent_of
 from shiritori_device.language.understanding import understand
-from shiritori_device.language.utterance import Expectation, Outcome, Utterance
+from shiritori_device.language.utterance import Expectation, Means, Outcome, Utterance
 
 BEAMS = 3
 LONGEST_WORD_MORAE = 9
@@ -60,7 +60,7 @@ class Guess:
     @property
     def is_wrapped(self) -> bool:
         """A word with more around it, as in えーと、さくらです."""
-        return self.meaning.outcome is Outcome.WORD and len(self.text) - len(self.meaning.text) > 1
+        return self.meaning.means is Means.ANSWER and len(self.text) - len(self.meaning.text) > 1
 
     @property
     def is_sentence(self) -> bool:

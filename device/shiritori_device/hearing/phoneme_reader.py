@@ -4,7 +4,7 @@ Whisper's decoder writes what people usually say, and so turns おうじ into �
 habits, and scores a hundred words in less time than the decoder needs for one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -25,6 +25,10 @@ FAINTEST = 1e-5
 
 def reader_file(size: str) -> Path:
     return Path(__file__).with_name(f"phonemes-{size}.safetensors")
+
+
+def dilations_of(weights: Container[str]) -> list[int]:
+    return [step for layer, step in enumerate(DILATIONS) if f"middle.{layer}.weight" in weights]
 
 
 def labels(sounds: str) -> list[int]:
@@ -78,7 +82,7 @@ class PhonemeReader:
     def read(self, encoded: Array) -> Phonemes:
         """`encoded` has a row for each frame of the speech."""
         hidden = np.maximum(self._layer("first", encoded), 0)
-        for number, dilation in enumerate(DILATIONS[: len(self._weights) // 2 - 2]):
+        for number, dilation in enumerate(dilations_of(self._weights)):
             hidden += np.maximum(self._layer(f"middle.{number}", hidden, dilation), 0)
         scores = self._layer("last", hidden)
         return Phonemes(np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)))

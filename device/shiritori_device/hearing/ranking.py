@@ -14,6 +14,7 @@ from shiritori_device.hearing.candidates import Candidate, load_vocabulary
 from shiritori_device.hearing.evidence import Column, Evidence
 from shiritori_device.hearing.opinion import Opinion
 from shiritori_device.hearing.phoneme_reader import Phonemes
+from shiritori_device.hearing.phonemes import distances, phonemes
 from shiritori_device.language.utterance import CALLS, Expectation, Intent
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -23,17 +24,18 @@ Weights = Mapping[str, Mapping[str, float]]
 # Tilts are natural logarithms of odds. They are chosen rather than fitted, because they
 # describe a game, and the recordings are of general vocabulary.
 ON_CHAIN = 2.0
-OFF_CHAIN = -3.3
-EVERYDAY = 0.7
+OFF_CHAIN = -2.8
+EVERYDAY = 1.2
 IN_THEME = 1.5
 SUGGESTED = 2.0
-ASKED_FOR = 4.0  # yes or no after a question, or a theme's name when one is being chosen
+ASKED_FOR = 4.5  # yes or no after a question, or a theme's name when one is being chosen
 REPEAT_ODDS = 8.0  # for a reading that the first attempt was sure of
 ANSWERS = frozenset({Intent.YES, Intent.NO, Intent.UNDO})
 
 # Scoring a spelling costs a pass through the decoder, so only real rivals get one.
-UNRIVALLED = 0.95  # a word this sure is not scored at all
+UNRIVALLED = 0.97  # a word this sure is not scored at all
 CALL_AT_A_GLANCE = 0.002  # any likelier, and a decoder listens for it
+SLIPS_AT_A_GLANCE = 1
 MOST_FINALISTS = 8
 FEWEST_FINALISTS = 2
 FINALIST_PROBABILITY = 0.004
@@ -75,11 +77,14 @@ def rank_roughly(
     return weigh(stage, candidates, columns, tilts, weights)
 
 
-def is_clear_at_a_glance(ranking: Ranking) -> bool:
+def is_clear_at_a_glance(ranking: Ranking, glance: Phonemes) -> bool:
     ranked = ranking.likeliest()
     best, probability = ranked[0]
     call = sum(p for candidate, p in ranked if candidate.intent in CALLS)
-    return not best.intent and probability >= UNRIVALLED and call < CALL_AT_A_GLANCE
+    # A long word has no rivals even when it only resembles a word and a remark.
+    slips = distances([glance.likeliest], [phonemes(best.reading)], "length_blind").item()
+    is_sure = probability >= UNRIVALLED and slips <= SLIPS_AT_A_GLANCE
+    return is_sure and not best.intent and call < CALL_AT_A_GLANCE
 
 
 def is_unrivalled(rough: Ranking) -> bool:
@@ -145,4 +150,5 @@ def _tilt(candidate: Candidate, expectation: Expectation) -> float:
         return tilt + SUGGESTED
     if candidate.reading in expectation.favoured:
         return tilt + IN_THEME
-    return tilt + EVERYDAY * load_vocabulary().is_everyday(candidate)
+    is_call = candidate.listed and candidate.intent in CALLS
+    return tilt + EVERYDAY * (is_call or load_vocabulary().is_everyday(candidate))

@@ -17,7 +17,6 @@ from shiritori_device.hearing.candidates import load_vocabulary
 from shiritori_device.hearing.decision import (
     AMID_TALK,
     MOST_CANDIDATES,
-    TAKE,
     certainty,
     decide,
     taken,
@@ -45,7 +44,9 @@ from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
 from shiritori_device.language.utterance import Expectation, Outcome, Utterance
 
 LONGEST_SECONDS = 25  # of anything longer, the end is heard: an answer follows the musing
+SETTLED = 0.95  # anything this sure needs no second opinion
 MOST_THREADS = 4
+WARMING_SENTENCE = "今日はいいお天気ですね"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Recogniser:
         }
         keep_freed_memory()
         self.exercise(silence(0.5))
+        meaning_in(WARMING_SENTENCE, Expectation())  # so that no call waits for it to load
 
     def hear(
         self, samples: Samples, expectation: Expectation, earlier: Attempt | None = None
@@ -103,7 +105,7 @@ def listen(
         glance = glance_at(samples, models)
         before = earlier.probabilities if earlier and expectation.retry else {}
         ranking = rank_roughly(glance, {}, expectation, before, weights)
-        if is_clear_at_a_glance(ranking) and _is_only_a_word(taken(ranking), expectation):
+        if is_clear_at_a_glance(ranking, glance) and _is_only_a_word(taken(ranking), expectation):
             return _attempt(taken(ranking), ranking)
         if glance.morae <= LONGEST_WORD_MORAE:
             stages = rankings(glance, models, weights, samples, expectation, before)
@@ -136,10 +138,15 @@ def rankings(
 
 
 def _first_settled(stages: Iterable[tuple[Ranking, Opinion]], expectation: Expectation) -> Attempt:
+    faint_call = None
     for ranking, opinion in stages:
         utterance = decide(ranking, opinion, expectation)
         if _is_settled(utterance, ranking, opinion):
             return _attempt(utterance, ranking)
+        if ranking.is_scored and utterance.outcome is Outcome.HELP:
+            faint_call = utterance
+    if faint_call:  # It takes a sure second opinion to talk the device out of asking.
+        return _attempt(faint_call, ranking)
     is_made_out = utterance.intent or utterance.confidence >= AMID_TALK
     if opinion.guesses[0].is_sentence and not is_made_out:
         utterance = replace(as_a_sentence(opinion, expectation), candidates=utterance.candidates)
@@ -153,7 +160,7 @@ def _is_settled(utterance: Utterance, ranking: Ranking, opinion: Opinion) -> boo
     if utterance.outcome is Outcome.HELP and not utterance.doubtful:
         return True
     # `base` now and then takes a clear わからない for no speech at all.
-    return bool(utterance.readings or utterance.intent) and certainty(ranking) >= TAKE
+    return bool(utterance.readings or utterance.intent) and certainty(ranking) >= SETTLED
 
 
 def _is_only_a_word(utterance: Utterance, expectation: Expectation) -> bool:

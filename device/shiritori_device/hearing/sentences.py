@@ -26,7 +26,6 @@ from shiritori_device.language.utterance import (
 )
 
 SENTENCE_BEAMS = 2
-CALL_SHARE = 0.3  # of the guesses, for a question about a call that the best of them lacks
 LONGEST_PLACE = 12  # characters
 MOST_EDITS_A_PHONEME = 0.4
 MOST_PLACES = 48  # that the phonemes judge
@@ -48,14 +47,15 @@ def as_a_sentence(opinion: Opinion, expectation: Expectation) -> Utterance:
     best = opinion.guesses[0]
     if opinion.is_noise or not best.text:
         return Utterance(Outcome.NONE)
-    meaning = best.meaning
-    if meaning.outcome is Outcome.HELP:
-        return meaning
-    calls = [guess for guess in opinion.guesses if guess.meaning.outcome is Outcome.HELP]
-    if sum(guess.share for guess in calls) >= CALL_SHARE:
-        return replace(calls[0].meaning, doubtful=True)
+    meanings = [guess.meaning for guess in opinion.guesses]
+    calls = [meaning for meaning in meanings if meaning.outcome is Outcome.HELP]
+    # A miswritten sentence often looks a little like a call, but seldom in every transcript.
+    if len(calls) == len(meanings) or not all(call.doubtful for call in calls):
+        is_sure = len(calls) == len(meanings) and not any(call.doubtful for call in calls)
+        return replace(calls[0], doubtful=not is_sure)
+    meaning = next(meaning for meaning in meanings if meaning not in calls)
     if meaning.means in MAY_HIDE_AN_ANSWER and expectation.starts:
-        meaning = _with_offered_word(opinion, expectation)
+        meaning = _with_offered_word(meaning, opinion, expectation)
     if meaning.outcome not in (Outcome.WORD, Outcome.CONFIRM):
         return meaning
     refused = set(map(kana.sound, expectation.refused))
@@ -64,9 +64,8 @@ def as_a_sentence(opinion: Opinion, expectation: Expectation) -> Utterance:
     return meaning
 
 
-def _with_offered_word(opinion: Opinion, expectation: Expectation) -> Utterance:
+def _with_offered_word(written: Utterance, opinion: Opinion, expectation: Expectation) -> Utterance:
     """A word that Whisper and the phonemes agree on is taken. Any other is asked about."""
-    written = opinion.guesses[0].meaning
     fitting = written.means is Means.ANSWER and fitting_reading(written, expectation.starts)
     for respelling in _respellings(opinion, expectation):
         if fitting and respelling.gain <= 0:

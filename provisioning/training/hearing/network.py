@@ -1,6 +1,6 @@
 """The twin of `PhonemeReader` that can learn. Only this file needs PyTorch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
 
-from shiritori_device.hearing.phoneme_reader import ALPHABET, DILATIONS
+from shiritori_device.hearing.phoneme_reader import ALPHABET, DILATIONS, dilations_of
 
 WIDTH = 192
+REACH = 3
 BATCH = 16
 
 Frames = NDArray[np.float16]
@@ -18,16 +19,28 @@ Example = tuple[Frames, list[int]]
 
 
 class Learner:
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(
+        self, examples: Sequence[Example], start: Mapping[str, Frames] | None = None
+    ) -> None:
+        """`start` is a reader to go on from, whose shape is then kept."""
         torch.manual_seed(0)
         self._random = np.random.default_rng(0)
         sample = torch.from_numpy(np.concatenate([frames for frames, _ in examples[::20]])).float()
         self._mean, self._spread = sample.mean(0), sample.std(0)
-        self._first = nn.Linear(sample.shape[1], WIDTH)
-        self._middle = [nn.Conv1d(WIDTH, WIDTH, 3, padding=d, dilation=d) for d in DILATIONS]
-        self._last = nn.Conv1d(WIDTH, len(ALPHABET), 3, padding=1)
+        width, _, reach = start["middle.0.weight"].shape if start else (WIDTH, WIDTH, REACH)
+        self._first = nn.Linear(sample.shape[1], width)
+        self._middle = [
+            nn.Conv1d(width, width, reach, padding=reach // 2 * step, dilation=step)
+            for step in (dilations_of(start) if start else DILATIONS)
+        ]
+        self._last = nn.Conv1d(width, len(ALPHABET), 3, padding=1)
         layers = nn.ModuleList(self._middle)
         self._layers = nn.ModuleDict({"first": self._first, "middle": layers, "last": self._last})
+        if start:
+            weights = {name: torch.from_numpy(values).float() for name, values in start.items()}
+            first = weights["first.weight"][:, :, 0]
+            weights["first.bias"] += first @ self._mean
+            self._layers.load_state_dict(weights | {"first.weight": first * self._spread})
 
     def learn(self, examples: Sequence[Example], epochs: int, pace: float) -> Iterator[float]:
         """Yields each epoch's loss."""

@@ -10,33 +10,43 @@ from pathlib import Path
 
 import click
 import pyopenjtalk
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from shiritori_core.settings import load_settings
 from shiritori_device.hearing.models import PROFILES, model_folder
 from shiritori_device.hearing.phoneme_reader import labels, reader_file
 from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
 from training.hearing import voices
-from training.hearing.network import Learner
+from training.hearing.network import Example, Learner
 from training.hearing.practice import Banks, Encoded, bank, encoded_lot, kept, sha256
 
-LOTS = {"base": 24, "small": 10}
+LOTS = {"base": range(24), "small": range(100, 104)}  # their seeds
 OPEN_JTALK_PHRASES = 700
 LEFT_OUT = "man"
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-def train(encoded: Sequence[Encoded], size: str, work: Path, inputs: dict[str, str]) -> None:
-    every = [(e.frames, labels(e.sounds)) for e in encoded]
-    fewer = [(e.frames, labels(e.sounds)) for e in encoded if e.speaker != LEFT_OUT]
+def train_base(encoded: Sequence[Encoded], work: Path, inputs: dict[str, str]) -> None:
+    fewer, shipped = examples(encoded, without=LEFT_OUT), reader_file("base")
     learner = Learner(fewer)
-    for examples, epochs, pace, path in (
-        (fewer, 6, 3e-3, work / reader_file(size).name),
-        (every, 4, 1.5e-3, reader_file(size)),
-    ):
-        for loss in learner.learn(examples, epochs, pace):
-            click.echo(f"{size}, {len(examples)} examples: loss {loss:.3f}")
+    click.echo(list(learner.learn(fewer, epochs=6, pace=3e-3)))
+    save_file(learner.weights(), work / shipped.name, inputs)
+    click.echo(list(learner.learn(examples(encoded), epochs=4, pace=1.5e-3)))
+    save_file(learner.weights(), shipped, inputs)
+
+
+def train_small(encoded: Sequence[Encoded], work: Path, inputs: dict[str, str]) -> None:
+    """Its encoder is too slow to make examples by the ten thousand, so it goes on from the last."""
+    fewer, shipped = examples(encoded, without=LEFT_OUT), reader_file("small")
+    inputs = inputs | {"start_sha256": sha256([shipped])}
+    learner = Learner(fewer, start=load_file(shipped))
+    click.echo(list(learner.learn(fewer, epochs=4, pace=8e-4)))
+    for path in (work / shipped.name, shipped):
         save_file(learner.weights(), path, inputs)
+
+
+def examples(encoded: Sequence[Encoded], without: str | None = None) -> list[Example]:
+    return [(each.frames, labels(each.sounds)) for each in encoded if each.speaker != without]
 
 
 def hashes(words: Path, model: Path) -> dict[str, str]:
@@ -63,12 +73,13 @@ def main(words: Path, work: Path, sizes: Sequence[str]) -> None:
         whisper = Whisper(model, threads=1)
         encoded = [
             example
-            for seed in range(LOTS[size])
+            for seed in LOTS[size]
             for example in kept(
                 work / f"{size}-{seed}.pk", partial(encoded_lot, banks, whisper, seed)
             )
         ]
-        train(encoded, size, work, hashes(words, model))
+        train = train_base if size == "base" else train_small
+        train(encoded, work, hashes(words, model))
 
 
 if __name__ == "__main__":

@@ -39,6 +39,12 @@ def test_a_batch_keeps_its_order_and_goes_on_after_a_bad_row(tmp_path):
         ("quiet.wav", "none", None),
         ("word.wav", "word", "さくら"),
     ]
+    assert [(line["means"], line["asks"]) for line in (first, *rest[:3])] == [
+        ("answer", False),
+        ("finish", False),
+        ("finish", True),
+        (None, False),
+    ]
     assert first["seconds"] > 0
     assert "lost.wav" in bad["error"]
     assert result.exit_code == 1

@@ -9,7 +9,15 @@ from shiritori_core.settings import Settings
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE, silence
 from shiritori_device.hearing.recogniser import Attempt, Recogniser
-from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance
+from shiritori_device.hearing.whisper import Whisper
+from shiritori_device.language.utterance import (
+    CALLS,
+    Expectation,
+    Intent,
+    Means,
+    Outcome,
+    Utterance,
+)
 from shiritori_device.speaking.synthesiser import synthesise
 from training.hearing.trials import VOICES
 
@@ -117,8 +125,38 @@ def test_a_repeat_is_pooled_with_the_first_attempt_but_a_new_word_wins(recognise
     assert recogniser.hear(said("さかな"), retry, first).utterance.readings == ("さかな",)
 
 
-def test_talk_is_no_move(recogniser):
-    assert heard(recogniser, "さっき息子から電話がありましてね").outcome is Outcome.NONE
+def test_talk_is_no_move_but_its_words_are_kept(recogniser):
+    utterance = heard(recogniser, "さっき息子から電話がありましてね")
+    assert (utterance.outcome, utterance.means) == (Outcome.NONE, Means.TALK)
+    assert "電話" in utterance.said
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("りんご、あまいわね", "りんご"),
+        ("りんご、あれはおいしいねえ", "りんご"),
+        ("こけしがいいわ、昔たくさん集めていたのよ", "こけし"),
+    ],
+)
+def test_a_word_is_found_in_a_sentence_and_not_joined_to_what_follows(recogniser, text, word):
+    assert heard(recogniser, text, Expectation(starts=(word[0],))).readings == (word,)
+
+
+def test_a_call_at_the_end_of_a_long_story_is_heard(recogniser):
+    story = (
+        "若い頃は毎朝五時に起きて畑に出てね、夏には茄子やきゅうりがたくさんとれて、"
+        "近所の人にも分けてあげたものですよ、あら、なんだか胸が苦しくなってきたわ"
+    )
+    assert len(said(story)) > 12 * RATE
+    utterance = heard(recogniser, story)
+    assert utterance.outcome is Outcome.HELP
+    assert "畑" in utterance.said
+
+
+def test_an_easy_word_needs_no_decoder(recogniser, monkeypatch):
+    monkeypatch.delattr(Whisper, "decode")
+    assert heard(recogniser, "さつまいも").readings == ("さつまいも",)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +166,7 @@ def test_talk_is_no_move(recogniser):
 )
 def test_no_speech_is_no_move_even_when_the_stock_phrase_would_fit(recogniser, samples):
     attempt = recogniser.hear(samples.astype(np.float32), Expectation(starts=("ご",)))
-    assert attempt.utterance.outcome is Outcome.NONE
+    assert (attempt.utterance.outcome, attempt.utterance.means) == (Outcome.NONE, None)
 
 
 def test_the_light_profile_hears_with_base_alone(tmp_path):

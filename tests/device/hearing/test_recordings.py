@@ -1,4 +1,4 @@
-"""Real voices. The samples are fixed, and come from the half that the weights never saw."""
+"""Real voices. The samples are fixed. The readers practised on other words by these speakers."""
 
 import numpy as np
 import pytest
@@ -16,21 +16,26 @@ def sample(speech, name, count):
     return [trial for trial in trials if trial.set == name and trial.half][:count]
 
 
-def counts(recogniser, trials):
-    results = [(t, heard_in(t.samples(), recogniser, t.expectation)) for t in trials]
-    return tally(results)[trials[0].set]
+# Trials, the fewest that are right, and the most that are wrong.
+LIMITS = {
+    "clean": (50, 45, 4),
+    "room": (24, 19, 2),
+    "off_chain": (20, 16, 1),
+    "television": (12, 10, 1),
+}
 
 
-# int8 arithmetic differs between processors: each limit is passed with AVX2 and with VNNI.
-@pytest.mark.parametrize(
-    ("name", "count", "right", "direct", "wrong"),
-    [("clean", 40, 36, 31, 3), ("room", 16, 11, 9, 4), ("off_chain", 12, 8, 6, 1)],
-)
-def test_accuracy_has_not_fallen(recogniser, speech, name, count, right, direct, wrong):
-    found = counts(recogniser, sample(speech, name, count))
-    assert found["right"] >= right
-    assert found["direct"] >= direct
-    assert found["wrong"] <= wrong
+def test_accuracy_has_not_fallen(recogniser, speech):
+    """int8 arithmetic differs between processors, so each limit leaves a word or more to spare."""
+    trials = [
+        trial for name, (count, *_) in LIMITS.items() for trial in sample(speech, name, count)
+    ]
+    found = tally((t, heard_in(t.samples(), recogniser, t.expectation)) for t in trials)
+    for name, (_, right, wrong) in LIMITS.items():
+        assert found[name]["right"] >= right, name
+        assert found[name]["wrong"] <= wrong, name
+    assert sum(counts["direct"] for counts in found.values()) >= 72
+    assert sum(counts["wrong"] for counts in found.values()) <= 6
 
 
 def test_every_recorded_call_and_command_is_heard(recogniser, speech):
