@@ -146,6 +146,11 @@ class SessionStatus(BaseModel, frozen=True):
     credited: int | None  # the position of the player who has it, in named turns
     look_back: list[ShownWord]  # some of the players' words, once the session has ended
 
+    @property
+    def is_over(self) -> bool:
+        """Only the goodbye is left, which a new session may cut short."""
+        return self.state == "finished"
+
 
 class TableStatus(BaseModel, frozen=True):
     activity: VoiceActivity = "idle"

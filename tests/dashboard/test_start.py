@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 
@@ -8,7 +9,9 @@ from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.rules import HouseRules
 from shiritori_dashboard.web.app import create_app
+from shiritori_device.voice import SilentVoice
 from support.dashboard import ADMIN, PASSWORD, FormClient, eventually
+from support.screen import Device, silent_table
 
 FORM = {"minutes": 10, "mode": "gentle", "length": 0, "theme": "food", "group": "together"}
 
@@ -55,6 +58,22 @@ def test_a_busy_table_keeps_its_session(client, device):
     playing = device.status().session.id
     assert "いまのしりとりを終えてから" in start(client)
     assert device.status().session.id == playing
+
+
+def test_while_the_table_says_goodbye_today_says_so_and_the_next_may_start(client, settings):
+    class EndlessVoice(SilentVoice):
+        async def say(self, speech, style):
+            await asyncio.Event().wait()
+
+    with Device(settings, silent_table(settings, EndlessVoice)) as device:
+        start(client)
+        assert "終わりにしました" in client.post("/table/stop", follow_redirects=True).text
+        eventually(lambda: device.status().session.is_over)
+        today = client.get("/").text
+        assert "終わりのあいさつ中です" in today
+        assert "しりとり中です" not in today and "一時停止" not in today
+        assert "使用中" not in client.get("/start").text
+        assert "しりとり中です" in start(client)
 
 
 def test_a_table_that_is_down_loses_no_choice(client):

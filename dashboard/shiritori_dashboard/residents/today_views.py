@@ -11,9 +11,8 @@ from shiritori_core.health import standing_warnings
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.sessions.measures.overview import overview
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_dashboard.tables.alert_views import todays_card
 from shiritori_dashboard.web.backlog import backlog, flush
-from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
 
 blueprint = Blueprint("today", __name__)
@@ -23,8 +22,7 @@ blueprint = Blueprint("today", __name__)
 def show() -> str:
     audit("viewed", N_("「今日」のページ"))
     flush()  # Whether that could be written tells whether anything can.
-    status = table().status()
-    page = {"day": today(), "status": status, "told": todays_card(status, with_token=True)}
+    page = {"day": today()}
     # The table and its calls are shown even when the records can't be read.
     with suppress(sqlite3.Error, Refusal):
         summary = overview(db(), today())

@@ -65,6 +65,20 @@ def todays_card(status: TableStatus | None, *, with_token: bool = False) -> str:
     )
 
 
+@blueprint.app_template_global()
+def todays_parts() -> dict[str, str]:
+    status = table().status()
+    return {
+        "table": render_template("tables/_table.html", status=status, token=generate_csrf()),
+        "told": todays_card(status, with_token=True),
+    }
+
+
+@blueprint.app_template_global()
+def table_units() -> list[str]:
+    return []
+
+
 @blueprint.get("/live")
 @public
 def live() -> dict[str, Any]:

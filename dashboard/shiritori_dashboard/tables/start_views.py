@@ -137,6 +137,9 @@ def steer(kind: str) -> Response:
         table().act(Action.model_validate({"kind": kind}))
     except Refusal:
         flash(_("テーブルの様子が変わったため、この操作はできませんでした。"), "warning")
+    else:
+        if kind == "stop":
+            flash(_("終わりにしました。"))
     return redirect(url_for("today.show"))
 
 
