@@ -22,6 +22,7 @@ from shiritori_dashboard.residents.privacy.mentions import (
     mentions_to_review,
     strike_mentions,
 )
+from shiritori_dashboard.sessions.history import Impression, annotate_player
 from shiritori_dashboard.upkeep.housekeeping import keep_house
 from shiritori_dashboard.upkeep.retention import first_day_kept
 from support.appliance import NOW, column, files_holding, record_session
@@ -40,6 +41,8 @@ def lived_in(db):
         save_resident(db, resident)
     solo = record_session(db, HANA, words=["ぬかづけ"], note="髙橋さんは上機嫌")
     group = record_session(db, HANA, TARO, words=["ぬかづけ", "けむり", "りす", "すいか"])
+    annotate_player(db, group, 0, Impression("calm", "ぬかづけの話"))
+    annotate_player(db, group, 1, Impression("tired", "花枝さんに教わる"))
     correct_turn(db, turn_id(db, group, 3), "speaker", position=1)
     correct_turn(db, turn_id(db, group, 4), "speaker", position=0)
     his = record_session(
@@ -88,6 +91,7 @@ def test_erasure_leaves_the_others_their_records(settings, db, lived_in):
     ]  # fmt: skip
     assert column(db, "select reading from turns order by rowid") == ["けむり", "りす", "（削除）"]
     assert column(db, "select line from letters") == ["（削除）さんと仲良し"]
+    assert column(db, "select note from impressions") == ["（削除）さんに教わる"]
     assert db.table("alerts").count == 0
     assert not column(db, "pragma foreign_key_check")
     with pytest.raises(sqlite3.IntegrityError, match="append-only"):
@@ -175,6 +179,7 @@ def test_an_export_holds_all_of_hers_and_nothing_of_his(db, lived_in):
     solo, group = exported["sessions"]
     assert solo["note"] == "髙橋さんは上機嫌"
     assert [turn["reading"] for turn in group["turns"]] == ["ぬかづけ", "すいか"]
+    assert group["own"] == {"mood": "calm", "note": "ぬかづけの話"}
     assert [len(exported[part]) for part in ("alerts", "letters", "access_log")] == [1, 1, 1]
     text = json.dumps(exported, ensure_ascii=False)
     assert not [trace for trace in ("山本", TARO.id, "けむり") if trace in text]

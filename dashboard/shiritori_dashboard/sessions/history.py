@@ -49,6 +49,13 @@ SESSION_COLUMNS = ", ".join(f"sessions.{name}" for name in Session._fields)
 _TURN_COLUMNS = ", ".join(field.name for field in fields(Turn))
 
 
+class Impression(NamedTuple):
+    """What staff wrote of one person."""
+
+    mood: Mood | None = None
+    note: str = ""
+
+
 class Player(NamedTuple):
     position: int
     resident_id: str | None  # None for a guest
@@ -166,6 +173,15 @@ def _mark_those_said_again(turns: list[ReviewedTurn]) -> None:
 def annotate_session(db: Database, session_id: str, mood: Mood | None, note: str) -> None:
     with writing(db):
         db.execute("update sessions set mood = ?, note = ? where id = ?", [mood, note, session_id])
+
+
+def annotate_player(db: Database, session_id: str, position: int, impression: Impression) -> None:
+    """In a group. It belongs to the seat, and so moves with it."""
+    seat = [session_id, position]
+    with writing(db):
+        db.execute("delete from impressions where session_id = ? and position = ?", seat)
+        if any(impression):
+            db.execute("insert into impressions values (?, ?, ?, ?)", [*seat, *impression])
 
 
 def exclude_session(db: Database, session_id: str, excluded: bool) -> None:

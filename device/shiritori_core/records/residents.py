@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 from sqlite_utils import Database
@@ -12,6 +12,8 @@ from shiritori_core.errors import Refusal
 from shiritori_core.records.database import new_id, writing
 
 Consent = Literal["unknown", "given", "refused"]
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+WEEK: tuple[Weekday, ...] = get_args(Weekday)
 MAX_NAME = 60
 MAX_AVOIDED = 500
 
@@ -23,6 +25,7 @@ class Resident(BaseModel, frozen=True):
     kana: str = Field(default="", max_length=MAX_NAME)
     born: date | None = None
     unit: str = Field(default="", max_length=MAX_NAME)
+    days: tuple[Weekday, ...] = ()  # 利用曜日, in the week's order. Empty when nobody has said.
     # What the device calls them, honorific included. Empty for their surname and さん.
     call_name: str = Field(default="", max_length=MAX_NAME)
     consent: Consent = "unknown"
@@ -45,9 +48,14 @@ class Resident(BaseModel, frozen=True):
     archived: bool = False
     demo: bool = False
 
+    def comes_on(self, day: date) -> bool:
+        return not self.days or WEEK[day.weekday()] in self.days
+
 
 def _from_row(row: dict[str, Any]) -> Resident:
-    return Resident.model_validate(row | {"avoid": json.loads(row["avoid"])})
+    return Resident.model_validate(
+        row | {name: json.loads(row[name]) for name in ("avoid", "days")}
+    )
 
 
 def save_resident(db: Database, resident: Resident) -> Resident:

@@ -16,6 +16,7 @@ from shiritori_core.records.upkeep import update_upkeep
 from shiritori_core.settings import Settings
 from shiritori_dashboard.residents.identity import entered_alike, entries_under, every_id
 from shiritori_dashboard.residents.privacy.mentions import (
+    THEIR_SEATS,
     THEIR_SESSIONS,
     THEIR_TURNS,
     THEIRS_ALONE,
@@ -29,6 +30,7 @@ THEIR_PLAY = (
     # A group's session stays for the others.
     f"delete from contexts where session_id in ({THEIR_SESSIONS})",
     f"delete from tallies where session_id in ({THEIR_SESSIONS})",
+    f"delete from impressions where (session_id, position) in ({THEIR_SEATS})",
     f"delete from turns where id in ({THEIR_TURNS})",
     f"delete from alerts where resident_id = :id and not {OPEN_CALL}",
     "delete from letters where resident_id = :id",

@@ -14,7 +14,7 @@ SPEAKER = """coalesce((
 
 
 def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
-    """Of a group's session it gives their own turns, and not the note, which is about all.
+    """Of a group's session it gives their own turns, mood and note, and not the note on all.
 
     What the table may have misheard isn't handed over as their words.
     """
@@ -31,6 +31,8 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
         solo = session["kind"] == "solo"
         if not solo:
             del session["note"]
+            own = "select mood, note from impressions where session_id = ? and position = ?"
+            session["own"] = next(iter(rows(own, session["id"], session["position"])), None)
         session["turns"] = rows(
             f"select * from turns where session_id = ? and (? or {SPEAKER} = ?) order by seq",
             *(session["id"], solo, session.pop("position")),

@@ -19,6 +19,7 @@ REMOVED = "（削除）"
 # among words it is 秋田 the place.
 PROSE = (
     ("sessions", "note"),
+    ("impressions", "note"),
     ("alerts", "said"),
     ("letters", "line"),
     ("themes", "name"),
@@ -43,6 +44,7 @@ WORDS = (
 UNSEEN = (("contexts", "state"),)
 PLACES = {
     "sessions": N_("しりとりの記録"),
+    "impressions": N_("しりとりの記録"),
     "alerts": N_("呼び出しとお話"),
     "turns": N_("記録の言葉"),
     "corrections": N_("記録の言葉"),
@@ -52,6 +54,7 @@ PLACES = {
 }
 
 THEIR_SESSIONS = "select session_id from participants where resident_id = :id"
+THEIR_SEATS = "select session_id, position from participants where resident_id = :id"
 THEIRS_ALONE = f"""select id from sessions where id in ({THEIR_SESSIONS}) and not exists (
     select 1 from participants where session_id = sessions.id and resident_id != :id)"""
 THEIR_TURNS = f"""select turns.id from participants join turns using (session_id)
@@ -59,6 +62,7 @@ THEIR_TURNS = f"""select turns.id from participants join turns using (session_id
 # What goes with the resident anyway.
 THEIR_OWN = {
     "sessions": f"id in ({THEIRS_ALONE})",
+    "impressions": f"(session_id, position) in ({THEIR_SEATS})",
     "turns": f"id in ({THEIR_TURNS})",
     "corrections": f"turn_id in ({THEIR_TURNS})",
     "alerts": "resident_id is :id",
@@ -126,6 +130,7 @@ def _mentions(
     finder = NameFinder(resident, others)
     # Where they were present, a surname that they share with somebody probably means them.
     present = set(texts(f"select note from sessions where id in ({THEIR_SESSIONS})"))
+    present |= set(texts(f"select note from impressions where session_id in ({THEIR_SESSIONS})"))
     # The table's turn repeats a theme's name or clue when it poses it.
     prose = set(texts("select heard from turns where kind = 'posed' and activity = 'gathering'"))
     for table, column in columns:

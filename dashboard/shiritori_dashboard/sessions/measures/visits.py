@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Session, reviewed_turns
+from shiritori_dashboard.sessions.history import (
+    SESSION_COLUMNS,
+    Impression,
+    Mood,
+    Session,
+    reviewed_turns,
+)
 from shiritori_dashboard.sessions.measures.cache import fill_cache
 from shiritori_dashboard.sessions.measures.tally import Exercise, Tally, tally
 
@@ -25,6 +31,17 @@ class Visit(NamedTuple):
     position: int
     resident_id: str | None
     tally: Tally
+    in_group: Impression = Impression()
+
+    @property
+    def mood(self) -> Mood | None:
+        """Their own or, where staff gave them none, the whole group's."""
+        return self.in_group.mood or self.session.mood
+
+    @property
+    def note(self) -> str:
+        """Never the whole group's, which may speak of the others."""
+        return self.session.note if self.session.kind == "solo" else self.in_group.note
 
     @property
     def activities(self) -> list[str]:
@@ -118,9 +135,11 @@ def session_visits(db: Database, session_id: str) -> list[Visit]:
 def _read(db: Database, keys: list[int]) -> list[Visit]:
     rows = db.execute(
         f"""select participants.rowid, position, resident_id,
-            {", ".join(Tally._fields)}, {SESSION_COLUMNS}
+            {", ".join(Tally._fields)}, {SESSION_COLUMNS},
+            impressions.mood, coalesce(impressions.note, '')
         from participants join sessions on id = participants.session_id
             left join tallies using (session_id, position)
+            left join impressions using (session_id, position)
         where participants.rowid in ({",".join("?" * len(keys))})""",
         keys,
     )
@@ -139,7 +158,8 @@ def _visit(row: tuple[Any, ...]) -> Visit:
     split = 2 + len(Tally._fields)
     *figures, kept = row[2:split]
     exercises = tuple(map(Exercise._make, json.loads(kept or "[]")))
-    return Visit(Session.from_row(row[split:]), row[0], row[1], Tally._make((*figures, exercises)))
+    session, impression = Session.from_row(row[split:-2]), Impression(*row[-2:])
+    return Visit(session, row[0], row[1], Tally._make((*figures, exercises)), impression)
 
 
 def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
