@@ -7,12 +7,13 @@ from flask import render_template
 
 from shiritori_core.live import Action, TableStatus, Trouble
 from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
-from shiritori_core.records.residents import Resident, resident_by_roster_id, save_resident
+from shiritori_core.records.residents import WEEK, Resident, resident_by_roster_id, save_resident
 from shiritori_dashboard.accounts.access_log import recent_accesses
 from shiritori_dashboard.sessions.care_note import CALLS
 from shiritori_dashboard.tables import client as table_client
 from shiritori_dashboard.web.wording import REASON_NAMES, REASONS
 from support.dashboard import ADMIN, fill_home, signed_in_client
+from support.played import add_resident, add_session, said
 
 
 @pytest.fixture
@@ -40,6 +41,32 @@ def test_today_names_who_is_away_and_who_is_worth_a_look(client, db, settings):
     assert changed in card(page, "worth-a-look")
     assert away in card(page, "away")
     assert changed not in card(page, "away")
+
+
+def test_today_narrows_to_a_unit_which_this_browser_remembers(client, carer_client, db, settings):
+    odd = '2階 <b>"; 東'
+    for name, unit in (("青柳", odd), ("堀田", "さくら")):
+        add_resident(db, f"{name} トメ", unit=unit)
+        player = add_resident(db, f"{name} 正一", unit=unit)
+        add_session(db, [player], [said()], datetime.now(settings.time_zone))
+    add_session(db, [None], [said()], datetime.now(settings.time_zone))
+    for page in (client.get("/", query_string={"unit": odd}).text, client.get("/").text):
+        assert "青柳 トメ" in card(page, "away") and "青柳 正一" in card(page, "played")
+        assert "ゲスト" in card(page, "played")
+        assert "堀田" not in page and "<b>" not in page
+    assert "堀田" in carer_client.get("/").text
+    for whole_home in ("/?unit=", "/?unit=gone"):
+        client.get("/?unit=さくら")
+        assert "青柳" in client.get(whole_home).text and "青柳" in client.get("/").text
+
+
+def test_today_invites_only_those_who_come_today(client, db, settings):
+    weekday = WEEK[datetime.now(settings.time_zone).weekday()]
+    add_resident(db, "青柳 トメ", days=[weekday])
+    add_resident(db, "堀田 正一", days=[day for day in WEEK if day != weekday])
+    add_resident(db, "森 ハナ")
+    away = card(client.get("/").text, "away")
+    assert [name in away for name in ("青柳", "堀田", "森")] == [True, False, True]
 
 
 def test_moments_are_shown_in_the_homes_time_zone(app):

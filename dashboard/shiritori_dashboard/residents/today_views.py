@@ -9,11 +9,12 @@ from flask import Blueprint, render_template
 from shiritori_core.errors import Refusal
 from shiritori_core.health import standing_warnings
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.sessions.measures.overview import overview
+from shiritori_dashboard.sessions.measures.overview import Overview, overview
 from shiritori_dashboard.sessions.measures.visits import Visit
 from shiritori_dashboard.web.backlog import backlog, flush
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.units import choose_unit
 
 blueprint = Blueprint("today", __name__)
 
@@ -26,16 +27,44 @@ def show() -> str:
     # The table and its calls are shown even when the records can't be read.
     with suppress(sqlite3.Error, Refusal):
         summary = overview(db(), today())
+        units = _units(summary)
+        unit = choose_unit(units)
+        summary = _for_today(summary, unit)
         return render_template(
             "residents/today.html",
             **page,
             warnings=standing_warnings(settings(), db()),
             cannot_save=backlog().trouble is not None,
+            units=units,
+            unit=unit,
             summary=summary,
             sessions=_by_session(summary.played),
         )
     return render_template(
         "residents/today.html", **page, warnings=standing_warnings(settings(), None)
+    )
+
+
+def _units(summary: Overview) -> list[str]:
+    return sorted({one.unit for one in summary.residents.values() if not one.archived} - {""})
+
+
+def _for_today(summary: Overview, unit: str) -> Overview:
+    """Narrowed to a unit, if any, and inviting only those who come today."""
+    ours = {key for key, one in summary.residents.items() if unit in ("", one.unit)}
+    with_ours = {visit.session.id for visit in summary.played if visit.resident_id in ours}
+    with_names = {visit.session.id for visit in summary.played if visit.resident_id}
+    # Guests belong to no unit, so what they played alone is shown to all.
+    elsewhere = with_names - with_ours
+    played = [visit for visit in summary.played if visit.session.id not in elsewhere]
+    return summary._replace(
+        played=played,
+        away=[
+            one
+            for one in summary.away
+            if one.resident.id in ours and one.resident.comes_on(today())
+        ],
+        worth_a_look=[one for one in summary.worth_a_look if one.resident.id in ours],
     )
 
 
