@@ -1,9 +1,10 @@
 """Builds the lexicon's data from packaged dictionaries. The same inputs give the same bytes.
 
-Needs Debian's `edict` and `mecab-jumandic-utf8`, and this project's `lexicon` extra.
+Needs EDRDG's `edict`, Debian's `mecab-jumandic-utf8`, and this project's `lexicon` extra.
 """
 
 import gzip
+import json
 import math
 import re
 from collections import defaultdict
@@ -16,15 +17,15 @@ import click
 import wordfreq
 from sudachipy import Dictionary
 
+from shiritori_core.credits import EDITIONS_FILE
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import DATA, NOUNS_FILE, SPELLINGS_FILE, spelling_key
 
-EDICT = Path("/usr/share/edict/edict")
 JUMAN = Path("/usr/share/mecab/dic/juman")
 
 NOUN_TAGS = {"n", "n-t", "n-adv", "n-pr", "num", "pn"}
-DISUSED_TAGS = {"arch", "obs", "obsc"}
-IRREGULAR_TAGS = {"ik", "iK", "io", "oK"}
+DISUSED_TAGS = {"arch", "obs", "obsc", "rare"}
+IRREGULAR_TAGS = {"ik", "iK", "io", "oK", "rk", "rK", "sk", "sK"}
 PLACE = "場所-地名"
 
 # All on the Zipf scale. wordfreq lists single tokens, so a compound gets a floor instead.
@@ -39,6 +40,14 @@ COMMON_BONUS = 0.5
 EDICT_LINE = re.compile(r"(\S+) (?:\[(\S+)\] )?/(.*)")
 _TAGS = re.compile(r"\(([\w,-]+)\)")
 
+edrdg_option = click.option(
+    "--edrdg",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="/usr/share/edict",
+    show_default=True,
+    help="The folder that holds `edict` and `enamdict`, unpacked.",
+)
+
 
 @dataclass
 class Noun:
@@ -52,8 +61,30 @@ class Noun:
     categories: set[str] = field(default_factory=set)
 
 
-def edict_nouns() -> Iterator[Noun]:
-    for line in EDICT.read_text(encoding="euc-jp").splitlines()[1:]:
+def read_edrdg(path: Path) -> tuple[str, list[str]]:
+    """The day on which one of EDRDG's dictionaries was made, and its entries."""
+    if not JUMAN.exists():
+        raise click.ClickException("Run: sudo apt install mecab-jumandic-utf8")
+    try:
+        heading, _, entries = path.read_text(encoding="euc-jp").partition("\n")
+    except OSError:
+        raise click.ClickException(f"Cannot read {path}: see docs/licences.md") from None
+    except UnicodeError:
+        raise click.ClickException(f"{path} must be unpacked, and in EUC-JP") from None
+    if not (created := re.search(r"Created: (\d{4}-\d\d-\d\d)", heading)):
+        raise click.ClickException(f"{path} doesn't begin with EDRDG's dated heading")
+    return created[1], entries.splitlines()
+
+
+def note_edition(out: Path, dictionary: str, day: str) -> None:
+    """For the credits."""
+    path = out / EDITIONS_FILE
+    editions = json.loads(path.read_text()) if path.exists() else {}
+    path.write_text(json.dumps(editions | {dictionary: day}, sort_keys=True) + "\n")
+
+
+def edict_nouns(lines: list[str]) -> Iterator[Noun]:
+    for line in lines:
         if not (match := EDICT_LINE.fullmatch(line)):
             continue
         written, reading, meaning = match.groups()
@@ -251,16 +282,17 @@ def write_rows(path: Path, rows: Iterable[list[str]]) -> None:
 
 @click.command(help=__doc__)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=DATA)
-def main(out: Path) -> None:
-    if not EDICT.exists() or not JUMAN.exists():
-        raise click.ClickException("Run: sudo apt install edict mecab-jumandic-utf8")
-    edict = list(edict_nouns())
+@edrdg_option
+def main(out: Path, edrdg: Path) -> None:
+    created, lines = read_edrdg(edrdg / "edict")
+    edict = list(edict_nouns(lines))
     common_pairs = {(noun.written, noun.reading) for noun in edict if noun.common}
     nouns = merged([*edict, *juman_nouns(common_pairs), *well_known_places()])
     spellings = spellings_of(nouns)
     out.mkdir(parents=True, exist_ok=True)
     write_rows(out / NOUNS_FILE, noun_rows(nouns, spellings))
     write_rows(out / SPELLINGS_FILE, ([form, *readings] for form, readings in spellings.items()))
+    note_edition(out, "EDICT", created)
 
 
 if __name__ == "__main__":

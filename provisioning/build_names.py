@@ -1,6 +1,6 @@
 """Builds the archive of names, shops and rare nouns. The same inputs give the same bytes.
 
-Needs what build_lexicon.py needs, and Debian's `enamdict`. Build the lexicon first.
+Needs what build_lexicon.py needs, and EDRDG's `enamdict`. Build the lexicon first.
 """
 
 import re
@@ -13,12 +13,20 @@ from typing import NamedTuple
 import click
 from sudachipy import Dictionary
 
-from build_lexicon import EDICT, EDICT_LINE, JUMAN, analysed, tags_in, zipf
+from build_lexicon import (
+    EDICT_LINE,
+    JUMAN,
+    analysed,
+    edrdg_option,
+    note_edition,
+    read_edrdg,
+    tags_in,
+    zipf,
+)
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import DATA, load_lexicon, spelling_key
 from shiritori_core.words.names import NAMES_FILE, SHELVES, SHOP, shelf_of
 
-ENAMDICT = EDICT.with_name("enamdict")
 # Full names, products, companies, organisations, works, characters and stations.
 NAMED_THINGS = {"h", "pr", "c", "o", "wk", "ch", "st"}
 # Most of the dictionaries' 800,000 places are hamlets, whose short names a slip could spell.
@@ -53,8 +61,8 @@ def sudachi_names() -> Iterator[Name]:
                 yield from place(written, reading)
 
 
-def enamdict_names() -> Iterator[Name]:
-    for line in ENAMDICT.read_text(encoding="euc-jp").splitlines()[1:]:
+def enamdict_names(lines: list[str]) -> Iterator[Name]:
+    for line in lines:
         if match := EDICT_LINE.fullmatch(line):
             written, reading, tags = match[1], spelling_key(match[2] or match[1]), tags_in(match[3])
             if tags & NAMED_THINGS:
@@ -101,8 +109,8 @@ def is_distinct(name: Name) -> bool:
     return length >= FEWEST_MORAE and is_well_known
 
 
-def rows() -> dict[str, list[str]]:
-    lexicon, spelt = load_lexicon(), list(enamdict_names())
+def rows(enamdict: list[str]) -> dict[str, list[str]]:
+    lexicon, spelt = load_lexicon(), list(enamdict_names(enamdict))
     names = [*sudachi_names(), *spelt, *encyclopedia_names()]
     names = [name for name in names if kana.is_reading(name.reading)]
     found: dict[str, list[str]] = {kana.sound(sold) + SHOP: [] for sold in shops(names)}
@@ -121,16 +129,17 @@ def rows() -> dict[str, list[str]]:
 
 @click.command(help=__doc__)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=DATA)
-def main(out: Path) -> None:
-    if not ENAMDICT.exists() or not JUMAN.exists():
-        raise click.ClickException("Run: sudo apt install enamdict mecab-jumandic-utf8")
-    found, shelves = rows(), defaultdict(list)
+@edrdg_option
+def main(out: Path, edrdg: Path) -> None:
+    created, lines = read_edrdg(edrdg / "enamdict")
+    found, shelves = rows(lines), defaultdict(list)
     for key, readings in sorted(found.items()):
         shelves[shelf_of(key)].append(f"{key}\t{' '.join(dict.fromkeys(readings))}\n")
     assert len(shelves) == SHELVES
     with zipfile.ZipFile(out / NAMES_FILE, "w") as archive:
-        for shelf, lines in sorted(shelves.items()):
-            archive.writestr(zipfile.ZipInfo(shelf), "".join(lines), zipfile.ZIP_DEFLATED, 9)
+        for shelf, entries in sorted(shelves.items()):
+            archive.writestr(zipfile.ZipInfo(shelf), "".join(entries), zipfile.ZIP_DEFLATED, 9)
+    note_edition(out, "ENAMDICT", created)
     click.echo(f"{NAMES_FILE}: {len(found):,} rows")
 
 

@@ -48,6 +48,7 @@ BLUEPRINTS = (
     "upkeep.backups.restore_views",
     "residents.privacy.views",
     "upkeep.clock_views",
+    "upkeep.credits_views",
 )
 
 

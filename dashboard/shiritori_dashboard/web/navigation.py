@@ -41,6 +41,7 @@ SETTINGS_PAGES = (
     Page("privacy.index", N_("データの保存と削除"), N_("記録を残す期間、ひとり分の書き出しと削除")),
     Page("clock.index", N_("時計"), N_("本体の日時を合わせます")),
     Page("llm.edit", N_("詳細設定：LLM"), N_("外部の AI につなぐ場合の設定。なくても遊べます")),
+    Page("credits.index", N_("出典とライセンス"), N_("使っている辞書、声、文字などの作者")),
 )
 
 

@@ -15,6 +15,7 @@ from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_device.screen.access import DOOR, Door
 from shiritori_device.screen.api import Checks, LiveApi
+from shiritori_device.screen.credits import show_credits
 from shiritori_device.screen.entrance import Entrance
 from shiritori_device.screen.menu import Menu
 from shiritori_device.screen.sockets import Sockets
@@ -43,6 +44,7 @@ async def serve_screen(
     sockets = Sockets(table, browser_audio)
     for part in (Entrance(settings), LiveApi(table, checks), Menu(settings), sockets):
         app.add_routes(part.routes())
+    app.router.add_get("/credits", show_credits)
     app.router.add_static("/static", Path(__file__).with_name("static"))
     app.on_response_prepare.append(_add_headers)
     app.on_shutdown.append(sockets.close_all)
