@@ -91,11 +91,11 @@ class Opinion:
         texts, scores, self.no_speech = whisper.decode(self._encoded, self.seconds, beams)
         shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
         self.guesses = [
-            _guess(*each, expectation) for each in zip(texts, scores, shares, strict=True)
+            guess_from(*each, expectation) for each in zip(texts, scores, shares, strict=True)
         ]
         # With no pause after a filler, Whisper writes えーとさくらです as 江戸桜です.
         if not any(guess.is_listed for guess in self.guesses):
-            read = _guess(spelt(self.phonemes.likeliest), scores[0], 1.0, expectation)
+            read = guess_from(spelt(self.phonemes.likeliest), scores[0], 1.0, expectation)
             if read.is_wrapped and read.is_listed and self.phonemes.morae <= LONGEST_WORD_MORAE:
                 self.guesses = [replace(g, share=g.share / 2) for g in (read, *self.guesses)]
 
@@ -127,7 +127,7 @@ def _unlisted(favoured: frozenset[str]) -> Mapping[str, str]:
     return {reading: reading for reading in favoured if reading not in load_lexicon()}
 
 
-def _guess(
+def guess_from(
     transcript: str, log_probability: float, share: float, expectation: Expectation
 ) -> Guess:
     text = _INVENTED.sub("", transcript).replace("\ufffd", "").strip("、")

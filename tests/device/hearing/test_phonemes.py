@@ -2,6 +2,7 @@ import pytest
 
 from shiritori_device.hearing.opinion import guess_from
 from shiritori_device.hearing.phonemes import distances, phonemes
+from shiritori_device.language.utterance import Expectation
 
 
 @pytest.mark.parametrize(
@@ -37,14 +38,14 @@ def test_each_ear_misses_its_own_kind_of_difference(one, other, deaf_ear):
 
 @pytest.mark.parametrize("transcript", ["橋", "箸", "ハシ", "はしはし", "えーと、橋です"])
 def test_a_transcript_is_heard_as_its_sound(transcript):
-    assert "はし" in guess_from(transcript, 0, 1).readings
+    assert "はし" in guess_from(transcript, 0, 1, Expectation()).readings
 
 
 def test_a_doubled_word_may_also_be_one_word():
-    assert {"いろいろ", "いろ"} <= set(guess_from("いろいろ", 0, 1).readings)
+    assert {"いろいろ", "いろ"} <= set(guess_from("いろいろ", 0, 1, Expectation()).readings)
 
 
 @pytest.mark.parametrize("phrase", ["ご視聴ありがとうございました", "おやすみなさい"])
 def test_whispers_stock_phrases_are_dropped(phrase):
-    assert guess_from(phrase, 0, 1).is_talk
-    assert guess_from(f"りんご{phrase}", 0, 1).readings == ("りんご",)
+    assert guess_from(phrase, 0, 1, Expectation()).is_talk
+    assert guess_from(f"りんご{phrase}", 0, 1, Expectation()).readings == ("りんご",)
