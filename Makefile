@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/constraints.txt
 NEED := bash provisioning/packages.sh
 TEST_PACKAGES := caddy chromium fonts-morisawa-bizud-gothic fonts-noto-color-emoji \
-	libasound2-plugins libatomic1 libportaudio2 poppler-utils pulseaudio pulseaudio-utils shellcheck
+	libasound2-plugins libatomic1 libportaudio2 mosquitto openssl poppler-utils pulseaudio pulseaudio-utils shellcheck
 
 .PHONY: run setup lint quick test test-long test-llm bench test-tools
 .NOTPARALLEL:
@@ -14,6 +14,7 @@ run: setup
 # Without PortAudio there is no sound card, but a browser's microphone still works.
 setup: .venv/.installed
 	@$(NEED) libportaudio2 || echo "Going on without a sound card."
+	@$(NEED) mosquitto openssl || echo "Going on without Mosquitto, which only a hub needs."
 	@$(BIN)/shiritori setup
 
 lint: .venv/.installed-dev

@@ -152,6 +152,15 @@ class SessionStatus(BaseModel, frozen=True):
         return self.state == "finished"
 
 
+class HubStatus(BaseModel, frozen=True):
+    """A joined table's link to its hub."""
+
+    # "refused" once it has been removed, or when a restored hub no longer knows it.
+    state: Literal["connected", "unreachable", "refused"] = "unreachable"
+    listening: bool = False  # a page of the hub's dashboard is open, and would ring
+    call_elsewhere: bool = False  # a call at another table has gone unanswered for two minutes
+
+
 class TableStatus(BaseModel, frozen=True):
     activity: VoiceActivity = "idle"
     session: SessionStatus | None = None
@@ -161,6 +170,7 @@ class TableStatus(BaseModel, frozen=True):
     troubles: list[Trouble] = []
     has_sound_card: bool = False
     dashboard_listening: bool = False
+    hub: HubStatus | None = None  # None for a lone table, and for the hub's own
 
 
 def live_token(settings: Settings) -> str:

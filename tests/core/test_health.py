@@ -3,12 +3,12 @@ from string import Formatter
 
 import pytest
 
+from shiritori_core.clock import confirm_clock, set_clock
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_backup, check_clock, check_disk, record_checks
 from shiritori_core.health_wording import FINDINGS, TITLES
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
-from shiritori_dashboard.upkeep.clock import confirm_clock, set_clock
 from shiritori_dashboard.upkeep.housekeeping import keep_house
 from support.appliance import NOW, record_session, small_disk, stand_in
 

@@ -14,13 +14,13 @@ from io import StringIO
 import pytest
 from flask import template_rendered
 
+from shiritori_core.erasing.erasure import erase_resident
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.residents import get_resident, save_resident
 from shiritori_core.records.sessions import turn_id
 from shiritori_core.words.themes import builtin_themes
 from shiritori_dashboard.residents.letters.letter import write_letters
 from shiritori_dashboard.residents.merging import merge_residents
-from shiritori_dashboard.residents.privacy.erasure import erase_resident
 from support.played import (
     A_MORNING,
     add_resident,

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pyrage
 import pytest
 
+from shiritori_core.erasing.erasure import erase_resident
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_backup, standing_warnings
 from shiritori_core.records.alerts import Alert, save_alert
@@ -17,7 +18,6 @@ from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
 from shiritori_core.settings import Settings
 from shiritori_dashboard.accounts.staff import list_staff, save_staff
 from shiritori_dashboard.residents.merging import merge_residents
-from shiritori_dashboard.residents.privacy.erasure import erase_resident
 from shiritori_dashboard.upkeep.backups import files, folders, snapshots
 from shiritori_dashboard.upkeep.backups.files import BadBackup, WrongPassphrase
 from shiritori_dashboard.upkeep.housekeeping import keep_house

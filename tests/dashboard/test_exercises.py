@@ -7,7 +7,7 @@ from io import StringIO
 
 import pytest
 
-from shiritori_dashboard.residents.privacy.erasure import erase_resident
+from shiritori_core.erasing.erasure import erase_resident
 from shiritori_dashboard.sessions.care_note import care_note
 from shiritori_dashboard.sessions.measures import habits
 from shiritori_dashboard.sessions.measures.visits import session_visits

@@ -5,6 +5,14 @@ from datetime import date, timedelta
 
 import pytest
 
+from shiritori_core.erasing.erasure import erase_resident
+from shiritori_core.erasing.mentions import (
+    PROSE,
+    UNSEEN,
+    WORDS,
+    mentions_to_review,
+    strike_mentions,
+)
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.contexts import save_context
 from shiritori_core.records.copies import copy_path, kept_copies
@@ -13,15 +21,7 @@ from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import correct_turn, turn_id
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access_log import Access, log_accesses
-from shiritori_dashboard.residents.privacy.erasure import erase_resident
 from shiritori_dashboard.residents.privacy.export import export_resident
-from shiritori_dashboard.residents.privacy.mentions import (
-    PROSE,
-    UNSEEN,
-    WORDS,
-    mentions_to_review,
-    strike_mentions,
-)
 from shiritori_dashboard.sessions.history import Impression, annotate_player
 from shiritori_dashboard.upkeep.housekeeping import keep_house
 from shiritori_dashboard.upkeep.retention import first_day_kept

@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from shiritori_core.erasing.erasure import erase_resident
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.residents import get_resident, save_resident
 from shiritori_core.records.upkeep import update_upkeep
-from shiritori_dashboard.residents.privacy.erasure import erase_resident
 from shiritori_dashboard.residents.privacy.export import export_resident
 from shiritori_dashboard.upkeep.retention import apply_retention
 from support.played import add_resident, add_session, said

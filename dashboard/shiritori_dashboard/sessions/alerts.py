@@ -11,7 +11,6 @@ from shiritori_core.records.database import timestamp, writing
 Review = Literal["confirmed", "mistaken"] | None
 # Too grave to write of a person on a machine's hearing alone.
 FEELINGS = ("despair", "sadness")
-OPEN_CALL = "(urgency = 'call' and answered_at is null)"  # which no deletion of play may silence
 
 
 def stands(alert: Alert) -> bool:

@@ -10,11 +10,11 @@ from werkzeug import Response
 from wtforms import DateTimeLocalField
 from wtforms.validators import InputRequired
 
+from shiritori_core.clock import ImplausibleTime, confirm_clock, set_clock
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.upkeep.clock import ImplausibleTime, confirm_clock, set_clock
 from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.language import N_
 

@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 
 from sqlite_utils import Database
 
+from shiritori_core.erasing.erasure import scrub
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
 from shiritori_core.records.copies import clear_scratch
 from shiritori_core.records.database import open_database
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
-from shiritori_dashboard.residents.privacy.erasure import scrub
 from shiritori_dashboard.upkeep.backups.folders import back_up_if_due
 from shiritori_dashboard.upkeep.retention import apply_retention
 

@@ -6,11 +6,11 @@ from datetime import date, datetime
 from sqlite_utils import Database
 
 from shiritori_core.health import check_clock
+from shiritori_core.records.alerts import OPEN_CALL
 from shiritori_core.records.copies import kept_copies
 from shiritori_core.records.database import writing
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
-from shiritori_dashboard.sessions.alerts import OPEN_CALL
 
 # A session that was played after one that is still kept isn't old: the clock was wrong that day.
 EXPIRED = """day < :cutoff and (demo or seq < (

@@ -11,10 +11,12 @@ from shiritori_core.records.database import timestamp, writing
 Reason = Literal[
     "toilet", "pain", "unwell", "home", "help", "no_answer", "despair", "sadness",
     "need_meal", "need_drink", "need_medicine", "need_family", "need_other",
+    "table_silent",  # raised by the hub, when a table stops reporting in mid-session
 ]  # fmt: skip
 # A call stops play and rings. The others only show: on every page's banner, or as a quiet note.
 Urgency = Literal["call", "banner", "note"]
 LONGEST_SAID = 300  # characters
+OPEN_CALL = "(urgency = 'call' and answered_at is null)"  # which no deletion of play may silence
 
 
 class Alert(BaseModel, frozen=True):
@@ -28,6 +30,7 @@ class Alert(BaseModel, frozen=True):
     urgency: Urgency = "call"
     said: str = ""  # as the table heard it; stored only with the resident's consent
     review: Literal["confirmed", "mistaken"] | None = None
+    device_id: str | None = None  # the joined table that raised it; None for this home's own
 
 
 def save_alert(db: Database, alert: Alert) -> None:
@@ -40,10 +43,10 @@ def save_alert(db: Database, alert: Alert) -> None:
         db.execute(
             """with speaker as (select id, consent from residents where id = :resident_id)
             insert into alerts (id, session_id, resident_id, reason, raised_at, answered_at,
-                answered_by, urgency, said)
+                answered_by, urgency, said, device_id)
             select :id, (select id from sessions where id = :session_id), (select id from speaker),
                 :reason, :raised_at, :answered_at, :answered_by, :urgency,
-                iif((select consent from speaker) = 'given', :said, '')
+                iif((select consent from speaker) = 'given', :said, ''), :device_id
             where :urgency = 'call' or (select consent from speaker) is not 'refused'
             on conflict (id) do update
                 set answered_at = :answered_at, answered_by = :answered_by
@@ -59,3 +62,8 @@ def open_alerts(db: Database) -> list[Alert]:
         "select * from alerts where answered_at is null and urgency = 'call' order by raised_at"
     )
     return [Alert.model_validate(row) for row in rows]
+
+
+def own_open_alerts(db: Database) -> list[Alert]:
+    """Without those of other tables, which a hub's own table finds in the same file."""
+    return [alert for alert in open_alerts(db) if alert.device_id is None]

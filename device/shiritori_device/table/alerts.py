@@ -16,7 +16,7 @@ from shiritori_core.records.alerts import (
     Alert,
     Reason,
     Urgency,
-    open_alerts,
+    own_open_alerts,
     save_alert,
 )
 from shiritori_core.records.database import new_id
@@ -100,7 +100,7 @@ class Alerts:
         if self._unsaved:
             return
         with suppress(sqlite3.Error, OSError, Refusal):
-            saved = {alert.id: alert for alert in await self._store.read(open_alerts)}
+            saved = {alert.id: alert for alert in await self._store.read(own_open_alerts)}
             if changes == self._changes and saved.keys() != self._open.keys():
                 self._open = saved
                 self._on_change()

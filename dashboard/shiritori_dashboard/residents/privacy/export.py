@@ -4,13 +4,9 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from shiritori_core.erasing.mentions import SPEAKER
 from shiritori_core.records.residents import Resident
 from shiritori_dashboard.sessions.alerts import resident_alerts, stands
-
-# The seat of whoever really spoke a turn, after any correction.
-SPEAKER = """coalesce((
-    select position from corrections where turn_id = turns.id and kind = 'speaker'
-    order by seq desc limit 1), turns.position)"""
 
 
 def export_resident(db: Database, resident: Resident) -> dict[str, Any]:

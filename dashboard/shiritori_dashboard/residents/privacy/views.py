@@ -22,17 +22,17 @@ from werkzeug import Response
 from wtforms import BooleanField, SelectChoice, SelectField
 from wtforms.validators import DataRequired
 
-from shiritori_core.records.residents import Resident, get_resident, list_residents
-from shiritori_core.records.upkeep import update_upkeep, upkeep
-from shiritori_dashboard.accounts.access import admin_required
-from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.privacy.erasure import (
+from shiritori_core.erasing.erasure import (
     damaged_copies_holding,
     erase_resident,
     recorded_before_refusing,
 )
+from shiritori_core.erasing.mentions import Mention, mentions_to_review
+from shiritori_core.records.residents import Resident, get_resident, list_residents
+from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_dashboard.accounts.access import admin_required
+from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.privacy.export import export_resident
-from shiritori_dashboard.residents.privacy.mentions import mentions_to_review
 from shiritori_dashboard.upkeep.housekeeping import delete_expired
 from shiritori_dashboard.upkeep.retention import count_expired, first_day_kept
 from shiritori_dashboard.web.context import db, settings, table, today
@@ -40,7 +40,27 @@ from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, changed_since_seen
 
+# Where a mention was found, by the table that holds it.
+PLACES = {
+    "sessions": N_("しりとりの記録"),
+    "impressions": N_("しりとりの記録"),
+    "alerts": N_("呼び出しとお話"),
+    "turns": N_("記録の言葉"),
+    "corrections": N_("記録の言葉"),
+    "letters": N_("おたより"),
+    "residents": N_("避ける言葉"),
+    "hub_tables": N_("テーブルの名前"),
+    "tablets": N_("タブレット"),
+}
+
 blueprint = Blueprint("privacy", __name__, url_prefix="/settings/privacy")
+
+
+@blueprint.app_template_filter("place_of")
+def place_of(mention: Mention) -> str:
+    return PLACES.get(mention.table, N_("お題"))
+
+
 blueprint.add_app_template_global(
     lambda: recorded_before_refusing(db()), "recorded_before_refusing"
 )

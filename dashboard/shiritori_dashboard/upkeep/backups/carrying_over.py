@@ -2,8 +2,8 @@
 
 from sqlite_utils import Database
 
+from shiritori_core.erasing.identity import entered_alike, entries_under, every_id
 from shiritori_core.records.upkeep import update_upkeep, upkeep
-from shiritori_dashboard.residents.identity import entered_alike, entries_under, every_id
 
 
 def keep_tablets(live: Database, restored: Database) -> None:

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from shiritori_core.erasing.names import NameFinder
 from shiritori_core.records.residents import Resident
-from shiritori_dashboard.residents.privacy.export import SPEAKER
-from shiritori_dashboard.residents.privacy.names import NameFinder
-from shiritori_dashboard.web.language import N_
 
 REMOVED = "（削除）"
 
@@ -28,6 +26,7 @@ PROSE = (
     ("theme_words", "clue"),
     ("sessions", "theme_name"),
     ("tablets", "name"),
+    ("hub_tables", "name"),
 )
 WORDS = (
     ("turns", "heard"),
@@ -42,17 +41,11 @@ WORDS = (
 )
 # No page shows these, so there is nothing to ask.
 UNSEEN = (("contexts", "state"),)
-PLACES = {
-    "sessions": N_("しりとりの記録"),
-    "impressions": N_("しりとりの記録"),
-    "alerts": N_("呼び出しとお話"),
-    "turns": N_("記録の言葉"),
-    "corrections": N_("記録の言葉"),
-    "letters": N_("おたより"),
-    "residents": N_("避ける言葉"),
-    "tablets": N_("タブレット"),
-}
 
+# The seat of whoever really spoke a turn, after any correction.
+SPEAKER = """coalesce((
+    select position from corrections where turn_id = turns.id and kind = 'speaker'
+    order by seq desc limit 1), turns.position)"""
 THEIR_SESSIONS = "select session_id from participants where resident_id = :id"
 THEIR_SEATS = "select session_id, position from participants where resident_id = :id"
 THEIRS_ALONE = f"""select id from sessions where id in ({THEIR_SESSIONS}) and not exists (
@@ -85,10 +78,6 @@ class Mention(NamedTuple):
     def key(self) -> str:
         """The same wherever the text is repeated, as a theme's name is in its sessions."""
         return hashlib.sha256(f"{self.start} {self.text}".encode()).hexdigest()[:16]
-
-    @property
-    def place(self) -> str:
-        return PLACES.get(self.table, N_("お題"))
 
 
 def mentions_to_review(db: Database, resident: Resident) -> list[Mention]:

@@ -8,14 +8,8 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from shiritori_core.errors import Refusal
-from shiritori_core.records.copies import KeptCopy, clear_scratch, kept_copies
-from shiritori_core.records.database import is_intact, open_database, writing
-from shiritori_core.records.residents import Resident, get_resident
-from shiritori_core.records.upkeep import update_upkeep
-from shiritori_core.settings import Settings
-from shiritori_dashboard.residents.identity import entered_alike, entries_under, every_id
-from shiritori_dashboard.residents.privacy.mentions import (
+from shiritori_core.erasing.identity import entered_alike, entries_under, every_id
+from shiritori_core.erasing.mentions import (
     THEIR_SEATS,
     THEIR_SESSIONS,
     THEIR_TURNS,
@@ -23,7 +17,14 @@ from shiritori_dashboard.residents.privacy.mentions import (
     Decisions,
     strike_mentions,
 )
-from shiritori_dashboard.sessions.alerts import OPEN_CALL
+from shiritori_core.errors import Refusal
+from shiritori_core.records.alerts import OPEN_CALL
+from shiritori_core.records.copies import KeptCopy, clear_scratch, kept_copies
+from shiritori_core.records.database import is_intact, open_database, writing
+from shiritori_core.records.residents import Resident, get_resident
+from shiritori_core.records.tables import note_erased_play
+from shiritori_core.records.upkeep import update_upkeep
+from shiritori_core.settings import Settings
 
 THEIR_PLAY = (
     f"delete from sessions where id in ({THEIRS_ALONE})",
@@ -67,6 +68,8 @@ def erase_resident(
             strike_mentions(records, person, decisions or {})
             for statement in (*THEIR_PLAY, *seats, *(() if keep_entry else THEIR_ENTRY)):
                 records.execute(statement, {"id": person.id})
+            if keep_entry:
+                note_erased_play(records, every_id(records, person.id))
             update_upkeep(records, needs_scrub=True)
 
     clear_scratch(settings.database)

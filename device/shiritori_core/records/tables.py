@@ -1,0 +1,93 @@
+"""The tables that a hub has invited. The broker admits whoever has a password here."""
+
+import unicodedata
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Literal
+
+from pydantic import BaseModel
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.database import timestamp, writing
+from shiritori_core.records.preferences import get_preference, set_preference
+
+LONGEST_NAME = 40
+MOST_TABLES = 100
+INVITATION_LASTS = timedelta(hours=24)
+
+
+class HomeTable(BaseModel, frozen=True):
+    id: str | None  # the `device_id` of its sessions and calls; None for the hub's own table
+    name: str
+    unit: str = ""
+    state: Literal["invited", "joined", "removed"] = "joined"
+    invited_at: datetime | None = None
+    seen_at: datetime | None = None  # to within a minute
+    dropped: int = 0  # its messages and records that were oversized or malformed
+
+
+def list_tables(db: Database) -> list[HomeTable]:
+    """Those that are invited or have joined."""
+    rows = db.query("select * from hub_tables where state != 'removed' order by unit, name")
+    return [HomeTable.model_validate(row) for row in rows]
+
+
+def get_table(db: Database, device_id: str | None) -> HomeTable:
+    """A removed table keeps its name. Any other ID is this home's own table, at first unnamed."""
+    for row in list(db.query("select * from hub_tables where id = ?", [device_id])):
+        return HomeTable.model_validate(row)
+    return HomeTable(id=None, **get_preference(db, "own_table", {"name": ""}))
+
+
+def add_table(
+    db: Database, table_id: str, name: str, unit: str, password_hash: str, *, previewed: bool
+) -> None:
+    """A new invitation takes the place of an unused one of the same name."""
+    with writing(db):
+        db.execute("delete from hub_tables where state = 'invited' and name = ?", [_tidy(name)])
+        if len(list_tables(db)) >= MOST_TABLES:
+            raise Refusal(f"A hub takes at most {MOST_TABLES} tables.")
+        db.execute(
+            """insert into hub_tables (id, name, unit, state, password_hash, invited_at, previewed)
+            values (?, ?, ?, 'invited', ?, ?, ?)""",
+            [table_id, _checked(name), unit, password_hash, timestamp(), previewed],
+        )
+
+
+def rename_table(db: Database, table_id: str | None, name: str, unit: str) -> None:
+    with writing(db):
+        if table_id is None:
+            set_preference(db, "own_table", {"name": _checked(name), "unit": unit})
+        else:
+            query = "update hub_tables set name = ?, unit = ? where id = ?"
+            db.execute(query, [_checked(name), unit, table_id])
+
+
+def remove_table(db: Database, table_id: str) -> None:
+    """Also withdraws an invitation. The records that a table has sent stay."""
+    with writing(db):
+        db.execute(
+            """update hub_tables set state = 'removed', password_hash = null, playing = 0
+            where id = ?""",
+            [table_id],
+        )
+
+
+def note_erased_play(db: Database, resident_ids: Iterable[str]) -> None:
+    """Triggers tell the tables of a refusal, and of a resident who is erased altogether."""
+    db.conn.executemany(
+        "insert into erasures (person, kind) select ?, 'play' from hub_tables limit 1",
+        [(each,) for each in resident_ids],
+    )
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _checked(name: str) -> str:
+    name = _tidy(name)
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise Refusal(f"A table's name has 1 to {LONGEST_NAME} printable characters.")
+    return name
