@@ -116,6 +116,7 @@ def test_a_new_text_column_must_be_considered_for_erasure(db):
         "origin", "kind", "mode", "rules", "day", "ending", "mood", "speaker", "wanted", "verdict",
         "via", "reason", "month", "action", "subject", "staff", "answered_by", "at",
         "last_played", "flags", "activity", "urgency", "review",
+        "unit", "state", "stream", "person", "key", "digest", "delivered_on",
         "exercises",  # deleted whenever a mention is struck
     }  # fmt: skip
     about_others = {"residents", "staff", "preferences", "_sqlite_migrations"}

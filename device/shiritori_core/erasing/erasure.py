@@ -35,6 +35,7 @@ THEIR_PLAY = (
     f"delete from turns where id in ({THEIR_TURNS})",
     f"delete from alerts where resident_id = :id and not {OPEN_CALL}",
     "delete from letters where resident_id = :id",
+    "delete from shared where key = 'memory:' || :id",
 )
 AS_A_GUEST = ("update participants set resident_id = null where resident_id = :id",)
 # Someone who refused isn't kept even as a guest, and in みんなで any word may be theirs.

@@ -40,7 +40,7 @@ WORDS = (
     ("theme_judgements", "reading"),
 )
 # No page shows these, so there is nothing to ask.
-UNSEEN = (("contexts", "state"),)
+UNSEEN = (("contexts", "state"), ("shared", "body"))
 
 # The seat of whoever really spoke a turn, after any correction.
 SPEAKER = """coalesce((

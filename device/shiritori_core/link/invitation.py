@@ -54,9 +54,7 @@ class Invitation(NamedTuple):
 
     @property
     def table_id(self) -> str:
-        return hashlib.pbkdf2_hmac("sha256", self.secret.encode(), self.seal.encode(), 2000).hex()[
-            :32
-        ]
+        return hashlib.sha256(f"{self.secret}{self.seal}".encode()).hexdigest()[:32]
 
     def is_from(self, certificate: str) -> bool:
         return hmac.compare_digest(self.seal, _seal(self.secret, certificate))
