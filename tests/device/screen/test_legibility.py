@@ -11,6 +11,7 @@ LEAST_TEXT_PX = 13
 LEAST_RESIDENTS_TEXT_PX = 18
 LEAST_BUTTON_PX = 44
 RESIDENTS_TEXT = "#turn, #story, #wanted-card, #reminder, #spelling, #farewell, footer"
+UPRIGHT = {"width": 480, "height": 800}
 SEASONS = ("spring", "summer", "autumn", "winter")
 
 MEASURE = """([residentsText, season]) => {
@@ -51,7 +52,9 @@ MEASURE = """([residentsText, season]) => {
 
 
 def faults_on(page):
-    return [fault for season in SEASONS for fault in faults_in(season, page)]
+    # Seasons change only the colours, so they are tried at one size.
+    seasons = SEASONS if page.viewport_size == SMALL else SEASONS[:1]
+    return [fault for season in seasons for fault in faults_in(season, page)]
 
 
 def faults_in(season, page):
@@ -64,7 +67,7 @@ def faults_in(season, page):
     yield from (button for button in measured["buttons"] if button[1] < LEAST_BUTTON_PX)
 
 
-@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["800x480", "1280x800"])
+@pytest.mark.parametrize("size", [SMALL, LARGE, UPRIGHT], ids=["800x480", "1280x800", "480x800"])
 def test_every_state_is_legible_and_nothing_is_cut_off(browser, settings, db, size):
     async def parts(stack):
         return StagedTable(), BrowserLink()
