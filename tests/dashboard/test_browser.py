@@ -159,8 +159,9 @@ def test_an_idle_page_locks_in_place_and_still_sounds(page, app, db, device):
 
 
 def test_a_page_says_when_it_cannot_sound_or_cannot_hear(page):
-    page.add_init_script(BLOCK_SOUND)
+    page.add_init_script(BLOCK_SOUND + "navigator.audioSession = { type: 'auto' };")
     page.goto("/")
+    assert page.evaluate("navigator.audioSession.type") == "playback"
     page.get_by_role("button", name="ブラウザが音を止めています").click()
     expect(page.locator("#muted")).to_be_hidden()
     page.route("**/live*", lambda route: route.abort())

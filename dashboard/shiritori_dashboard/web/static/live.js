@@ -4,6 +4,9 @@
   const GIVE_UP_MS = 5000;
   const MISSES_BEFORE_WARNING = 3;
 
+  // Otherwise iOS mutes the chime in silent mode.
+  if (navigator.audioSession) navigator.audioSession.type = "playback";
+
   const locked = document.getElementById("locked");
   const sound = new AudioContext();
   const shown = new Map();
@@ -97,6 +100,9 @@
     };
     addEventListener(kind, note, { capture: true, passive: true });
   }
+
+  // iOS interrupts the sound of a page that was put away.
+  document.addEventListener("visibilitychange", () => document.hidden || sound.resume());
 
   const showMuted = () => (document.getElementById("muted").hidden = sound.state === "running");
   sound.onstatechange = showMuted;

@@ -1,5 +1,6 @@
 // Draws whichever view the table's status calls for.
 
+import { keepAwake } from "./awake.js";
 import { $, fitText, show } from "./dom.js";
 import { watchTable } from "./link.js";
 import { drawPlay } from "./play.js";
@@ -17,7 +18,6 @@ let status = null;
 let farewell = null;
 let farewellTimer;
 let offlineTimer = null;
-let wakeLock = null;
 
 function draw() {
   if (!status) return;
@@ -63,18 +63,7 @@ function closeFarewell() {
   draw();
 }
 
-/** Nobody touches a tablet during a spoken game, and its microphone would sleep with it. */
-function keepAwake(wanted) {
-  if (wanted && !document.hidden) {
-    wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null);
-  } else {
-    wakeLock?.then((lock) => lock?.release());
-    wakeLock = null;
-  }
-}
-
 $("#farewell-close").onclick = closeFarewell;
-document.addEventListener("visibilitychange", () => keepAwake(false));
 addEventListener("redraw", draw);
 addEventListener("resize", fitText);
 watchTable(onStatus, onLost);

@@ -6,6 +6,12 @@ import { redraw } from "./dom.js";
 const WANTED = { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: false };
 const ASKING_MS = 1500; // any longer, and the browser is waiting for permission
 
+/** iOS mutes a page in silent mode unless it says what its sound is for, and "playback" may not record. */
+function declareSound(type) {
+  if (navigator.audioSession) navigator.audioSession.type = type;
+}
+declareSound("playback");
+
 export class Microphone {
   /** "off", "opening", "asking", "on", "refused" or "missing". */
   state = "off";
@@ -27,6 +33,7 @@ export class Microphone {
     }, ASKING_MS);
     let state = "on";
     try {
+      declareSound("play-and-record");
       opening.stream = await navigator.mediaDevices.getUserMedia({ audio: WANTED });
       await this.#connect(opening);
     } catch (error) {
@@ -35,12 +42,16 @@ export class Microphone {
     // The session may have ended while the browser was asking for permission.
     const current = opening === this.#opening;
     if (!current || state !== "on") release(opening);
+    if (current && state !== "on") declareSound("playback");
     if (current) this.state = state;
     redraw();
   }
 
   turnOff() {
-    if (this.#opening) release(this.#opening);
+    if (this.#opening) {
+      release(this.#opening);
+      declareSound("playback");
+    }
     this.#opening = null;
     this.state = "off";
   }
