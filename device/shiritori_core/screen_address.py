@@ -6,6 +6,7 @@ from shiritori_core.kept_secret import kept_secret
 from shiritori_core.settings import Settings
 
 LOOPBACK = "127.0.0.1"
+DEVICE_COOKIE = "shiritori_screen"  # holds the key, and reaches every port of that host
 
 
 def screen_key(settings: Settings) -> str:

@@ -1,11 +1,12 @@
 import pytest
 
 from shiritori_core.first_run import setup_code
+from shiritori_core.screen_address import DEVICE_COOKIE, screen_key
 from shiritori_dashboard.accounts import passwords
 from shiritori_dashboard.accounts.access import IDLE_MINUTES
 from shiritori_dashboard.accounts.passwords import FREE_TRIES, Guesses
-from shiritori_dashboard.accounts.staff import list_staff, staff_by_name
-from support.dashboard import ADMIN, CARER, PASSWORD, signed_in_client
+from shiritori_dashboard.accounts.staff import list_staff, save_staff, staff_by_name
+from support.dashboard import ADMIN, CARER, PASSWORD, add_staff, signed_in_client
 
 NEW = "another password"
 FULL_WIDTH = str.maketrans({chr(code): chr(code + 0xFEE0) for code in range(0x21, 0x7F)})
@@ -162,3 +163,12 @@ def test_two_accounts_cannot_share_a_name(client, db):
     twin = {"name": ADMIN.replace(" ", "　"), "password": NEW, "again": NEW}
     assert "同じ名前の職員がいます" in client.post("/settings/staff", data=twin).text
     assert len(list_staff(db)) == 1
+
+
+def test_only_the_devices_own_browser_is_offered_names_and_a_keyboard(app, admin, db, settings):
+    save_staff(db, add_staff(db, CARER).model_copy(update={"active": False}))
+    browser = app.test_client()
+    for cookie, offered in (("", False), ("ちがう", False), (screen_key(settings), True)):
+        browser.set_cookie(DEVICE_COOKIE, cookie)
+        page = browser.get("/login").text
+        assert (ADMIN in page, 'id="keyboard"' in page, CARER in page) == (offered, offered, False)

@@ -16,6 +16,7 @@ from wtforms.validators import DataRequired, Length
 
 from shiritori_core.first_run import has_administrator, setup_code
 from shiritori_core.records.database import writing
+from shiritori_core.screen_address import DEVICE_COOKIE, screen_key
 from shiritori_dashboard.accounts import fields, passwords
 from shiritori_dashboard.accounts import staff as accounts
 from shiritori_dashboard.accounts.access import guesses, public, sign_in, sign_out, signed_in
@@ -85,7 +86,10 @@ def login() -> ResponseReturnValue:
             return go_back(request.args.get("next"))
         else:
             form.password.errors.append(_("名前かパスワードが合いません。"))
-    return render_template("accounts/login.html", form=form), status
+    # A name in kanji can't be typed on a touch screen. Nobody else learns who has an account.
+    listed = accounts.list_staff(db()) if at_the_device() else []
+    names = sorted(staff.name for staff in listed if staff.active)
+    return render_template("accounts/login.html", form=form, names=names), status
 
 
 @blueprint.post("/lock")
@@ -101,6 +105,13 @@ def choose_language(code: str) -> Response:
     response = go_back(request.args.get("next"))
     response.set_cookie(language.COOKIE, code, timedelta(days=400), httponly=True, samesite="Lax")
     return response
+
+
+@blueprint.app_template_global()
+def at_the_device() -> bool:
+    """Whether this is the browser that shows the table's screen, which may have no keyboard."""
+    key = request.cookies.get(DEVICE_COOKIE)
+    return bool(key and secrets.compare_digest(key.encode(), screen_key(settings()).encode()))
 
 
 def go_back(path: str | None) -> Response:

@@ -15,13 +15,12 @@ from shiritori_core.errors import Refusal
 from shiritori_core.live import live_token
 from shiritori_core.records import tablets
 from shiritori_core.records.database import open_database
-from shiritori_core.screen_address import LOOPBACK, screen_key
+from shiritori_core.screen_address import DEVICE_COOKIE, LOOPBACK, screen_key
 from shiritori_core.settings import Settings
 
 Visitor = Literal["dashboard", "device", "tablet"]
 Result = TypeVar("Result")
 
-DEVICE_COOKIE = "shiritori_screen"
 TABLET_COOKIE = "__Host-shiritori_tablet"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
 UNREADABLE = (sqlite3.Error, OSError, Refusal)

@@ -1,6 +1,7 @@
 """Chromium against the real table, with no voice."""
 
 import sqlite3
+import string
 import unicodedata
 
 from playwright.sync_api import expect
@@ -11,7 +12,7 @@ from shiritori_core.records.residents import Resident, save_resident
 from shiritori_device.language.utterance import Outcome, Utterance
 from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.voice import SilentVoice
-from support.dashboard import PASSWORD
+from support.dashboard import ADMIN, PASSWORD, add_staff, assert_accessible
 from support.screen import (
     RING_THEME,
     Device,
@@ -324,3 +325,83 @@ def test_a_newcomer_finds_their_game_on_the_dashboard_and_comes_back(browser, se
         expect(page.locator("#first-run")).to_be_hidden()
         page.goto(dashboard)
         assert "/login" in page.url
+
+
+def type_by_touch(page, text):
+    for letter in text:
+        page.tap(f'#keyboard [data-key="{letter}"]')
+
+
+def test_staff_sign_in_and_write_at_the_table_with_no_keyboard(browser, settings, db, served):
+    add_staff(db, ADMIN, admin=True)
+    add_staff(db, "介護 太郎")
+    settings = settings.model_copy(update={"dashboard_port": URL(served).port})
+    device = Device(settings, silent_table(settings))
+    with device, open_page(browser, device.address, has_touch=True) as page:
+        page.tap("#dashboard")
+        page.get_by_label(ADMIN).tap()
+        page.tap("#password")
+        assert_accessible(page)
+        field, keyboard = (page.locator(each).bounding_box() for each in ("#password", "#keyboard"))
+        assert 0 <= field["y"] <= keyboard["y"] - field["height"]
+        offered = set()
+        for layout in ("upper", "signs", "lower"):
+            page.tap(f"[data-layout={layout}]")
+            offered |= set(page.locator("#keyboard .keys button").all_inner_texts())
+        assert offered >= set(string.ascii_letters + string.digits + string.punctuation)
+        type_by_touch(page, PASSWORD + "x")
+        for name in ("1字消す", "確定", "ログイン"):
+            page.get_by_role("button", name=name).tap()
+        page.get_by_role("link", name="お題一覧").tap()
+        name = page.get_by_label("お題の名前")
+        name.tap()
+        page.tap("[data-layout=kana]")
+        type_by_touch(page, "゛きし゛や小は゜")
+        expect(name).to_have_value("きじゃぱ")
+        page.keyboard.press("a")
+        name.tap()
+        expect(page.locator("#keyboard")).to_be_hidden()
+
+
+# As WebKit does: no lock until one is asked for during a tap, and no microphone during "playback".
+LIKE_IOS = """
+    let tapping = false, allowed = false;
+    addEventListener("pointerup", () => (tapping = setTimeout(() => (tapping = false))), true);
+    window.locks = [];
+    window.awake = () => locks.some((lock) => !lock.released);
+    navigator.wakeLock.request = async () => {
+        if (!(allowed ||= tapping)) throw new DOMException("", "NotAllowedError");
+        locks.push({ released: false, release() { this.released = true; } });
+        return locks.at(-1);
+    };
+    navigator.audioSession = { type: "auto" };
+    navigator.mediaDevices.getUserMedia = async () => {
+        if (navigator.audioSession.type === "playback") throw new Error("InvalidStateError");
+        return new AudioContext().createMediaStreamDestination().stream;
+    };
+"""
+
+
+def test_an_ipad_stays_awake_and_sounds_in_silent_mode_and_still_records(browser, device):
+    device.call(device.table.start, StartRequest(theme="food"))
+    with open_page(browser, device.address, script=LIKE_IOS) as page:
+        expect(page.locator("#turn")).to_be_visible()
+        assert not page.evaluate("awake()")
+        page.click("#turn")
+        page.wait_for_function("() => awake()")
+        page.evaluate(
+            "locks.at(-1).release(); document.dispatchEvent(new Event('visibilitychange'))"
+        )
+        assert page.evaluate("awake()")
+        device.call(device.table.act, Action(kind="stop"))
+        page.wait_for_function("() => !awake()")
+
+        assert page.evaluate("""async () => {
+            const { Microphone } = await import("/static/microphone.js");
+            const microphone = new Microphone(16000, () => {});
+            const seen = [navigator.audioSession.type];
+            await microphone.turnOn();
+            seen.push(microphone.state, navigator.audioSession.type);
+            microphone.turnOff();
+            return [...seen, navigator.audioSession.type];
+        }""") == ["playback", "on", "play-and-record", "playback"]
