@@ -273,7 +273,7 @@ def check_page_and_paragraph(home, sitting, export):
     if not shown:
         assert home.client.get(f"/sessions/{sitting.id}").status_code == 404
     for seat, who in shown.items():
-        page = html.unescape(home.client.get(f"/sessions/{sitting.id}?player={seat}").text)
+        page = html.unescape(home.client.get(f"/sessions/{sitting.id}").text)
         lines = re.findall(r'<li class="own">.*?</li>', page, re.S)
         theirs = [line for line in lines if home.names[who] in line.split("</span>")[0]]
         listed = [
@@ -286,7 +286,7 @@ def check_page_and_paragraph(home, sitting, export):
             hidden = [one.reading for one in sitting.tries if one.seat not in shown and one.reading]
             assert not [word for word in hidden if f">{word}<" in page and word != "りんご"]
 
-        paragraph = re.search('id="care-note".*?>(.*?)</textarea>', page, re.S)[1]
+        paragraph = re.search(f'id="care-note(?:-{seat})?".*?>(.*?)</textarea>', page, re.S)[1]
         row = export[sitting.id, home.names[who]]
         check_told(sitting, seat, page, paragraph, row)
         names = [ACTIVITIES[activity][0] for activity in sitting.activities]

@@ -9,7 +9,9 @@ import pytest
 from click.testing import CliRunner
 from openpyxl import load_workbook
 
+from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_dashboard.cli import main
+from shiritori_dashboard.sessions.alerts import review_alert
 from shiritori_dashboard.sessions.history import annotate_session
 from support.played import A_MORNING, JAPAN, add_resident, add_session, device, said
 
@@ -68,6 +70,50 @@ def test_by_resident_and_date_and_with_no_figures_from_playing_together(db, clie
         ("2025-05-16", hana.name, "", ""),
     ]
     assert db["access_log"].count_where("action = 'exported' and resident_id = ?", [hana.id]) == 1
+
+
+def test_the_second_sheet_has_the_calls_and_worries_that_stand(db, client):
+    hana = add_resident(db, "=1+1", roster_id="007", consent="given")
+    refuser = add_resident(db, "森", consent="refused")
+    solo, guests = (add_session(db, [who], [device()]) for who in (hana, None))
+    group = add_session(db, [hana, add_resident(db, "林")], [device()], kind="together")
+    early = A_MORNING.replace(hour=8)  # still the day before in UTC
+    answer = {"answered_at": early + timedelta(seconds=75), "answered_by": "=森"}
+    for number, (reason, session, who, review, details) in enumerate(
+        [
+            ("toilet", solo, hana, None, answer | {"said": "おしっこ"}),
+            ("sadness", solo, hana, "confirmed", {"urgency": "note"}),
+            ("despair", solo, hana, None, {}),
+            ("pain", solo, hana, "mistaken", {}),
+            ("unwell", None, refuser, None, {}),
+            ("home", guests, None, None, {}),
+            ("help", group, None, None, {}),
+        ]
+    ):
+        whose = {"session_id": session, "resident_id": who and who.id}
+        raised = early + timedelta(number)
+        save_alert(db, Alert(id=reason, reason=reason, raised_at=raised, **whose, **details))
+        review_alert(db, reason, review)
+
+    def calls(query=""):
+        with client.get(f"/sessions/export.xlsx?{query}") as got:
+            _, *rows = load_workbook(io.BytesIO(got.data)).worksheets[1]
+        assert "f" not in {cell.data_type for row in rows for cell in row}
+        return [[cell.value for cell in row] for row in rows]
+
+    first, *rest = calls()
+    assert first == [
+        datetime.fromisoformat("2025-05-14"), "08:05", "007", "=1+1", None,
+        "職員の呼び出し", "トイレ", "08:06", "=森", 75, None, None, solo,
+    ]  # fmt: skip
+    assert [(row[3], row[6]) for row in rest] == [
+        ("=1+1", "さみしさ・気落ち"),
+        ("ゲスト", "帰りたい"),
+        ("グループのどなたか", "職員を呼ぶ"),
+    ]
+    assert calls(f"resident={hana.id}") == [first, rest[0]]
+    assert calls("resident=guest") == [rest[1]]
+    assert calls("from=2025-05-14&to=2025-05-14") == [first]
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
-from html.parser import HTMLParser
 
 import pytest
-from werkzeug.datastructures import MultiDict
 
 from shiritori_core.records.preferences import play_defaults
 from shiritori_core.records.residents import get_resident, list_residents
@@ -13,52 +11,11 @@ from shiritori_dashboard.accounts.staff import get_staff
 from shiritori_dashboard.residents.letters.edits import home_name, letter_edits
 from shiritori_dashboard.sessions import history
 from support.dashboard import add_staff
+from support.open_page import OpenPage
 from support.played import A_MORNING, add_resident, add_session, said
 
 REFUSED = {"consent": "refused", "consent_date": "2025-05-01", "consent_by": "self"}
 GIVEN = {"consent": "given", "consent_date": "2025-04-01", "consent_by": "family"}
-
-
-class OpenPage(HTMLParser):
-    """A page left open, whose forms can be sent as a browser would send them."""
-
-    def __init__(self, client, path, html=None):
-        super().__init__()
-        self.client, self.path, self.forms, self._open = client, path, [], None
-        self.text = html or client.get(path).text
-        self.feed(self.text)
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        if tag == "form":
-            self.forms.append((given.get("action", self.path), MultiDict(), set()))
-        elif tag in ("input", "select", "textarea") and "name" in given:
-            _, values, names = self.forms[-1]
-            names.add(given["name"])
-            self._open = tag, given["name"]
-            if given.get("type") not in ("checkbox", "radio") or "checked" in given:
-                values.add(given["name"], given.get("value", ""))
-        elif tag == "option" and "selected" in given:
-            self.forms[-1][1][self._open[1]] = given["value"]
-
-    def handle_data(self, text):
-        if self._open and self._open[0] == "textarea":
-            self.forms[-1][1][self._open[1]] = text.removeprefix("\r\n")
-
-    def handle_endtag(self, tag):
-        self._open = None if tag == "textarea" else self._open
-
-    def post(self, client=None, **typed):
-        action, values, _ = next(form for form in self.forms if form[2] >= typed.keys())
-        values = MultiDict(values.to_dict(flat=False) | typed)
-        return (client or self.client).post(action, data=values, headers={})
-
-    def send(self, **typed):
-        """The page that follows."""
-        reply = self.post(**typed)
-        if reply.location:
-            return OpenPage(self.client, reply.location)
-        return OpenPage(self.client, reply.request.full_path, reply.text)
 
 
 @pytest.fixture

@@ -48,20 +48,20 @@ def test_a_note_outlives_a_call_a_correction_and_the_lock_for_its_writer_only(pa
     add_staff(db, CARER)
     players = [add_resident(db), add_resident(db, "山田 太郎")]
     session_id = add_session(db, players, [said(), said("いす", position=1)], kind="turns")
-    path, note = f"/sessions/{session_id}?player=1", page.locator("#note")
+    path, note = f"/sessions/{session_id}", page.locator("#note")
     page.goto(path)
     note.fill("咳が出ていた")
     answer_a_call(page, db)
     expect(note).to_have_value("咳が出ていた")
 
-    page.fill("#care-note", page.input_value("#care-note") + "水分を勧めた。")
+    page.fill("#care-note-1", page.input_value("#care-note-1") + "水分を勧めた。")
     page.locator("summary.turn").last.click()
     page.locator("[name=reading]").last.fill("いか")
     page.keyboard.press("Enter")
     page.get_by_text("直しました").wait_for()
     expect(note).to_have_value("咳が出ていた")
-    expect(page.locator("h2 .whom")).to_have_text("山田 太郎")
-    paragraph = page.input_value("#care-note")
+    paragraph = page.input_value("#care-note-1")
+    assert paragraph.startswith("山田 太郎様：")
     assert paragraph.endswith("「いか」の1語を、ヒントなしで答えられた。水分を勧めた。")
 
     fall_idle(page, app)
@@ -75,8 +75,8 @@ def test_a_note_outlives_a_call_a_correction_and_the_lock_for_its_writer_only(pa
     sign_in(page)
     page.goto(path)
     expect(note).to_have_value("咳が出ていた")
-    page.get_by_role("button", name="メモを保存").click()
-    page.get_by_text("メモを保存しました").wait_for()
+    page.get_by_role("button", name="保存して、文に入れる").click()
+    page.get_by_text("保存しました").wait_for()
     assert get_session(db, session_id).note == "咳が出ていた"
     assert [key.split()[0] for key in page.request.get("/drafts").json()] == ["paragraph"]
 

@@ -46,8 +46,8 @@ def stored(db, resident, session=None, reason="despair", urgency="note", words=W
 
 
 def paragraph(client, session, player=0):
-    page = client.get(f"/sessions/{session}?player={player}").text
-    return re.search('id="care-note".*?>(.*?)</textarea>', page, re.S)[1]
+    page = client.get(f"/sessions/{session}").text
+    return re.search(f'id="care-note(?:-{player})?".*?>(.*?)</textarea>', page, re.S)[1]
 
 
 def on_disk(settings):
@@ -124,7 +124,7 @@ def test_in_a_group_it_is_nobodys_until_assigned(client, db, settings, hana, tel
     def whose(resident):
         client.post(f"/alerts/{alert}/speaker", data={"resident": resident.id if resident else ""})
         assert SHOWN in client.get(f"/sessions/{session}").text
-        return [seat for seat in range(3) if "食事について" in paragraph(client, session, seat)]
+        return [seat for seat in range(2) if "食事について" in paragraph(client, session, seat)]
 
     assert (whose(None), whose(outsider), whose(shige)) == ([], [], [1])
     assert not on_disk(settings)

@@ -1,12 +1,15 @@
 """What staff were told of a session, and what they made of it."""
 
-from datetime import datetime
+from collections.abc import Iterator
+from datetime import date, datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.database import timestamp, writing
+from shiritori_dashboard.sessions.measures.visits import NOT_REFUSED, Selection
 
 Review = Literal["confirmed", "mistaken"] | None
 # Too grave to write of a person on a machine's hearing alone.
@@ -46,6 +49,30 @@ def resident_alerts(db: Database, resident_id: str) -> list[Alert]:
 
 def alerts_since(db: Database, moment: datetime) -> list[Alert]:
     return _alerts(db, "raised_at >= ?", timestamp(moment))
+
+
+def standing_alerts(
+    db: Database, selection: Selection, zone: ZoneInfo
+) -> Iterator[tuple[Alert, bool]]:
+    """Oldest first, each with whether it was raised in a group. None is of someone who refused."""
+    conditions = [NOT_REFUSED]
+    if selection.resident_id:
+        conditions.append("resident_id = :resident")
+    if selection.guests:
+        conditions.append(
+            """resident_id is null and exists (select 1 from participants seat
+                where seat.session_id = alerts.session_id and seat.resident_id is null)"""
+        )
+    rows = db.query(
+        f"""select *, (select kind != 'solo' from sessions where id = session_id) as in_group
+        from alerts where {" and ".join(conditions)} order by raised_at, rowid""",
+        {"resident": selection.resident_id},
+    )
+    first, last = selection.first_day or date.min, selection.last_day or date.max
+    for row in rows:
+        alert = Alert.model_validate(row)
+        if stands(alert) and first <= alert.raised_at.astimezone(zone).date() <= last:
+            yield alert, bool(row["in_group"])
 
 
 def unanswered_banners(db: Database) -> list[Alert]:

@@ -66,9 +66,15 @@ def care_note(db: Database, visit: Visit, zone: ZoneInfo) -> CareNote:
     answers = [_answers(visit, each, own_words(db, visit, each)) for each in visit.activities]
     calls = [_call(alert, zone) for alert in own_alerts(db, visit)]
     ending = ENDINGS.get(session.ending or "", "") if visit.tally.played else ""
-    # A group's note may speak of the others.
-    note = session.note if session.kind == "solo" else ""
-    return CareNote("".join([_taking_part(visit, zone), *answers]), "".join([ending, *calls, note]))
+    opening = "".join([_taking_part(visit, zone), *answers])
+    return CareNote(opening, "".join([ending, *calls, visit.note]))
+
+
+def named_paragraph(db: Database, visit: Visit, zone: ZoneInfo, name: str | None, mark: str) -> str:
+    """A group's are much alike, so each says whose it is. `mark` tells namesakes apart."""
+    opening, closing = care_note(db, visit, zone)
+    whose = f"{name}様{mark}：" if name else ""
+    return f"{whose}{opening}{MOODS[visit.mood] if visit.mood else ''}{closing}"
 
 
 def _clock(moment: datetime, zone: ZoneInfo) -> str:

@@ -1,9 +1,9 @@
-"""Sessions as a spreadsheet, with a row for each person who took part."""
+"""A spreadsheet with a row for each person in each session and, in Excel, one for each call."""
 
 import codecs
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import IO, Literal
 from zoneinfo import ZoneInfo
@@ -12,6 +12,7 @@ from flask_babel import gettext as _
 from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident, list_residents
+from shiritori_dashboard.sessions.alerts import standing_alerts
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 from shiritori_dashboard.sessions.reading import own_alerts
 from shiritori_dashboard.web import wording
@@ -19,6 +20,7 @@ from shiritori_dashboard.web.language import N_
 
 Format = Literal["csv", "xlsx"]
 Value = str | int | float | date | None
+Sheet = tuple[dict[str, int], Iterable[list[Value]]]  # its columns and its rows
 
 # Each heading, with its column's width in characters.
 COLUMNS = {
@@ -52,7 +54,22 @@ COLUMNS = {
     N_("はじめの1分間の数"): 20,
     N_("1分たたずに終了"): 18,
 }
-ID_COLUMN = 2
+CALL_COLUMNS = {
+    N_("日付"): 12,
+    N_("時刻"): 10,
+    N_("利用者ID"): 11,
+    N_("氏名"): 22,
+    N_("ユニット"): 12,
+    N_("種類"): 12,
+    N_("内容"): 22,
+    N_("対応した時刻"): 14,
+    N_("対応した職員"): 16,
+    N_("対応までの秒数"): 16,
+    N_("確認済み"): 11,
+    N_("架空のデータ"): 14,
+    N_("記録ID"): 35,
+}
+ID_COLUMN = 2  # on both sheets
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIKE_A_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
@@ -68,7 +85,11 @@ def write_export(
         _row(db, visit, residents.get(visit.resident_id or ""), zone, selection)
         for visit in visits(db, selection, oldest_first=True)
     )
-    (_to_csv if file_format == "csv" else _to_xlsx)(rows, file)
+    if file_format == "csv":
+        _to_csv(rows, file)
+    else:
+        calls = _call_rows(db, selection, residents, zone)
+        _to_xlsx({_("記録"): (COLUMNS, rows), _("呼び出しとお話"): (CALL_COLUMNS, calls)}, file)
 
 
 def _row(
@@ -80,7 +101,7 @@ def _row(
     chained = session.activity == "shiritori" or "shiritori" in visit.activities
     measured = chained and session.kind != "together"
     # A group's note may speak of the others, who don't belong in one resident's file.
-    about_others = session.kind != "solo" and selection.resident_id
+    on_all = "" if session.kind == "solo" or selection.resident_id else session.note
     return [
         session.day,
         f"{session.started_at.astimezone(zone):%H:%M}",
@@ -93,8 +114,8 @@ def _row(
         round(session.seconds / 60, 1),
         *(figure if measured else None for figure in figures),
         _(wording.ENDINGS[session.ending]) if session.ending else None,
-        _(wording.MOODS[session.mood]) if session.mood else None,
-        None if about_others else session.note,
+        _(wording.MOODS[visit.mood]) if visit.mood else None,
+        "\n".join(filter(None, (visit.note, on_all))),
         _("はい") if session.excluded else None,
         _("はい") if session.demo else None,
         session.id,
@@ -118,6 +139,31 @@ def _exercises(visit: Visit) -> list[Value]:
     ]
 
 
+def _call_rows(
+    db: Database, selection: Selection, residents: dict[str, Resident], zone: ZoneInfo
+) -> Iterator[list[Value]]:
+    """Never the words that were heard."""
+    for alert, in_group in standing_alerts(db, selection, zone):
+        resident = residents.get(alert.resident_id or "")
+        raised, answered = alert.raised_at.astimezone(zone), alert.answered_at
+        unnamed = _("グループのどなたか") if in_group else _("ゲスト")
+        yield [
+            raised.date(),
+            f"{raised:%H:%M}",
+            resident.roster_id if resident else None,
+            resident.name if resident else unnamed,
+            resident.unit if resident else None,
+            _("職員の呼び出し") if alert.urgency == "call" else _("気がかりなお話"),
+            _(wording.REASON_NAMES[alert.reason]),
+            f"{answered.astimezone(zone):%H:%M}" if answered else None,
+            alert.answered_by,
+            round((answered - raised).total_seconds()) if answered and answered >= raised else None,
+            _("はい") if alert.review == "confirmed" else None,
+            _("はい") if resident and resident.demo else None,
+            alert.session_id,
+        ]
+
+
 def _to_csv(rows: Iterable[list[Value]], file: IO[bytes]) -> None:
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
     writer.writerow(map(_, COLUMNS))
@@ -128,7 +174,7 @@ def _to_csv(rows: Iterable[list[Value]], file: IO[bytes]) -> None:
         )
 
 
-def _to_xlsx(rows: Iterable[list[Value]], file: IO[bytes]) -> None:
+def _to_xlsx(sheets: dict[str, Sheet], file: IO[bytes]) -> None:
     # Imported here, because it costs the server a quarter of its memory.
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -136,14 +182,6 @@ def _to_xlsx(rows: Iterable[list[Value]], file: IO[bytes]) -> None:
     from openpyxl.utils import get_column_letter
 
     workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet(_("記録"))
-    sheet.freeze_panes = "A2"
-    for number, width in enumerate(COLUMNS.values(), 1):
-        sheet.column_dimensions[get_column_letter(number)].width = width
-    headings = [WriteOnlyCell(sheet, _(heading)) for heading in COLUMNS]
-    for heading in headings:
-        heading.font = Font(bold=True)
-    sheet.append(headings)
 
     def as_text(column: int, text: str) -> object:
         text = _NOT_IN_XML.sub("", text)
@@ -154,6 +192,15 @@ def _to_xlsx(rows: Iterable[list[Value]], file: IO[bytes]) -> None:
         cell.data_type, cell.number_format = "s", "@"
         return cell
 
-    for row in rows:
-        sheet.append([as_text(i, v) if isinstance(v, str) else v for i, v in enumerate(row)])
+    for title, (columns, rows) in sheets.items():
+        sheet = workbook.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for number, width in enumerate(columns.values(), 1):
+            sheet.column_dimensions[get_column_letter(number)].width = width
+        headings = [WriteOnlyCell(sheet, _(heading)) for heading in columns]
+        for heading in headings:
+            heading.font = Font(bold=True)
+        sheet.append(headings)
+        for row in rows:
+            sheet.append([as_text(i, v) if isinstance(v, str) else v for i, v in enumerate(row)])
     workbook.save(file)

@@ -25,6 +25,11 @@ class SessionReading(NamedTuple):
     withheld: bool  # somebody who took part has since refused, and is left out
 
     @property
+    def written_of(self) -> list[Visit]:
+        """A guest has no care record, but what was written before they became one stays."""
+        return [visit for visit in self.visits.values() if visit.resident_id or any(visit.in_group)]
+
+    @property
     def counted_minute(self) -> Exercise | None:
         """言葉集め, unless it went by named turns or the group's words aren't there to count."""
         gathering = next(iter(self.visits.values())).exercise("gathering")

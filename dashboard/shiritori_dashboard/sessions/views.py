@@ -9,9 +9,6 @@ from unicodedata import normalize
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext
-from wtforms import TextAreaField
-from wtforms.validators import Length
 
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import list_residents
@@ -22,32 +19,29 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.sessions import care_note, history
 from shiritori_dashboard.sessions.exports import Format, write_export
+from shiritori_dashboard.sessions.forms import GroupForm, NoteForm, group_form
 from shiritori_dashboard.sessions.measures.tally import heard_surely
-from shiritori_dashboard.sessions.measures.visits import Selection, session_ids, session_visits
+from shiritori_dashboard.sessions.measures.visits import (
+    Selection,
+    Visit,
+    session_ids,
+    session_visits,
+)
 from shiritori_dashboard.sessions.reading import SessionReading, read_session
 from shiritori_dashboard.tables.alert_views import told
 from shiritori_dashboard.tables.calls import with_words
 from shiritori_dashboard.web import wording
-from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.context import db, namesake_mark, settings, table, today
 from shiritori_dashboard.web.language import N_
-from shiritori_dashboard.web.stale import EditForm, changed_meanwhile, changed_since_seen, saving
+from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
 blueprint = Blueprint("sessions", __name__, url_prefix="/sessions")
 
 PAGE_SIZE = 30
 LAST_PAGE = 100_000
-MOST_NOTE_LETTERS = 1000
 MOST_WORD_LETTERS = 40
 MOST_GATHERED = 99
 GUEST = "guest"
-
-
-class NoteForm(EditForm):
-    note = TextAreaField(
-        lazy_gettext("メモ"),
-        [Length(max=MOST_NOTE_LETTERS)],
-        filters=[lambda text: "\n".join((text or "").strip().splitlines())],
-    )
 
 
 def _day(name: str) -> date | None:
@@ -75,7 +69,7 @@ def index() -> str:
     audit("viewed", N_("記録の一覧"), selection.resident_id)
     return render_template(
         "sessions/index.html",
-        sessions=list(filter(None, (session_visits(db(), each) for each in found[:PAGE_SIZE]))),
+        sessions=list(filter(None, (_listed(each, selection) for each in found[:PAGE_SIZE]))),
         current=current,
         archived=archived,
         names={resident.id: resident.name for resident in (*current, *archived)},
@@ -83,6 +77,16 @@ def index() -> str:
         page=page,
         more=len(found) > PAGE_SIZE,
     )
+
+
+def _listed(session_id: str, selection: Selection) -> list[Visit]:
+    """A row names the first: whoever was asked for, or else a resident before a guest."""
+
+    def rank(visit: Visit) -> tuple[bool, bool]:
+        is_guest = visit.resident_id is None
+        return is_guest != selection.guests, visit.resident_id != selection.resident_id
+
+    return sorted(session_visits(db(), session_id), key=rank)
 
 
 @blueprint.get("/export.<any(csv, xlsx):file_format>")
@@ -105,10 +109,9 @@ def _session(session_id: str) -> history.Session:
 
 
 @blueprint.get("/<session_id>")
-def show(session_id: str, note_form: NoteForm | None = None) -> str:
+def show(session_id: str, form: NoteForm | GroupForm | None = None) -> str:
     reading = _reading(session_id)
-    session, visits = reading.session, reading.visits
-    visit = visits.get(request.values.get("player", -1, type=int)) or visits[min(visits)]
+    session, visit = reading.session, next(iter(reading.visits.values()))
     status = table().status() if reading.alerts else None
     for resident_id in {player.resident_id for player in reading.players.values()}:
         audit("viewed", N_("しりとりの記録"), resident_id)
@@ -126,12 +129,28 @@ def show(session_id: str, note_form: NoteForm | None = None) -> str:
         withheld=reading.withheld,
         heard_surely=heard_surely,
         visit=visit,
-        note=care_note.care_note(db(), visit, settings().time_zone),
         told=told(with_words(reading.alerts, status), status),
-        mood_sentences=care_note.MOODS,
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
-        note_form=note_form or NoteForm(note=session.note),
+        form=form or _form(reading),
+        **_paragraphs(reading, visit),
     )
+
+
+def _form(reading: SessionReading) -> NoteForm | GroupForm:
+    session = reading.session
+    return NoteForm(note=session.note) if session.kind == "solo" else group_form(reading)
+
+
+def _paragraphs(reading: SessionReading, first: Visit) -> dict[str, object]:
+    zone = settings().time_zone
+    if reading.session.kind == "solo":
+        return {"note": care_note.care_note(db(), first, zone), "mood_sentences": care_note.MOODS}
+
+    def named(visit: Visit) -> str:
+        name, mark = reading.players[visit.position].name, namesake_mark(visit.resident_id)
+        return care_note.named_paragraph(db(), visit, zone, name, mark)
+
+    return {"paragraphs": [(visit, named(visit)) for visit in reading.written_of or [first]]}
 
 
 def _changed(session_id: str, subject: str, message: str) -> ResponseReturnValue:
@@ -150,9 +169,7 @@ def _refused(session_id: str, message: str) -> ResponseReturnValue:
 
 
 def _back(session_id: str) -> ResponseReturnValue:
-    """To the paragraph of whichever player was on the page."""
-    player = request.form.get("player", type=int)
-    return redirect(url_for(".show", session_id=session_id, player=player))
+    return redirect(url_for(".show", session_id=session_id))
 
 
 @blueprint.post("/<session_id>/mood")
@@ -174,12 +191,27 @@ def mood(session_id: str) -> ResponseReturnValue:
 def note(session_id: str) -> ResponseReturnValue:
     with saving():
         session = _session(session_id)
+        if session.kind != "solo":
+            abort(404)
         form = NoteForm(note=session.note)
         if saved := form.validate():
             history.annotate_session(db(), session_id, session.mood, form.note.data)
     if not saved:
         return show(session_id, form)
     return _changed(session_id, N_("記録のメモ"), _("メモを保存しました。"))
+
+
+@blueprint.post("/<session_id>/group")
+def group(session_id: str) -> ResponseReturnValue:
+    with saving():
+        form = _form(_reading(session_id))
+        if not isinstance(form, GroupForm):
+            abort(404)
+        if saved := form.validate():
+            form.save(db())
+    if not saved:
+        return show(session_id, form)
+    return _changed(session_id, N_("記録のメモ"), _("保存しました。"))
 
 
 @blueprint.post("/<session_id>/exclude")

@@ -29,8 +29,7 @@ def add(session_id: str) -> Response:
         flash(_add(written, reading.replace("・", "")))
     except Refusal as refusal:
         flash(str(refusal), "error")
-    player = request.form.get("player", type=int)
-    return redirect(url_for("sessions.show", session_id=session_id, player=player))
+    return redirect(url_for("sessions.show", session_id=session_id))
 
 
 def _add(written: str, reading: str) -> str:

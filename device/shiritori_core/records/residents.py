@@ -93,11 +93,12 @@ def remember_level(db: Database, resident_id: str, level: float) -> None:
 def namesake_marks(db: Database) -> dict[str, str]:
     """For each resident who shares a name, something to put after it that tells them apart."""
     by_name = defaultdict(list)
-    for row in db.execute("select name, id, kana, unit, roster_id from residents"):
+    for row in db.execute("select name, id, kana, unit, roster_id, born from residents"):
         by_name["".join(row[0].split())].append(row[1:])
     marks: dict[str, str] = {}
     for namesakes in (group for group in by_name.values() if len(group) > 1):
         ids, *details = zip(*namesakes, strict=True)
-        telling = next((each for each in details if len(set(each)) == len(ids)), ())
+        together = tuple("・".join(filter(None, each)) for each in zip(*details, strict=True))
+        telling = next((each for each in (*details, together) if len(set(each)) == len(ids)), ())
         marks |= {id_: f"（{mark}）" for id_, mark in zip(ids, telling, strict=False) if mark}
     return marks

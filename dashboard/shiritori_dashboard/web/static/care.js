@@ -30,16 +30,25 @@ async function saveMood(form) {
   }
 }
 
-async function copyCareNote(button) {
+async function copyParagraphs(button) {
+  const fields = [...document.querySelectorAll(button.dataset.copy)];
+  const text = fields.map((field) => field.value).join("\n\n");
   let copied = true;
   try {
-    await navigator.clipboard.writeText(careNote.value);
+    await navigator.clipboard.writeText(text);
   } catch {
     // Browsers offer the clipboard only over HTTPS.
-    careNote.select();
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+    };
+    fields[0].select();
+    addEventListener("copy", fill);
     copied = document.execCommand("copy");
+    removeEventListener("copy", fill);
   }
-  careStatus.textContent = copied ? button.dataset.done : button.dataset.failed;
+  careStatus.textContent = copied ? careStatus.dataset.done : careStatus.dataset.failed;
+  for (const each of document.querySelectorAll("[data-copy]")) each.classList.toggle("copied", copied && each === button);
 }
 
 let moodSaved = Promise.resolve();
@@ -47,13 +56,13 @@ let letterEdited = false;
 
 addEventListener("input", ({ target }) => {
   if (target.form?.id === "letter-edits") letterEdited = true;
-  if (target.name !== "mood") return;
+  if (target.form?.id !== "mood") return;
   writeMood(target.dataset.sentence);
   moodSaved = moodSaved.then(() => saveMood(target.form));
 });
 
 addEventListener("click", ({ target }) => {
-  if (target.id === "copy") copyCareNote(target);
+  if (target.matches("[data-copy]")) copyParagraphs(target);
   if (target.matches("[data-print]") && (!letterEdited || confirm(target.dataset.unsaved))) print();
   if (target.matches("[data-tick-unasked]")) {
     for (const box of target.closest("section").querySelectorAll("[data-unasked]")) box.checked = true;
