@@ -1,11 +1,14 @@
 """Sound as the device passes it around: 16 kHz mono, in floats from -1 to 1."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 RATE = 16_000
 BLOCK = RATE // 100  # the 10 ms that the echo canceller works on
 WINDOW = 512  # the samples that Silero judges at a time
+SILENT_DB = -100.0
 
 Samples = NDArray[np.float32]
 
@@ -28,6 +31,11 @@ def levels(samples: Samples) -> Samples:
     """The RMS of each whole block."""
     whole = samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK)
     return np.asarray(np.sqrt(np.mean(whole**2, axis=1)))
+
+
+def decibels(level: float) -> float:
+    """Below full scale."""
+    return 20 * math.log10(level) if level else SILENT_DB
 
 
 def blocks(samples: Samples) -> list[Samples]:

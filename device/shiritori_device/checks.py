@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import Check, record_checks
@@ -47,13 +47,17 @@ def run_checks(
         ]
 
 
-def _sound_checks() -> list[Check]:
-    command = [sys.executable, "-m", "shiritori_device.sound.probe"]
+def printed_by(module: str, seconds: float, *, quiet: bool = True) -> Any:
+    """The JSON that a module prints as a process of its own, or None if it fails or hangs."""
+    command, errors = [sys.executable, "-m", module], subprocess.DEVNULL if quiet else None
     try:
-        probe = subprocess.run(command, capture_output=True, check=True, timeout=PROBE_SECONDS)
-        level, played = json.loads(probe.stdout)
+        return json.loads(subprocess.check_output(command, stderr=errors, timeout=seconds))
     except subprocess.SubprocessError:
-        level, played = None, False
+        return None
+
+
+def _sound_checks() -> list[Check]:
+    level, played = printed_by("shiritori_device.sound.probe", PROBE_SECONDS) or (None, False)
     return [microphone_check(level), Check.found("speaker", "plays" if played else "missing")]
 
 

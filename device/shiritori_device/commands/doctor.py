@@ -11,19 +11,30 @@ from shiritori_core.health import CHECKS_SECONDS, Check
 from shiritori_core.live import live_token
 from shiritori_core.settings import Settings, load_settings
 from shiritori_device.checks import run_checks
+from shiritori_device.survey.report import report
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each check.")
-def doctor(as_json: bool) -> None:
+@click.option(
+    "--report",
+    "as_report",
+    is_flag=True,
+    help="Also measure the board and the room, and print it all as JSON with no personal data.",
+)
+def doctor(as_json: bool, as_report: bool) -> None:
     """Check the microphone, speaker, models, speed, clock, disk, records and backup.
 
-    Exits with status 1 if any check fails. A warning alone doesn't.
+    Exits with status 1 if any check fails. A warning alone doesn't, and nor does a report.
     """
     settings = load_settings()
     checks = _ask_the_table(settings) or run_checks(settings)
+    if as_report:
+        click.echo("Measuring, which takes a minute or two.", err=True)
+        click.echo(json.dumps(report(settings, checks), indent=2))
+        return
     for check in checks:
         if as_json:
             words = {"message": check.message("en"), "fix": check.fix("en") or None}
