@@ -9,6 +9,7 @@ from typing import Self
 from pydantic import BaseModel
 from sqlite_utils import Database
 
+from shiritori_core.calls.outcomes import Way, outcome
 from shiritori_core.errors import Refusal
 from shiritori_core.health_wording import FINDINGS, TITLES, Status, Words
 from shiritori_core.records.copies import kept_copies
@@ -60,7 +61,8 @@ def standing_warnings(
 ) -> list[Check]:
     """What staff should see without asking. Records that can't be read just now are skipped."""
     now = now or datetime.now(UTC)
-    checks = [check_disk(settings)]
+    # A broken contact is among the table's own troubles.
+    checks = [*check_ways(settings, "notifier"), check_disk(settings)]
     if db is not None:
         with suppress(sqlite3.Error):
             checks += [
@@ -82,9 +84,15 @@ def record_checks(settings: Settings, now: datetime) -> list[Check]:
                 check_disk(settings),
                 check_set_aside(settings, db),
                 check_backup(settings, db, now),
+                *check_ways(settings, "contact", "notifier"),
             ]
     except (Refusal, sqlite3.Error) as error:
         return [check_disk(settings), Check.found("records", "unavailable", cause=str(error))]
+
+
+def check_ways(settings: Settings, *ways: Way) -> list[Check]:
+    """Of the ways in which a call goes out, those that are set up."""
+    return [Check.found(way, finding) for way in ways if (finding := outcome(settings, way))]
 
 
 def check_disk(settings: Settings) -> Check:

@@ -29,6 +29,8 @@ TITLES = {
     "disk": Words("Disk", "保存容量"),
     "records": Words("Records", "記録"),
     "backup": Words("Backup", "バックアップ"),
+    "contact": Words("Contact for calls", "呼び出しの接点"),
+    "notifier": Words("Notices of calls", "呼び出しの通知"),
 }
 
 _REPLUG = Words(
@@ -58,6 +60,14 @@ _CHECK_STICK = Words(
 _START_BACKUPS = Words(
     "Turn on nightly backups on the dashboard, under Settings > Backups.",
     "管理者が、「設定」→「バックアップ」で毎晩のバックアップを始めてください。",
+)
+_TEST_NOTIFIER = Words(
+    "Keep a dashboard page open, and send a test under Settings > Passing calls on.",
+    "直るまでは、ダッシュボードを開いておいてください。"
+    "管理者が、「設定」→「呼び出しの知らせ方」でテストできます。",
+)
+_UNTRIED = Finding(
+    "ok", Words("It is set up, and not yet used.", "設定済みで、まだ使っていません。")
 )
 _AFTER_THE_GAME = Finding(
     "ok", Words("Not tested, because a game is on.", "しりとりの最中なので、調べていません。")
@@ -210,6 +220,38 @@ FINDINGS = {
             "本体の電源を入れ直してください。直らないときは、設置した担当者に連絡してください。",
         ),
     ),
+    "contact.untried": _UNTRIED,
+    "contact.ready": Finding(
+        "ok",
+        Words(
+            "Its pin can be driven. Only the test button tries the wiring.",
+            "本体の端子は使えます。配線は、テストのボタンで確かめてください。",
+        ),
+    ),
+    "contact.failed": Finding(
+        "fail",
+        Words("Its pin can't be driven.", "接点を動かせません。"),
+        Words(
+            "Read the table's log. It needs a Raspberry Pi, python3-lgpio and the group gpio.",
+            "本体の電源を入れ直してください。直らないときは、設置した担当者に連絡してください。",
+        ),
+    ),
+    "notifier.untried": _UNTRIED,
+    "notifier.sent": Finding("ok", Words("The last notice was sent.", "前回の通知は送れました。")),
+    **{
+        f"notifier.{finding}": Finding(
+            "fail",
+            Words(f"A notice of calls failed: {en}.", f"呼び出しの通知を送れませんでした。{ja}。"),
+            _TEST_NOTIFIER,
+        )
+        for finding, en, ja in (
+            ("unreachable", "the server didn't answer", "送り先につながらないか、応答がありません"),
+            ("denied", "the name or password was refused", "名前かパスワードが違います"),
+            ("rejected", "the server didn't accept it", "送り先が受け付けませんでした"),
+            ("unusable", "the address can't be used", "送り先のアドレスが正しくありません"),
+            ("broken", "the sender stopped on this device", "本体の中で、送信が止まりました"),
+        )
+    },
     "backup.recent": Finding(
         "ok", Words("The last backup was made on {day}.", "前回のバックアップは {day} です。")
     ),

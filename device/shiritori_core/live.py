@@ -9,7 +9,7 @@ from shiritori_core.kept_secret import kept_secret
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.sessions import Kind
-from shiritori_core.settings import Settings
+from shiritori_core.settings import ContactPin, Settings
 from shiritori_core.words.rules import HouseRules, Mode
 
 NO_THEME = "none"
@@ -28,6 +28,7 @@ Trouble = Literal[
     "database_locked",
     "records",
     "not_resumed",
+    "contact",
 ]
 # "question" wants はい or いいえ, "talk" whatever they care to say; "staff" waits to be resumed.
 Wants = Literal["question", "word", "theme", "talk", "staff", "nothing"]
@@ -80,6 +81,15 @@ class Action(BaseModel, frozen=True):
     volume: float = Field(default=0.7, ge=0.1, le=1)
     # The prompt that was on the screen. With it, a late or doubled tap is dropped.
     prompt: int | None = None
+
+
+class ContactRequest(BaseModel, frozen=True):
+    kind: Literal["set", "test"]
+    pin: ContactPin | None = None  # to set; None takes the contact out of use
+
+
+# "fixed" by the environment; "unsaved" for a file that can't be written.
+ContactReply = Literal["done", "failed", "fixed", "unsaved"]
 
 
 class ShownWord(BaseModel, frozen=True):
@@ -171,6 +181,8 @@ class TableStatus(BaseModel, frozen=True):
     has_sound_card: bool = False
     dashboard_listening: bool = False
     hub: HubStatus | None = None  # None for a lone table, and for the hub's own
+    contact_pin: int | None = None
+    calls_go_out: bool = False  # by a contact or a notifier that isn't known to fail
 
 
 def live_token(settings: Settings) -> str:

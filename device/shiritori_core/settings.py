@@ -3,17 +3,28 @@
 import os
 from datetime import time
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from shiritori_core.errors import Refusal
 
 PREFIX = "SHIRITORI_"
 SETTINGS_FILE = "settings.env"
+# The pins that a Raspberry Pi holds low from power-on, so that a relay on one stays open.
+CONTACT_PINS = (*range(9, 14), *range(16, 28))
+
+
+def _stays_low(pin: int) -> int:
+    if pin not in CONTACT_PINS:
+        raise ValueError("use a GPIO number from 9 to 13 or from 16 to 27")
+    return pin
+
+
+ContactPin = Annotated[int, AfterValidator(_stays_low)]
 
 
 class Settings(BaseSettings):
@@ -37,6 +48,9 @@ class Settings(BaseSettings):
     table_url: str | None = None
     dashboard_url: str | None = None
 
+    contact_pin: ContactPin | None = None
+    notify_url: SecretStr | None = None
+
     llm_url: str | None = None
     llm_model: str | None = None
     llm_key: SecretStr | None = None
@@ -51,9 +65,9 @@ class Settings(BaseSettings):
         return self.home / SETTINGS_FILE
 
 
-def load_settings() -> Settings:
+def load_settings(home: Path | None = None) -> Settings:
     """Reads the settings afresh, and makes the home if it is missing."""
-    home = Path(os.environ.get(f"{PREFIX}HOME") or Settings.model_fields["home"].default)
+    home = home or Path(os.environ.get(f"{PREFIX}HOME") or Settings.model_fields["home"].default)
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         return Settings(home=home, _env_file=home / SETTINGS_FILE, _env_file_encoding="utf-8-sig")

@@ -43,6 +43,7 @@ BLUEPRINTS = (
     "accounts.password_views",
     "accounts.access_log_views",
     "tables.tablet_views",
+    "calls.views",
     "upkeep.checkup_views",
     "upkeep.backups.views",
     "upkeep.backups.restore_views",

@@ -36,6 +36,7 @@ SETTINGS_PAGES = (
     Page("staff.index", N_("職員"), N_("アカウントの追加と停止、パスワードの再設定")),
     Page("access_log.index", N_("操作の履歴"), N_("だれが何を見て、変えて、書き出したか")),
     Page("tablets.index", N_("タブレット"), N_("テーブルの画面として使うタブレットの登録と解除")),
+    Page("call_ways.index", N_("呼び出しの知らせ方"), N_("スマートフォンへの通知と、接点の出力")),
     Page("checkup.index", N_("点検"), N_("マイクやスピーカー、時計、空き容量を調べます")),
     Page("backups.index", N_("バックアップ"), N_("毎晩の自動保存と、記録の復元")),
     Page("privacy.index", N_("データの保存と削除"), N_("記録を残す期間、ひとり分の書き出しと削除")),

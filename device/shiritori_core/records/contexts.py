@@ -28,7 +28,7 @@ class Context:
 
 
 @cache
-def _boot_id() -> str:
+def boot_id() -> str:
     with suppress(OSError):
         return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     return ""
@@ -36,7 +36,7 @@ def _boot_id() -> str:
 
 def save_context(db: Database, session_id: str, state: str | None, *, version: int) -> int:
     """Replaces `version` (0 for none yet) and returns the new one. None can't be resumed."""
-    values = [version + 1, state, timestamp(), _boot_id(), time.monotonic(), session_id]
+    values = [version + 1, state, timestamp(), boot_id(), time.monotonic(), session_id]
     with writing(db):
         if version == 0:
             changed = db.execute(
@@ -76,9 +76,9 @@ def unfinished(db: Database, origin: Origin, resident_id: str | None = None) -> 
     ).fetchone()
     if row is None or row[2] is None:
         return None
-    session_id, version, state, boot_id, uptime = row
+    session_id, version, state, boot, uptime = row
     age = time.monotonic() - uptime
-    return Context(session_id, version, state, age if boot_id == _boot_id() and age >= 0 else None)
+    return Context(session_id, version, state, age if boot == boot_id() and age >= 0 else None)
 
 
 def close_abandoned(db: Database, origin: Origin, *, sparing: str | None) -> None:

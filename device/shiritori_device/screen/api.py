@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, Field
 
-from shiritori_core.live import Action, StartRequest, TableStatus
+from shiritori_core.live import Action, ContactRequest, StartRequest, TableStatus
 from shiritori_device.screen.access import Visitor, admit
 from shiritori_device.screen.furigana import with_furigana
 from shiritori_device.table import Table
@@ -43,6 +43,7 @@ class LiveApi:
             web.get("/api/checks", self._run_checks),
             web.post("/api/start", self._start),
             web.post("/api/action", self._act),
+            web.post("/api/contact", self._set_contact),
             web.post("/api/alerts/{id}/answer", self._answer_alert),
         ]
 
@@ -66,6 +67,11 @@ class LiveApi:
         visitor = await admit(request, "dashboard", "device", "tablet")
         self._table.act(Action.model_validate_json(await request.read()))
         return self._status_for(visitor)
+
+    async def _set_contact(self, request: web.Request) -> web.Response:
+        await admit(request, "dashboard")
+        asked = ContactRequest.model_validate_json(await request.read())
+        return web.json_response(await self._table.set_contact(asked))
 
     async def _answer_alert(self, request: web.Request) -> web.Response:
         visitor = await admit(request, "dashboard", "device", "tablet")

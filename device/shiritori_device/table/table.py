@@ -15,7 +15,15 @@ from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, StartRequest, TableStatus, Trouble, VoiceActivity
+from shiritori_core.live import (
+    Action,
+    ContactReply,
+    ContactRequest,
+    StartRequest,
+    TableStatus,
+    Trouble,
+    VoiceActivity,
+)
 from shiritori_core.records.contexts import Context, close_abandoned, close_unsaved, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
@@ -28,6 +36,7 @@ from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import Intent, Means, means_in_turn
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
+from shiritori_device.table.calling_out import CallingOut
 from shiritori_device.table.consulting import Consultant, residents_names
 from shiritori_device.table.host import Host, Surroundings, log_fault
 from shiritori_device.table.recorder import Recorder
@@ -57,6 +66,7 @@ class Table:
         self._voice = voice
         self._origin = origin
         self._alerts = Alerts(self.store, self._announce)
+        self._out = CallingOut(settings, self._alerts)
         self._around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
         self._host: Host | None = None
         self._sitting: asyncio.Task[None] | None = None
@@ -76,6 +86,8 @@ class Table:
         except BaseException:
             await self.store.close()
             raise
+        if self._origin == "table":
+            self._out.start()
         self._upkeep = asyncio.create_task(self._keep_up())
         return self
 
@@ -85,6 +97,7 @@ class Table:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._alerts.saved()
+        await asyncio.to_thread(self._out.stop)
         await self.store.close()
 
     async def start(self, request: StartRequest, seed: int | None = None) -> None:
@@ -171,20 +184,28 @@ class Table:
         self._alerts.answer(alert_id, staff)
         self._note_answered()
 
+    async def set_contact(self, request: ContactRequest) -> ContactReply:
+        reply = await asyncio.to_thread(self._out.contact.handle, request)
+        self._announce()
+        return reply
+
     def dashboard_seen(self) -> None:
         self._dashboard_seen = time.monotonic()
 
     def status(self) -> TableStatus:
         host = self._host
         ended: Trouble | None = "not_resumed" if time.monotonic() < self._explain_until else None
+        contact: Trouble | None = "contact" if self._out.contact.failing else None
         return TableStatus(
             activity=self.activity,
             session=host and session_status(host, dormant=not self.is_playing()),
             alerts=self._alerts.open,
             recent_alerts=self._alerts.recent,
-            troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble, ended])],
+            troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble, ended, contact])],
             has_sound_card=self._voice.has_sound_card(),
             dashboard_listening=time.monotonic() - self._dashboard_seen < DASHBOARD_GONE_AFTER,
+            contact_pin=self._out.contact.pin,
+            calls_go_out=self._out.works,
         )
 
     async def changed(self) -> None:

@@ -105,7 +105,7 @@ function drawWho(status) {
   );
 
   const troubles = status.troubles.map((trouble) => TROUBLES[trouble]);
-  drawNotices("#notices", [...(status.dashboard_listening ? [] : [NO_DASHBOARD]), ...troubles, ...menu.warnings]);
+  drawNotices("#notices", [...(status.dashboard_listening || status.calls_go_out ? [] : [NO_DASHBOARD]), ...troubles, ...menu.warnings]);
   show("#first-run", menu.first_run_code);
   write("#first-run-code", menu.first_run_code ?? "");
   show("#dashboard", menu.dashboard_link);
@@ -171,7 +171,7 @@ function drawReady(status) {
   );
   write("#ready-unrecorded", menu.readable && names.length > 1 ? "同意のない方は、記録されません" : "記録されません");
   show("#ready-unrecorded", !menu.readable || plan.residents.some(({ recorded }) => !recorded));
-  drawNotices("#ready-notices", status.dashboard_listening ? [] : [NO_DASHBOARD]);
+  drawNotices("#ready-notices", status.dashboard_listening || status.calls_go_out ? [] : [NO_DASHBOARD]);
 
   show("#audio", status.has_sound_card);
   show("#audio-note", !status.has_sound_card);

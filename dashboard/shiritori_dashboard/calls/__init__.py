@@ -1,0 +1,1 @@
+"""How calls are passed on to staff who have no page open."""

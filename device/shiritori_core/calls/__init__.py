@@ -1,0 +1,1 @@
+"""How a call reaches a person who has no page open: the contact and the notifier."""

@@ -1,0 +1,112 @@
+"""The contact: a relay that closes for a second, as a sensor mat on a nurse-call system does."""
+
+import logging
+import select
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from shiritori_core.calls import relay
+from shiritori_core.calls.outcomes import note_outcome
+from shiritori_core.calls.rounds import Call, Rounds
+from shiritori_core.live import ContactReply, ContactRequest
+from shiritori_core.settings import Settings
+from shiritori_core.settings_file import is_fixed, latest, save_settings
+
+REPLY_SECONDS = 10.0
+RETRY_AFTER = 20.0
+
+log = logging.getLogger(__name__)
+
+
+class Contact:
+    def __init__(self, settings: Settings, calls: Callable[[], Sequence[Call]]) -> None:
+        self.pin: int | None = None
+        self.failing = False
+        self._settings, self._calls = settings, calls
+        self._rounds = Rounds(settings.home / "contact.json")
+        self._relay: subprocess.Popen[bytes] | None = None
+        self._retry_at = 0.0
+        self._turn = threading.Lock()
+
+    def look(self) -> None:
+        """Calls that are due together close it once. While it is broken, they stay due."""
+        with self._turn:
+            if self._is_ready():
+                due = self._rounds.take_due(self._calls())
+                if due:
+                    self._ask_to_close()
+                self._rounds.keep()
+                if due:
+                    self._opened()
+
+    def handle(self, request: ContactRequest) -> ContactReply:
+        """Blocks for a second or two."""
+        with self._turn:
+            if request.kind == "set":
+                if is_fixed("contact_pin"):
+                    return "fixed"
+                try:
+                    save_settings(self._settings, ("contact_pin", str(request.pin or "")))
+                except OSError:
+                    return "unsaved"
+            self._retry_at = 0.0
+            ready = self._is_ready()
+            if request.kind == "set":
+                return "failed" if self.failing else "done"
+            if ready:
+                self._ask_to_close()
+            return "done" if ready and self._opened() else "failed"
+
+    def close(self) -> None:
+        if process := self._relay:
+            self._relay = None
+            try:
+                process.communicate(timeout=relay.CLOSED_SECONDS + relay.OPEN_SECONDS + 1)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.communicate()
+
+    def _is_ready(self) -> bool:
+        pin = latest(self._settings).contact_pin
+        if pin != self.pin or (self._relay and self._relay.poll() is not None):
+            self.close()
+            self.pin, self.failing, self._retry_at = pin, False, 0.0
+        if pin and not self._relay and time.monotonic() >= self._retry_at:
+            try:
+                self._relay = subprocess.Popen(
+                    [sys.executable, "-P", "-m", relay.__name__, str(pin)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    bufsize=0,
+                    cwd=self._settings.home,  # lgpio makes a pipe in its working folder.
+                )
+            except OSError as error:
+                self._note(repr(error))
+            if not (self._relay and self._opened()):
+                self._retry_at = time.monotonic() + RETRY_AFTER
+        return self._relay is not None
+
+    def _ask_to_close(self) -> None:
+        assert self._relay and self._relay.stdin
+        with suppress(OSError):  # It then gives no reply.
+            self._relay.stdin.write(b"\n")
+
+    def _opened(self) -> bool:
+        """Waits to hear so. Otherwise the next look starts afresh, which opens the relay."""
+        assert self._relay and self._relay.stdout
+        replied, _, _ = select.select([self._relay.stdout], [], [], REPLY_SECONDS)
+        reply = self._relay.stdout.readline().decode(errors="replace").strip() if replied else ""
+        if reply != relay.OPEN:
+            self.close()
+        self._note(None if reply == relay.OPEN else reply or "no reply")
+        return not self.failing
+
+    def _note(self, fault: str | None) -> None:
+        if fault and not self.failing:
+            log.warning("The contact on GPIO %s can't be used: %s", self.pin, fault)
+        self.failing = fault is not None
+        note_outcome(self._settings, "contact", "failed" if fault else "ready")

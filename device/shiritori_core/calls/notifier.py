@@ -1,0 +1,109 @@
+"""The notifier: a message to the home's own address, which says where and never who or why."""
+
+import json
+import logging
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+
+from shiritori_core.calls import sender
+from shiritori_core.calls.outcomes import note_outcome
+from shiritori_core.calls.rounds import Call, Round, Rounds
+from shiritori_core.settings import Settings
+from shiritori_core.settings_file import latest
+
+MOST_SENDERS = 3  # processes at once. Further notices wait, and then go together.
+OBJECTIONS = ("unsupported", "malformed", "no_topic")
+FINDINGS = ("sent", "denied", "unreachable", "rejected")
+
+Notice = tuple[str, str]
+TEST: Notice = (
+    "しりとり：通知のテスト",
+    "これはテストです。呼び出しがあると、ここにお知らせします。",
+)
+
+log = logging.getLogger(__name__)
+
+
+def notice_of(due: Round) -> Notice:
+    where = f"テーブル「{due.table}」" if due.table else "しりとりのテーブル"
+    if due.is_repeat:
+        return "しりとり：呼び出し（再通知）", f"{where}の呼び出しに、まだだれも対応していません。"
+    return "しりとり：呼び出し", f"{where}で呼び出しがあります。様子を見に行ってください。"
+
+
+class Sending:
+    """Under way once it is made, and goes on if this program is killed."""
+
+    def __init__(self, address: str, notices: Sequence[Notice]) -> None:
+        self._process: subprocess.Popen[str] | None = None
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", sender.__name__],
+                stdin=subprocess.PIPE,  # Arguments are there for every user to read.
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                text=True,
+            )
+            assert self._process.stdin
+            with self._process.stdin as pipe:
+                json.dump([address, notices], pipe)
+        except OSError as error:
+            log.warning("The notifier can't be started: %s", error.strerror)
+
+    def word(self) -> str:
+        """Waits for the sender, which sets itself a limit."""
+        if self._process is None:
+            return "broken"
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            word = pipe.read().strip()
+        if self._process.wait() == -signal.SIGALRM:
+            return "unreachable"
+        return word if word in (*FINDINGS, *OBJECTIONS) else "broken"
+
+
+def objection(address: str) -> str | None:
+    """One of `OBJECTIONS`, or None. Nothing is sent."""
+    word = Sending(address, []).word()
+    return None if word == "sent" else word if word in OBJECTIONS else "malformed"
+
+
+def send_test(settings: Settings) -> None:
+    if address := latest(settings).notify_url:
+        _finish(settings, address.get_secret_value(), Sending(address.get_secret_value(), [TEST]))
+
+
+def _finish(settings: Settings, address: str, sending: Sending) -> None:
+    word = sending.word()
+    finding = "unusable" if word in OBJECTIONS else word
+    if finding != "sent":
+        log.warning("A notice was not delivered: %s", finding)
+    now = latest(settings).notify_url
+    if now and now.get_secret_value() == address:
+        note_outcome(settings, "notifier", finding)
+
+
+class Notifier:
+    """A notice that fails isn't sent again, since it may have arrived. The repeat follows it."""
+
+    def __init__(
+        self, settings: Settings, calls: Callable[[], Sequence[Call]], name: str = "notifier"
+    ) -> None:
+        self._settings, self._calls = settings, calls
+        self._rounds = Rounds(settings.home / f"{name}.json")
+        self._waits: list[threading.Thread] = []
+
+    def look(self) -> None:
+        secret = latest(self._settings).notify_url
+        self._waits = [wait for wait in self._waits if wait.is_alive()]
+        if secret is None or len(self._waits) >= MOST_SENDERS:
+            return
+        if due := self._rounds.take_due(self._calls()):
+            address = secret.get_secret_value()
+            job = self._settings, address, Sending(address, [notice_of(each) for each in due])
+            self._waits.append(threading.Thread(target=_finish, args=job, daemon=True))
+            self._waits[-1].start()
+        self._rounds.keep()

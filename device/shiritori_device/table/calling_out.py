@@ -1,0 +1,40 @@
+"""Passes the table's open calls to its contact and to the notifier."""
+
+from contextlib import ExitStack
+
+from shiritori_core.calls.contact import Contact
+from shiritori_core.calls.notifier import Notifier
+from shiritori_core.calls.outcomes import outcome
+from shiritori_core.calls.rounds import Call
+from shiritori_core.calls.watching import watching
+from shiritori_core.settings import Settings
+from shiritori_device.table.alerts import Alerts
+
+
+class CallingOut:
+    def __init__(self, settings: Settings, alerts: Alerts) -> None:
+        self.contact = Contact(settings, self._calls)
+        self._settings, self._alerts = settings, alerts
+        self._notifier = Notifier(settings, self._calls)
+        self._notifies = False
+        self._running = ExitStack()
+
+    @property
+    def works(self) -> bool:
+        """Whether a call would leave the room with no page open."""
+        return self._notifies or bool(self.contact.pin and not self.contact.failing)
+
+    def start(self) -> None:
+        self._running.callback(self.contact.close)
+        for look in (self.contact.look, self._notify):
+            self._running.enter_context(watching(look))
+
+    def stop(self) -> None:
+        self._running.close()
+
+    def _notify(self) -> None:
+        self._notifier.look()
+        self._notifies = outcome(self._settings, "notifier") in ("sent", "untried")
+
+    def _calls(self) -> list[Call]:
+        return [Call(alert.id) for alert in self._alerts.open]
