@@ -1,8 +1,19 @@
+import socket
+
 import pytest
 
+from shiritori_core.advisers import jobs
 from shiritori_core.settings import load_settings
+from support.llm_server import fails, hangs, llm_server, says, thinks
 
-LLM = {"url": "http://127.0.0.1:9/v1", "model": "small", "key": 'sk-$e#cr"et='}
+LLM = {"url": "", "model": "small", "key": 'sk-$e#cr"et='}
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch):
+    with llm_server(says({"ok": True})) as running:
+        monkeypatch.setitem(LLM, "url", running.url)
+        yield running
 
 
 def save(client, **changes):
@@ -24,8 +35,49 @@ def test_a_saved_key_is_kept_only_for_its_own_address(client):
     save(client)
     save(client, key="", model="large")
     assert load_settings().llm_key.get_secret_value() == LLM["key"]
-    save(client, key="", url="http://127.0.0.1:10/v1")
+    with llm_server(says({"ok": True})) as other:
+        save(client, key="", url=other.url)
     assert load_settings().llm_key is None
+    assert LLM["key"] not in str(other.requests[0].headers)
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "field", "cause"),
+    [
+        (fails(401, f"Incorrect key {LLM['key']}"), "key", "キーが受け付けられません"),
+        (fails(404, "model 'large' not found"), "model", "モデルが見つかりません"),
+        (fails(429), "key", "上限"),
+        (fails(500), "model", "エラーを返しました"),
+        (lambda exchange: exchange.send(308, "", Location="/v2"), "url", "別のアドレス"),
+        (lambda exchange: exchange.send(200, "<html>"), "url", "返事を読み取れません"),
+        (thinks, "model", "思考"),
+        (hangs, "url", "応答がありません"),
+    ],
+)
+def test_a_failed_test_names_its_cause_and_changes_nothing(
+    client, server, monkeypatch, behaviour, field, cause
+):
+    save(client)
+    server.behaviour = behaviour
+    if behaviour is hangs:
+        monkeypatch.setattr(jobs, "TRIAL_SECONDS", 0.2)
+    page = save(client, model="large")
+    assert cause in page.partition(f'id="{field}-error"')[2] and "sk-" not in page
+    assert load_settings().llm_model == "small"
+
+
+def test_a_server_that_isnt_there_is_not_shown_as_on(client):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        page = save(client, url=f"http://127.0.0.1:{closed.getsockname()[1]}/v1")
+    assert "サーバーにつながりません" in page and "LLM は使っていません" in page
+
+
+def test_a_server_too_slow_for_a_turn_is_saved_with_a_warning(app, client, server):
+    app.config["SETTINGS"] = app.config["SETTINGS"].model_copy(update={"llm_deadline": 0.2})
+    server.behaviour = lambda ex: hangs(ex) if server.requests[1:] else ex.say({"ok": True})
+    assert "間に合いません" in save(client)
+    assert load_settings().llm_url == server.url
 
 
 def test_switching_off_erases_the_key(client, settings):

@@ -89,6 +89,7 @@ def test_the_llms_draft_waits_for_approval(client, db, theme_id, llm):
     address, asked = llm
     assert "下書きを頼む" not in client.get(f"/themes/{theme_id}").text
     client.post("/settings/llm", data={"url": address, "model": "small"})
+    asked.clear()  # of the test that saving makes
     assert "下書きを頼む" in client.get(f"/themes/{theme_id}").text
     page = post(client, theme_id, "draft")
     assert re.findall(r'name="reading" value="(.*?)"', page) == ["とうだい", "きせん"]

@@ -1,11 +1,17 @@
 """Whatever the LLM does, `shiritori play` goes on by the rules."""
 
+import asyncio
 import json
 import socket
 
 import pytest
 
+from shiritori_core.live import StartRequest
 from shiritori_core.records.themes import remembered_judgements
+from shiritori_core.settings import load_settings
+from shiritori_device.table import Table
+from shiritori_device.voice import SilentVoice
+from support.dashboard import eventually
 from support.free_theme import FREE_THEME, FreeThemeGame
 from support.llm_server import fails, hangs, llm_server, refuses, says, trickles
 
@@ -60,6 +66,17 @@ def test_a_refused_option_costs_no_advice(option, monkeypatch):
         replies = plays_on(FreeThemeGame(monkeypatch, server.url, "mock", 10))
     assert replies[0]["word"] == "たいこ"
     assert sum(option in request.body for request in server.requests) == 1
+
+
+async def test_a_session_has_the_model_loaded_without_waiting_for_it(monkeypatch):
+    with llm_server(hangs) as server:
+        monkeypatch.setenv("SHIRITORI_LLM_URL", server.url)
+        monkeypatch.setenv("SHIRITORI_LLM_MODEL", "mock")
+        async with Table(load_settings(), SilentVoice()) as table:
+            await table.start(StartRequest())
+            await table.reply()
+            await asyncio.to_thread(eventually, lambda: server.requests)
+    assert [request.facts for request in server.requests] == [{}]
 
 
 def test_what_a_resident_says_is_sent_as_data(monkeypatch):

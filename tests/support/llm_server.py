@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback, which behaves as badly as a test tells it to."""
 
 import json
+import select
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -66,3 +67,30 @@ def trickles(exchange):
     exchange.send(200, "", length=100_000)
     while not exchange.server.closing.wait(0.02):
         exchange.wfile.write(b" ")
+
+
+def thinks(exchange):
+    message = {"content": "", "reasoning": "Okay, the user wants"}
+    exchange.send(200, json.dumps({"choices": [{"message": message, "finish_reason": "length"}]}))
+
+
+class LikeOllama:
+    """Thinks unless told not to, and loads its model only for an asker who stays until it has."""
+
+    def __init__(self, content):
+        self._content, self._loaded = content, False
+        self.load_ends = threading.Event()
+
+    def __call__(self, exchange):
+        while not self._loaded:
+            ended = self.load_ends.wait(0.01)
+            if (
+                select.select([exchange.connection], [], [], 0)[0]
+                or exchange.server.closing.is_set()
+            ):
+                return
+            self._loaded = ended
+        if exchange.body.get("reasoning_effort") == "none":
+            exchange.say(self._content)
+        else:
+            thinks(exchange)

@@ -1,31 +1,73 @@
 """The optional LLM. Its key is kept in the settings file, and so stays out of backups."""
 
-import os
 import re
 import unicodedata
 
-from dotenv import dotenv_values, set_key, unset_key
 from flask import Blueprint, current_app, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
-from pydantic import HttpUrl
+from pydantic import HttpUrl, SecretStr
 from werkzeug import Response
 from wtforms import Field, PasswordField, StringField, ValidationError
 from wtforms.validators import DataRequired, Length
 
-from shiritori_core.settings import PREFIX, load_settings
+from shiritori_core.settings import load_settings
+from shiritori_core.settings_file import is_fixed, save_settings
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.web.context import settings
+from shiritori_dashboard.web.dictionary_process import llm_fault
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm
 
 blueprint = Blueprint("llm", __name__, url_prefix="/settings/llm")
 
 # The address comes last, so that the LLM is on only once the rest is in place.
-VARIABLES = {name: f"{PREFIX}{name.upper()}" for name in ("llm_key", "llm_model", "llm_url")}
+NAMES = ("llm_key", "llm_model", "llm_url")
+# The field to look at, and why.
+FAULTS = {
+    "unreachable": (
+        "url",
+        N_("サーバーにつながりません。アドレス、電源、証明書を確かめてください。"),
+    ),
+    "silent": (
+        "url",
+        N_(
+            "サーバーから応答がありません。モデルが大きすぎないかを確かめて、もう一度試してください。"
+        ),
+    ),
+    "key": ("key", N_("API キーが受け付けられませんでした。キーを確かめてください。")),
+    "missing": (
+        "model",
+        N_(
+            "モデルが見つかりません。モデル名と、アドレスの終わり（多くは /v1）を確かめてください。"
+        ),
+    ),
+    "quota": ("key", N_("利用の上限に達しています。契約や残高を確かめてください。")),
+    "moved": (
+        "url",
+        N_("サーバーが別のアドレスを案内しています。http と https の違いなどを確かめてください。"),
+    ),
+    "error": (
+        "model",
+        N_("サーバーがエラーを返しました。モデル名と、サーバーのログを確かめてください。"),
+    ),
+    "thinks": (
+        "model",
+        N_(
+            "このモデルは考える時間が長く、答えまで届きません。思考（thinking）を切れるモデルを選んでください。"
+        ),
+    ),
+    "unreadable": (
+        "url",
+        N_("OpenAI 互換の返事を読み取れません。アドレスとモデル名を確かめてください。"),
+    ),
+}
+SLOW = N_(
+    "つながりましたが、返事が遅く、しりとりの最中には間に合いません。小さいモデルをおすすめします。"
+)
 
 
 def _half_width(text: str | None) -> str:
@@ -76,47 +118,40 @@ class LlmForm(EditForm):
 def edit() -> ResponseReturnValue:
     now = settings()
     form = LlmForm(url=now.llm_url, model=now.llm_model)
-    if not form.validate_on_submit():
-        return render_template("themes/llm.html", form=form, settings=now, fixed=_is_fixed())
-    # A saved key is never sent to an address for which it wasn't entered.
-    kept = now.llm_key.get_secret_value() if now.llm_key and form.url.data == now.llm_url else ""
-    return _save(llm_url=form.url.data, llm_model=form.model.data, llm_key=form.key.data or kept)
+    fixed = is_fixed(*NAMES)
+    if not fixed and form.validate_on_submit():
+        # A saved key is never sent to an address for which it wasn't entered.
+        kept = now.llm_key if form.url.data == now.llm_url else None
+        key = SecretStr(form.key.data) if form.key.data else kept
+        asked = {"llm_url": form.url.data, "llm_model": form.model.data}
+        fault = llm_fault(now.model_copy(update=asked | {"llm_key": key}))
+        if fault not in FAULTS:
+            done = _(SLOW) if fault else _("つながりました。次のしりとりから使われます。")
+            secret = key.get_secret_value() if key else ""
+            return _save(done, "warning" if fault else "message", **asked, llm_key=secret)
+        field, cause = FAULTS[fault]
+        form[field].errors.append(_(cause))
+        flash(_("つながらなかったため、設定は変えていません。"), "error")
+    return render_template("themes/llm.html", form=form, settings=now, fixed=fixed)
 
 
 @blueprint.post("/off")
 @admin_required
 def switch_off() -> Response:
-    return _save()
+    return _save(_("保存しました。次のしりとりから使われます。"), "message")
 
 
-def _is_fixed() -> bool:
-    """The environment outranks the file."""
-    return any(os.environ.get(variable) for variable in VARIABLES.values())
-
-
-def _save(**values: str) -> Response:
-    if _is_fixed():
+def _save(done: str, kind: str, **values: str) -> Response:
+    if is_fixed(*NAMES):
         return redirect(url_for(".edit"))
     try:
-        _write(values)
+        changes = [(name, values.get(name)) for name in NAMES]
+        save_settings(settings(), ("llm_url", None), *changes)
     except OSError as error:
         flash(_("設定ファイルに書き込めませんでした。%(why)s", why=error.strerror), "error")
     else:
         audit("changed", N_("LLM の設定"))
-        flash(_("保存しました。次のしりとりから使われます。"))
-    fresh = load_settings().model_dump(include=set(VARIABLES))
+        flash(done, kind)
+    fresh = load_settings().model_dump(include=set(NAMES))
     current_app.config["SETTINGS"] = settings().model_copy(update=fresh)
     return redirect(url_for(".edit"))
-
-
-def _write(values: dict[str, str]) -> None:
-    path = settings().file
-    path.touch()
-    path.chmod(0o600)
-    saved = dotenv_values(path)
-    for variable in reversed(VARIABLES.values()):
-        if variable in saved:
-            unset_key(path, variable)
-    for name, variable in VARIABLES.items():
-        if values.get(name):
-            set_key(path, variable, values[name])

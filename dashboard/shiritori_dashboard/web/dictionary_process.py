@@ -36,6 +36,11 @@ def draft_words(settings: Settings, theme_name: str) -> list[Word]:
     return in_dictionary_process(_draft, settings, theme_name)
 
 
+def llm_fault(settings: Settings) -> str | None:
+    """One of the advisers' `Fault`s, or None when the server works."""
+    return in_dictionary_process(_fault, settings)
+
+
 def _with_records(settings: Settings, job: Callable[..., Result], *arguments: Any) -> Result:
     with closing(open_database(settings.database)) as db:
         return job(db, *arguments)
@@ -46,3 +51,10 @@ def _draft(settings: Settings, theme_name: str) -> list[Word]:
 
     advisers = Advisers.from_settings(settings)
     return advisers.draft_theme(theme_name) if advisers else []
+
+
+def _fault(settings: Settings) -> str | None:
+    from shiritori_core.advisers import Advisers
+
+    advisers = Advisers.from_settings(settings)
+    return advisers.fault() if advisers else None

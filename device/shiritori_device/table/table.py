@@ -270,6 +270,8 @@ class Table:
         # The administrator may have changed the LLM's settings since the last session.
         settings = load_settings()
         advisers = await asyncio.to_thread(Advisers.from_settings, settings)
+        if advisers and self._origin == "table":
+            advisers.wake()
 
         def gather(db: Database | None) -> tuple[State, World, Consultant | None]:
             consultant = None

@@ -8,7 +8,8 @@ import pytest
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.advisers.client import FIRST_REST, LARGEST_REPLY, Client
-from support.llm_server import fails, hangs, llm_server, refuses, says, trickles
+from support.dashboard import eventually
+from support.llm_server import LikeOllama, fails, hangs, llm_server, refuses, says, trickles
 
 KEY = "sk-not-a-real-key"
 CONDITIONS = ("The player wants to stop.", "The player wants a hint.")
@@ -127,11 +128,45 @@ def test_a_failing_server_is_left_alone_for_longer_each_time(advised, clock):
 
 
 @pytest.mark.parametrize("message", [None, "Bad request"])
-@pytest.mark.parametrize("option", ["temperature", "response_format", "max_tokens"])
+@pytest.mark.parametrize("option", ["temperature", "response_format", "reasoning_effort"])
 def test_a_refused_option_is_dropped_for_good(advised, option, message):
     advisers, requests = advised(refuses(option, says({"number": 1}), message))
     assert [ask_intent(advisers), ask_intent(advisers)] == [1, 1]
     assert [option in request.body for request in requests] == [True, False, False]
+    assert requests[-1].body["max_tokens"] == 100
+
+
+@pytest.mark.parametrize("message", [None, "Bad request", "Not max_tokens: max_completion_tokens"])
+def test_a_server_that_refuses_max_tokens_gets_the_other_cap(advised, message):
+    advisers, requests = advised(refuses("max_tokens", says({"number": 1}), message))
+    assert ask_intent(advisers) == 1
+    tries = len(requests)
+    assert ask_intent(advisers) == 1
+    assert [request.body["max_completion_tokens"] for request in requests[tries - 1 :]] == [100] * 2
+
+
+def test_a_server_that_takes_no_cap_still_advises(advised):
+    behaviour = refuses("max_tokens", refuses("max_completion_tokens", says({"number": 1})))
+    assert ask_intent(advised(behaviour)[0]) == 1
+
+
+def test_a_server_that_cant_stop_thinking_keeps_the_other_options(advised):
+    message = "invalid think value: 'none'"
+    advisers, requests = advised(refuses("reasoning_effort", says({"number": 1}), message))
+    assert ask_intent(advisers) == 1
+    assert {"temperature", "response_format", "max_tokens"} <= requests[-1].body.keys()
+
+
+def test_a_model_that_loads_for_longer_than_a_turn_is_waited_for_once(clock):
+    ollama = LikeOllama({"number": 1})
+    with llm_server(ollama) as server:
+        client = Client(server.url, "mock", None, clock)
+        assert [ask_intent(Advisers(client, 0.2)) for _ in range(3)] == [0, 0, 0]
+        assert not client.available
+        ollama.load_ends.set()
+        eventually(lambda: client.available)
+        assert ask_intent(Advisers(client, 20)) == 1
+    assert [request.facts for request in server.requests].count({}) == 1
 
 
 @pytest.mark.parametrize(

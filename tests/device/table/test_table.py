@@ -413,6 +413,7 @@ async def test_one_deadline_covers_every_question_that_is_queued(settings, voice
         await asyncio.Event().wait()
 
     monkeypatch.setenv("SHIRITORI_LLM_URL", "http://127.0.0.1:9/v1")
+    monkeypatch.setattr("shiritori_core.advisers.Advisers.wake", lambda _: None)
     monkeypatch.setenv("SHIRITORI_LLM_MODEL", "unused")
     monkeypatch.setenv("SHIRITORI_LLM_DEADLINE", "0.3")
     monkeypatch.setattr("shiritori_device.table.consulting.Consultant.answer", hang)
