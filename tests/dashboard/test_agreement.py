@@ -23,6 +23,7 @@ from shiritori_dashboard.residents.letters.letter import write_letters
 from shiritori_dashboard.residents.merging import merge_residents
 from support.played import (
     A_MORNING,
+    IN_MAY,
     add_resident,
     add_session,
     device,
@@ -351,21 +352,29 @@ def check_letter_and_charts(home, who, export, app):
 
     alone = [s for s, _ in seats if s.kind == "solo"]
     minutes = [s.first_minute() for s in alone if "gathering" in s.activities and s.whole_minute]
-    for mode in {s.mode for s in alone}:
-        drawn = {}
-
-        def note(_app, template, context, drawn=drawn):
-            drawn.update(context)
-
-        with template_rendered.connected_to(note, app):
-            home.client.get(f"/residents/{who}?mode={mode}")
-        assert [point.value for point in drawn["gathered"].points] == minutes
-        chained = {one.reading for s, seat in seats for one in s.words(seat)}
-        assert {word for word, _ in drawn["words"]} <= chained
-        rows = [export[s.id, home.names[who]] for s in alone if s.mode == mode]
-        if rows := [row for row in rows if int(row["集計した番の数"] or 0) >= 3]:
-            points = [point.value for point in drawn["support"].chart.points]
-            assert points == [float(row["手助けの量"]) for row in rows]
+    if who in home.refused:
+        return
+    drawn = {}
+    with template_rendered.connected_to(lambda _, template, context: drawn.update(context), app):
+        home.client.get(f"/residents/{who}?{IN_MAY}")
+    may = drawn["comparison"].now
+    assert may.days == len({s.day for s, _ in seats})
+    assert [count for each in may.gatherings.values() for _, count in each.counts] == minutes
+    assert sorted(may.told.elements()) == sorted(
+        item.reason for s, seat in seats for item in s.told if item.seat == seat and item.stands
+    )
+    chained = {one.reading for s, seat in seats for one in s.words(seat)}
+    assert {word for word, _ in drawn["words"]} <= chained
+    for track in {(s.kind, s.mode) for s, _ in seats}:
+        rows = [export[s.id, home.names[who]] for s, _ in seats if (s.kind, s.mode) == track]
+        rows = [row for row in rows if int(row["集計した番の数"] or 0)]
+        play = may.play(track)
+        assert [each.tally.support for each in play.visits] == [
+            float(row["手助けの量"]) for row in rows
+        ]
+        assert play.unaided == tuple(
+            sum(int(row[column]) for row in rows) for column in ("ヒントなしの数", "集計した番の数")
+        )
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,6 +1,5 @@
 """A caregiver's jobs with residents, sessions, letters and the roster."""
 
-import subprocess
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from shiritori_dashboard.residents.letters.letter import (
 from shiritori_dashboard.sessions.history import get_session, players, reviewed_turns
 from support.dashboard import PHONE, assert_accessible
 from support.played import A_MORNING, JAPAN, add_resident, add_session, device, posed, said, unheard
+from support.reports import printed_pages
 
 ROSTERS = Path(__file__).parent / "rosters"
 
@@ -81,14 +81,26 @@ def test_finding_a_resident_and_reading_their_charts(page, db):
     press(page, "さがす")
     expect(page.locator(".tile")).to_have_count(1)
     follow(page, "髙橋")
-    expect(page.locator(".notice.warning")).to_contain_text("10回続きました")
-    expect(page.locator(".notice.warning")).to_contain_text("補聴器")
-    expect(page.locator("svg.chart")).to_have_count(4)
+    expect(page.locator("#verdict h2")).to_have_text(
+        "いつもより、答えるまでに時間がかかっています。"
+    )
+    follow(page, "最近3か月")
+    expect(page.locator("svg.chart")).to_have_count(2)
     expect(page.locator(".chart .marked")).to_have_count(10)
-    for text in ("30回分", "最近は9.0秒くらいです。", "ふだんは5.0秒くらいです。"):
-        expect(page.locator(".chart-card").last).to_contain_text(text)
-    expect(page.locator(".chips li")).to_have_text(["食べ物 30", "ごま 90"])
+    expect(page.locator(".compared")).to_contain_text("6.0秒くらい")
+    expect(page.locator(".chips li")).to_have_text(["食べ物 30", "ごま"])
+
+    page.goto("/")
+    follow(page, "確認を記録")
     assert_usable_on_a_phone(page)
+    page.get_by_label("補聴器を確認").focus()
+    for key in ("Space", *["Tab"] * 5):
+        page.keyboard.press(key)
+    page.keyboard.type("電池を交換\n")
+    expect_notice(page, "「今日」には出ません")
+    expect(page.locator("#verdict")).to_contain_text("補聴器を確認、電池を交換")
+    page.goto("/")
+    expect(page.locator("#worth-a-look")).not_to_contain_text("髙橋")
 
 
 def test_copying_the_care_note_and_putting_a_guests_session_right(page, db):
@@ -154,13 +166,6 @@ def test_importing_the_roster_and_recording_consent(page, db):
         ("さくら", "given", date(2025, 4, 1), "guardian"),
         ("もみじ", "unknown", None, None),
     }
-
-
-def printed_pages(page):
-    pdf = page.pdf(prefer_css_page_size=True)
-    assert b"(A4)" in subprocess.check_output(["pdfinfo", "-"], input=pdf)
-    text = subprocess.check_output(["pdftotext", "-", "-"], input=pdf).decode()
-    return ["".join(sheet.split()) for sheet in text.split("\f")[:-1]]
 
 
 def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):

@@ -7,7 +7,9 @@ import pytest
 from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_core.records.sessions import correct_turn, turn_id
 from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter_edits
+from shiritori_dashboard.residents.reports.goals import set_goal
 from shiritori_dashboard.sessions.history import annotate_session, get_session, players
+from shiritori_dashboard.sessions.measures.answers import add_answer
 from support.played import A_MORNING, add_resident, add_session, device, said
 
 AWKWARD = '𠮷田</textarea>"><script>=1+1%s'
@@ -31,6 +33,10 @@ def test_text_stays_text_on_every_page(client, db, language):
     paths += ["/sessions", f"/sessions/{solo}", f"/sessions/{group}", "/roster/consent"]
     query = {"month": "2025-05", "unit": AWKWARD}
     paths += ["/letters", "/letters/unit", f"/letters/{resident.id}"]
+    set_goal(db, resident.id, AWKWARD, A_MORNING.date())
+    add_answer(db, resident.id, [], day=A_MORNING.date(), staff=AWKWARD, checked=[], note=AWKWARD)
+    paths += ["/reports/unit", f"/reports/{resident.id}"]
+    query |= {"from": "2025-05-01", "to": "2025-05-31"}
     pages = [client.get(path, query_string=query) for path in paths]
     pages.append(client.post("/residents/new", data=FORM | {"roster_id": AWKWARD}))
     for roster in (f"氏名\n{AWKWARD}", f"氏名,かな\n森,{AWKWARD}"):

@@ -1,10 +1,11 @@
 import re
+from datetime import datetime
 
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
 from shiritori_dashboard.web.language import PACKAGE
-from support.played import add_resident, add_session, said
+from support.played import JAPAN, add_resident, add_session, said
 
 SOURCES = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 KEYWORDS = DEFAULT_KEYWORDS | {"lazy_gettext": None, "_l": None}
@@ -52,8 +53,8 @@ def test_the_switch_changes_the_language_and_comes_back(client):
 
 def test_built_in_themes_are_named_in_english_and_the_homes_own_as_they_are(client, db):
     hana = add_resident(db)
-    add_session(db, [hana], [said("りんご")])
-    add_session(db, [hana], [said("みこし")], theme_id="ours", theme_name="町のお祭り")
+    add_session(db, [hana], [said("りんご")], now := datetime.now(JAPAN))
+    add_session(db, [hana], [said("みこし")], now, theme_id="ours", theme_name="町のお祭り")
     page = client.get(f"/language/en?next=/residents/{hana.id}", follow_redirects=True).text
     assert "Food" in page and "食べ物" not in page
     assert "町のお祭り" in page

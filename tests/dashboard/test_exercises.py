@@ -10,8 +10,20 @@ import pytest
 from shiritori_core.erasing.erasure import erase_resident
 from shiritori_dashboard.sessions.care_note import care_note
 from shiritori_dashboard.sessions.measures import habits
+from shiritori_dashboard.sessions.measures.comparison import compare
 from shiritori_dashboard.sessions.measures.visits import session_visits
-from support.played import A_MORNING, JAPAN, add_resident, add_session, device, minute, posed, said
+from support.played import (
+    A_MORNING,
+    IN_MAY,
+    JAPAN,
+    MAY,
+    add_resident,
+    add_session,
+    device,
+    minute,
+    posed,
+    said,
+)
 
 RIDDLES = [
     posed("riddles", "赤くて丸い果物", "りんご"),
@@ -101,10 +113,8 @@ def test_only_whole_solo_minutes_of_one_theme_are_compared(db):
     ]
     for day, (kind, turns) in enumerate(sessions):
         add_session(db, [hana], turns, A_MORNING + timedelta(day), kind, activity="gathering")
-    counts = {
-        theme: [each.first_minute for _, each in minutes]
-        for theme, minutes in habits.counted_minutes(db, hana.id).items()
-    }
+    gatherings = compare(db, hana, MAY, MAY.last).now.gatherings
+    counts = {theme: [count for _, count in each.counts] for theme, each in gatherings.items()}
     assert counts == {"animals": [2, 3], "fruit": [1]}
 
 
@@ -118,7 +128,7 @@ def test_staff_correct_the_count_and_can_go_back_to_the_tables(client, db):
         return row["はじめの1分間の数"], row["言葉集めで挙げた数"]
 
     assert correct("１２") == ("12", "13")
-    assert "前回は12語" in client.get(f"/residents/{hana.id}").text
+    assert "1分間に12語" in client.get(f"/residents/{hana.id}?{IN_MAY}").text
     assert correct("-1") == correct("100") == correct("十") == ("12", "13")
     assert correct("5", seen='{"gathered": ""}') == ("12", "13")
     assert correct("0") == ("0", "1")

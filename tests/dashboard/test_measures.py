@@ -5,11 +5,11 @@ import pytest
 
 from shiritori_core.records.sessions import add_turns, correct_turn, turn_id
 from shiritori_dashboard.sessions.history import exclude_session, move_player, reviewed_turns
-from shiritori_dashboard.sessions.measures.habits import days_by_week, words_said
+from shiritori_dashboard.sessions.measures.habits import words_said
 from shiritori_dashboard.sessions.measures.overview import overview, standing
 from shiritori_dashboard.sessions.measures.tally import Tally, tally
 from shiritori_dashboard.sessions.measures.trends import trend_windows, worse_run
-from shiritori_dashboard.sessions.measures.visits import Selection, session_visits, visits
+from shiritori_dashboard.sessions.measures.visits import Selection, session_visits
 from support.played import (
     A_MORNING,
     add_resident,
@@ -144,13 +144,26 @@ def test_trends_take_solo_sessions_in_one_mode_in_the_order_played(db):
     add_session(db, [hana], THREE_GOOD, mode="classic")
     first = add_session(db, [hana], THREE_GOOD)
     exclude_session(db, add_session(db, [hana], THREE_GOOD), True)
-    add_session(db, [hana, None], THREE_GOOD, kind="turns")
+    named = add_session(db, [hana, None], THREE_GOOD, kind="turns")
     add_session(db, [hana], [device(), covered()])
     wrong_clock = add_session(db, [hana], THREE_GOOD, started=A_MORNING - timedelta(900))
     moved = add_session(db, [None], THREE_GOOD)
     move_player(db, moved, 0, hana.id)
-    window = trend_windows(visits(db, Selection(hana.id)))["gentle"]
-    assert [visit.session.id for visit in window] == [first, wrong_clock, moved]
+    windows = trend_windows(db, Selection(hana.id))
+    assert [visit.session.id for visit in windows["solo", "gentle"]] == [first, wrong_clock, moved]
+    assert [visit.session.id for visit in windows["turns", "gentle"]] == [named]
+
+
+def test_named_turns_have_a_flag_of_their_own_and_take_nothing_from_solo_play(db):
+    hana = add_resident(db)
+    for kind, later in (("solo", 9), ("turns", 12)):
+        for seconds in [6, 4] * 10 + [later] * 10:
+            add_session(db, [hana], [said(answer_seconds=seconds)] * 3, kind=kind)
+    flags = standing(db, hana).flags
+    assert [(flag.kind, flag.run, flag.lately) for flag in flags] == [
+        ("solo", 10, 9),
+        ("turns", 10, 12),
+    ]
 
 
 STEADY = [4, 6] * 10
@@ -205,8 +218,8 @@ def test_the_overview(db):
     assert [visit.resident_id for visit in found.played] == [None, slower.id]
     assert [one[:2] for one in found.away] == [(away, date(2025, 5, 7)), (new, None)]
     assert found.worth_a_look == [standing(db, slower)]
-    assert found.worth_a_look[0].flags == [("answer_seconds", 10, 5, 9)]
-    assert list(days_by_week(db, slower.id, today).values())[-6:] == [0, 2, 7, 7, 7, 7]
+    [flag] = found.worth_a_look[0].flags
+    assert (flag.measure, flag.run, flag.usual, flag.lately) == ("answer_seconds", 10, 5, 9)
 
 
 def test_a_word_that_the_table_missed_counts_once_staff_give_it(db):
@@ -232,17 +245,17 @@ def test_a_game_in_another_mode_takes_away_no_warning_and_no_chart(db, client):
     before = standing(db, hana).flags
     add_session(db, [hana], THREE_GOOD, mode="classic")
     assert standing(db, hana).flags == before != []
-    page = client.get(f"/residents/{hana.id}").text
-    assert "様子を見ておきたい変化" in page and "30回分" in page
-    assert "ひとりで「勝負あり」" in client.get(f"/residents/{hana.id}?mode=classic").text
-    assert "見つかっていません" not in client.get("/").text
+    page = client.get(f"/residents/{hana.id}?from=2025-05-01&to=2025-05-31").text
+    assert "90回の番のうち90回" in page and page.count('class="marked"') == 10
+    assert "ひとりで・勝負あり" in page
+    assert "10回続きました" in client.get("/").text
 
 
 def test_figures_kept_by_the_first_release_are_worked_out_again(db):
     hana = add_resident(db)
     session = add_session(db, [hana], THREE_GOOD)
     before = standing(db, hana), session_visits(db, session)
-    db.execute("update tallies set words = 1, helped = null")
-    db.execute("update standings set last_played = null, every_mode = null")
+    db.execute("update tallies set words = 1, spoken = null")
+    db.execute("update standings set last_played = null, with_runs = null")
     db.conn.commit()
     assert (standing(db, hana), session_visits(db, session)) == before

@@ -115,7 +115,7 @@ def test_a_new_text_column_must_be_considered_for_erasure(db):
     fixed = {
         "origin", "kind", "mode", "rules", "day", "ending", "mood", "speaker", "wanted", "verdict",
         "via", "reason", "month", "action", "subject", "staff", "answered_by", "at",
-        "last_played", "flags", "activity", "urgency", "review",
+        "last_played", "flags", "checked", "times", "activity", "urgency", "review",
         "unit", "state", "stream", "person", "key", "digest", "delivered_on",
         "exercises",  # deleted whenever a mention is struck
     }  # fmt: skip

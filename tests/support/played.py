@@ -1,7 +1,7 @@
 """Sessions as the table would have recorded them, written out turn by turn."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from shiritori_core.records.database import new_id, writing
@@ -9,9 +9,12 @@ from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
 from shiritori_core.words.rules import DEFAULT_RULES
 from shiritori_dashboard.sessions.history import as_recorded
+from shiritori_dashboard.sessions.measures.periods import Period
 
 JAPAN = ZoneInfo("Asia/Tokyo")
 A_MORNING = datetime(2025, 5, 14, 10, 5, tzinfo=JAPAN)
+MAY = Period(date(2025, 5, 1), date(2025, 5, 31))
+IN_MAY = f"from={MAY.first}&to={MAY.last}"
 
 
 def device(reading="りんご", **details):

@@ -3,7 +3,13 @@
 from random import Random
 
 from shiritori_dashboard.sessions.measures.tally import Tally, is_unaided, tally
-from shiritori_dashboard.sessions.measures.trends import BASELINE, WINDOW, flags
+from shiritori_dashboard.sessions.measures.trends import (
+    BASELINE,
+    WATCHED,
+    WINDOW,
+    series,
+    worse_run,
+)
 from shiritori_dashboard.sessions.measures.visits import Visit
 from shiritori_device.dialogue.state import Player
 from support.played import covered, reviewed, said
@@ -11,7 +17,8 @@ from support.simulation import SimulatedResident, play_session, vocabulary
 
 
 def flagged(tallies):
-    return [flag.measure for flag in flags([Visit(None, 0, None, each) for each in tallies])]
+    window = [Visit(None, 0, None, each) for each in tallies]
+    return [each for each in WATCHED if worse_run([value for _, value in series(window, each)])]
 
 
 def gaussian(seed, support_fall=0, time_fall=0):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields, replace
 from datetime import date, datetime, time, timedelta
+from math import ceil
 from operator import attrgetter
 from random import Random
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from shiritori_core.words.themes import builtin_themes, seasonal_theme
 from shiritori_dashboard.demo.exercises import EXERCISES, invent_exercise
 from shiritori_dashboard.demo.play import Form, invent_turns
 from shiritori_dashboard.demo.talk import invent_talk
+from shiritori_dashboard.demo.writing import invent_writing
 from shiritori_dashboard.sessions.history import as_recorded
 from shiritori_dashboard.sessions.measures.tally import tally
 from shiritori_dashboard.sessions.measures.visits import keep_tallies
@@ -28,10 +30,11 @@ SURNAMES += " 竹下:たけした 椿:つばき 梨本:なしもと 萩野:は�
 GIVEN_NAMES = "ハル:はる 清:きよし 文子:ふみこ 正雄:まさお トミ:とみ 節子:せつこ 勇:いさむ"
 GIVEN_NAMES += " 和子:かずこ 千代:ちよ 三郎:さぶろう 静江:しずえ 久子:ひさこ 実:みのる"
 UNITS = ("さくら", "もみじ", "すみれ", "つばき", "あやめ", "ひまわり")
-UNIT_SIZE = 6
+SMALLEST_UNIT, LARGEST_UNIT, USUAL_UNITS = 6, 15, 4
 THEMES = ("food", "animals", "plants", "household", "showa", "places", "nature")
 MOODS = ("cheerful", "cheerful", "calm", "focused", None, None, None)
-GROUP_WEEKDAY = 2
+TOGETHER_DAY, TURNS_DAY = 2, 4  # Wednesday and Friday
+IN_TURNS = 3  # players
 GATHERED = "animals"
 # Solo sessions take these in turn.
 CHOSEN = (*["programme", "shiritori", "programme", "programme"] * 3, *EXERCISES, "shiritori")
@@ -51,20 +54,22 @@ class _Person(NamedTuple):
     # So that Today has something to show: one in twelve has slowed lately, and one stays away.
     slowed: bool
     away: bool
+    visiting: bool  # comes to the day service on the groups' days, and plays only in groups
 
 
 class _Sitting(NamedTuple):
     kind: Kind
     residents: list[Resident]
     theme_id: str
-    form: Form
+    forms: dict[int | None, Form]  # by position
 
 
 def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
     """`now` is in the home's time zone. Returns the number of sessions."""
     random = Random(0)
     first_day = now.date() - timedelta(days - 1)
-    people = [_person(random, number, first_day) for number in range(residents)]
+    unit_size = min(max(SMALLEST_UNIT, ceil(residents / USUAL_UNITS)), LARGEST_UNIT)
+    people = [_person(random, number, first_day, unit_size) for number in range(residents)]
     count = 0
     db.execute("pragma cache_size = -64000")
     with writing(db):
@@ -84,16 +89,19 @@ def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
                 count += 1
                 _record(db, random, sitting, started, count, device)
         invent_talk(db)
+        invent_writing(db)
     return count
 
 
-def _person(random: Random, number: int, first_day: date) -> _Person:
+def _person(random: Random, number: int, first_day: date, unit_size: int) -> _Person:
     surnames, given_names = SURNAMES.split(), GIVEN_NAMES.split()
     surname, surname_kana = surnames[number % len(surnames)].split(":")
     given, given_kana = given_names[number % len(given_names)].split(":")
-    building, unit = divmod(number // UNIT_SIZE, len(UNITS))
+    building, unit = divmod(number // unit_size, len(UNITS))
     form = Form(random.uniform(0.72, 0.88), random.uniform(4, 9), random.uniform(1.6, 2.6))
-    asked = number % 12 != 7
+    if number % 12 == 10:  # speaks softly
+        form = form._replace(unheard=0.6)
+    asked, visiting = number % 12 != 7, number % 12 == 9
     resident = Resident(
         roster_id=f"DEMO-{number + 1:03}",
         name=f"{surname} {given}",
@@ -105,11 +113,12 @@ def _person(random: Random, number: int, first_day: date) -> _Person:
         consent_by="family" if asked else None,
         level=form.level,
         gathering_theme=GATHERED if number % 2 == 0 else None,
+        days=("wed", "fri") if visiting else (),
         demo=True,
     )
     slowed, away = number % 12 == 2, number % 12 == 4
-    keenness = 0.5 if slowed else random.uniform(0.25, 0.45)
-    return _Person(resident, form, random.sample(THEMES, 3), keenness, slowed, away)
+    keenness = 0.5 if slowed else 0 if visiting else random.uniform(0.25, 0.45)
+    return _Person(resident, form, random.sample(THEMES, 3), keenness, slowed, away, visiting)
 
 
 def _sittings(
@@ -120,17 +129,30 @@ def _sittings(
         # Every other day exactly, so that the slower sessions are the last dozen.
         lately = person.slowed and days_ago < 24
         if days_ago % 2 == 0 if lately else random.random() < person.keenness:
-            unaided, seconds, level = person.form
+            unaided, seconds, level, unheard = person.form
             if lately:
                 unaided, seconds, level = unaided - 0.15, seconds * 1.7, level - 0.5
             level = round(min(3, max(1, random.gauss(level, 0.15))), 2)
             theme_id = random.choice([*person.themes, person.themes[0], seasonal_theme(day)])
-            yield _Sitting("solo", [person.resident], theme_id, Form(unaided, seconds, level))
-    if day.weekday() == GROUP_WEEKDAY:
-        for unit in dict.fromkeys(person.resident.unit for person in present):
-            group = [person.resident for person in present if person.resident.unit == unit]
-            if len(group) > 1:
-                yield _Sitting("together", group, seasonal_theme(day), GROUP_FORM)
+            form = Form(unaided, seconds, level, unheard)
+            yield _Sitting("solo", [person.resident], theme_id, {0: form})
+    for unit in dict.fromkeys(person.resident.unit for person in present):
+        yield from _groups(random, [each for each in present if each.resident.unit == unit], day)
+
+
+def _groups(random: Random, unit: list[_Person], day: date) -> Iterator[_Sitting]:
+    theme_id = seasonal_theme(day)
+    if day.weekday() == TOGETHER_DAY:
+        group = [person for person in unit if person.visiting or random.random() < 0.85]
+        if len(group) > 1:
+            yield _Sitting(
+                "together", [one.resident for one in group], theme_id, {None: GROUP_FORM}
+            )
+    elif day.weekday() == TURNS_DAY and len(unit) > 1:
+        # The same few each week, so that their turns add up to a trend.
+        group = sorted(unit, key=lambda person: not person.visiting)[:IN_TURNS]
+        forms: dict[int | None, Form] = {seat: one.form for seat, one in enumerate(group)}
+        yield _Sitting("turns", [one.resident for one in group], theme_id, forms)
 
 
 def _starts(random: Random, day: date, count: int, now: datetime) -> list[datetime]:
@@ -151,7 +173,7 @@ def _with_exercise(
         return chain
     exercise = random.choice(EXERCISES) if activity == "programme" else activity
     theme_id = GATHERED if exercise == "gathering" else sitting.theme_id
-    turns = invent_exercise(random, exercise, theme_id, sitting.form)
+    turns = invent_exercise(random, exercise, theme_id, sitting.forms[0])
     last = turns[-1]
     return turns + [
         replace(turn, seq=last.seq + turn.seq, game=2, elapsed=last.elapsed + turn.elapsed)
@@ -164,8 +186,8 @@ def _record(
 ) -> None:
     """In plain SQL, which is many times quicker than the table's way of a turn at a time."""
     session_id, seconds = new_id(), random.choice((240, 300, 360, 420, 600))
-    position = 0 if sitting.kind == "solo" else None
-    turns = invent_turns(random, sitting.theme_id, sitting.form, position, seconds)
+    seconds = 600 if sitting.kind == "turns" else seconds
+    turns = invent_turns(random, sitting.theme_id, sitting.forms, seconds)
     activity = CHOSEN[seq % len(CHOSEN)] if sitting.kind == "solo" else "shiritori"
     turns = _with_exercise(Random(seq), activity, sitting, turns)
     theme_id = {"gathering": GATHERED, "proverbs": None}.get(activity, sitting.theme_id)

@@ -1,8 +1,9 @@
 """Invents the turns of one session."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,7 +13,6 @@ from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR, Word, builtin_themes, plain_words
 
 EVERYDAY = 4  # familiarity
-UNHEARD_SHARE = 0.04
 PROMPT_SECONDS = 14
 HINT_SECONDS = 15
 COVERED = 5  # one step past the last hint
@@ -24,6 +24,7 @@ class Form(NamedTuple):
     unaided: float  # the chance of needing no hint
     seconds: float
     level: float
+    unheard: float = 0.04  # the chance that the table misses an answer
 
 
 class _Link(NamedTuple):
@@ -90,7 +91,7 @@ class _Chain:
             self.add(link, speaker="device", kind="covered", position=position, hint_level=4)
             return
         spoken = {"speaker": "resident", "position": position, "hint_level": hint, "via": "voice"}
-        if random.random() < UNHEARD_SHARE:
+        if random.random() < form.unheard:
             self.add(None, kind="unheard", **spoken)
         confidence = round(random.uniform(0.79, 0.99), 2)
         self.add(
@@ -99,11 +100,14 @@ class _Chain:
 
 
 def invent_turns(
-    random: Random, theme_id: str, form: Form, position: int | None, seconds: float
+    random: Random, theme_id: str, forms: Mapping[int | None, Form], seconds: float
 ) -> list[Turn]:
-    chain = _Chain(random, theme_id, form.level)
+    """The players answer in turn. `forms` is by position, which in みんなで is None."""
+    chain = _Chain(random, theme_id, min(form.level for form in forms.values()))
+    players = cycle(forms.items())
     while chain.elapsed < seconds and (opening := chain.pick()):
         chain.add(opening, speaker="device", kind="word")
         if reply := chain.pick():
+            position, form = next(players)
             chain.answer(reply, form, position)
     return chain.turns

@@ -1,6 +1,7 @@
-"""Invents a few things that staff were told, in the latest sessions."""
+"""Invents a few things that staff were told: in the latest sessions, and now and then before."""
 
 from datetime import timedelta
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -25,12 +26,16 @@ ALONE = (
     _Item("need_drink", "banner", "のどが渇いたねえ"),
 )
 IN_A_GROUP = _Item("need_family", "note", "息子はまだ来んのかね")
+EARLIER = (*ALONE[1:], IN_A_GROUP)
+EVERY = 19  # solo sessions, one of which has one of those
 
 
 def invent_talk(db: Database) -> None:
     solo = (visit for visit in visits(db, Selection()) if visit.session.kind == "solo")
     groups = (visit for visit in visits(db, Selection()) if visit.session.kind != "solo")
     for item, visit in [*zip(ALONE, solo, strict=False), *zip([IN_A_GROUP], groups, strict=False)]:
+        save_alert(db, _alert(item, visit))
+    for item, visit in zip(cycle(EARLIER), islice(solo, EVERY, None, EVERY)):
         save_alert(db, _alert(item, visit))
 
 

@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 from datetime import date
 from math import ceil
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-LEFT, RIGHT, TOP, BOTTOM = 34, 354, 10, 130  # of the plot, in a picture of 360 by 154
+from shiritori_dashboard.residents.reports.rows import track_name
+from shiritori_dashboard.sessions.measures.comparison import Comparison
+from shiritori_dashboard.sessions.measures.trends import WATCHED, Measure, series
+
+LEFT, RIGHT, TOP, BOTTOM = 44, 354, 10, 130  # of the plot, in a picture of 360 by 154
+LEAST_TOP = {"support": 100, "answer_seconds": 10, "gathering": 10}
 
 
 class Point(NamedTuple):
@@ -17,28 +22,57 @@ class Point(NamedTuple):
 
 
 class Chart(NamedTuple):
+    measure: Measure | Literal["gathering"]
+    subject: str  # the way of playing, or the theme
     points: list[Point]
     ticks: dict[int, float]  # each value's y
-    usual_y: float | None
+    before_y: float | None  # of the period before
 
 
-def chart(
-    values: Sequence[tuple[date, float]],
-    *,
-    least_top: int,
-    usual: float | None = None,
-    marked: Sequence[int] = (),
+def period_charts(comparison: Comparison) -> list[Chart]:
+    """Those of the main way of playing and the main theme come first, and before them a flag's."""
+    now, before = comparison.now, comparison.before
+    tracks = []
+    for track, play in now.tracks.items():
+        for measure in WATCHED:
+            run = {
+                key for flag in comparison.flags if flag.measure == measure for key in flag.values
+            }
+            values = [
+                (visit.session.day, value, visit.session.id in run)
+                for visit, value in series(play.visits, measure)
+            ]
+            earlier = getattr(before.play(track), measure)
+            tracks.append(_chart(measure, track_name(track), values, earlier))
+    themes = []
+    for theme_id in filter(now.gatherings.__contains__, comparison.gathering_themes):
+        name, counts = now.gatherings[theme_id]
+        earlier = before.gatherings[theme_id].words if theme_id in before.gatherings else None
+        themes.append(_chart("gathering", name, [(*each, False) for each in counts], earlier))
+    charts = [*tracks[: len(WATCHED)], *themes[:1], *tracks[len(WATCHED) :], *themes[1:]]
+    return sorted(
+        (chart for chart in charts if len(chart.points) > 1),
+        key=lambda chart: not any(point.marked for point in chart.points),
+    )
+
+
+def _chart(
+    measure: Measure | Literal["gathering"],
+    subject: str,
+    values: Sequence[tuple[date, float, bool]],
+    before: float | None,
 ) -> Chart:
     """The scale starts at zero, so that a small change looks small."""
-    top = least_top * max(1, ceil(max((value for _, value in values), default=0) / least_top))
+    most = max([before or 0, *(value for _, value, _ in values)])
+    top = LEAST_TOP[measure] * max(1, ceil(most / LEAST_TOP[measure]))
     step = (RIGHT - LEFT) / max(len(values), 1)
 
     def y(value: float) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * value / top, 1)
 
     points = [
-        Point(day, value, round(LEFT + step * (index + 0.5), 1), y(value), index in marked)
-        for index, (day, value) in enumerate(values)
+        Point(day, value, round(LEFT + step * (index + 0.5), 1), y(value), marked)
+        for index, (day, value, marked) in enumerate(values)
     ]
     ticks = {tick: y(tick) for tick in (0, top // 2, top)}
-    return Chart(points, ticks, None if usual is None else y(usual))
+    return Chart(measure, subject, points, ticks, None if before is None else y(before))

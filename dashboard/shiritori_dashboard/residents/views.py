@@ -1,8 +1,6 @@
 """The residents' list, each resident's page, and their details."""
 
-from itertools import chain, islice
-from statistics import median
-from typing import NamedTuple
+from itertools import islice
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -13,11 +11,17 @@ from shiritori_core.records.residents import Resident, get_resident, list_reside
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.words.kana import to_hiragana
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.charts import Chart, chart
+from shiritori_dashboard.residents.answer_form import AnswerForm
+from shiritori_dashboard.residents.charts import period_charts
 from shiritori_dashboard.residents.forms import VOICE_STEPS, ResidentForm
-from shiritori_dashboard.sessions.measures import habits, trends
+from shiritori_dashboard.residents.period_choice import chosen_period
+from shiritori_dashboard.residents.reports.goals import get_goal
+from shiritori_dashboard.residents.reports.rows import main_rows
+from shiritori_dashboard.sessions.measures import habits
+from shiritori_dashboard.sessions.measures.answers import seen_mark
+from shiritori_dashboard.sessions.measures.comparison import compare
 from shiritori_dashboard.sessions.measures.overview import standing
-from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
+from shiritori_dashboard.sessions.measures.visits import Selection, visits
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
@@ -27,13 +31,7 @@ blueprint = Blueprint("residents", __name__, url_prefix="/residents")
 blueprint.record_once(lambda state: state.app.jinja_env.globals.update(wording=wording))
 
 SESSIONS_LISTED = 5
-LATELY = 5  # sessions
-
-
-class Trend(NamedTuple):
-    chart: Chart
-    usual: float | None  # None until there is a baseline
-    lately: float | None
+FAVOURITES_FROM = 30  # sessions, since their turns have to be read
 
 
 def resident_or_404(resident_id: str) -> Resident:
@@ -70,49 +68,38 @@ def index() -> str:
     )
 
 
-def _trend(window: list[Visit], measure: trends.Measure, least_top: int) -> Trend:
-    points = [(visit.session.day, value) for visit, value in trends.series(window, measure)]
-    values = [value for _day, value in points]
-    usual = trends.usual(values) if len(values) > trends.BASELINE else None
-    marked = trends.worse_run(values) if measure in trends.WATCHED else []
-    drawn = chart(points, least_top=least_top, usual=usual, marked=marked)
-    return Trend(drawn, usual, median(values[-LATELY:]) if values else None)
-
-
 @blueprint.get("/<resident_id>")
 def show(resident_id: str) -> str:
-    resident = resident_or_404(resident_id)
-    everything = Selection(resident.id)
-    windows = trends.trend_windows(visits(db(), everything))
-    asked_for = (each for mode, each in windows.items() if mode == request.args.get("mode"))
-    window = next(chain(asked_for, windows.values()), [])
-    recent = list(islice(habits.played(db(), everything), trends.WINDOW))
-    weeks = habits.days_by_week(db(), resident.id, today())
-    minutes = habits.counted_minutes(db(), resident.id)
-    preferred = (request.args.get("gathering"), resident.gathering_theme, *minutes)
-    gathered = next((minutes[theme_id] for theme_id in preferred if theme_id in minutes), [])
+    return resident_page(resident_or_404(resident_id), AnswerForm())
+
+
+def resident_page(resident: Resident, form: AnswerForm) -> str:
     audit("viewed", N_("利用者のページ"), resident.id)
+    page = {
+        "resident": resident,
+        "fixture": resident.gathering_theme and playable_themes(db()).get(resident.gathering_theme),
+        "voice_steps": VOICE_STEPS,
+    }
+    if resident.consent == "refused":
+        return render_template("residents/show.html", **page)
+    choice = chosen_period(usual_months=1)
+    comparison = compare(db(), resident, choice.period, today())
+    latest = comparison.now.played[::-1][:FAVOURITES_FROM]
+    listed = comparison.now.visits[::-1] or visits(db(), Selection(resident.id))
+    waiting = [] if resident.archived else standing(db(), resident).flags
     return render_template(
         "residents/show.html",
-        resident=resident,
-        window=window,
-        modes=list(windows),
-        flags=trends.all_flags(windows),
-        participation=chart(list(weeks.items()), least_top=4),
-        unaided=_trend(window, "unaided_percent", 100),
-        support=_trend(window, "support", 50),
-        answer_time=_trend(window, "answer_seconds", 10),
-        gathering_themes={theme_id: each[-1][1].theme_name for theme_id, each in minutes.items()},
-        gathering=gathered[-1][1] if gathered else None,
-        gathered=chart([(day, each.first_minute) for day, each in gathered], least_top=10),
-        fixture=resident.gathering_theme and playable_themes(db()).get(resident.gathering_theme),
-        baseline=trends.BASELINE,
-        lately=LATELY,
-        recent=recent,
-        themes=habits.themes_played(recent).most_common(5),
-        words=habits.words_said(db(), recent).most_common(12),
-        visits=list(islice(visits(db(), everything), SESSIONS_LISTED)),
-        voice_steps=VOICE_STEPS,
+        **page,
+        choice=choice,
+        comparison=comparison,
+        rows=main_rows(comparison),
+        charts=period_charts(comparison),
+        goal=get_goal(db(), resident.id),
+        waiting={seen_mark(flag): flag for flag in waiting},
+        form=form,
+        themes=habits.themes_played(comparison.now.played).most_common(5),
+        words=habits.words_said(db(), latest).most_common(12),
+        visits=list(islice(listed, SESSIONS_LISTED)),
     )
 
 

@@ -42,6 +42,10 @@ def apply_retention(settings: Settings, db: Database, now: datetime) -> None:
                 f"""delete from alerts
                     where raised_at < :cutoff and session_id is null and not {OPEN_CALL}""",
                 "delete from letters where month < substr(:cutoff, 1, 7)",
+                "delete from flag_answers where day < :cutoff",
+                # A goal is in use for as long as its resident plays.
+                """delete from goals where day < :cutoff and not exists
+                    (select 1 from participants where resident_id = goals.resident_id)""",
                 "delete from access_log where at < :cutoff",
             )
         )

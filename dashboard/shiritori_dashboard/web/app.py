@@ -28,6 +28,8 @@ BLUEPRINTS = (
     "residents.today_views",
     "tables.start_views",
     "residents.views",
+    "residents.flag_views",
+    "residents.reports.views",
     "residents.merge_views",
     "sessions.views",
     "residents.roster.views",

@@ -64,6 +64,8 @@ def install(app: Flask, settings: Settings) -> None:
         phrase=gettext,  # Unlike `_` in a template, it escapes: for a phrase that was stored.
         day=lambda value: written(value, "M月d日（E）", "E d MMM"),
         full_day=lambda value: written(value, "y年M月d日（E）", "E d MMM y"),
+        numeric_day=lambda value: written(value, "y/M/d", "d MMM y"),
+        month_name=lambda value: written(value, "M月", "MMM"),
         month=lambda value: written(value, "y年M月", "MMMM y"),
         clock=lambda value: written(value, "H:mm", "H:mm"),
         moment=lambda value: written(value, "y年M月d日 H:mm", "d MMM y, H:mm"),

@@ -23,7 +23,12 @@ class Page(NamedTuple):
 TABS = (
     Tab("today.show", N_("今日"), "sun"),
     Tab("start.new", N_("はじめる"), "play"),
-    Tab("residents.index", N_("利用者一覧"), "people", also=("sessions", "roster")),
+    Tab(
+        "residents.index",
+        N_("利用者一覧"),
+        "people",
+        also=("sessions", "roster", "reports", "flags"),
+    ),
     Tab("letters.index", N_("おたより"), "letter"),
     Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),
     Tab("settings.index", N_("設定"), "sliders", also=("restore",)),

@@ -29,6 +29,14 @@ MOODS = {
     "restless": N_("落ち着かない"),
     "reluctant": N_("気が乗らない"),
 }
+# What staff may tick in answer to a flag.
+CHECKS = {
+    "hearing_aid": N_("補聴器を確認"),
+    "health": N_("体調・疲れを確認"),
+    "noise": N_("まわりの音を確認"),
+    "theme": N_("お題を見直した"),
+    "consulted": N_("看護師などに相談"),
+}
 CONSENTS = {"unknown": N_("未確認"), "given": N_("同意あり"), "refused": N_("同意なし")}
 CONSENT_GIVERS = {"self": N_("本人"), "family": N_("家族"), "guardian": N_("後見人")}
 LEVELS = {1: N_("たくさん手助けする"), 2: N_("ほどほどに手助けする"), 3: N_("手助けは控えめ")}

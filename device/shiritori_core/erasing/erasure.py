@@ -36,6 +36,8 @@ THEIR_PLAY = (
     f"delete from alerts where resident_id = :id and not {OPEN_CALL}",
     "delete from letters where resident_id = :id",
     "delete from shared where key = 'memory:' || :id",
+    "delete from goals where resident_id = :id",
+    "delete from flag_answers where resident_id = :id",
 )
 AS_A_GUEST = ("update participants set resident_id = null where resident_id = :id",)
 # Someone who refused isn't kept even as a guest, and in みんなで any word may be theirs.

@@ -20,6 +20,8 @@ PROSE = (
     ("impressions", "note"),
     ("alerts", "said"),
     ("letters", "line"),
+    ("goals", "goal"),
+    ("flag_answers", "note"),
     ("themes", "name"),
     ("themes", "name_reading"),
     ("theme_judgements", "theme_name"),
@@ -60,6 +62,8 @@ THEIR_OWN = {
     "corrections": f"turn_id in ({THEIR_TURNS})",
     "alerts": "resident_id is :id",
     "letters": "resident_id = :id",
+    "goals": "resident_id = :id",
+    "flag_answers": "resident_id = :id",
     "residents": "id = :id",
 }
 

@@ -49,6 +49,6 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
         ],
         **{
             table: rows(f"select * from {table} where resident_id = ?", resident.id)
-            for table in ("letters", "access_log")
+            for table in ("letters", "goals", "flag_answers", "access_log")
         },
     }

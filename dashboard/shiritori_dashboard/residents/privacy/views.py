@@ -48,6 +48,8 @@ PLACES = {
     "turns": N_("記録の言葉"),
     "corrections": N_("記録の言葉"),
     "letters": N_("おたより"),
+    "goals": N_("目標"),
+    "flag_answers": N_("確認したこと"),
     "residents": N_("避ける言葉"),
     "hub_tables": N_("テーブルの名前"),
     "tablets": N_("タブレット"),

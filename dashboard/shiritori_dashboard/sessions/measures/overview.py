@@ -1,16 +1,16 @@
 """How things stand with each resident, for Today and the residents' list."""
 
 import json
-from collections.abc import Iterable
 from datetime import date
-from itertools import tee
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident, list_residents
+from shiritori_dashboard.sessions.measures.answers import answers, unanswered
 from shiritori_dashboard.sessions.measures.cache import fill_cache
-from shiritori_dashboard.sessions.measures.trends import Flag, all_flags, trend_windows
+from shiritori_dashboard.sessions.measures.habits import played
+from shiritori_dashboard.sessions.measures.trends import Flag, flags
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 
 AWAY_DAYS = 7
@@ -19,7 +19,7 @@ AWAY_DAYS = 7
 class Standing(NamedTuple):
     resident: Resident
     last_played: date | None
-    flags: list[Flag]
+    flags: list[Flag]  # that nobody has answered
 
 
 class Overview(NamedTuple):
@@ -31,28 +31,36 @@ class Overview(NamedTuple):
     residents: dict[str, Resident]  # by ID, archived ones too
 
 
-def _last_played(newest_first: Iterable[Visit]) -> date | None:
-    return next((visit.session.day for visit in newest_first if visit.tally.played), None)
+def _last_played(db: Database, resident: Resident) -> date | None:
+    return next((visit.session.day for visit in played(db, Selection(resident.id))), None)
+
+
+def last_day_and_flags(db: Database, resident: Resident) -> tuple[date | None, list[Flag]]:
+    """Answered flags too."""
+    if resident.consent == "refused":
+        return None, []
+
+    def work_out() -> tuple[date | None, list[Flag]]:
+        return _last_played(db, resident), flags(db, Selection(resident.id))
+
+    def keep(found: tuple[date | None, list[Flag]]) -> None:
+        db.execute(
+            "replace into standings (resident_id, last_played, flags, with_runs)"
+            " values (?, ?, ?, true)",
+            [resident.id, found[0] and found[0].isoformat(), json.dumps(found[1])],
+        )
+
+    query = "select last_played, flags from standings where resident_id = ? and with_runs"
+    if kept := db.execute(query, [resident.id]).fetchone():
+        last_played = kept[0] and date.fromisoformat(kept[0])
+        return last_played, [Flag(*flag) for flag in json.loads(kept[1])]
+    return fill_cache(db, work_out, keep)
 
 
 def standing(db: Database, resident: Resident) -> Standing:
-    if resident.consent == "refused":
-        return Standing(resident, None, [])
-
-    def work_out() -> Standing:
-        for_day, for_trend = tee(visits(db, Selection(resident.id)))
-        return Standing(resident, _last_played(for_day), all_flags(trend_windows(for_trend)))
-
-    def keep(found: Standing) -> None:
-        day = found.last_played and found.last_played.isoformat()
-        row = [resident.id, day, json.dumps(found.flags)]
-        db.execute("replace into standings values (?, ?, ?, true)", row)
-
-    query = "select last_played, flags from standings where resident_id = ? and every_mode"
-    if kept := db.execute(query, [resident.id]).fetchone():
-        last_played = kept[0] and date.fromisoformat(kept[0])
-        return Standing(resident, last_played, [Flag(*flag) for flag in json.loads(kept[1])])
-    return fill_cache(db, work_out, keep)
+    last_played, raised = last_day_and_flags(db, resident)
+    given = answers(db, resident.id) if raised else []
+    return Standing(resident, last_played, unanswered(raised, given))
 
 
 def overview(db: Database, today: date) -> Overview:

@@ -46,14 +46,18 @@ class Tally(NamedTuple):
     helped: int = 0  # turns that took a hint or were played for them, measured or not
     without_shiritori: bool = False  # only exercises were played
     exercises: tuple[Exercise, ...] = ()  # in the order played
+    times: tuple[float, ...] = ()  # what `answer_seconds` is the median of
+    # These two tell of the table's hearing, in any activity.
+    spoken: int = 0  # the player's tries by voice
+    misheard: int = 0
 
     @property
-    def unaided_percent(self) -> float | None:
-        return 100 * self.unaided / self.turns if self.turns else None
+    def mostly_tapped(self) -> bool:
+        return self.tapped * 2 > self.words
 
     @property
     def comparable(self) -> bool:
-        return self.turns >= FEWEST_TURNS and self.tapped * 2 <= self.words
+        return self.turns >= FEWEST_TURNS and not self.mostly_tapped
 
 
 def heard_surely(turn: ReviewedTurn) -> bool:
@@ -70,6 +74,12 @@ def maybe_misheard(turn: ReviewedTurn) -> bool:
     recorded = turn.recorded
     turned_down = recorded.kind == "word" and not recorded.accepted
     return turn.corrected or recorded.kind == "unheard" or (turned_down and not heard_surely(turn))
+
+
+def _was_misheard(turn: ReviewedTurn) -> bool:
+    """A word that staff only gave to another speaker was heard rightly."""
+    only_moved = turn.corrected and not (turn.retracted or turn.word_given)
+    return maybe_misheard(turn) and not only_moved
 
 
 def _finished_turns(turns: Sequence[ReviewedTurn], position: int) -> Iterator[list[ReviewedTurn]]:
@@ -173,6 +183,11 @@ def tally(everything: Sequence[ReviewedTurn], position: int) -> Tally:
     counted = list(filter(_counts, finished))
     times = [seconds for seconds in map(_answer_seconds, counted) if seconds is not None]
     steps = [_steps(tries[-1]) for tries in counted]
+    spoken = [
+        turn
+        for turn in everything
+        if turn.is_answer and turn.position == position and turn.recorded.via in ("voice", None)
+    ]
     return Tally(
         played=chained or bool(begun),
         words=len(words),
@@ -184,4 +199,7 @@ def tally(everything: Sequence[ReviewedTurn], position: int) -> Tally:
         helped=sum(map(_helped, finished)),
         without_shiritori=bool(begun) and not chained,
         exercises=tuple(_exercise(everything, position, activity) for activity in begun),
+        times=tuple(times),
+        spoken=len(spoken),
+        misheard=sum(map(_was_misheard, spoken)),
     )

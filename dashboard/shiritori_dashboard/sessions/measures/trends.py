@@ -1,52 +1,81 @@
 """Whether a resident's recent sessions differ from their own earlier ones."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
 from itertools import groupby, islice
 from math import log2
 from statistics import median
 from typing import Literal, NamedTuple
 
+from sqlite_utils import Database
+
+from shiritori_core.records.sessions import Kind
 from shiritori_core.words.rules import Mode
-from shiritori_dashboard.sessions.measures.visits import Visit
+from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 
 WINDOW = 30
 BASELINE = 20
 LOOK_BACK = 4 * WINDOW
 
-Measure = Literal["unaided_percent", "support", "answer_seconds"]
+MEASURED_KINDS: tuple[Kind, ...] = ("solo", "turns")  # In みんなで no turn is anybody's.
+
+Measure = Literal["support", "answer_seconds"]
 # The opponent holds the unaided share steady, so a change would hide there. For these, more is
 # the worse side.
 WATCHED: tuple[Measure, ...] = ("support", "answer_seconds")
 
 
+class Track(NamedTuple):
+    """A way of playing. Sessions compare only within one."""
+
+    kind: Kind
+    mode: Mode
+
+
 class Flag(NamedTuple):
     measure: Measure
-    run: int  # sessions in a row on the worse side
+    kind: Kind
     usual: float  # the median of the first sessions
-    lately: float  # the median of the run
+    values: dict[str, float]  # the run on the worse side, by session ID, oldest first
+    until: str  # the day of the last of them
+
+    @property
+    def run(self) -> int:
+        return len(self.values)
+
+    @property
+    def lately(self) -> float:
+        return median(self.values.values())
+
+    @property
+    def last_day(self) -> date:
+        return date.fromisoformat(self.until)
 
 
-def trend_windows(newest_first: Iterable[Visit]) -> dict[Mode, list[Visit]]:
-    """The last solo sessions that compare, oldest first, for each mode that was played lately.
+def track(visit: Visit) -> Track:
+    return Track(visit.session.kind, visit.session.mode)
 
-    Modes don't compare with each other, so a game in one takes nothing from the other's trend. One
-    that has a flag comes first, and then the one played most.
+
+def trend_windows(db: Database, selection: Selection) -> dict[Track, list[Visit]]:
+    """The last sessions that compare, oldest first, for each mode that was played lately.
+
+    A game on one track takes nothing from another's trend.
     """
-    comparable = (
-        visit
-        for visit in newest_first
-        if visit.session.kind == "solo" and not visit.session.excluded and visit.tally.comparable
-    )
-    lately = list(islice(comparable, WINDOW))
-    modes = Counter(visit.session.mode for visit in lately)
-    if len(modes) > 1:
-        lately += islice(comparable, LOOK_BACK - WINDOW)
-    windows = {
-        mode: [visit for visit in lately if visit.session.mode == mode][:WINDOW][::-1]
-        for mode, _ in modes.most_common()
-    }
-    return dict(sorted(windows.items(), key=lambda window: not flags(window[1])))
+    windows = {}
+    for kind in MEASURED_KINDS:
+        comparable = (
+            visit
+            for visit in visits(db, replace(selection, kind=kind))
+            if not visit.session.excluded and visit.tally.comparable
+        )
+        lately = list(islice(comparable, WINDOW))
+        tracks = dict.fromkeys(map(track, lately))
+        if len(tracks) > 1:
+            lately += islice(comparable, LOOK_BACK - WINDOW)
+        for each in tracks:
+            windows[each] = [visit for visit in lately if track(visit) == each][:WINDOW][::-1]
+    return windows
 
 
 def series(window: Sequence[Visit], measure: Measure) -> list[tuple[Visit, float]]:
@@ -75,14 +104,14 @@ def worse_run(values: Sequence[float]) -> list[int]:
     return next((run for run in runs[::-1] if len(run) > limit and run[-1] >= BASELINE), [])
 
 
-def flags(window: Sequence[Visit]) -> list[Flag]:
+def flags(db: Database, selection: Selection) -> list[Flag]:
     found = []
-    for measure in WATCHED:
-        values = [value for _, value in series(window, measure)]
-        if run := worse_run(values):
-            found.append(Flag(measure, len(run), usual(values), median(values[i] for i in run)))
+    for (kind, _), window in trend_windows(db, selection).items():
+        for measure in WATCHED:
+            points = series(window, measure)
+            values = [value for _, value in points]
+            if run := [points[index] for index in worse_run(values)]:
+                by_session = {visit.session.id: value for visit, value in run}
+                until = run[-1][0].session.day.isoformat()
+                found.append(Flag(measure, kind, usual(values), by_session, until))
     return found
-
-
-def all_flags(windows: Mapping[Mode, Sequence[Visit]]) -> list[Flag]:
-    return [flag for window in windows.values() for flag in flags(window)]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
+from shiritori_core.records.sessions import Kind
 from shiritori_dashboard.sessions.history import (
     SESSION_COLUMNS,
     Impression,
@@ -84,6 +85,7 @@ class Selection:
     guests: bool = False
     first_day: date | None = None
     last_day: date | None = None
+    kind: Kind | None = None
 
     def where(self) -> tuple[str, dict[str, str]]:
         """A condition on `participants` joined to `sessions`, and its parameters."""
@@ -92,6 +94,7 @@ class Selection:
             "guests": "resident_id is null",
             "first_day": "day >= :first_day",
             "last_day": "day <= :last_day",
+            "kind": "kind = :kind",
         }
         chosen = {name: str(value) for name, value in asdict(self).items() if value}
         return " and ".join([*(conditions[name] for name in chosen), NOT_REFUSED]), chosen
@@ -144,7 +147,7 @@ def _read(db: Database, keys: list[int]) -> list[Visit]:
         keys,
     )
     found = {row[0]: _visit(row[1:]) for row in rows}
-    untallied = [(v.session.id, v.position) for v in found.values() if v.tally.helped is None]
+    untallied = [(v.session.id, v.position) for v in found.values() if v.tally.spoken is None]
     fresh = _tally_afresh(db, untallied) if untallied else {}
     return [
         visit._replace(tally=fresh[seat])
@@ -156,10 +159,11 @@ def _read(db: Database, keys: list[int]) -> list[Visit]:
 
 def _visit(row: tuple[Any, ...]) -> Visit:
     split = 2 + len(Tally._fields)
-    *figures, kept = row[2:split]
-    exercises = tuple(map(Exercise._make, json.loads(kept or "[]")))
+    *figures, exercises, times, spoken, misheard = row[2:split]
+    exercises = tuple(map(Exercise._make, json.loads(exercises or "[]")))
+    kept = Tally._make((*figures, exercises, tuple(json.loads(times or "[]")), spoken, misheard))
     session, impression = Session.from_row(row[split:-2]), Impression(*row[-2:])
-    return Visit(session, row[0], row[1], Tally._make((*figures, exercises)), impression)
+    return Visit(session, row[0], row[1], kept, impression)
 
 
 def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
@@ -173,5 +177,8 @@ def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
 def keep_tallies(db: Database, tallies: Iterable[tuple[Seat, Tally]]) -> None:
     db.conn.executemany(
         f"replace into tallies values (?, ?{', ?' * len(Tally._fields)})",
-        ((*seat, *figures[:-1], json.dumps(figures.exercises)) for seat, figures in tallies),
+        (
+            (*seat, *(json.dumps(each) if isinstance(each, tuple) else each for each in figures))
+            for seat, figures in tallies
+        ),
     )

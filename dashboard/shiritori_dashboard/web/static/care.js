@@ -32,7 +32,7 @@ async function saveMood(form) {
 
 async function copyParagraphs(button) {
   const fields = [...document.querySelectorAll(button.dataset.copy)];
-  const text = fields.map((field) => field.value).join("\n\n");
+  const text = fields.map((field) => field.value ?? field.textContent).join("\n\n");
   let copied = true;
   try {
     await navigator.clipboard.writeText(text);
@@ -42,20 +42,22 @@ async function copyParagraphs(button) {
       event.clipboardData.setData("text/plain", text);
       event.preventDefault();
     };
-    fields[0].select();
+    if (fields[0].select) fields[0].select();
+    else getSelection().selectAllChildren(fields[0]);
     addEventListener("copy", fill);
     copied = document.execCommand("copy");
     removeEventListener("copy", fill);
   }
-  careStatus.textContent = copied ? careStatus.dataset.done : careStatus.dataset.failed;
+  const status = careStatus ?? button.nextElementSibling;
+  status.textContent = copied ? status.dataset.done : status.dataset.failed;
   for (const each of document.querySelectorAll("[data-copy]")) each.classList.toggle("copied", copied && each === button);
 }
 
 let moodSaved = Promise.resolve();
-let letterEdited = false;
+let unsaved = false;
 
 addEventListener("input", ({ target }) => {
-  if (target.form?.id === "letter-edits") letterEdited = true;
+  if (target.form?.matches("#letter-edits, #goal-edits")) unsaved = true;
   if (target.form?.id !== "mood") return;
   writeMood(target.dataset.sentence);
   moodSaved = moodSaved.then(() => saveMood(target.form));
@@ -63,7 +65,7 @@ addEventListener("input", ({ target }) => {
 
 addEventListener("click", ({ target }) => {
   if (target.matches("[data-copy]")) copyParagraphs(target);
-  if (target.matches("[data-print]") && (!letterEdited || confirm(target.dataset.unsaved))) print();
+  if (target.matches("[data-print]") && (!unsaved || confirm(target.dataset.unsaved))) print();
   if (target.matches("[data-tick-unasked]")) {
     for (const box of target.closest("section").querySelectorAll("[data-unasked]")) box.checked = true;
   }

@@ -1,0 +1,58 @@
+"""The period that an address asks for: `months` up to today, or `from` and `to`."""
+
+from datetime import date
+from typing import NamedTuple
+
+from flask import request
+from flask_babel import gettext as _
+
+from shiritori_dashboard.sessions.measures.periods import Period, last_months, last_whole_quarter
+from shiritori_dashboard.web.context import today
+
+MONTHS = (1, 3, 6)
+YEARS = range(2000, 2100)
+MOST_YEARS = 10
+
+
+class Choice(NamedTuple):
+    period: Period
+    months: int | None  # None where dates were given
+    arguments: dict[str, str]  # that ask another page for the same, and none if nothing was asked
+    problem: str = ""  # with what was asked, in place of which the usual period is shown
+
+    @property
+    def offered(self) -> tuple[int, ...]:
+        return MONTHS
+
+    @property
+    def quarter(self) -> Period:
+        return last_whole_quarter(today())
+
+
+def chosen_period(usual_months: int) -> Choice:
+    usual = Choice(last_months(today(), usual_months), usual_months, {})
+    typed = {name: request.args.get(name, "") for name in ("from", "to")}
+    if not any(typed.values()):
+        months = request.args.get("months", type=int)
+        if months not in MONTHS:
+            return usual
+        return Choice(last_months(today(), months), months, {"months": str(months)})
+    try:
+        period = Period(*map(date.fromisoformat, typed.values()))
+    except ValueError:
+        return usual._replace(problem=_("はじめの日と終わりの日を、両方選んでください。"))
+    if problem := _problem(period):
+        return usual._replace(problem=problem)
+    return Choice(period, None, typed)
+
+
+def _problem(period: Period) -> str | None:
+    if any(day.year not in YEARS for day in period):
+        return str(_("年は、西暦4けたで入力してください。"))
+    if period.first > period.last:
+        return str(_("はじめの日が、終わりの日よりあとになっています。"))
+    if period.first > today():
+        return str(_("この期間は、まだ始まっていません。"))
+    if period.days > MOST_YEARS * 366:
+        return str(_("期間は%(most)d年までです。", most=MOST_YEARS))
+    return None

@@ -1,0 +1,166 @@
+"""A resident's period beside the one before it, and what stands out between them."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from math import sqrt
+from statistics import fmean, variance
+from typing import Literal, NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_core.records.residents import Resident
+from shiritori_core.records.sessions import Kind
+from shiritori_dashboard.sessions.measures import trends
+from shiritori_dashboard.sessions.measures.answers import Answer, answers, unanswered
+from shiritori_dashboard.sessions.measures.figures import Figures, Play, figures
+from shiritori_dashboard.sessions.measures.overview import AWAY_DAYS, last_day_and_flags
+from shiritori_dashboard.sessions.measures.periods import Period
+from shiritori_dashboard.sessions.measures.trends import Flag, Measure, Track
+from shiritori_dashboard.sessions.measures.visits import Selection, visits
+
+FEWEST_SESSIONS = 4  # in each period
+# A smaller difference is no change: half a step of support in each turn, or a second.
+LEAST_CHANGE: dict[Measure, float] = {"support": 7, "answer_seconds": 1}
+STANDARD_ERRORS = 3
+LOW_MOODS = ("tired", "restless", "reluctant")
+FEWEST_LOW_MOODS = 3
+ANSWERS_SHOWN = 3
+
+Way = Literal["more", "less", "same"]
+Verdict = Literal[
+    "never", "absent", "flagged", "stopped", "changed", "fewer_days", "low_mood", "new",
+    "improved", "usual", "takes_part",
+]  # fmt: skip
+
+
+class Change(NamedTuple):
+    measure: Measure
+    kind: Kind
+    way: Way
+
+
+def way_of(now: Play, before: Play, measure: Measure) -> Way | None:
+    """None if there are too few sessions, or they scatter too much, to say."""
+    later, earlier = (
+        [value for _, value in trends.series(p.visits, measure)] for p in (now, before)
+    )
+    if min(len(later), len(earlier)) < FEWEST_SESSIONS:
+        return None
+    difference = getattr(now, measure) - getattr(before, measure)
+    if abs(difference) < LEAST_CHANGE[measure]:
+        return "same"
+    error = sqrt(variance(later) / len(later) + variance(earlier) / len(earlier))
+    between_sessions = fmean(later) - fmean(earlier)
+    if between_sessions * difference <= 0 or abs(between_sessions) < STANDARD_ERRORS * error:
+        return None
+    return "more" if difference > 0 else "less"
+
+
+@dataclass
+class Comparison:
+    resident: Resident
+    today: date
+    now: Figures
+    before: Figures
+    began: date | None  # their first day of play, if that was in either period
+    last_played: date | None
+    flags: list[Flag]  # as at the period's end: those that reach into it, or wait for an answer
+    answers: list[Answer]
+
+    @property
+    def tracks(self) -> list[Track]:
+        """Solo play first."""
+        return sorted(
+            {**self.now.tracks, **self.before.tracks}, key=lambda each: each.kind != "solo"
+        )
+
+    @property
+    def gathering_themes(self) -> list[str]:
+        """Their weekly one first."""
+        themes = {**self.now.gatherings, **self.before.gatherings}
+        return sorted(themes, key=lambda theme_id: theme_id != self.resident.gathering_theme)
+
+    @cached_property
+    def ways(self) -> dict[tuple[Track, Measure], Way | None]:
+        return {
+            (each, measure): way_of(play, self.before.play(each), measure)
+            for each, play in self.now.tracks.items()
+            for measure in trends.WATCHED
+        }
+
+    def changes(self, way: Way) -> list[Change]:
+        found = (
+            Change(measure, on.kind, way) for (on, measure), it in self.ways.items() if it == way
+        )
+        return list(dict.fromkeys(found))
+
+    @property
+    def answers_to_show(self) -> list[Answer]:
+        """The latest few of the period, and those to a flag that still stands."""
+        return [
+            answer
+            for answer in self.answers
+            if self.now.period.holds(answer.day) or any(map(answer.concerns, self.flags))
+        ][-ANSWERS_SHOWN:]
+
+    @property
+    def days_away(self) -> int:
+        """At the period's end."""
+        end = min(self.today, self.now.period.last)
+        return (end - max((visit.session.day for visit in self.now.played), default=end)).days
+
+    @property
+    def verdict(self) -> Verdict:
+        """The first thing that a colleague would mention."""
+        now, before = self.now, self.before
+        elapsed = Period(now.period.first, min(self.today, now.period.last)).days
+        tests: dict[Verdict, object] = {
+            "never": not self.last_played and not now.days,
+            "absent": not now.days,
+            "flagged": self.flags,
+            # For someone who comes once a week, a week away is nothing.
+            "stopped": self.days_away >= AWAY_DAYS and self.days_away * now.days > 2 * elapsed,
+            "changed": self.changes("more"),
+            "fewer_days": before.days >= FEWEST_SESSIONS
+            and 2 * now.days * before.period.days <= before.days * elapsed,
+            "low_mood": _mostly_low(now) and not _mostly_low(before),
+            "new": not before.days,
+            "improved": self.changes("less"),
+            "usual": self.changes("same"),
+        }
+        return next((verdict for verdict, holds in tests.items() if holds), "takes_part")
+
+
+def _mostly_low(period: Figures) -> bool:
+    low = sum(count for mood, count in period.moods.items() if mood in LOW_MOODS)
+    return low >= FEWEST_LOW_MOODS and 2 * low > period.moods.total()
+
+
+def compare(db: Database, resident: Resident, period: Period, today: date) -> Comparison:
+    """For somebody who hasn't refused to be recorded."""
+    before = period.before()
+    selection = Selection(resident.id, first_day=before.first, last_day=period.last)
+    both = list(visits(db, selection, oldest_first=True))
+    days = [visit.session.day for visit in both if visit.tally.played]
+    last_played, flags = last_day_and_flags(db, resident)
+    if last_played and last_played > period.last:
+        flags = trends.flags(db, Selection(resident.id, last_day=period.last))
+    given = answers(db, resident.id)
+    waiting = unanswered(flags, given)
+    return Comparison(
+        resident,
+        today,
+        figures(db, period, both),
+        figures(db, before, both),
+        began=None if _sat_before(db, resident, before.first) else min(days, default=None),
+        last_played=last_played,
+        flags=[flag for flag in flags if period.holds(flag.last_day) or flag in waiting],
+        answers=given,
+    )
+
+
+def _sat_before(db: Database, resident: Resident, day: date) -> bool:
+    query = """select 1 from participants join sessions on id = session_id
+        where resident_id = ? and day < ? limit 1"""
+    return db.execute(query, [resident.id, day.isoformat()]).fetchone() is not None

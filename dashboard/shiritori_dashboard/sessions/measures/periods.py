@@ -1,0 +1,38 @@
+"""A stretch of days, and the one before it."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from typing import NamedTuple
+
+A_DAY = timedelta(1)
+
+
+class Period(NamedTuple):
+    """Both days are included."""
+
+    first: date
+    last: date
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
+
+    def holds(self, day: date) -> bool:
+        return self.first <= day <= self.last
+
+    def before(self) -> "Period":
+        """As many months, if this is a whole number of them, and otherwise as many days."""
+        months = round(self.days / 30.44)
+        if months and last_months(self.last, months) == self:
+            return last_months(self.first - A_DAY, months)
+        return Period(self.first - timedelta(self.days), self.first - A_DAY)
+
+
+def last_months(last: date, months: int) -> Period:
+    after = last + A_DAY
+    year, month = divmod(after.year * 12 + after.month - 1 - months, 12)
+    return Period(date(year, month + 1, min(after.day, monthrange(year, month + 1)[1])), last)
+
+
+def last_whole_quarter(today: date) -> Period:
+    return last_months(date(today.year, today.month - (today.month - 1) % 3, 1) - A_DAY, 3)
