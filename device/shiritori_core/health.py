@@ -53,7 +53,8 @@ class Check(BaseModel, frozen=True):
         return self._say(FINDINGS[f"{self.id}.{self.finding}"].fix, language)
 
     def _say(self, words: Words, language: str) -> str:
-        return (words.en if language == "en" else words.ja).format_map(self.figures)
+        in_english = {"en": words.en, "en_for_staff": words.en_for_staff or words.en}
+        return in_english.get(language, words.ja).format_map(self.figures)
 
 
 def standing_warnings(

@@ -12,6 +12,8 @@ Status = Literal["ok", "warn", "fail"]
 class Words(NamedTuple):
     en: str
     ja: str
+    # For pages, where `en` names a command or a setting that only the installer can use.
+    en_for_staff: str = ""
 
 
 class Finding(NamedTuple):
@@ -40,6 +42,7 @@ _REPLUG = Words(
 _RUN_SETUP = Words(
     "Run `shiritori setup`, or the installer again.",
     "設置した担当者に、インストールのやり直しを頼んでください。",
+    "Ask whoever installed the device to install it again.",
 )
 _SET_CLOCK = Words(
     "Set or confirm the time on the dashboard, under Settings > Clock.",
@@ -126,13 +129,14 @@ FINDINGS = {
     "models.broken": Finding(
         "fail",
         Words("They could not be loaded from {folder}.", "聞き取りのデータを読み込めません。"),
-        Words("Delete that folder, then run `shiritori setup` or the installer.", _RUN_SETUP.ja),
+        _RUN_SETUP._replace(en="Delete that folder, then run `shiritori setup` or the installer."),
     ),
     "speed.fits": Finding(
         "ok",
         Words(
             "A hard word takes {seconds} s. The `{profile}` hearing profile suits this machine.",
             "難しい言葉で{seconds}秒です。いまの聞き取りの設定が、この機械に合っています。",
+            "A hard word takes {seconds} s. The present hearing suits this machine.",
         ),
     ),
     "speed.in_use": _AFTER_THE_GAME,
@@ -144,7 +148,8 @@ FINDINGS = {
         ),
         Words(
             "Choose the `light` hearing profile (SHIRITORI_HEARING_PROFILE=light).",
-            "設置した担当者に、聞き取りの設定を light に変えてもらってください。",
+            "設置した担当者に、聞き取りを軽い設定に変えてもらってください。",
+            "Ask whoever installed the device to choose the lighter hearing.",
         ),
     ),
     "speed.use_standard": Finding(
@@ -155,7 +160,8 @@ FINDINGS = {
         ),
         Words(
             "Choose the `standard` hearing profile (SHIRITORI_HEARING_PROFILE=standard).",
-            "設置した担当者に、聞き取りの設定を standard に変えてもらってください。",
+            "設置した担当者に、聞き取りを標準の設定に変えてもらってください。",
+            "Ask whoever installed the device to choose the standard hearing.",
         ),
     ),
     "speed.slow": Finding(
@@ -163,6 +169,7 @@ FINDINGS = {
         Words(
             "A hard word takes {seconds} s, even with the `light` hearing profile.",
             "軽い設定でも、難しい言葉で{seconds}秒かかります。",
+            "A hard word takes {seconds} s, even with the lighter hearing.",
         ),
         Words(
             "Check the fan and the power supply, and close other programs.",

@@ -16,9 +16,10 @@ from support.appliance import NOW, record_session, small_disk, stand_in
 def test_every_trouble_says_how_to_fix_it_in_both_languages():
     for key, finding in FINDINGS.items():
         assert key.partition(".")[0] in TITLES
-        assert finding.status == "ok" or all(finding.fix), key
+        assert finding.status == "ok" or (finding.fix.en and finding.fix.ja), key
         english, japanese = (
-            {name for _, name, _, _ in Formatter().parse(text) if name} for text in finding.message
+            {name for _, name, _, _ in Formatter().parse(text) if name}
+            for text in (finding.message.en, finding.message.ja)
         )
         assert japanese <= english, key
 
@@ -97,3 +98,9 @@ def test_a_full_disk_fails(tmp_path):
 def test_newer_records_are_a_finding(settings, db):
     db.execute("update _sqlite_migrations set name = 'm999' where name = 'm001_play'")
     assert "newer version" in record_checks(settings, NOW)[-1].message("en")
+
+
+def test_what_pages_say_names_no_command_or_variable():
+    said = [words for each in FINDINGS.values() for words in (each.message, each.fix)]
+    shown = [text for words in said for text in (words.ja, words.en_for_staff or words.en)]
+    assert [text for text in shown if "`" in text or "SHIRITORI_" in text] == []

@@ -11,6 +11,7 @@ from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter
 from shiritori_dashboard.residents.letters.letter import (
     MOST_HOME_LETTERS,
     MOST_LINE_LETTERS,
+    MOST_LINE_ROWS,
     MOST_THEMES,
 )
 from shiritori_dashboard.sessions.history import get_session, players, reviewed_turns
@@ -144,6 +145,29 @@ def test_copying_the_care_note_and_putting_a_guests_session_right(page, db):
     assert "髙橋 ハナ" in download.value.path().read_text("utf-8-sig")
 
 
+def test_a_groups_moods_and_notes_by_keyboard_and_their_paragraphs_copied(page, db):
+    people = [add_resident(db, name) for name in ("髙橋 ハナ", "長" * 60)]
+    page.goto(f"/sessions/{add_session(db, people, [device()], kind='together')}")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_label("髙橋 ハナ ご様子").focus()
+    for key in ("ArrowDown", "Tab", "A", "Tab", "End", "Tab", "B", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect_notice(page, "保存しました")
+    assert_usable_on_a_phone(page)
+    press(page, "全員分をコピー")
+    expect(page.locator("#care-status")).to_have_text("コピーしました。")
+    hers, his = page.evaluate("navigator.clipboard.readText()").split("\n\n")
+    assert hers.startswith("髙橋 ハナ様：") and hers.endswith("楽しそうな様子であった。A")
+    assert his.endswith("気が乗らない様子であった。B")
+    # Over plain HTTP there is no such clipboard.
+    page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")
+    press(page, "髙橋 ハナ コピー")
+    expect(page.locator(".paragraph .copied")).to_have_count(1)
+    assert page.evaluate("navigator.clipboard.readText()") == hers
+    page.goto("/month?month=2025-05")
+    assert_usable_on_a_phone(page)
+
+
 def test_importing_the_roster_and_recording_consent(page, db):
     page.goto("/roster")
     page.set_input_files("#file", ROSTERS / "refuse-same-id-twice.csv")
@@ -178,18 +202,20 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
         add_session(db, [fullest, None], wordy, march, "turns", theme_name=f"{number}{'題' * 30}")
     for activity in ("riddles", "proverbs", "gathering"):
         add_session(db, [fullest], [posed(activity, "動物", "animals")], march, activity=activity)
-    save_letter_edits(db, fullest.id, march.date(), LetterEdits("あ" * MOST_LINE_LETTERS))
+    longest = "\n".join(["あ" * (MOST_LINE_LETTERS // MOST_LINE_ROWS - 1)] * MOST_LINE_ROWS)
+    save_letter_edits(db, fullest.id, march.date(), LetterEdits(longest))
 
     page.goto("/letters?month=2025-03")
     home = "<b>さくら苑".ljust(MOST_HOME_LETTERS, "園")
     page.fill("#home", home)
     press(page, "保存する")
     follow(page, hana.name)
-    page.fill("#line", "よく笑っておられます。")
+    page.fill("#line", "よく笑って\nおられます。")
     page.get_by_text("載せない言葉を選ぶ").click()
     page.locator("[value=たまご]").check()
     press(page, "保存する")
     expect_notice(page, "保存しました")
+    assert page.inner_text(".from-staff p") == "よく笑って\nおられます。"
     expect(page.locator(".words li")).to_have_text(["りんご"])
     assert_usable_on_a_phone(page)
     [alone] = printed_pages(page)

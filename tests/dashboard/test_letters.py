@@ -1,9 +1,11 @@
+import re
 from datetime import date, timedelta
 
 import pytest
 
 from shiritori_core.records.sessions import correct_turn, turn_id
-from shiritori_dashboard.residents.letters.letter import write_letters
+from shiritori_dashboard.residents.letters.edits import letter_edits
+from shiritori_dashboard.residents.letters.letter import MOST_LINE_ROWS, write_letters
 from shiritori_dashboard.sessions.history import exclude_session
 from support.played import A_MORNING, add_resident, add_session, device, said
 
@@ -69,3 +71,22 @@ def test_days_and_themes_are_those_of_the_month(db):
     )
     assert not write_letters(db, [hana], date(2025, 4, 1))
     assert not write_letters(db, [hana.model_copy(update={"consent": "refused"})], MAY)
+
+
+def test_someone_who_left_opens_at_their_last_month_and_offers_the_others(client, db):
+    hana = add_resident(db, archived=True)
+    for year in (2021, 2022):
+        add_session(db, [hana], [device()], A_MORNING.replace(year=year))
+    page = client.get(f"/letters/{hana.id}").text
+    assert '<p class="issue">2022年5月' in page
+    assert re.findall(r'<option value="([\d-]+)"', page) == ["2022-05", "2021-05"]
+
+
+def test_line_breaks_are_kept_while_the_letter_fits_its_page(client, db):
+    hana = add_resident(db)
+    add_session(db, [hana], [device()])
+    path = f"/letters/{hana.id}?month=2025-05"
+    client.post(path, data={"line": "お元気です。 \r\n\r\n\r\nまたどうぞ。\r\n"})
+    too_many = client.post(path, data={"line": "あ\n" * (MOST_LINE_ROWS + 1)})
+    assert 'id="line-error"' in too_many.text
+    assert letter_edits(db, hana.id, MAY).line == "お元気です。\n\nまたどうぞ。"

@@ -22,6 +22,7 @@ GOOD = sorted(
 )
 LAYOUTS = json.loads((ROSTERS / "layouts/expected.json").read_text("utf-8"))
 CLEAN = (ROSTERS / "clean.csv").read_text("utf-8")
+NO_DAYS = {"days": None}
 BORN = date(1936, 3, 4)
 
 
@@ -37,7 +38,7 @@ def details(data):
 def test_each_roster_gives_the_expected_residents_and_again_changes_nothing(path, db):
     for flags, count in ((["--dry-run"], 0), ([], 5)):
         lines = run(path, "--json", *flags).stdout.splitlines()
-        assert [json.loads(line) for line in lines] == EXPECTED
+        assert [json.loads(line) for line in lines] == [each | NO_DAYS for each in EXPECTED]
         assert len(list_residents(db)) == count
     before = list(db.conn.iterdump())
     assert run(path).stdout.endswith("5 unchanged.\n")
@@ -178,7 +179,7 @@ def test_an_oversized_upload_is_refused_with_the_limit(client):
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_each_layout_of_care_software_gives_the_expected_residents(name, db):
     lines = run(ROSTERS / "layouts" / name, "--json").stdout.splitlines()
-    assert [json.loads(line) for line in lines] == LAYOUTS[name]
+    assert [json.loads(line) for line in lines] == [each | NO_DAYS for each in LAYOUTS[name]]
 
 
 @pytest.mark.parametrize(

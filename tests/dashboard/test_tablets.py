@@ -42,7 +42,7 @@ def test_only_an_administrator_pairs(carer_client, db):
 
 def test_without_https_there_is_no_code(app, client, settings, db):
     app.config["SETTINGS"] = settings.model_copy(update={"table_url": None})
-    assert "SHIRITORI_TABLE_URL" in client.post("/settings/tablets", data={"name": "食堂"}).text
+    assert "設置した方にご相談" in client.post("/settings/tablets", data={"name": "食堂"}).text
     assert db["tablets"].count == 0
 
 

@@ -114,3 +114,13 @@ def test_a_theme_without_words_is_offered_nowhere(client, db, theme_id):
     post(client, theme_id, "remove", chosen=["しじょう", "うみ"])
     assert theme_id not in client.get("/start").text + client.get("/settings/play").text
     assert "まだ言葉がありません" in post(client, theme_id, "today")
+
+
+def test_words_that_end_in_n_are_not_counted_as_the_devices(client, db):
+    words = [Word(each, each, 3) for each in ("りんご", "みかん", "こーん", "いちご")]
+    page = client.get(f"/themes/{create_theme(db, '畑', words)}").text
+    assert "4語。そのうち2語を" in page
+    assert re.findall('class="unspoken">(.*?)<', re.sub("<label>.*?> ", "", page)) == [
+        "こーん",
+        "みかん",
+    ]

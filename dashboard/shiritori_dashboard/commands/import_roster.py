@@ -45,11 +45,14 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
                     log_accesses(db, [access])
     for change in changes:
         line = _line(change.after)
-        for_people = "  ".join([f"{change.status:9}", *(value or "-" for value in line.values())])
+        shown = (",".join(each) if isinstance(each, tuple) else each for each in line.values())
+        for_people = "  ".join([f"{change.status:9}", *(value or "-" for value in shown)])
         click.echo(json.dumps(line, ensure_ascii=False) if as_json else for_people)
     if roster.skipped:
         rows = ", ".join(str(row.number) for row in roster.skipped)
         click.echo(f"Rows that name no resident were skipped: {rows}.", err=True)
+    for problem in roster.unread_days:
+        click.echo(problem, err=True)
     if not as_json:
         if roster.unused_headings:
             click.echo(f"Columns not used: {', '.join(roster.unused_headings)}.")
@@ -69,11 +72,12 @@ def _planned(db: Database, entries: list[Entry]) -> list[Change]:
     return plan(db, matches, {})
 
 
-def _line(resident: Resident) -> dict[str, str | None]:
+def _line(resident: Resident) -> dict[str, str | tuple[str, ...] | None]:
     return {
         "id": resident.roster_id,
         "name": resident.name,
         "kana": resident.kana or None,
         "born": resident.born.isoformat() if resident.born else None,
         "unit": resident.unit or None,
+        "days": resident.days or None,
     }

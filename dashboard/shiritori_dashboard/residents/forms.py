@@ -12,6 +12,7 @@ from wtforms import (
     IntegerField,
     SelectChoice,
     SelectField,
+    SelectMultipleField,
     StringField,
     TextAreaField,
 )
@@ -24,14 +25,14 @@ from wtforms.validators import (
     ValidationError,
 )
 
-from shiritori_core.records.residents import MAX_NAME, Resident
+from shiritori_core.records.residents import MAX_NAME, WEEK, Resident
 from shiritori_core.records.themes import playable_themes
 from shiritori_dashboard.residents.roster.cells import is_kana, tidy, tidy_id, tidy_kana
 from shiritori_dashboard.residents.roster.dates import EARLIEST_BIRTH, parse_date
 from shiritori_dashboard.tables.play_form import theme_name
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, today
-from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.language import N_, weekdays
 from shiritori_dashboard.web.stale import EditForm
 
 MOST_AVOIDED = 500
@@ -91,6 +92,12 @@ class ResidentForm(EditForm, ConsentForm):
     roster_id = StringField(_l("利用者ID"), [_SHORT], filters=[tidy_id])
     unit = StringField(_l("ユニット"), [_SHORT], filters=[tidy], render_kw={"list": "units"})
     born = StringField(_l("生年月日"), description=_l("例：昭和11年3月4日、1936/3/4"))
+    days = SelectMultipleField(
+        _l("利用曜日"),
+        description=_l(
+            "決まった曜日に来られる方だけ選びます。「今日」は、その曜日にだけお誘いします。"
+        ),
+    )
     call_name = StringField(
         _l("テーブルからの呼び方"),
         [_SHORT],
@@ -135,6 +142,7 @@ class ResidentForm(EditForm, ConsentForm):
         if shown["gathering_theme"] not in themes:
             shown["gathering_theme"] = ""
         super().__init__(data=shown)
+        self.days.choices = [SelectChoice(day, weekdays([day])) for day in WEEK]
         self.gathering_theme.choices = [
             SelectChoice("", _("しない")),
             *(SelectChoice(theme.id, theme_name(theme)) for theme in themes.values()),
@@ -177,6 +185,7 @@ class ResidentForm(EditForm, ConsentForm):
             **{name: self[name].data == "on" for name in HOST_SWITCHES},
             "roster_id": self.roster_id.data or None,
             "born": self.birthday,
+            "days": tuple(day for day in WEEK if day in (self.days.data or ())),
             "fixed_level": self.fixed_level.data or None,
             "gathering_theme": self.gathering_theme.data or None,
             "avoid": self.avoided,

@@ -8,7 +8,11 @@ from sqlite_utils import Database
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import MAX_AVOIDED, Resident, get_resident, save_resident
 from shiritori_dashboard.residents.letters.edits import LetterEdits, letter_edits, save_letter_edits
-from shiritori_dashboard.residents.letters.letter import MOST_LINE_LETTERS
+from shiritori_dashboard.residents.letters.letter import (
+    MOST_LINE_LETTERS,
+    MOST_LINE_ROWS,
+    printed_rows,
+)
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
@@ -69,14 +73,13 @@ def merged(db: Database, kept_id: str, duplicate_id: str) -> Resident:
             most=MAX_AVOIDED,
         )
     for month, edits in _joined_letters(db, kept_id, duplicate_id).items():
-        if len(edits.line) > MOST_LINE_LETTERS:
+        if len(edits.line) > MOST_LINE_LETTERS or printed_rows(edits.line) > MOST_LINE_ROWS:
             raise Problem(
                 N_(
-                    "%(month)s のおたよりの「職員より」が、合わせて%(most)d文字を超えます。"
+                    "%(month)s のおたよりの「職員より」が、合わせると1枚に収まりません。"
                     "先にどちらかを短くしてください。"
                 ),
                 month=f"{month:%Y-%m}",
-                most=MOST_LINE_LETTERS,
             )
     answer = max(
         (kept, duplicate),

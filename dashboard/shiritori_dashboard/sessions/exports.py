@@ -146,7 +146,7 @@ def _call_rows(
     for alert, in_group in standing_alerts(db, selection, zone):
         resident = residents.get(alert.resident_id or "")
         raised, answered = alert.raised_at.astimezone(zone), alert.answered_at
-        unnamed = _("グループのどなたか") if in_group else _("ゲスト")
+        unnamed = alert.session_id and (_("グループのどなたか") if in_group else _("ゲスト"))
         yield [
             raised.date(),
             f"{raised:%H:%M}",

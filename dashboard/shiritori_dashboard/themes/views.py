@@ -13,6 +13,7 @@ from shiritori_core.records import themes as records
 from shiritori_core.records.database import writing
 from shiritori_core.records.preferences import play_defaults, set_play_defaults
 from shiritori_core.words import kana
+from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import Theme, Word, builtin_themes, dry_kana, seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.tables.play_form import recorded_theme_name, theme_name
@@ -100,6 +101,7 @@ def theme_page(theme: Theme, pasted: str = "") -> str:
         own=theme.id not in builtin_themes(),
         is_todays=play_defaults(db()).todays_theme == theme.id,
         groups=_by_first_kana(theme),
+        spoken=set(filter(_is_spoken, theme.words)),
         dry=dry_kana(theme.words),
         can_draft=settings().llm_url and settings().llm_model,
         pasted=pasted,
@@ -130,9 +132,14 @@ def _set_todays(theme_id: str | None) -> None:
         set_play_defaults(db(), play_defaults(db()).model_copy(update={"todays_theme": theme_id}))
 
 
+def _is_spoken(word: Word) -> bool:
+    """By the table, in shiritori."""
+    return word.playable and next_kana(word.reading) != "ん"
+
+
 def _by_first_kana(theme: Theme) -> list[tuple[str, list[Word]]]:
     def first(word: Word) -> str:
         return kana.modern(word.reading[0])
 
-    words = sorted(theme.words, key=lambda word: (first(word), not word.playable, word.reading))
+    words = sorted(theme.words, key=lambda word: (first(word), not _is_spoken(word), word.reading))
     return [(letter, list(group)) for letter, group in groupby(words, first)]

@@ -61,7 +61,7 @@ def draft(theme_id: str) -> ResponseReturnValue:
     audit("exported", N_("お題の名前（LLM へ）"))
     if not words:
         return refused(
-            theme_id, _("LLM から下書きが届きませんでした。設定と接続を確かめてください。")
+            theme_id, _("AI から下書きが届きませんでした。続くときは、管理者に伝えてください。")
         )
     return _review(theme, [Row(word.written, word.reading) for word in words])
 

@@ -34,6 +34,7 @@ BLUEPRINTS = (
     "sessions.views",
     "residents.roster.views",
     "residents.letters.views",
+    "residents.unit_month.views",
     "themes.views",
     "themes.word_views",
     "themes.home_word_views",

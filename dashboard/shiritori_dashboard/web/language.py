@@ -1,5 +1,6 @@
 """Japanese, in which the pages are written, and English from each feature's `english/`."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 from functools import cache
 from gettext import NullTranslations
@@ -13,6 +14,7 @@ from babel.messages.pofile import read_po
 from flask import Flask, request
 from flask_babel import Babel, Domain, gettext
 
+from shiritori_core.records.residents import WEEK, Weekday
 from shiritori_core.settings import Settings
 
 COOKIE = "shiritori_language"
@@ -42,6 +44,14 @@ def english() -> NullTranslations:
     return support.Translations(BytesIO(compiled.getvalue()))
 
 
+def weekdays(days: Collection[Weekday]) -> str:
+    """月・水・金, or Mon, Wed, Fri."""
+    if len(days) == len(WEEK):
+        return str(gettext("毎日"))
+    names = dates.get_day_names("abbreviated", locale=language())
+    return (", " if language() == "en" else "・").join(names[WEEK.index(day)] for day in days)
+
+
 class _Phrases(Domain):  # type: ignore[misc]
     def get_translations(self) -> NullTranslations:
         return english() if language() == "en" else support.NullTranslations()
@@ -62,6 +72,7 @@ def install(app: Flask, settings: Settings) -> None:
 
     app.jinja_env.filters.update(
         phrase=gettext,  # Unlike `_` in a template, it escapes: for a phrase that was stored.
+        weekdays=weekdays,
         day=lambda value: written(value, "M月d日（E）", "E d MMM"),
         full_day=lambda value: written(value, "y年M月d日（E）", "E d MMM y"),
         numeric_day=lambda value: written(value, "y/M/d", "d MMM y"),

@@ -27,7 +27,7 @@ TABS = (
         "residents.index",
         N_("利用者一覧"),
         "people",
-        also=("sessions", "roster", "reports", "flags"),
+        also=("sessions", "roster", "unit_month", "reports", "flags"),
     ),
     Tab("letters.index", N_("おたより"), "letter"),
     Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -33,6 +34,8 @@ MOST_WORD_LETTERS = 70
 MOST_THEMES = 4
 MOST_HOME_LETTERS = 40
 MOST_LINE_LETTERS = 200
+MOST_LINE_ROWS = 8
+LETTERS_IN_A_ROW = 42
 
 OF_WORDS = ("shiritori", "gathering", "riddles")  # Half a saying is no word.
 
@@ -51,6 +54,10 @@ GREETINGS = (
     "朝夕の冷えこみに、冬の訪れを感じるころとなりました。",
     "寒さが身にしみ、温かいお茶がうれしいころとなりました。",
 )
+
+
+def printed_rows(line: str) -> int:
+    return sum(ceil(len(each) / LETTERS_IN_A_ROW) or 1 for each in line.splitlines())
 
 
 class Letter(NamedTuple):

@@ -3,14 +3,14 @@
 import re
 from datetime import date, timedelta
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from wtforms import SelectMultipleField, StringField, TextAreaField
-from wtforms.validators import Length
+from wtforms import Field, SelectMultipleField, StringField, TextAreaField
+from wtforms.validators import Length, ValidationError
 
-from shiritori_core.records.residents import list_residents
+from shiritori_core.records.residents import Resident, list_residents
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.letters.edits import (
     LetterEdits,
@@ -22,30 +22,46 @@ from shiritori_dashboard.residents.letters.edits import (
 from shiritori_dashboard.residents.letters.letter import (
     MOST_HOME_LETTERS,
     MOST_LINE_LETTERS,
+    MOST_LINE_ROWS,
     month_visits,
+    printed_rows,
     write_letters,
 )
 from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.months import asked_month, recent_months
 from shiritori_dashboard.web.stale import EditForm, saving
 
 blueprint = Blueprint("letters", __name__, url_prefix="/letters")
 
-MONTHS_OFFERED = 24
 # Until this day of a month, staff are still writing about the month before.
 TURN_OF_MONTH = 10
+
+
+def _tidy_lines(text: str | None) -> str:
+    """Line breaks stay, and so does one empty line between paragraphs."""
+    return re.sub("\n{3,}", "\n\n", "\n".join(map(tidy, (text or "").splitlines())).strip())
 
 
 class LineForm(EditForm):
     line = TextAreaField(
         _l("職員からひとこと"),
         [Length(max=MOST_LINE_LETTERS)],
-        filters=[tidy],
+        filters=[_tidy_lines],
         description=_l("空欄にすると、手書き用の罫線を印刷します。"),
     )
     left_out = SelectMultipleField(choices=[], validate_choice=False)
+
+    def validate_line(self, field: Field) -> None:
+        if printed_rows(field.data) > MOST_LINE_ROWS:
+            raise ValidationError(
+                _(
+                    "1枚に収めるため、改行を減らして%(most)d行までにしてください。",
+                    most=MOST_LINE_ROWS,
+                )
+            )
 
 
 class HomeForm(EditForm):
@@ -58,12 +74,17 @@ class HomeForm(EditForm):
 
 
 def _month() -> date:
-    text = request.args.get("month")
-    if not text:
-        return (today() - timedelta(TURN_OF_MONTH)).replace(day=1)
-    if not re.fullmatch("[12][0-9]{3}-(0[1-9]|1[0-2])", text):
-        abort(404)
-    return date.fromisoformat(f"{text}-01")
+    return asked_month(today() - timedelta(TURN_OF_MONTH))
+
+
+def _months_played(resident: Resident) -> list[date]:
+    """Newest first, however long ago they left."""
+    rows = db().execute(
+        """select distinct substr(day, 1, 7) from participants join sessions on id = session_id
+        where resident_id = ? order by 1 desc""",
+        [resident.id],
+    )
+    return [date.fromisoformat(f"{text}-01") for (text,) in rows if resident.consent != "refused"]
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -75,9 +96,6 @@ def index() -> ResponseReturnValue:
             audit("changed", N_("施設の名前"))
             flash(_("保存しました。"))
             return redirect(url_for(".index", month=f"{month:%Y-%m}"))
-    months = [today().replace(day=1)]
-    while len(months) < MONTHS_OFFERED:
-        months.append((months[-1] - timedelta(1)).replace(day=1))
     rows = [
         {
             "resident": resident,
@@ -87,7 +105,7 @@ def index() -> ResponseReturnValue:
         for resident in list_residents(db())
     ]
     audit("viewed", N_("おたよりの一覧"))
-    months = sorted({month, *months}, reverse=True)
+    months = recent_months()
     return render_template("letters/index.html", month=month, months=months, rows=rows, form=form)
 
 
@@ -103,7 +121,9 @@ def unit() -> str:
 
 @blueprint.route("/<resident_id>", methods=["GET", "POST"])
 def show(resident_id: str) -> ResponseReturnValue:
-    resident, month = resident_or_404(resident_id), _month()
+    resident = resident_or_404(resident_id)
+    months = _months_played(resident)
+    month = asked_month(months[0]) if resident.archived and months else _month()
     letter = next(iter(write_letters(db(), [resident], month)), None)
     with saving():
         edits = letter_edits(db(), resident.id, month)
@@ -117,5 +137,5 @@ def show(resident_id: str) -> ResponseReturnValue:
             return redirect(url_for(".show", resident_id=resident.id, month=f"{month:%Y-%m}"))
     audit("viewed", N_("おたより"), resident.id)
     return render_template(
-        "letters/show.html", resident=resident, month=month, letter=letter, form=form
+        "letters/show.html", resident=resident, month=month, months=months, letter=letter, form=form
     )

@@ -18,6 +18,7 @@ from shiritori_dashboard.residents.roster.dates import (
     column_order,
     parse_date,
 )
+from shiritori_dashboard.residents.roster.day_columns import DAY_FIELDS
 from shiritori_dashboard.residents.roster.fields import (
     DITTO,
     Fields,
@@ -28,10 +29,11 @@ from shiritori_dashboard.residents.roster.fields import (
 from shiritori_dashboard.residents.roster.layout import Layout, check_guess, likeliest_layout
 from shiritori_dashboard.residents.roster.people import Line, doubtful_rows, names_nobody
 from shiritori_dashboard.residents.roster.sheets import MAX_RESIDENTS, Row, read_sheets, too_large
+from shiritori_dashboard.residents.roster.weekdays import Days, parse_days
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
-DETAILS = ("roster_id", "name", "kana", "born", "unit")
+DETAILS = ("roster_id", "name", "kana", "born", "unit", "days")
 YOUNGEST = 10  # years; a later date in that column is the roster's own
 
 _DAMAGED = re.compile(r"\ufffd|^#(N/A|[A-Z/0]+[!?]|#+)$|^\d(\.\d+)?[Ee]\+\d+$")
@@ -46,6 +48,7 @@ class Entry(NamedTuple):
     kana: str | None
     born: date | None
     unit: str | None
+    days: Days | None = None
     may_be_nobody: bool = False
 
     def details(self) -> dict[str, object]:
@@ -57,6 +60,7 @@ class Roster(NamedTuple):
     entries: list[Entry]
     skipped: list[Row]  # examples, titles, totals, notes and vacant rooms
     faults: list[Problem]  # one for each row that can't be read
+    unread_days: list[Problem]  # these rows are imported all the same, without their days
 
     @property
     def unused_headings(self) -> list[str]:
@@ -82,7 +86,7 @@ def read_rows(layout: Layout, today: date) -> Roster:
             N_("%(row)d行目：引用符が閉じられていません。"), row=layout.sheet.rows[-1].number
         )
     layout = layout._replace(columns=without_counter(layout))
-    roster = Roster(layout, [], [], [])
+    roster = Roster(layout, [], [], [], [])
     listed = []
     for row, fields in fields_of_each(layout):
         line = _line(row, fields, today)
@@ -104,7 +108,7 @@ def read_rows(layout: Layout, today: date) -> Roster:
             _check_cells(layout, row, fields)
             entry = _entry(row.number, fields, order, today)
             _check_id_is_new(entry, rows_by_id)
-            read[entry] = line
+            read[entry._replace(days=_days(row.number, fields["days"], roster))] = line
         except Problem as fault:
             roster.faults.append(fault)
     doubtful = doubtful_rows(list(read.values()))
@@ -135,7 +139,7 @@ def _check_cells(layout: Layout, row: Row, fields: Fields) -> None:
             ),
             row=row.number,
         )
-    for columns in layout.columns.values():
+    for columns in (found for field, found in layout.columns.items() if field not in DAY_FIELDS):
         # 生年月日（西暦） and 生年月日（和暦） are one date; two columns of 氏名 may be two people.
         texts = {cell_text(row, column) for column in columns} - {""}
         if len(texts) > 1 and len({tidy(layout.heading.cell(each)) for each in columns}) == 1:
@@ -148,7 +152,8 @@ def _check_cells(layout: Layout, row: Row, fields: Fields) -> None:
             )
     if not fields["name"]:
         raise Problem(N_("%(row)d行目：名前がありません。"), row=row.number)
-    for text in (*fields.values(), fields["name"].split()[0]):
+    needed = (text for field, text in fields.items() if field != "days")
+    for text in (*needed, fields["name"].split()[0]):
         if DITTO.fullmatch(text):
             raise Problem(
                 N_("%(row)d行目：「%(text)s」が何を指すか分かりません。省略せずに書いてください。"),
@@ -206,6 +211,20 @@ def _born(row: int, text: str, order: Order | None, today: date) -> date:
             text=text,
         )
     return born
+
+
+def _days(row: int, text: str, roster: Roster) -> Days | None:
+    try:
+        return parse_days(text) if text else None
+    except ValueError:
+        roster.unread_days.append(
+            Problem(
+                N_("%(row)d行目：利用曜日「%(text)s」は、曜日として読めないため取り込みません。"),
+                row=row,
+                text=text[:MAX_NAME],
+            )
+        )
+        return None
 
 
 def _check_id_is_new(entry: Entry, rows_by_id: dict[str, int]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from shiritori_core.records.residents import WEEK
 from shiritori_dashboard.residents.roster.cells import (
     tidy,
     tidy_id,
@@ -11,10 +12,12 @@ from shiritori_dashboard.residents.roster.cells import (
 from shiritori_dashboard.residents.roster.dates import (
     joined_date,
 )
+from shiritori_dashboard.residents.roster.day_columns import DAY_FIELDS
 from shiritori_dashboard.residents.roster.headings import BIRTH_PARTS, Columns
 from shiritori_dashboard.residents.roster.layout import Layout
 from shiritori_dashboard.residents.roster.people import ID_SHAPE
 from shiritori_dashboard.residents.roster.sheets import Row
+from shiritori_dashboard.residents.roster.weekdays import marked_days
 
 _BLANK = re.compile(r"[-‐―−ー－]+|不明|不詳|なし|未[定登録入力]+|n/a|null|none|nan", re.IGNORECASE)
 DITTO = re.compile(
@@ -46,8 +49,9 @@ def fields_of_each(layout: Layout) -> Iterator[tuple[Row, Fields]]:
     for row in layout.body:
         fields = {}
         for field, columns in layout.columns.items():
-            text = next(filter(None, (cell_text(row, column) for column in columns)), "")
-            if field == "unit" and columns[0] in row.merged:
+            texts = filter(None, (cell_text(row, column) for column in columns))
+            text = "・".join(texts) if field == "days" else next(texts, "")
+            if field in ("unit", *DAY_FIELDS) and columns[0] in row.merged:
                 text = above.get(field, "")
             elif DITTO.fullmatch(text) and field != "name":
                 text = above.get(field) or text
@@ -63,6 +67,8 @@ def _joined(fields: Fields) -> Fields:
     for field, suffix in (("name", ""), ("kana", "_kana")):
         parts = [fields.get(part + suffix, "") for part in ("surname", "given")]
         whole[field] = whole[field] or " ".join(filter(None, parts))
+    marks = {day: fields[day] for day in WEEK if day in fields}
+    whole["days"] = marked_days(marks) or fields.get("days", "")
     era, *numbers = (fields.get(part, "") for part in BIRTH_PARTS)
     if not re.search(r"\d.*\d", whole["born"]) and all(p in fields for p in BIRTH_PARTS[1:]):
         whole["born"] = joined_date(era or whole["born"], *numbers) if any(numbers) else ""

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from shiritori_dashboard.residents.roster.day_columns import day_columns, with_weekdays_below
 from shiritori_dashboard.residents.roster.headings import Columns, columns_of, has_names, under
 from shiritori_dashboard.residents.roster.sheets import Row, Sheet
 from shiritori_dashboard.web.language import N_
@@ -27,11 +28,18 @@ class Layout(NamedTuple):
 def likeliest_layout(sheets: list[Sheet]) -> Layout:
     """Perhaps one that `check_guess` refuses, from which staff can start."""
     layouts = [_likeliest_in(sheet) for sheet in sheets]
-    return max(_rosters(layouts) or layouts, key=_likelihood)
+    layout = max(_rosters(layouts) or layouts, key=_likelihood)
+    heading = _whole_heading(layout)
+    days = day_columns(heading, layout.sheet.rows)
+    # The 月 beside 生年月日 may be Monday.
+    columns = {
+        field: found for field, found in layout.columns.items() if found not in days.values()
+    }
+    return layout._replace(heading=heading, columns=columns | days)
 
 
 def chosen_layout(sheet: Sheet, heading_row: int, columns: Columns) -> Layout:
-    headings = [*(each.heading for each in _possible_layouts(sheet)), *sheet.rows]
+    headings = [*map(_whole_heading, _possible_layouts(sheet)), *sheet.rows]
     heading = next((row for row in headings if row.number == heading_row), NO_HEADING)
     return Layout(sheet, heading, columns)
 
@@ -66,6 +74,12 @@ def check_guess(layout: Layout, sheets: list[Sheet]) -> None:
             row=heading.number,
             headings=" ".join(", ".join(filter(None, heading.cells)).split())[:80],
         )
+
+
+def _whole_heading(layout: Layout) -> Row:
+    if not has_names(layout.columns):
+        return layout.heading
+    return with_weekdays_below(layout.heading, layout.body, layout.columns)
 
 
 def _rosters(layouts: list[Layout]) -> list[Layout]:
