@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from random import Random
 from typing import cast
 
@@ -96,10 +97,13 @@ class Quiz(Activity):
             return []
         random = Random(f"{state.seed}/{puzzle.answer.reading}")
         pool = next(pool for pool in self.pools(state, world) if len(pool) > CHOICES)
-        drawn = [puzzle, *random.sample(pool, CHOICES)]
-        distinct = {each.answer.reading: each.answer for each in reversed(drawn)}
-        others = [word for word in distinct.values() if word != puzzle.answer][: CHOICES - 1]
-        return sorted([puzzle.answer, *others], key=lambda word: word.reading)
+        chosen = {puzzle.answer.reading: puzzle.answer}
+        for word in (each.answer for each in chain(reversed(random.sample(pool, CHOICES)), pool)):
+            if len(chosen) == CHOICES:
+                break
+            if state.may_say(word.written, word.reading):
+                chosen.setdefault(word.reading, word)
+        return sorted(chosen.values(), key=lambda word: word.reading)
 
 
 def _quiz(draft: Draft) -> Quiz:

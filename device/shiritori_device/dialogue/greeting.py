@@ -91,4 +91,4 @@ def pick_theme(draft: Draft) -> None:
 def _change_theme(draft: Draft, theme_id: str, name: str) -> None:
     state = draft.state
     state.theme_id, state.theme_name = theme_id, name
-    state.gathering_theme, state.question = None, ""
+    state.gathering_theme, state.answer, state.question = None, None, ""

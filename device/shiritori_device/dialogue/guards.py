@@ -236,3 +236,7 @@ def game_was_lost(draft: Draft) -> bool:
 
 def in_mid_game(draft: Draft) -> bool:
     return draft.activity.under_way(draft.state)
+
+
+def awaits_a_move(draft: Draft) -> bool:
+    return in_mid_game(draft) and not has_a_question(draft)

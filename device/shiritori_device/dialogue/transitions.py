@@ -228,7 +228,7 @@ ASKING_WHAT_WAS_MEANT = (
     T([P.CLARIFYING], [Intent.YES], P.FINISHED, "終わり was meant",
       guards.held_a_finish, closing("finished")),
     T([P.CLARIFYING], [Cue.SILENCE], P.JUDGING, "it was a move", guards.held_may_be_a_move),
-    T([P.CLARIFYING], [Cue.WORD], P.JUDGING, "another word", guards.in_mid_game, answers.hold),
+    T([P.CLARIFYING], [Cue.WORD], P.JUDGING, "another word", guards.awaits_a_move, answers.hold),
     T([P.CLARIFYING], [Cue.SILENCE], P.RESUMING, "no wish to finish", None, calls.call_off),
 )
 

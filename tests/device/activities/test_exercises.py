@@ -149,3 +149,24 @@ def test_a_call_in_a_list_is_asked_about_and_one_after_a_list_rings():
     assert game.phase is Phase.CLARIFYING
     assert game.type("いいえ").activity.count(game.state) == 3
     assert after("たんす、ちゃぶ台、トイレに行きたい").phase is Phase.ALERT
+
+
+def test_a_riddles_other_choices_are_never_words_to_avoid():
+    def choices(avoid):
+        game = Game(theme="animals", activity="riddles", avoid=avoid).type("はい")
+        return game, [word.reading for word in game.activity.choices(game.state, game.world)]
+
+    game, usual = choices(())
+    others = tuple(set(usual) - {game.state.play.puzzle.answer.reading})
+    game, offered = choices(others)
+    assert len(set(offered)) == 3 and game.state.play.puzzle.answer.reading in offered
+    assert set(offered).isdisjoint(others)
+
+
+def test_a_silence_ends_the_flow_though_no_hint_is_left_to_give():
+    game = Game(theme="animals", activity="gathering").type("はい")
+    for _ in range(2):
+        game.send(utterance=Utterance(Outcome.AGAIN), via="typed")
+    game.speak(Utterance(Outcome.COMMAND, intent=Intent.NO_HINTS)).silence()
+    assert not game.state.play.flowing and "動物" in game.text
+    assert "かえる" in game.type("かえる").state.own_words[-1].reading

@@ -7,6 +7,7 @@ import pytest
 
 from shiritori_device.dialogue.events import Amend, Cue, RaiseAlert
 from shiritori_device.dialogue.state import Phase, Player
+from shiritori_device.dialogue.view import expectation
 from shiritori_device.language.utterance import (
     NEEDS,
     QUESTIONS,
@@ -186,3 +187,27 @@ def test_a_corrected_word_keeps_the_credit_that_staff_gave():
     game.send(Cue.CORRECT, utterance=Utterance(Outcome.WORD, ("らくだ",)))
     (corrected,) = [turn for turn in game.turns if turn.reading == "らくだ"]
     assert Amend(corrected.seq, "speaker", 2) in game.effects
+
+
+def test_a_new_theme_lets_go_of_the_word_that_was_being_asked_about():
+    game = after("さくら").speak(Utterance(Outcome.CONFIRM, ("らくだ",), text="らくだ"))
+    game.speak(meant(Intent.NEW_THEME, "果物にして"))
+    assert game.state.theme_id == "fruit"
+    assert expectation(game.state, game.world).suggested is None
+    assert game.shiritori.chain[-1].written in game.speak(meant(Intent.REPEAT)).text
+
+
+def test_a_reply_to_the_tables_own_question_is_no_second_move():
+    game = after("さくら")
+    game.state.phase, game.state.question = Phase.CHATTING, "お花見は、お好きでしたか。"
+    game.speak(meant(Intent.FINISH, doubtful=True)).type("いぬ")
+    assert [link.reading for link in game.shiritori.chain] == ["さくら"]
+    assert game.phase is Phase.CLARIFYING
+
+
+def test_the_three_kana_rule_is_not_held_against_the_word_before_it():
+    game = after("らくがき")
+    game.state.players = (Player(level=3),)
+    assert "三文字" in game.speak(meant(Intent.HARDER)).text
+    assert "確かめますね" in game.speak(meant(Intent.CHALLENGE)).text
+    assert game.phase is Phase.LISTENING

@@ -100,7 +100,9 @@ def pause_for_breath(draft: Draft) -> None:
     end_flow(draft)
     if basket_of(draft.state).count:
         draft.say("gathering_so_far")
-    hints.on_silence(draft)
+    if hints.unasked_rung(draft):
+        hints.on_silence(draft)
+    draft.asks = True
 
 
 def hint_on_request(draft: Draft) -> None:

@@ -1,5 +1,7 @@
 """A player may challenge the device's word, and gets a truthful answer."""
 
+from dataclasses import replace
+
 from shiritori_core.words import kana
 from shiritori_device.activities.shiritori.game import change, game_of
 from shiritori_device.activities.shiritori.referee import Verdict, judge
@@ -18,7 +20,7 @@ def _last_device_word(draft: Draft) -> tuple[Played, Verdict] | None:
         known=True,
         wanted="",
         used={kana.sound(other.reading) for other in earlier},
-        rules=state.rules,
+        rules=replace(state.rules, length=None),  # which may have been set since
         in_theme=theme.membership if theme else lambda _: None,
     )
     return word, judged.verdict
