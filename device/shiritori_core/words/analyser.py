@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from shiritori_core.words import kana
 
+NOUN_PARTS = ("名詞", "接頭辞", "接尾辞")
+
 
 class Token(NamedTuple):
     written: str

@@ -20,7 +20,6 @@ SUFFIXES = frozenset({
 })  # fmt: skip
 HONORIFICS = frozenset({"さん", "さま", "ちゃん"})
 _REQUESTS = frozenset({"ちょうだい", "おくれ", "ひとつ", "おねがい"})
-_NEVER_FIRST = frozenset("んーっゃゅょぁぃぅぇぉを")
 
 
 class Part(NamedTuple):
@@ -46,7 +45,7 @@ def compound_reading(written: str) -> str | None:
 
 def _cuts(written: str, count: int, *, first: bool) -> Iterator[tuple[Part, ...]]:
     for end in [len(written)] if count == 1 else range(len(written) - 1, 0, -1):
-        if written[end:] and spelling_key(written[end]) in _NEVER_FIRST:
+        if written[end:] and spelling_key(written[end]) in kana.NEVER_FIRST:
             continue
         if part := _part(written[:end], first=first):
             rests = _cuts(written[end:], count - 1, first=False) if count > 1 else [()]

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import jaconv
 
+NEVER_FIRST = frozenset("んーっゃゅょぁぃぅぇぉを")
+
 _MORA = re.compile(r".[ぁぃぅぇぉゃゅょゎ]?")
 _READING = re.compile(r"[ぁ-ゖ][ぁ-ゖー]*")
 _REPEATED = re.compile("([ぁ-ゖ])([ゝゞ])")
@@ -37,6 +39,11 @@ def to_katakana(reading: str) -> str:
 
 def is_reading(text: str) -> bool:
     return _READING.fullmatch(text) is not None
+
+
+def is_kana(text: str) -> bool:
+    """In either script and width."""
+    return is_reading(to_hiragana(text))
 
 
 def morae(reading: str) -> list[str]:

@@ -7,15 +7,20 @@ from functools import cache
 from typing import NamedTuple
 
 from shiritori_core.words import kana
-from shiritori_core.words.analyser import Token, analysed_reading, last_resort_reading, tokens
+from shiritori_core.words.analyser import (
+    NOUN_PARTS,
+    Token,
+    analysed_reading,
+    last_resort_reading,
+    tokens,
+)
 from shiritori_core.words.formation import MOST_PARTS, compound_reading
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
 from shiritori_core.words.names import named_readings
-from shiritori_core.words.themes import builtin_themes, plain_words
+from shiritori_core.words.themes import every_word
 
 LONGEST_WORD = 40  # characters; the lexicon's longest everyday nouns have about 20
 _KANJI = re.compile("[一-鿿]")
-_NOUN_PARTS = ("名詞", "接頭辞", "接尾辞")
 
 
 class Readings(NamedTuple):
@@ -53,7 +58,7 @@ def listed_readings(written: str) -> tuple[str, ...]:
 def _theme_words() -> dict[str, list[str]]:
     """Readings, by spelling and by sound."""
     readings = defaultdict(list)
-    for word in set(plain_words()).union(*(theme.words for theme in builtin_themes().values())):
+    for word in every_word():
         for key in (spelling_key(word.written), kana.sound(word.reading)):
             readings[key].append(word.reading)
     return {key: sorted(found) for key, found in readings.items()}
@@ -99,7 +104,7 @@ def _is_noun(written: str, reading: str) -> bool:
     if written.isascii():
         return False
     parts = tokens(written)
-    if all(part.part[0] in _NOUN_PARTS for part in parts) and named_readings(reading):
+    if all(part.part[0] in NOUN_PARTS for part in parts) and named_readings(reading):
         return True
     if len(parts) == 1:
         word = parts[0]
@@ -109,7 +114,7 @@ def _is_noun(written: str, reading: str) -> bool:
         return _is_common(parts[1].reading) and len(parts[1].reading) > 1
     if len(parts) > MOST_PARTS or parts[-1].part[0] not in ("名詞", "接尾辞"):
         return False
-    if all(part.part[0] in (*_NOUN_PARTS, "動詞", "形容詞") for part in parts):
+    if all(part.part[0] in (*NOUN_PARTS, "動詞", "形容詞") for part in parts):
         return bool(listed_readings(reading)) or all(map(_is_part_of_compound, parts))
     return False
 
@@ -122,7 +127,7 @@ def _is_part_of_compound(part: Token) -> bool:
 
 def _is_distinct(word: Token) -> bool:
     """Any two kana spell some word, so they are no evidence of one."""
-    return len(word.reading) > 2 or not kana.is_reading(kana.to_hiragana(word.written))
+    return len(word.reading) > 2 or not kana.is_kana(word.written)
 
 
 def _is_common(reading: str) -> bool:

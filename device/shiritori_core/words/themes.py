@@ -32,6 +32,7 @@ __all__ = [
     "Word",
     "builtin_themes",
     "dry_kana",
+    "every_word",
     "find_theme",
     "is_unsuitable",
     "picture_of",
@@ -97,6 +98,11 @@ def builtin_themes() -> Mapping[str, Theme]:
 def plain_words() -> tuple[Word, ...]:
     """Every word that the device may play, one for each sound."""
     return load_library().plain_words
+
+
+def every_word() -> set[Word]:
+    """Of all the built-in lists, whether or not the device may play it."""
+    return set(plain_words()).union(*(theme.words for theme in builtin_themes().values()))
 
 
 def picture_of(written: str, reading: str) -> str:

@@ -9,7 +9,7 @@ from typing import cast
 
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue import answers, turns
-from shiritori_device.dialogue.activity import Activity, Ruling
+from shiritori_device.dialogue.activity import CHOICES, Activity, Ruling
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.rows import ONWARD
 from shiritori_device.dialogue.rows import Transition as T
@@ -20,7 +20,6 @@ from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.utterance import Expectation, Utterance
 
 IN_A_WARM_UP = 4
-CHOICES = 3
 
 
 @dataclass(frozen=True)
@@ -132,11 +131,9 @@ def set_aside(draft: Draft, played: Played) -> None:
 
 
 def give_answer(draft: Draft) -> Puzzle:
-    puzzle, word = puzzle_of(draft), puzzle_of(draft).answer
+    puzzle = puzzle_of(draft)
     turns.let_go(draft)
-    draft.record("device", "covered", heard=word.written, reading=word.reading, accepted=True)
-    draft.played = word.reading
-    set_aside(draft, Played(word.written, word.reading, by_device=True))
+    set_aside(draft, turns.play_for_device(draft, puzzle.answer, "covered"))
     return puzzle
 
 

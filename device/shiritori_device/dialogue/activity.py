@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from shiritori_device.dialogue.world import World
 
 Loser = Literal["resident", "device"]
+CHOICES = 3  # answers to tap
 
 
 class Fit(Enum):

@@ -154,7 +154,6 @@ class State:
     today: date | None = None  # None when the clock can't be trusted
 
     phase: Phase = Phase.NEW
-    previous_phase: Phase = Phase.NEW
     prompt: int = 0
     clock: float = 0  # the time of the last event
     elapsed: float = 0  # of play, without pauses

@@ -63,7 +63,7 @@ def _run(draft: Draft, trigger: Trigger) -> tuple[State, list[Effect]] | None:
         if not _take(draft, Cue.ONWARD):
             raise LookupError(f"no way onward from {state.phase}")
     if state.phase is not before:
-        state.previous_phase, state.unanswered_asks = before, 0
+        state.unanswered_asks = 0
         if before not in STOPPED:
             state.stopped_at = state.clock
     if state.checkpoint and not state.checkpoint.last_seq:

@@ -110,9 +110,8 @@ def _asked_about(draft: Draft) -> Word | None:
     else:
         readings = [word.reading for word in played[-1:]]
     words = filter(None, (draft.world.listed(state.theme_id, reading) for reading in readings))
-    in_kana = kana.is_reading(kana.to_hiragana(about))
     # 橋 must not be explained as 箸.
-    meant = (word for word in words if not about or in_kana or word.written == about)
+    meant = (word for word in words if not about or kana.is_kana(about) or word.written == about)
     return next((word for word in meant if word.clue), None)
 
 

@@ -1,7 +1,9 @@
 """Whose turn it is, and its beginning and end."""
 
+from shiritori_core.records.sessions import TurnKind
+from shiritori_core.words.themes import Word
 from shiritori_device.dialogue.draft import Draft
-from shiritori_device.dialogue.state import Progress, State
+from shiritori_device.dialogue.state import Played, Progress, State
 
 WARM_UP_SHARE = 0.3  # of the session
 
@@ -32,6 +34,12 @@ def let_go(draft: Draft) -> None:
     state.unanswered_turns = 0 if progress.responded else state.unanswered_turns + 1
     if state.kind == "solo" and not (progress.sound or progress.responded):
         state.unanswered_turns += 1
+
+
+def play_for_device(draft: Draft, word: Word, kind: TurnKind) -> Played:
+    draft.record("device", kind, heard=word.written, reading=word.reading, accepted=True)
+    draft.played = word.reading
+    return Played(word.written, word.reading, by_device=True)
 
 
 def open_game(draft: Draft, play: object) -> None:

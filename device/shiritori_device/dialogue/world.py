@@ -1,6 +1,6 @@
 """What a session reads and never changes: the activities, the words and the phrases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -17,6 +17,11 @@ FREE = "free"  # the ID of a theme that a resident named, and that only an advis
 @lru_cache(maxsize=24)
 def _by_sound(theme: Theme) -> Mapping[str, Word]:
     return {kana.sound(word.reading): word for word in reversed(theme.words)}
+
+
+def readings_by_form(words: Iterable[Word]) -> dict[str, str]:
+    """As `understand` takes words that a dictionary may lack."""
+    return {form: word.reading for word in words for form in (word.written, word.reading)}
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,9 @@ class World:
         return self.plain if theme_id in (None, NO_THEME) else self.themes.get(theme_id)
 
     def staffs_words(self, theme_id: str | None) -> dict[str, str]:
-        """Readings by written form and by reading, for words that a dictionary may lack."""
         theme = self.themes.get(theme_id or "")
         lists = (self.home_words, theme if theme and theme.belongs_elsewhere is None else None)
-        words = (word for each in lists if each for word in each.words)
-        return {form: word.reading for word in words for form in (word.written, word.reading)}
+        return readings_by_form(word for each in lists if each for word in each.words)
 
     def listed(self, theme_id: str | None, reading: str) -> Word | None:
         """Of words that sound alike, the theme's own is the likeliest to be meant."""

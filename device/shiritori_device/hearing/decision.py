@@ -112,9 +112,8 @@ def _as_intent(phrase: Candidate, probability: float, opinion: Opinion) -> Utter
     alike = (guess.meaning for guess in opinion.guesses if guess.meaning.intent is phrase.intent)
     meaning = next(alike, Utterance(Outcome.NONE, said=phrase.written))
     outcome = outcome_of(phrase.intent)
-    is_written = any(guess.meaning.intent in CALLS for guess in opinion.guesses)
     is_faint_call = outcome is Outcome.HELP and probability < (
-        LIKELY_CALL if is_written else UNWRITTEN_CALL
+        LIKELY_CALL if _wrote_a_call(opinion) else UNWRITTEN_CALL
     )
     return replace(
         meaning,
@@ -130,11 +129,14 @@ def _as_intent(phrase: Candidate, probability: float, opinion: Opinion) -> Utter
 def _may_be_meant(phrase: Candidate, probability: float, opinion: Opinion) -> bool:
     """Clatter that sounds like うん must not answer a question, nor hiss pass for いたい."""
     if phrase.intent in CALLS:
-        is_written = any(guess.meaning.intent in CALLS for guess in opinion.guesses)
-        return is_written or not opinion.is_noise
+        return _wrote_a_call(opinion) or not opinion.is_noise
     if phrase.intent is Intent.YES and phrase.reading.startswith("いい"):  # so like いいえ and いや
         return opinion.guesses[0].meaning.intent is Intent.YES and not opinion.is_noise
     return probability >= THROUGH_NOISE or not opinion.is_noise
+
+
+def _wrote_a_call(opinion: Opinion) -> bool:
+    return any(guess.meaning.intent in CALLS for guess in opinion.guesses)
 
 
 def _is_choice(candidate: Candidate, expectation: Expectation) -> bool:

@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from shiritori_device.audio import RATE, WINDOW, Samples, silence, speech_level
+from shiritori_device.audio import RATE, WINDOW, Samples, decibels, silence, speech_level
 from shiritori_device.sound.foreground import BANDS, HOP, Nearness, Profile, measured
 
 
@@ -16,7 +16,7 @@ def _windows(seconds: float) -> int:
 
 
 def _decibels(spoken: Samples) -> float:
-    return 20 * math.log10(speech_level(spoken) + 1e-9)
+    return decibels(speech_level(spoken))
 
 
 MEMORY = _windows(20)

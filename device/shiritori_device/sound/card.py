@@ -1,6 +1,5 @@
 """The sound card, through PortAudio. Everything here blocks."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -11,7 +10,7 @@ import numpy as np
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
-from shiritori_device.audio import QUIET, RATE, Samples, blocks, from_pcm, to_pcm
+from shiritori_device.audio import QUIET, RATE, Samples, blocks, decibels, from_pcm, to_pcm
 from shiritori_device.language.speech import VoiceStyle
 from shiritori_device.speaking.reader import chime
 
@@ -21,7 +20,6 @@ Stream = Any  # sounddevice has no types
 # Callbacks wait for Python's lock, so the card needs enough in hand to ride that out.
 LATENCY = 0.12
 PERIODS_A_SECOND = 50
-SILENT_DB = -100.0
 
 
 @contextmanager
@@ -111,7 +109,7 @@ def microphone_level(settings: Settings, seconds: float = 1.0) -> float:
     with closing(open_microphone(settings, heard.append)):
         time.sleep(seconds)
     peak = max((float(np.abs(samples).max(initial=0)) for samples in heard), default=0.0)
-    return 20 * math.log10(peak) if peak else SILENT_DB
+    return decibels(peak)
 
 
 def play_test_sound(settings: Settings) -> None:

@@ -14,7 +14,7 @@ from shiritori_device.activities.gathering.basket import (
     theme_of,
 )
 from shiritori_device.dialogue import answers, hints, turns, waiting
-from shiritori_device.dialogue.activity import Activity, Fit, Ruling
+from shiritori_device.dialogue.activity import CHOICES, Activity, Fit, Ruling
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import ASSENT, CHAT, ONWARD, VAGUE
@@ -22,7 +22,6 @@ from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.dialogue.world import World
-from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import CALLS, Expectation, Intent
 
 # Never vegetables unasked: the HDS-R test asks for them, and practice would spoil it.
@@ -30,7 +29,6 @@ DEFAULT_THEMES = ("animals", "fruit", "flowers", "fish", "vehicles", "birds")
 COUNTED_SECONDS = 60
 DRY_AFTER = 3  # turns in a row that needed a clue
 IN_A_WARM_UP = 2  # turns after the flow
-CHOICES = 3
 WORTH_TELLING = 4  # words
 
 
@@ -115,10 +113,8 @@ def add_one(draft: Draft) -> None:
     word = hints.hinted_in(draft.state) or draft.activity.hint(draft)
     turns.let_go(draft)
     if word:
-        draft.record("device", "covered", heard=word.written, reading=word.reading, accepted=True)
-        draft.say("gathering_cover", word=Ruby(word.written, word.reading))
-        draft.played = word.reading
-        played = Played(word.written, word.reading, by_device=True)
+        played = turns.play_for_device(draft, word, "covered")
+        draft.say("gathering_cover", word=played.ruby)
         change(draft, words=(*basket_of(draft.state).words, played))
 
 

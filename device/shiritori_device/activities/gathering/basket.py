@@ -7,7 +7,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
+from shiritori_device.dialogue.world import World, readings_by_form
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.understanding import words_in
@@ -72,8 +72,7 @@ def is_a_list(draft: Draft, said: Utterance) -> bool:
 
 
 def _nouns_in(theme: Theme, text: str) -> list[Noun]:
-    extra = {form: word.reading for word in theme.words for form in (word.written, word.reading)}
-    return words_in(text, extra)
+    return words_in(text, readings_by_form(theme.words))
 
 
 def offered(draft: Draft, said: Utterance) -> list[tuple[Ruby, bool]]:

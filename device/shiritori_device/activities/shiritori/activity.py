@@ -9,7 +9,7 @@ from shiritori_device.activities.shiritori.game import Game, change, game_of
 from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.activities.shiritori.stock import stock_of
 from shiritori_device.dialogue import answers, guards, hints, waiting
-from shiritori_device.dialogue.activity import Activity, Fit, Loser
+from shiritori_device.dialogue.activity import CHOICES, Activity, Fit, Loser
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.rows import ONWARD, WORDS
 from shiritori_device.dialogue.rows import Transition as T
@@ -18,7 +18,6 @@ from shiritori_device.dialogue.state import Played, State
 from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import FROG, Expectation, Intent
 
-CHOICES = 3
 KEEPING_UP = 2  # quick answers in a row
 WORTH_TELLING = 4  # words in a chain
 

@@ -42,7 +42,7 @@ def mulls_aloud(draft: Draft) -> bool:
 
 
 def judge_answer(draft: Draft, utterance: Utterance) -> Judgement:
-    if not utterance.known and utterance.text and not kana.is_reading(_kana_of(utterance)):
+    if not utterance.known and utterance.text and not kana.is_kana(utterance.text):
         reading = draft.advice(WhichReading(utterance.text))
         if isinstance(reading, str) and kana.is_reading(reading):
             advised = _judge(draft, Utterance(utterance.outcome, (reading,)), themed=False)
@@ -50,10 +50,6 @@ def judge_answer(draft: Draft, utterance: Utterance) -> Judgement:
             if advised.verdict is Verdict.OK:
                 return advised
     return _judge(draft, utterance, themed=not game_of(draft.state).any_word)
-
-
-def _kana_of(utterance: Utterance) -> str:
-    return kana.to_hiragana(utterance.text)
 
 
 def _judge(draft: Draft, utterance: Utterance, *, themed: bool) -> Judgement:

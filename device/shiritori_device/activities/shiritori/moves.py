@@ -11,7 +11,6 @@ from shiritori_device.activities.shiritori.verdicts import adapt, say_length
 from shiritori_device.dialogue import hints, turns
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import WhichWord
-from shiritori_device.dialogue.state import Played
 
 # Breaking the chain again within this many words would spoil the game, so the device
 # borrows a word from outside the theme instead.
@@ -108,12 +107,10 @@ def _change_kana(draft: Draft) -> None:
 
 
 def _play(draft: Draft, word: Word, kind: TurnKind, phrase: str) -> None:
-    played = Played(word.written, word.reading, by_device=True)
-    draft.record("device", kind, heard=word.written, reading=word.reading, accepted=True)
+    played = turns.play_for_device(draft, word, kind)
     draft.say(phrase, word=played.ruby)
     change(draft, chain=(*game_of(draft.state).chain, played))
     _want(draft, next_kana(word.reading, draft.state.rules))
-    draft.played = word.reading
 
 
 def _want(draft: Draft, wanted: str | None) -> None:

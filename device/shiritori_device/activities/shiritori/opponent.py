@@ -46,7 +46,7 @@ def _preferring(options: list[Option], is_better: Callable[[Option], bool]) -> l
 
 def _is_distinctive(written: str) -> bool:
     """A kana or two ends too many words that have nothing to do with it."""
-    return len(written) > 2 or not kana.is_reading(kana.to_hiragana(written))
+    return len(written) > 2 or not kana.is_kana(written)
 
 
 class Opponent:

@@ -106,9 +106,7 @@ def _looks_like_a_word(whole: Noun) -> bool:
     parts = [word.part[0] for word in words]
     if parts == ["感動詞"] or not parts:
         return False
-    if len(whole.written) < SHORTEST_TALK_IN_KANA and kana.is_reading(
-        kana.to_hiragana(whole.written)
-    ):
+    if len(whole.written) < SHORTEST_TALK_IN_KANA and kana.is_kana(whole.written):
         return True
     has_grammar = not _GRAMMAR.isdisjoint(parts) or (len(parts) > 1 and parts[-1] in _PREDICATES)
     return not (has_grammar and all(word.listed for word in words))

@@ -7,4 +7,5 @@ MEMORY = "memory"
 ANSWER = "answer"
 ANSWER_WITH_MEMORY = "answer_memory"
 
-LABELS = (*(intent.value for intent in Intent), TALK, MEMORY, ANSWER, ANSWER_WITH_MEMORY)
+WITHOUT_INTENT = (TALK, MEMORY, ANSWER, ANSWER_WITH_MEMORY)
+LABELS = (*(intent.value for intent in Intent), *WITHOUT_INTENT)

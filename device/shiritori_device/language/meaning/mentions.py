@@ -5,17 +5,17 @@ from functools import cache
 from typing import NamedTuple
 
 from shiritori_core.words import kana
+from shiritori_core.words.analyser import NOUN_PARTS
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
 from shiritori_core.words.readings import listed_readings, readings_of
 from shiritori_core.words.rules import starts_with
-from shiritori_core.words.themes import builtin_themes, plain_words
+from shiritori_core.words.themes import every_word
 from shiritori_device.language.meaning.sentence import PAUSE, Sentence
 from shiritori_device.language.nouns import Noun
 
 LONGEST_MENTION = 14  # characters
-_PARTS_OF_NOUNS = frozenset({"名詞", "接頭辞", "接尾辞"})
 _POINTERS = frozenset({"ことば", "なまえ", "いみ", "もの", "こと", "やつ", "ほか", "つぎ", "ほう"})
-_NEVER_FIRST = frozenset("んーっゃゅょぁぃぅぇぉを" + PAUSE)
+_NEVER_FIRST = kana.NEVER_FIRST | {PAUSE}
 
 
 class Mention(NamedTuple):
@@ -59,7 +59,7 @@ def is_a_thing(sentence: Sentence, mention: Mention) -> bool:
     if len(mention.sound) > 2 and is_everyday(mention.sound):
         return True
     parts = [unit.word.part for unit in sentence.units[mention.first : mention.stop]]
-    is_noun = all(part[0] in _PARTS_OF_NOUNS for part in parts)
+    is_noun = all(part[0] in NOUN_PARTS for part in parts)
     return is_noun and is_whole(sentence, mention) and {"副詞可能", "数詞"}.isdisjoint(parts[-1])
 
 
@@ -141,7 +141,7 @@ def _mention(sentence: Sentence, first: int, stop: int, extra: Mapping[str, str]
         return found((own,), "spelt")
     if readings := listed_readings(written):
         return found(readings, "spelt")
-    is_nouns = all(unit.word.part[0] in _PARTS_OF_NOUNS for unit in units)
+    is_nouns = all(unit.word.part[0] in NOUN_PARTS for unit in units)
     if is_nouns and units[0].opens_word and units[-1].closes_word:
         readings, known = readings_of(written, guess=False)
         if known:
@@ -159,8 +159,8 @@ def is_everyday(reading: str) -> bool:
 @cache
 def everyday_words() -> Mapping[str, str]:
     """The readings of the built-in themes' words, by their sounds."""
-    words = set(plain_words()).union(*(theme.words for theme in builtin_themes().values()))
-    return {kana.sound(reading): reading for reading in sorted(word.reading for word in words)}
+    readings = sorted(word.reading for word in every_word())
+    return {kana.sound(reading): reading for reading in readings}
 
 
 def _standing(mention: Mention) -> str:

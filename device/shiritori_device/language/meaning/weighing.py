@@ -4,7 +4,13 @@ from math import exp
 from typing import NamedTuple
 
 from shiritori_device.language.meaning.classifier import Opinion
-from shiritori_device.language.meaning.labels import ANSWER, ANSWER_WITH_MEMORY, MEMORY, TALK
+from shiritori_device.language.meaning.labels import (
+    ANSWER,
+    ANSWER_WITH_MEMORY,
+    MEMORY,
+    TALK,
+    WITHOUT_INTENT,
+)
 from shiritori_device.language.meaning.mentions import Mention, fits
 from shiritori_device.language.utterance import CALLS, Intent, Means, means_of
 
@@ -38,9 +44,7 @@ class Verdict(NamedTuple):
 
     @property
     def intent(self) -> Intent | None:
-        return (
-            None if self.label in (TALK, MEMORY, ANSWER, ANSWER_WITH_MEMORY) else Intent(self.label)
-        )
+        return None if self.label in WITHOUT_INTENT else Intent(self.label)
 
 
 def weigh(opinion: Opinion, starts: tuple[str, ...], asked: bool) -> Verdict:
