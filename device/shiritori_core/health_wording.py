@@ -253,7 +253,7 @@ FINDINGS = {
         )
         for finding, en, ja in (
             ("unreachable", "the server didn't answer", "送り先につながらないか、応答がありません"),
-            ("denied", "the name or password was refused", "名前かパスワードが違います"),
+            ("denied", "its server refused the password", "送り先のパスワードが違います"),
             ("rejected", "the server didn't accept it", "送り先が受け付けませんでした"),
             ("unusable", "the address can't be used", "送り先のアドレスが正しくありません"),
             ("broken", "the sender stopped on this device", "本体の中で、送信が止まりました"),

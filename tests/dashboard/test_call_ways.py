@@ -40,7 +40,7 @@ def test_saving_sends_a_test_and_the_password_is_on_no_page(client, inbox, setti
         post(client, "/notifier/test"),
         *(client.get(p).text for p in ("/", "/settings/checkup")),
     ]
-    assert all("名前かパスワードが違います" in each for each in pages)
+    assert all("送り先のパスワードが違います" in each for each in pages)
     everything = "".join([page, *pages, caplog.text, *db.conn.iterdump()])
     assert "staff:hi" not in everything and inbox.host not in everything
 

@@ -17,12 +17,12 @@ from wtforms import PasswordField, ValidationError
 from wtforms.validators import DataRequired, Length
 
 from shiritori_core.calls import notifier
-from shiritori_core.calls.outcomes import note_outcome, outcome
+from shiritori_core.calls.outcomes import note_outcome, notify_address, outcome
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_ways
 from shiritori_core.live import ContactReply, ContactRequest
 from shiritori_core.settings import CONTACT_PINS
-from shiritori_core.settings_file import is_fixed, latest, save_settings
+from shiritori_core.settings_file import is_fixed, save_settings
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.tables.client import TableDown
@@ -158,8 +158,7 @@ def _save_address(address: str | None) -> bool:
 
 
 def _address() -> str:
-    secret = latest(settings()).notify_url
-    return secret.get_secret_value() if secret else ""
+    return notify_address(settings()) or ""
 
 
 def _version() -> str:

@@ -131,7 +131,7 @@ def edit() -> ResponseReturnValue:
             return _save(done, "warning" if fault else "message", **asked, llm_key=secret)
         field, cause = FAULTS[fault]
         form[field].errors.append(_(cause))
-        flash(_("つながらなかったため、設定は変えていません。"), "error")
+        flash(_("つながらなかったため、設定は変えていません。%(why)s", why=_(cause)), "error")
     return render_template("themes/llm.html", form=form, settings=now, fixed=fixed)
 
 

@@ -8,11 +8,13 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 
+from sqlite_utils import Database
+
 from shiritori_core.calls import sender
-from shiritori_core.calls.outcomes import note_outcome
+from shiritori_core.calls.outcomes import note_outcome, notify_address
 from shiritori_core.calls.rounds import Call, Round, Rounds
+from shiritori_core.records.tables import get_table, list_tables
 from shiritori_core.settings import Settings
-from shiritori_core.settings_file import latest
 
 MOST_SENDERS = 3  # processes at once. Further notices wait, and then go together.
 OBJECTIONS = ("unsupported", "malformed", "no_topic")
@@ -25,6 +27,13 @@ TEST: Notice = (
 )
 
 log = logging.getLogger(__name__)
+
+
+def place_of(db: Database, device_id: str | None = None) -> str:
+    """Empty for a lone table."""
+    table = get_table(db, device_id)
+    name = table.name or ("親機" if list_tables(db) else "")
+    return name if table.unit in name else f"{name}（{table.unit}）"
 
 
 def notice_of(due: Round) -> Notice:
@@ -72,8 +81,8 @@ def objection(address: str) -> str | None:
 
 
 def send_test(settings: Settings) -> None:
-    if address := latest(settings).notify_url:
-        _finish(settings, address.get_secret_value(), Sending(address.get_secret_value(), [TEST]))
+    if address := notify_address(settings):
+        _finish(settings, address, Sending(address, [TEST]))
 
 
 def _finish(settings: Settings, address: str, sending: Sending) -> None:
@@ -81,8 +90,7 @@ def _finish(settings: Settings, address: str, sending: Sending) -> None:
     finding = "unusable" if word in OBJECTIONS else word
     if finding != "sent":
         log.warning("A notice was not delivered: %s", finding)
-    now = latest(settings).notify_url
-    if now and now.get_secret_value() == address:
+    if notify_address(settings) == address:
         note_outcome(settings, "notifier", finding)
 
 
@@ -97,12 +105,11 @@ class Notifier:
         self._waits: list[threading.Thread] = []
 
     def look(self) -> None:
-        secret = latest(self._settings).notify_url
+        address = notify_address(self._settings)
         self._waits = [wait for wait in self._waits if wait.is_alive()]
-        if secret is None or len(self._waits) >= MOST_SENDERS:
+        if address is None or len(self._waits) >= MOST_SENDERS:
             return
         if due := self._rounds.take_due(self._calls()):
-            address = secret.get_secret_value()
             job = self._settings, address, Sending(address, [notice_of(each) for each in due])
             self._waits.append(threading.Thread(target=_finish, args=job, daemon=True))
             self._waits[-1].start()

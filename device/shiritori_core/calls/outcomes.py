@@ -7,10 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from shiritori_core.link.membership import is_joined
 from shiritori_core.settings import Settings
 from shiritori_core.settings_file import latest
 
 Way = Literal["contact", "notifier"]
+
+
+def notify_address(settings: Settings) -> str | None:
+    """A joined table has none, even if it had one before: its hub sends each notice."""
+    secret = latest(settings).notify_url
+    return secret.get_secret_value() if secret and not is_joined(settings) else None
 
 
 def note_outcome(settings: Settings, way: Way, finding: str | None) -> None:
@@ -24,8 +31,7 @@ def note_outcome(settings: Settings, way: Way, finding: str | None) -> None:
 
 def outcome(settings: Settings, way: Way) -> str | None:
     """None if the way isn't set up."""
-    now = latest(settings)
-    if not (now.contact_pin if way == "contact" else now.notify_url):
+    if not (latest(settings).contact_pin if way == "contact" else notify_address(settings)):
         return None
     return next((mark.suffix[1:] for mark in _marks(settings, way)), "untried")
 

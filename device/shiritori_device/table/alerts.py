@@ -85,12 +85,12 @@ class Alerts:
                 self._recent[alert_id] = heard.model_copy(update=answer)
             self._changed(alert.model_copy(update=answer))
 
-    def take_chime(self) -> bool:
-        """True once for a new alert, and then once a minute while any is open."""
-        now = time.monotonic()
-        due = any(now - self._chimed.get(each, -CHIME_EVERY) >= CHIME_EVERY for each in self._open)
+    def take_chime(self, *, elsewhere: bool = False) -> bool:
+        """True for a new call, here or `elsewhere`, and then once a minute while any is open."""
+        now, calls = time.monotonic(), [*self._open, *(["elsewhere"] if elsewhere else [])]
+        due = any(now - self._chimed.get(each, -CHIME_EVERY) >= CHIME_EVERY for each in calls)
         if due:
-            self._chimed = dict.fromkeys(self._open, now)
+            self._chimed = dict.fromkeys(calls, now)
         return due
 
     async def refresh(self) -> None:

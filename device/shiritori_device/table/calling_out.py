@@ -1,14 +1,17 @@
 """Passes the table's open calls to its contact and to the notifier."""
 
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, suppress
 
 from shiritori_core.calls.contact import Contact
-from shiritori_core.calls.notifier import Notifier
+from shiritori_core.calls.notifier import Notifier, place_of
 from shiritori_core.calls.outcomes import outcome
 from shiritori_core.calls.rounds import Call
 from shiritori_core.calls.watching import watching
+from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 from shiritori_device.table.alerts import Alerts
+from shiritori_device.table.store import Store
 
 
 class CallingOut:
@@ -17,6 +20,7 @@ class CallingOut:
         self._settings, self._alerts = settings, alerts
         self._notifier = Notifier(settings, self._calls)
         self._notifies = False
+        self._place = ""
         self._running = ExitStack()
 
     @property
@@ -32,9 +36,14 @@ class CallingOut:
     def stop(self) -> None:
         self._running.close()
 
+    async def learn_place(self, store: Store) -> None:
+        """Beforehand, so that a call never waits for the records."""
+        with suppress(sqlite3.Error, OSError, Refusal):
+            self._place = await store.read(place_of)
+
     def _notify(self) -> None:
         self._notifier.look()
         self._notifies = outcome(self._settings, "notifier") in ("sent", "untried")
 
     def _calls(self) -> list[Call]:
-        return [Call(alert.id) for alert in self._alerts.open]
+        return [Call(alert.id, self._place) for alert in self._alerts.open]

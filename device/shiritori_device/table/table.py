@@ -82,6 +82,7 @@ class Table:
                 await self.store.read(lambda _: None)
                 if self._origin == "table":
                     await self._alerts.refresh()
+                    await self._out.learn_place(self.store)
                     await self._recover()
         except BaseException:
             await self.store.close()
@@ -320,10 +321,12 @@ class Table:
                 if self._origin == "table":
                     await self._alerts.refresh()
                     self._note_answered()
+                    await self._out.learn_place(self.store)
                 if (status := self.status()) != shown:
                     shown = status
                     self._announce()
-                if status.activity != "speaking" and self._alerts.take_chime():
+                elsewhere = bool(status.hub and status.hub.call_elsewhere) and not self.is_playing()
+                if status.activity != "speaking" and self._alerts.take_chime(elsewhere=elsewhere):
                     await self._voice.chime(chime_volume(self._settings, datetime.now(UTC)))
             except Exception as error:
                 log_fault("Upkeep failed", error)
