@@ -1,8 +1,9 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from string import Formatter
 
 import pytest
 
+from shiritori_core import clock
 from shiritori_core.clock import confirm_clock, set_clock
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_backup, check_clock, check_disk, record_checks
@@ -60,13 +61,35 @@ def test_confirming_outweighs_a_record_from_the_future(settings, db):
         confirm_clock(db, NOW.replace(year=1970))
 
 
-def test_setting_the_clock_pauses_the_time_server(db, settings, tmp_path, monkeypatch):
-    calls = stand_in(tmp_path, monkeypatch, "timedatectl", '[ "$2" != show ] || echo yes')
-    set_clock(db, NOW.astimezone(settings.time_zone))
-    assert [call.partition(" ")[2] for call in calls.read_text().splitlines()[1:]] == [
-        "set-ntp false", "set-time 2027-04-10 01:00:00 UTC", "set-ntp true",
-    ]  # fmt: skip
-    assert upkeep(db).clock_seen_at == NOW
+@pytest.fixture
+def systemd(tmp_path, monkeypatch):
+    """Its time service is on, and slow to stop. Returns the file that notes every command."""
+    monkeypatch.setattr(clock, "SETTLING_SECONDS", 0)
+    script = f"""case $2 in
+        show) echo yes ;;
+        set-time) ! mkdir {tmp_path}/asked || ! echo Previous request is not finished >&2 ;;
+    esac"""
+    calls = stand_in(tmp_path, monkeypatch, "timedatectl", script)
+    stand_in(tmp_path, monkeypatch, "systemctl", f'echo "$*" >>{calls}')
+    return calls
+
+
+def test_the_clock_is_set_and_saved_while_the_time_service_is_off(db, settings, systemd):
+    now = datetime.now(UTC)
+    set_clock(db, now.astimezone(settings.time_zone))
+    assert [call.partition(" ")[2] for call in systemd.read_text().splitlines()[1:]] == [
+        "set-ntp false",
+        *[f"set-time {now:%Y-%m-%d %H:%M:%S} UTC"] * 2,
+        "start shiritori-save-clock.service",
+        "set-ntp true",
+    ]
+    assert upkeep(db).clock_seen_at == now
+
+
+def test_a_clock_that_jumps_away_again_is_not_called_set(db, systemd):
+    with pytest.raises(clock.Overruled):
+        set_clock(db, datetime.now(UTC) + timedelta(days=3))
+    assert upkeep(db).clock_seen_at is None
 
 
 def test_a_refused_clock_leaves_the_time_server_on(db, tmp_path, monkeypatch):

@@ -75,6 +75,7 @@ def test_export_then_erase(page, settings, hana):
 
 def test_the_clock_is_set_from_the_browser(page, db, tmp_path, monkeypatch):
     calls = stand_in(tmp_path, monkeypatch, "timedatectl", "")
+    stand_in(tmp_path, monkeypatch, "systemctl", "")
     page.clock.set_fixed_time(datetime(2031, 5, 6, 23, 30, tzinfo=UTC))
     page.goto("/settings/clock")
     page.get_by_text("ずれています").wait_for()

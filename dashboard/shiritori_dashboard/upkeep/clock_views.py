@@ -10,7 +10,7 @@ from werkzeug import Response
 from wtforms import DateTimeLocalField
 from wtforms.validators import InputRequired
 
-from shiritori_core.clock import ImplausibleTime, confirm_clock, set_clock
+from shiritori_core.clock import ImplausibleTime, Overruled, confirm_clock, set_clock
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
 from shiritori_dashboard.accounts.access import admin_required
@@ -39,6 +39,8 @@ def index() -> str | Response:
             set_clock(db(), form.moment.data.replace(tzinfo=settings().time_zone))
         except ImplausibleTime:
             form.moment.errors.append(_("年を確かめてください。"))
+        except Overruled:
+            flash(_("本体の自動時刻合わせが、時計を別の日時に直しました。"), "error")
         except Refusal as refusal:
             message = _("ここからは時計を変えられません。パソコン側の設定で合わせてください。")
             flash(f"{message} ({refusal})", "error")
