@@ -81,6 +81,8 @@ def test_pages_are_not_cached_framed_or_open_to_inline_script(client):
         ("localhost:8080", 200, False),
         ("[::1]:8080", 200, False),
         ("Shiritori.local", 200, True),
+        ("192.0.2.7", 200, True),
+        ("192.0.2.7.invalid", 400, False),
         ("rebound.invalid", 400, False),
         ("localhost.invalid", 400, False),
         ("shiritori.local.invalid", 400, False),

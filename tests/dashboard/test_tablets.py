@@ -5,6 +5,7 @@ import pytest
 
 from shiritori_core.records import tablets
 from shiritori_core.settings import load_settings
+from shiritori_dashboard.tables import tablet_views
 from support.dashboard import assert_accessible, free_port
 
 
@@ -33,6 +34,15 @@ def test_a_code_from_the_page_pairs_one_tablet_until_it_is_unpaired(page, db):
     page.click("button.danger")
     page.wait_for_selector(".empty")
     assert not tablets.is_paired(db, token)
+
+
+@pytest.mark.parametrize(
+    ("host", "address"),
+    [("192.0.2.7", "https://192.0.2.7:8443"), ("127.0.0.1", "https://shiritori.local:8443")],
+)
+def test_staff_who_came_by_number_send_the_tablet_there_too(client, monkeypatch, host, address):
+    monkeypatch.setattr(tablet_views, "host_name", lambda: host)
+    assert address in client.post("/settings/tablets", data={"name": "食堂"}).text
 
 
 def test_only_an_administrator_pairs(carer_client, db):

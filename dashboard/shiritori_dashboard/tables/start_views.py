@@ -8,6 +8,7 @@ from werkzeug import Response
 from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField
 from wtforms.validators import NumberRange, Optional, ValidationError
 
+from shiritori_core.addresses import as_reached
 from shiritori_core.errors import Refusal
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME, Action, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
@@ -148,7 +149,7 @@ def screen() -> Response:
     """The key opens the screen only on the device itself. Any other browser has to be paired."""
     if host_name() in LOOPBACK_NAMES:
         return redirect(screen_address(settings()))
-    if address := settings().table_url:
+    if address := as_reached(settings().table_url, host_name()):
         return redirect(address)
     flash(_("テーブルの画面は、本体のブラウザで開いてください。"), "warning")
     return redirect(url_for("today.show"))

@@ -9,6 +9,7 @@ from werkzeug import Response
 from wtforms import StringField
 from wtforms.validators import DataRequired, Length
 
+from shiritori_core.addresses import as_reached
 from shiritori_core.records import tablets
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_dashboard.accounts.access import admin_required
@@ -34,7 +35,7 @@ class TabletForm(FlaskForm):  # type: ignore[misc]
 @admin_required
 def index() -> str:
     form = TabletForm()
-    address = (settings().table_url or "").rstrip("/")
+    address = (as_reached(settings().table_url, host_name()) or "").rstrip("/")
     if address and form.validate_on_submit():
         code = tablets.offer_code(db(), form.name.data)
         audit("changed", N_("タブレット"))
@@ -66,4 +67,4 @@ def table_screen() -> str | None:
         # The screen's cookie belongs to the name under which it was opened.
         name = "localhost" if host_name() == "localhost" else LOOPBACK
         return f"http://{name}:{settings().table_port}/"
-    return settings().table_url
+    return as_reached(settings().table_url, host_name())

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface
 
+from shiritori_core.addresses import is_network_number
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.settings import Settings
 from shiritori_dashboard.accounts.access import View
@@ -47,10 +48,14 @@ def install(app: Flask, settings: Settings) -> None:
     public = urlsplit(settings.dashboard_url or "")
     names = {*LOOPBACK_NAMES, public.hostname} - {None}
 
+    def through_proxy() -> bool:
+        # The proxy speaks plain HTTP to us, so only the name says that the browser has HTTPS.
+        host = host_name() or ""
+        return public.scheme == "https" and (host == public.hostname or is_network_number(host))
+
     class Cookies(SecureCookieSessionInterface):
         def get_cookie_secure(self, app: Flask) -> bool:
-            # The proxy speaks plain HTTP to us, so only the name says that the browser has HTTPS.
-            return public.scheme == "https" and host_name() == public.hostname
+            return through_proxy()
 
     app.session_interface = Cookies()
     app.config.update(
@@ -65,7 +70,8 @@ def install(app: Flask, settings: Settings) -> None:
 
     @app.before_request
     def check_host() -> Response | None:
-        return None if host_name() in names else Response(WRONG_HOST, 400, mimetype="text/plain")
+        ours = host_name() in names or through_proxy()
+        return None if ours else Response(WRONG_HOST, 400, mimetype="text/plain")
 
     @app.before_request
     def allow_large_upload() -> None:

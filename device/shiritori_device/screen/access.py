@@ -11,6 +11,7 @@ from aiohttp import web
 from sqlite_utils import Database
 from yarl import URL
 
+from shiritori_core.addresses import is_network_number
 from shiritori_core.errors import Refusal
 from shiritori_core.live import live_token
 from shiritori_core.records import tablets
@@ -53,14 +54,21 @@ class Door:
 
     def refuse_other_sites(self, request: web.Request) -> None:
         """Host stops a rebound name. Origin stops another site, even on another local port."""
-        own = self._origins.get(request.host.lower())
+        own = self._origin_of(request)
         if own is None:
             raise web.HTTPMisdirectedRequest(text="This address is not the table's.")
         if request.headers.get("Origin", own) != own:
             raise web.HTTPForbidden(text="Another site may not use the table.")
 
     def is_for_tablets(self, request: web.Request) -> bool:
-        return self._origins[request.host.lower()] == str(self._tablet_origin)
+        return (self._origin_of(request) or "").startswith("https://")
+
+    def _origin_of(self, request: web.Request) -> str | None:
+        host = request.host.lower()
+        if self._tablet_origin and is_network_number(number := host.partition(":")[0]):
+            origin = self._tablet_origin.with_host(number)
+            return str(origin) if host == origin.host_port_subcomponent else None
+        return self._origins.get(host)
 
     def opens_with(self, request: web.Request, key: str) -> bool:
         return not self.is_for_tablets(request) and _same(key, self._key)

@@ -8,6 +8,7 @@ import segno
 from aiohttp import web
 from sqlite_utils import Database
 
+from shiritori_core.addresses import as_reached, by_number
 from shiritori_core.first_run import setup_code
 from shiritori_core.health import standing_warnings
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME
@@ -38,7 +39,9 @@ class Menu:
         except (*UNREADABLE, ValueError):  # the latter for a row that makes no sense
             menu = self._read(None, on_device)
         own = str(request.url.origin().with_port(self._settings.dashboard_port))
-        menu["dashboard_link"] = own if on_device else self._settings.dashboard_url
+        public = self._settings.dashboard_url
+        menu["dashboard_link"] = own if on_device else as_reached(public, request.url.host)
+        menu["dashboard_by_number"] = by_number(public)
         return web.json_response(menu)
 
     def _read(self, db: Database | None, on_device: bool) -> dict[str, Any]:

@@ -142,6 +142,18 @@ async def test_another_host_or_origin_is_refused_even_with_the_key(http, setting
         assert await statuses(http, kiosk | {"Origin": origin}) == {403}
 
 
+async def test_a_tablet_may_come_by_number_and_is_still_only_a_tablet(
+    http, settings, tablet, kiosk, dashboard
+):
+    host = {"Host": f"192.0.2.7:{URL(settings.table_url).port}"}
+    own = host | {"Origin": f"https://{host['Host']}"}
+    menu = await read(http, "/screen/menu", tablet | own)
+    assert (menu["dashboard_link"], menu["first_run_code"]) == ("https://192.0.2.7", None)
+    assert await statuses(http, kiosk | dashboard | own) == {401}
+    assert await statuses(http, tablet | host | {"Origin": "https://192.0.2.8"}) == {403}
+    assert await statuses(http, tablet | {"Host": f"192.0.2.7:{settings.table_port}"}) == {421}
+
+
 async def test_guessing_a_code_is_stopped_for_a_while(http, db, proxied):
     code = tablets.offer_code(db, "食堂")
     assert (await http.post("/", data={"code": code})).status == 403

@@ -111,6 +111,8 @@ function drawWho(status) {
   show("#dashboard", menu.dashboard_link);
   $("#dashboard").href = `${menu.dashboard_link}#table=${menu.first_run_code ?? ""}`;
   show("#dashboard-qr", menu.dashboard_qr);
+  show("#by-number", menu.dashboard_by_number?.length);
+  $("#by-number span").textContent = menu.dashboard_by_number?.join(" ");
   show("#no-qr", !menu.dashboard_qr);
   if (menu.dashboard_qr) $("#dashboard-qr img").src = menu.dashboard_qr;
 }
