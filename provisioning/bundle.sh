@@ -20,10 +20,12 @@ cd "$work/bundle"
 
 echo "== Debian's packages"
 apt-get -q update
+packages=("${DEVICE_PACKAGES[@]}" "${KIOSK_PACKAGES[@]}" "${HUB_PACKAGES[@]}")
+! has_gpio || packages+=("${GPIO_PACKAGES[@]}")
 # With no packages counted as installed, apt fetches everything that they depend on.
 apt-get -q install -y --download-only --no-install-recommends \
     -o Dir::State::status=/dev/null -o Dir::Cache::archives="$PWD/debs" -o APT::Sandbox::User=root \
-    "${DEVICE_PACKAGES[@]}" "${KIOSK_PACKAGES[@]}"
+    "${packages[@]}"
 rm -r debs/partial debs/lock
 (cd debs && apt-ftparchive packages . >Packages)
 
@@ -35,6 +37,7 @@ echo "== Python's packages"
 
 echo "== The speech models"
 "$work/venv/bin/pip" --quiet install --no-compile --no-index --find-links wheels shiritori
+[[ ! -d /opt/shiritori/models ]] || cp -r /opt/shiritori/models models
 SHIRITORI_HOME=$work/home SHIRITORI_MODELS=$PWD/models "$work/venv/bin/shiritori" setup
 
 cp -r "$SOURCE"/provisioning/{install.sh,packages.sh,constraints.txt,system} provisioning/

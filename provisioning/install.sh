@@ -1,5 +1,5 @@
 #!/bin/bash
-# Turns 64-bit Raspberry Pi OS or Debian 12 into the device. Run again, it upgrades.
+# Turns 64-bit Raspberry Pi OS or Debian, 12 or 13, into the device. Run again, it upgrades.
 # In a bundle that bundle.sh made, it needs no network.
 set -euo pipefail
 umask 022
@@ -16,27 +16,47 @@ DATA=/var/lib/shiritori
 DATABASE=$DATA/shiritori.db
 NEEDED_MB=3000
 START_TRIES=180
-PROGRAMS=(shiritori-table.service shiritori-dashboard.service)
-USAGE="Usage: install.sh [--name NAME] [--kiosk | --no-kiosk]
-  --name NAME  the device's address is https://NAME.local (first time: shiritori)
-  --no-kiosk   the device has no screen of its own; a tablet is used
+FIRMWARE=/boot/firmware/config.txt
+# For each clockwise turn of the picture, libinput's way from the glass to the page.
+declare -A TOUCH=([0]="1 0 0 0 1 0" [90]="0 1 0 -1 0 1" [180]="-1 0 1 0 -1 1" [270]="0 -1 1 1 0 0")
+USAGE="Usage: install.sh [OPTION...]
+  --name NAME       the device's address is https://NAME.local (first time: shiritori)
+  --no-kiosk        the device has no screen of its own; a tablet is used (undo: --kiosk)
+  --rotate DEGREES  turns the picture and its touches clockwise: 0, 90, 180 or 270
+  --hub             this table is also the hub of the home's other tables (undo: --no-hub)
+  --hub-only        a hub with no table, and so with no screen and no speech models
+  --charge-battery  only if the Pi 5's clock battery is rechargeable (undo: --no-charge-battery)
 An upgrade keeps the earlier choices."
 
 step() { printf '\n== %s\n' "$*"; }
 from_bundle() { [[ -d $SOURCE/wheels ]]; }
 systemd_runs() { [[ -d /run/systemd/system ]]; }
 as_service() { (cd / && setpriv --reuid shiritori --regid shiritori --init-groups "$@"); }
+has_table() { [[ $hub != only ]]; }
+has_kiosk() { has_table && [[ $kiosk == yes ]]; }
+
+choices_of() {
+    name=shiritori kiosk=yes rotate=0 hub=no
+    # shellcheck source=/dev/null
+    [[ ! -f $1/choices ]] || source "$1/choices"
+}
 
 read_choices() {
-    name=shiritori kiosk=yes
-    # shellcheck source=/dev/null
-    [[ ! -f $CURRENT/choices ]] || source "$CURRENT/choices"
+    choices_of "$CURRENT"
+    charge=''  # the firmware's own file remembers this one
     while (($#)); do
         case $1 in
             --name) name=${2-} && { shift || true; } ;;
             --name=*) name=${1#*=} ;;
             --kiosk) kiosk=yes ;;
             --no-kiosk) kiosk=no ;;
+            --rotate) rotate=${2-} && { shift || true; } ;;
+            --rotate=*) rotate=${1#*=} ;;
+            --hub) hub=yes ;;
+            --hub-only) hub=only ;;
+            --no-hub) hub=no ;;
+            --charge-battery) charge=yes ;;
+            --no-charge-battery) charge=no ;;
             -h | --help) echo "$USAGE" && exit ;;
             *) die "unknown option $1. Try --help." ;;
         esac
@@ -45,6 +65,8 @@ read_choices() {
     name=${name,,} && name=${name%.local}
     LC_ALL=C grep -qxzE '[a-z0-9]([a-z0-9-]{0,38}[a-z0-9])?' <(printf %s "$name") ||
         die "a name is 1 to 40 ASCII letters, digits and hyphens, such as shiritori-2f."
+    [[ $rotate =~ ^(0|90|180|270)$ ]] || die "--rotate takes 0, 90, 180 or 270."
+    [[ $charge != yes || -f $FIRMWARE ]] || die "--charge-battery is for a Raspberry Pi 5."
 }
 
 check_machine() {
@@ -77,21 +99,23 @@ open_bundle() {
 prepare_system() {
     step "System packages and users"
     local packages=("${DEVICE_PACKAGES[@]}")
-    [[ $kiosk == no ]] || packages+=("${KIOSK_PACKAGES[@]}")
+    ! has_kiosk || packages+=("${KIOSK_PACKAGES[@]}")
+    [[ $hub == no ]] || packages+=("${HUB_PACKAGES[@]}")
     need_packages "${packages[@]}"
     id shiritori &>/dev/null ||
         useradd --system --home-dir "$DATA" --groups audio --shell /usr/sbin/nologin shiritori
+    if has_table && has_gpio; then
+        usermod --append --groups gpio shiritori
+        need_packages "${GPIO_PACKAGES[@]}" || echo "Going on without the contact for calls."
+    fi
     # The browser has a user of its own, which cannot read the records.
     id shiritori-kiosk &>/dev/null ||
         useradd --system --home-dir /run/shiritori-kiosk --shell /usr/sbin/nologin shiritori-kiosk
     install -d -o shiritori -g shiritori -m 700 "$DATA"
 }
 
-# Each version has a folder of its own, so building one never touches the one in use.
-build_release() {
+build_program() {
     step "The program"
-    release=$(mktemp -d "$PREFIX/releases/XXXXXXXX")
-    chmod 755 "$release"
     /usr/bin/python3 -m venv "$release"
     local pip=("$release/bin/pip" --no-cache-dir --quiet) wheels=$SOURCE/wheels index=()
     if from_bundle; then
@@ -104,8 +128,13 @@ build_release() {
     cp "$SOURCE/provisioning/constraints.txt" "$release/"
     "${pip[@]}" install "${index[@]}" --only-binary :all: -c "$release/constraints.txt" \
         "$wheels"/shiritori-*.whl
+}
+
+write_choices() {
     cp -r --no-preserve=mode "$SOURCE/provisioning/system" "$release/"
-    printf 'name=%s\nkiosk=%s\n' "$name" "$kiosk" >"$release/choices"
+    sed -i "s/@MATRIX@/${TOUCH[$rotate]}/" "$release/system/touch.rules"
+    ((rotate)) || rm "$release/system/touch.rules"  # the screen may bring a calibration of its own
+    printf '%s\n' "name=$name" "kiosk=$kiosk" "rotate=$rotate" "hub=$hub" >"$release/choices"
     cat >"$release/environment" <<END
 SHIRITORI_HOME=$DATA
 SHIRITORI_MODELS=$MODELS
@@ -113,6 +142,7 @@ SHIRITORI_DASHBOARD_URL=https://$name.local
 SHIRITORI_TABLE_URL=https://$name.local:8443
 SHIRITORI_DASHBOARD_PORT=8080
 SHIRITORI_TABLE_PORT=8765
+SERVE_OPTIONS=$([[ $hub == no ]] || echo --hub)
 END
 }
 
@@ -147,32 +177,39 @@ keep_records() {
     echo "The records as they were: $kept"
 }
 
+# Also goes back to an older version, which has fewer files and choices.
 switch_to() {
-    local version=$1 system=$1/system name kiosk
-    # shellcheck source=/dev/null
-    source "$version/choices"
+    local version=$1 system=$1/system rules
+    choices_of "$version"
     sync
     ln -sfn "$version" "$CURRENT.next" && mv -T "$CURRENT.next" "$CURRENT"
+    rm -f /etc/systemd/system/{,multi-user.target.wants/}shiritori-*.service
     install -m 644 -t /etc/systemd/system "$system"/*.service
     install -D -m 644 "$system/journald.conf" /etc/systemd/journald.conf.d/shiritori.conf
     install -D -m 644 "$system/clock.rules" /etc/polkit-1/rules.d/50-shiritori.rules
-    install -D -m 644 "$system/usb-stick.rules" /etc/udev/rules.d/90-shiritori.rules
+    for rules in "$system"/{usb-stick,sound,touch}.rules; do
+        [[ ! -f $rules ]] || sed "s/@UID@/$(id -u shiritori)/" "$rules"
+    done | install -D -m 644 /dev/stdin /etc/udev/rules.d/90-shiritori.rules
     install -D -m 644 "$system/sound.conf" /etc/modprobe.d/shiritori.conf
     install -D -m 644 "$system/chromium.json" /etc/chromium/policies/managed/shiritori.json
     sed -i -E "s/^#?host-name=.*/host-name=$name/" /etc/avahi/avahi-daemon.conf
-    sed -i "s/@UID@/$(id -u shiritori)/" /etc/udev/rules.d/90-shiritori.rules
     install -m 755 "$system/command.sh" /usr/local/bin/shiritori
     install -m 755 "$system/command.sh" /usr/local/bin/shiritori-dashboard
-    # Debian's own unit for Caddy waits for a network, and would take port 80.
-    systemctl --quiet disable caddy.service shiritori-kiosk.service
-    systemctl --quiet enable "${PROGRAMS[@]}" shiritori-https.service avahi-daemon.service
-    [[ $kiosk == no ]] || systemctl --quiet enable shiritori-kiosk.service
+    # Debian's own Caddy waits for a network and would take port 80, and the hub runs its own broker.
+    debians=(caddy.service)
+    [[ $hub == no ]] || debians+=(mosquitto.service)
+    programs=(shiritori-dashboard.service shiritori-https.service)
+    # By this file the dashboard knows that there is a table beside it.
+    if has_table; then programs+=(shiritori-table.service); else rm -f "$DATA/table.lock"; fi
+    systemctl --quiet disable "${debians[@]}"
+    systemctl --quiet enable "${programs[@]}" avahi-daemon.service
+    ! has_kiosk || systemctl --quiet enable shiritori-kiosk.service
     sync
 }
 
 stop_programs() {
     if systemd_runs && [[ -e $CURRENT ]]; then
-        systemctl stop shiritori-kiosk.service shiritori-https.service "${PROGRAMS[@]}"
+        systemctl stop shiritori-{kiosk,https,table,dashboard}.service
     fi
     ((${#on_trial[@]})) || return 0
     kill "${on_trial[@]}" 2>/dev/null || true
@@ -183,18 +220,22 @@ stop_programs() {
 start_programs() {
     if systemd_runs; then
         systemctl daemon-reload
-        systemctl stop caddy.service
+        systemctl stop "${debians[@]}"
         systemctl restart systemd-journald.service avahi-daemon.service
-        systemctl restart "${PROGRAMS[@]}" shiritori-https.service
-        ! systemctl --quiet is-enabled shiritori-kiosk.service ||
-            systemctl --no-block restart shiritori-kiosk.service
+        journalctl --flush
+        udevadm control --reload && udevadm trigger --settle --subsystem-match=input
+        [[ ! -f $CURRENT/system/mixer.sh ]] || systemctl start shiritori-mixer.service
+        systemctl restart "${programs[@]}"
+        ! has_kiosk || systemctl --no-block restart shiritori-kiosk.service
     else  # an image that is being prepared: they run only for as long as it takes to ask them
-        /usr/local/bin/shiritori run --no-dashboard >/dev/null 9<&- &
-        on_trial=($!)
         /usr/local/bin/shiritori-dashboard serve >/dev/null 9<&- &
-        on_trial+=($!)
+        on_trial=($!)
+        if has_table; then
+            /usr/local/bin/shiritori run --no-dashboard >/dev/null 9<&- &
+            on_trial+=($!)
+        fi
     fi
-    await_page "$(bash "$CURRENT/system/kiosk.sh" address)"
+    ! has_table || await_page "$(bash "$CURRENT/system/kiosk.sh" address)"
     await_page http://127.0.0.1:8080/
     systemd_runs || stop_programs
 }
@@ -226,7 +267,8 @@ finish() {
         [[ -z $kept ]] || as_service sqlite3 -cmd ".timeout 20000" "$DATABASE" ".restore $kept" ||
             echo "The records could not be put back. They are in $kept" >&2
         switch_to "$previous"
-        (start_programs; stop_programs) || die "the previous version does not start either."
+        (trap 'systemd_runs || stop_programs' EXIT; start_programs) ||
+            die "the previous version does not start either."
     fi
     [[ -z $release ]] || rm -rf "$release"
     [[ -z $previous ]] || echo "The upgrade failed. The previous version is still installed." >&2
@@ -238,32 +280,57 @@ tidy() {
     [[ -z $kept ]] || find "$DATA" -maxdepth 1 -path "$DATABASE.upgrade.*" ! -path "$kept*" -delete
 }
 
-read_choices "$@"
-check_machine
-previous=$(readlink -e "$CURRENT" || true)
-release='' kept='' stage=building on_trial=()
-work=$(mktemp -d /var/tmp/shiritori-install.XXXXXX)
-chmod 755 "$work"
-trap finish EXIT
-trap 'exit 1' INT TERM HUP
+# Charging a battery that isn't made for it can burst it, so this is never a default.
+set_charging() {
+    [[ -n $charge && -f $FIRMWARE ]] || return 0
+    sed -i '/^dtparam=rtc_bbat_vchg=/d' "$FIRMWARE"
+    [[ $charge == no ]] || printf '\n[all]\ndtparam=rtc_bbat_vchg=3000000\n' >>"$FIRMWARE"
+    sync "$FIRMWARE"
+}
 
-! from_bundle || open_bundle
-prepare_system
-build_release
-install_models
-rehearse
+say_what_next() {
+    step "Installed"
+    echo "Dashboard:            https://$name.local"
+    hostname --all-ip-addresses | tr ' ' '\n' | sed -nE 's|^[0-9.]+$|  or, by number:      https://&|p'
+    echo "Certificate to trust: http://$name.local/certificate"
+    echo "First-run code:       on the device's screen, or journalctl -u shiritori-dashboard"
+    if [[ -z $previous || -n $charge ]] && has_table; then
+        echo "Restart the device once. Then check it with: sudo shiritori doctor"
+    fi
+}
 
-step "Switching to the new version"
-stage=switching
-stop_programs
-keep_records
-switch_to "$release"
-start_programs
-stage=installed
-tidy
+main() {
+    read_choices "$@"
+    check_machine
+    previous=$(readlink -e "$CURRENT" || true)
+    release='' kept='' stage=building on_trial=()
+    work=$(mktemp -d /var/tmp/shiritori-install.XXXXXX)
+    chmod 755 "$work"
+    trap finish EXIT
+    trap 'exit 1' INT TERM HUP
 
-step "Installed"
-echo "Dashboard:            https://$name.local"
-echo "Certificate to trust: http://$name.local/certificate"
-echo "First-run code:       on the device's screen, or journalctl -u shiritori-dashboard"
-[[ -n $previous ]] || echo "Restart the device once. Then check it with: sudo shiritori doctor"
+    ! from_bundle || open_bundle
+    prepare_system
+    # Each version has a folder of its own, so building one never touches the one in use.
+    release=$(mktemp -d "$PREFIX/releases/XXXXXXXX")
+    chmod 755 "$release"
+    build_program
+    write_choices
+    if has_table; then
+        install_models
+        rehearse
+    fi
+
+    step "Switching to the new version"
+    stage=switching
+    stop_programs
+    keep_records
+    switch_to "$release"
+    start_programs
+    stage=installed
+    tidy
+    set_charging
+    say_what_next
+}
+
+[[ ${BASH_SOURCE[0]} != "$0" ]] || main "$@"

@@ -4,14 +4,18 @@
 
 # shellcheck disable=SC2034  # read by the scripts that source this one
 DEVICE_PACKAGES=(
-    alsa-utils avahi-daemon ca-certificates caddy curl dbus libportaudio2 polkitd python3-venv
-    sqlite3 systemd udev
+    alsa-utils avahi-daemon ca-certificates caddy curl dbus kmod libnss-mdns libportaudio2
+    polkitd python3-venv sqlite3 systemd udev
 )
 # shellcheck disable=SC2034
 KIOSK_PACKAGES=(
     cage chromium chromium-sandbox fonts-morisawa-bizud-gothic fonts-noto-cjk
-    fonts-noto-color-emoji libpam-systemd xwayland
+    fonts-noto-color-emoji kanshi libpam-systemd xwayland
 )
+# shellcheck disable=SC2034
+HUB_PACKAGES=(mosquitto openssl)
+# shellcheck disable=SC2034
+GPIO_PACKAGES=(python3-lgpio)
 APT_OPTIONS=()
 
 die() {
@@ -23,6 +27,9 @@ platform() {
     # shellcheck source=/dev/null
     (source /etc/os-release && echo "$VERSION_CODENAME $(dpkg --print-architecture)")
 }
+
+# Raspberry Pi OS has this group, and the package for the contact. Debian has neither.
+has_gpio() { getent group gpio >/dev/null; }
 
 need_packages() {
     local package missing=() as_root=()

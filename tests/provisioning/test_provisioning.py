@@ -1,4 +1,4 @@
-"""What can be checked of the installer without running it. try_installer.sh does the rest."""
+"""What can be checked of the installer without running it. `make test-appliance` does the rest."""
 
 import os
 import re
@@ -15,6 +15,7 @@ from support.appliance import stand_in
 
 ROOT = Path(__file__).parents[2]
 PROVISIONING = ROOT / "provisioning"
+CHARGING = "dtparam=rtc_bbat_vchg=3000000"
 
 
 def run(*command, **options):
@@ -22,7 +23,7 @@ def run(*command, **options):
 
 
 def test_shellcheck():
-    scripts = [*PROVISIONING.rglob("*.sh"), *Path(__file__).parent.glob("*.sh")]
+    scripts = [*PROVISIONING.rglob("*.sh"), *Path(__file__).parent.rglob("*.sh")]
     result = run("shellcheck", "--external-sources", *scripts)
     assert result.returncode == 0, result.stdout
 
@@ -78,6 +79,44 @@ def test_a_bad_name_is_refused_in_one_line(name, tmp_path, monkeypatch):
     result = run("bash", PROVISIONING / "install.sh", "--name", name)
     assert result.returncode == 1
     assert re.fullmatch("Error: a name is .*\n", result.stderr)
+
+
+@pytest.mark.parametrize("degrees", ["", "45", "-90", "90 ", "right"])
+def test_a_bad_turn_is_refused_in_one_line(degrees, tmp_path, monkeypatch):
+    stand_in(tmp_path, monkeypatch, "dpkg", "echo armhf")
+    result = run("bash", PROVISIONING / "install.sh", "--rotate", degrees)
+    assert (result.returncode, result.stderr) == (1, "Error: --rotate takes 0, 90, 180 or 270.\n")
+
+
+def test_the_battery_is_charged_only_when_asked_and_until_told_otherwise(tmp_path):
+    firmware = tmp_path / "config.txt"
+    firmware.write_text("[cm5]\ndtoverlay=dwc2")
+
+    def after(charge):
+        script = f"source provisioning/install.sh; FIRMWARE=$1 charge={charge}; set_charging"
+        run("bash", "-c", script, "-", firmware, check=True)
+        return firmware.read_text().split()
+
+    assert after("") == ["[cm5]", "dtoverlay=dwc2"]
+    assert after("yes") == after("") and after("")[2:] == ["[all]", CHARGING]
+    assert after("yes").count(CHARGING) == 1
+    assert CHARGING not in after("no")
+
+
+def test_the_mixer_turns_up_outputs_and_nothing_that_would_howl(tmp_path, monkeypatch):
+    stand_in(tmp_path, monkeypatch, "aplay", "echo 'card 2: USB [Speak 510], device 0'")
+    script = """case "$*" in
+        *scontrols) printf "Simple mixer control '%s',0\\n" PCM 'From Zero' Mic Sidetone ;;
+        *sget*) echo '  Capabilities: pvolume pswitch' ;;
+        *PCM*0dB) echo '  Mono: Playback 9 [82%] [0.00dB] [on]' ;;
+        *Zero*0dB) echo '  Mono: Playback 0 [0%] [0.00dB] [on]' ;;
+    esac"""
+    amixer = stand_in(tmp_path, monkeypatch, "amixer", script)
+    run("bash", PROVISIONING / "system" / "mixer.sh", check=True)
+    assert re.findall(r"--card 2 .*sset '(.*)',0 playback (.*)", amixer.read_text()) == [
+        ("PCM", "unmute"), ("PCM", "0dB"),
+        ("From Zero", "unmute"), ("From Zero", "0dB"), ("From Zero", "100%"),
+    ]  # fmt: skip
 
 
 def test_only_missing_packages_are_installed(tmp_path, monkeypatch):
