@@ -4,8 +4,9 @@ PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/
 NEED := bash provisioning/packages.sh
 TEST_PACKAGES := caddy chromium fonts-morisawa-bizud-gothic fonts-noto-color-emoji \
 	libasound2-plugins libatomic1 libportaudio2 mosquitto openssl poppler-utils pulseaudio pulseaudio-utils shellcheck
+APPLIANCE_PACKAGES := dosfstools e2fsprogs iproute2 mmdebstrap mtools qemu-system-x86 qemu-user-static
 
-.PHONY: run setup lint quick test test-long test-llm bench test-tools
+.PHONY: run setup lint quick test test-long test-llm test-appliance bench test-tools
 .NOTPARALLEL:
 
 run: setup
@@ -36,6 +37,11 @@ test-long: test-tools
 
 test-llm: test-tools
 	$(BIN)/python tests/llm/run.py
+
+test-appliance: setup .venv/.installed-dev
+	@$(NEED) $(APPLIANCE_PACKAGES)
+	$(BIN)/pytest -v --confcutdir tests/provisioning/appliance -o python_files='try_*.py' \
+		tests/provisioning/appliance
 
 bench: test-tools
 	@status=0; for benchmark in tests/benchmarks/bench_*.py; do \
