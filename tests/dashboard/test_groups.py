@@ -106,3 +106,11 @@ def test_a_note_is_hidden_by_a_refusal_and_follows_a_merge(db, client, people, g
 def test_guests_alone_share_one_paragraph(client, db):
     session = add_session(db, [None] * 5, [device()], kind="together")
     assert paragraphs(client.get(f"/sessions/{session}")) == [OPENING]
+
+
+def test_a_late_second_tap_does_not_undo_what_a_colleague_has_written_since(db, group, opened):
+    page = opened()
+    first = page.post(**{"note-0": "笑顔"})
+    opened().send(**{"note-0": "咳"})
+    assert page.post(**{"note-0": "笑顔"}).location == first.location
+    assert written(db, group)[0] == (None, "咳")
