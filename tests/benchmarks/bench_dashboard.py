@@ -1,4 +1,4 @@
-"""The real server's speed and memory with two years of records, at 30 residents and at 300.
+"""The real server's speed and memory at ten times the data: the residents, and then the years.
 
 Name a folder to keep the invented records there for the next run.
 """
@@ -22,53 +22,72 @@ from shiritori_dashboard.demo.home import fill_home
 from support.dashboard import ADMIN, PASSWORD, add_staff, free_port
 from support.played import JAPAN
 
-SIZES, DAYS, ROUNDS = (30, 300), 730, 9
+RESIDENTS, DAYS, TIMES, ROUNDS = 30, 365, 10, 15
+HOMES = ("usual", "wider", "longer")
 
 
-def multiply(db, source, times):
-    """Copies a home's residents and play several times over, interleaved as they'd be played."""
+def multiply(db, source, home):
+    """Copies a home's play: for more residents on the same days, or its own in earlier years."""
 
     def new(column):
         return f"copy || {column}"
 
+    def earlier(column):
+        return f"date({column}, (-{DAYS} * number) || ' days') || substr({column}, 11)"
+
+    of_session = {"session_id": new("session_id")}
     tables = {
         "residents": {"id": new("id"), "roster_id": new("roster_id"), "unit": new("unit")},
-        "sessions": {"id": new("id"), "seq": f"seq * {times} + number"},
-        "participants": {"session_id": new("session_id"), "resident_id": new("resident_id")},
-        "turns": {"id": new("id"), "session_id": new("session_id")},
-        "tallies": {"session_id": new("session_id")},
+        "sessions": {"id": new("id"), "seq": f"seq * {TIMES} + number"},
+        "participants": of_session,
+        "turns": {"id": new("id"), **of_session},
+        "alerts": {"id": new("id"), **of_session},
+        "impressions": of_session,
+        "tallies": of_session,
+        "goals": {},
     }
-    copies = ", ".join(f"({number}, '{number or ''}')" for number in range(times))
+    if home == "wider":
+        for table in ("participants", "alerts", "goals"):
+            tables[table] = {**tables[table], "resident_id": new("resident_id")}
+    else:
+        tables["sessions"] |= {name: earlier(name) for name in ("day", "started_at")}
+        tables["sessions"]["seq"] = "seq - number * (select max(seq) from source.sessions)"
+        tables["alerts"]["raised_at"] = earlier("raised_at")
+    copies = ", ".join(f"({number}, '{number or ''}')" for number in range(TIMES))
     db.attach("source", source)
     db.execute("pragma cache_size = -200000")
     with writing(db):
         for table, changed in tables.items():
             columns = ", ".join(changed.get(name, name) for name in db[table].columns_dict)
+            once = home == "longer" and table in ("residents", "goals")
             db.execute(
-                f"""with copies (number, copy) as (values {copies})
+                f"""with copies (number, copy) as (values {"(0, '')" if once else copies})
                 insert into main.{table} select {columns} from source.{table} cross join copies"""
             )
 
 
-def prepare(folder, size):
+def prepare(folder, home):
     """Returns the pages to time, and the number of sessions."""
-    (folder / str(size)).mkdir(parents=True, exist_ok=True)
-    with closing(open_database(folder / str(size) / "shiritori.db")) as db:
+    (folder / home).mkdir(parents=True, exist_ok=True)
+    with closing(open_database(folder / home / "shiritori.db")) as db:
         if not db["residents"].count:
-            if size == SIZES[0]:
-                fill_home(db, size, DAYS, datetime.now(JAPAN))
+            if home == HOMES[0]:
+                fill_home(db, RESIDENTS, DAYS, datetime.now(JAPAN))
             else:
-                multiply(db, folder / str(SIZES[0]) / "shiritori.db", size // SIZES[0])
+                multiply(db, folder / HOMES[0] / "shiritori.db", home)
             add_staff(db, ADMIN, admin=True)
         # A word to avoid in kanji makes the letter need the dictionary.
         resident = resident_by_roster_id(db, "DEMO-003").model_copy(update={"avoid": ("猫",)})
         save_resident(db, resident)
+        unit = urlencode({"unit": resident.unit})
         pages = {
             "A resident's page": f"/residents/{resident.id}",
+            "A resident's report": f"/reports/{resident.id}",
+            "A unit's reports": f"/reports/unit?{unit}",
             "Today": "/",
             "The residents' list": "/residents",
             "All sessions": "/sessions",
-            "A unit's letters": "/letters/unit?" + urlencode({"unit": resident.unit}),
+            "A unit's letters": f"/letters/unit?{unit}",
         }
         return pages, db["sessions"].count
 
@@ -104,27 +123,28 @@ class Server:
         return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
 
 
-def report(name, small, large, unit="", digits=0):
-    figures = " | ".join(f"{value:,.{digits}f} {unit}".strip() for value in (small, large))
-    print(f"| {name} | {figures} | {large / small:.1f}× |", flush=True)
+def report(name, values, unit="", digits=0):
+    usual, *larger = values
+    figures = [f"{usual:,.{digits}f} {unit}".strip(), *(f"{each / usual:.2f}×" for each in larger)]
+    print(f"| {name} | {' | '.join(figures)} |", flush=True)
 
 
 if __name__ == "__main__":
     with ExitStack() as stack:
         folder = Path(sys.argv[1] if sys.argv[1:] else stack.enter_context(TemporaryDirectory()))
-        pages, sessions = zip(*(prepare(folder, size) for size in SIZES), strict=True)
-        servers = [Server(folder / str(size), stack) for size in SIZES]
-        print(f"| | {SIZES[0]} residents | {SIZES[1]} residents | Ratio |")
+        pages, sessions = zip(*(prepare(folder, home) for home in HOMES), strict=True)
+        servers = [Server(folder / home, stack) for home in HOMES]
+        print(f"| | {RESIDENTS} residents, a year | {TIMES}× the residents | {TIMES}× the years |")
         print("| --- | --- | --- | --- |")
-        report("Sessions", *sessions)
+        report("Sessions", sessions)
         for name in pages[0]:
-            # Taking turns spreads the machine's moods over both.
+            # Taking turns spreads the machine's moods over all three.
             rounds = [
                 [server.seconds(paths[name]) for server, paths in zip(servers, pages, strict=True)]
                 for _ in range(ROUNDS)
             ]
-            report(name, *(1000 * median(times) for times in zip(*rounds, strict=True)), "ms")
+            report(name, [1000 * median(times) for times in zip(*rounds, strict=True)], "ms")
         for suffix in ("csv", "xlsx"):
-            times = (server.seconds(f"/sessions/export.{suffix}") for server in servers)
-            report(f"Exporting everything as `.{suffix}`", *times, "s", 1)
-        report("The server's peak memory", *(server.peak_mib() for server in servers), "MiB")
+            times = [server.seconds(f"/sessions/export.{suffix}") for server in servers]
+            report(f"Exporting everything as `.{suffix}`", times, "s", 1)
+        report("The server's peak memory", [server.peak_mib() for server in servers], "MiB")

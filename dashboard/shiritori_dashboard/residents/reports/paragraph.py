@@ -25,8 +25,10 @@ TOLD = {**CALLS, "no_answer": "お返事がないための様子確認"}
 def paragraph(comparison: Comparison) -> str:
     now = comparison.now
     sentences = list(_taking_part(comparison))
-    for track in filter(now.tracks.__contains__, comparison.tracks):
-        sentences += _chained(comparison, track)
+    for kind in WAYS:
+        # Of the mode that they played most.
+        if track := next((track for track in now.tracks if track.kind == kind), None):
+            sentences += [*_chained(comparison, track), *_runs(comparison, kind)]
     if set(comparison.ways.values()) == {"same"} and not comparison.flags:
         sentences.append("手助けの多さと答えるまでの時間に、大きな変化はない")
     sentences += [*_exercises(comparison), *_how_they_were(now)]
@@ -86,18 +88,17 @@ def _chained(comparison: Comparison, track: Track) -> Iterator[str]:
         earlier = _earlier(f"{then}、ヒントなし" if before.unaided.part else None)
         yield f"{way}には、ヒント等の手助けを受けて取り組まれた{earlier}"
     if now.answer_seconds is not None:
-        earlier = _earlier(
-            None if before.answer_seconds is None else f"約{before.answer_seconds}秒"
-        )
+        earlier = _earlier(None if before.answer_seconds is None else f"{before.answer_seconds}秒")
         yield f"答えるまでの時間は約{now.answer_seconds}秒であった{earlier}"
-
-    sessions = {visit.session.id for visit in now.visits}
-    flags = [flag for flag in comparison.flags if not sessions.isdisjoint(flag.values)]
     ways = {measure: way for (on, measure), way in comparison.ways.items() if on == track}
     if changes := [text for (measure, way), text in CHANGES.items() if ways[measure] == way]:
         yield "前の期間と比べて、" + "。また、".join(changes)
-    for flag in flags:
-        yield f"{_day(flag.last_day)}まで、ふだんより{RUNS[flag.measure]}回が{flag.run}回続いた"
+
+
+def _runs(comparison: Comparison, kind: str) -> Iterator[str]:
+    for flag in comparison.flags:
+        if flag.kind == kind and comparison.now.period.holds(flag.last_day):
+            yield f"{_day(flag.last_day)}まで、ふだんより{RUNS[flag.measure]}回が{flag.run}回続いた"
 
 
 def _exercises(comparison: Comparison) -> Iterator[str]:

@@ -21,7 +21,7 @@ from shiritori_dashboard.sessions.measures.periods import Period
 from shiritori_dashboard.web.wording import CHECKS
 
 # These follow report.css. Sizes are in points, and the rest in ems or in lines of 1.5 em.
-SIZES = (10, 9, 8, 7)
+SIZES = (10, 9, 8, 7, 6)
 WIDTH, HEIGHT = 510, 765  # within the margins
 COLUMNS = (0.24, 0.38, 0.38)
 SMALL = 0.85
