@@ -72,6 +72,13 @@ def test_a_new_run_after_a_recovery_is_a_new_flag(client, db, hana):
     assert on_today(client)
 
 
+def test_the_sentence_says_when_a_run_is_over(client, db, hana):
+    assert "時間がかかっています" in sentence(client, hana)
+    play(db, hana, 9, 9, 9, 4, 4, 4)
+    assert sentence(client, hana) == "少し前に、いつもと違う時期がありました。"
+    assert "12回続きました" in open_page(client, hana).text
+
+
 def test_an_old_page_answers_only_what_it_showed(client, db):
     hana = add_resident(db)
     for seconds, level in [(6, 3), (4, 2)] * 10 + [(9, 3)] + [(9, 1)] * 8:
@@ -128,6 +135,13 @@ def test_one_sentence_says_how_they_are_doing(client, db, now, seconds, before, 
     for days_ago in sorted([*now, *before], reverse=True):
         play(db, hana, seconds if days_ago in now else 5, days_ago=days_ago)
     assert sentence(client, hana) == expected
+
+
+def test_someone_who_began_months_ago_has_not_just_begun(client, db):
+    hana = add_resident(db)
+    for days_ago in (100, 60, 30, 1):
+        play(db, hana, 5, days_ago=days_ago)
+    assert "いつもどおり、参加" in client.get(f"/residents/{hana.id}?months=6").text
 
 
 def test_someone_who_plays_only_together_is_told_of_by_their_days_and_mood(client, db):

@@ -1,7 +1,7 @@
 """The period that an address asks for: `months` up to today, or `from` and `to`."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import request
 from flask_babel import gettext as _
@@ -17,7 +17,7 @@ MOST_YEARS = 10
 class Choice(NamedTuple):
     period: Period
     months: int | None  # None where dates were given
-    arguments: dict[str, str]  # that ask another page for the same, and none if nothing was asked
+    arguments: dict[str, Any]  # that ask another page for the same, and none if nothing was asked
     problem: str = ""  # with what was asked, in place of which the usual period is shown
 
     @property

@@ -5,13 +5,13 @@ from datetime import date
 
 from shiritori_dashboard.residents.reports.rows import MOST_GATHERINGS, short_theme
 from shiritori_dashboard.sessions.care_note import CALLS
-from shiritori_dashboard.sessions.measures.comparison import Comparison
+from shiritori_dashboard.sessions.measures.comparison import Comparison, Way
 from shiritori_dashboard.sessions.measures.figures import Figures, Share
-from shiritori_dashboard.sessions.measures.trends import Track
+from shiritori_dashboard.sessions.measures.trends import Measure, Track
 from shiritori_dashboard.web.wording import ACTIVITIES, MODES, MOODS
 
 WAYS = {"solo": "ひとりでのしりとり", "turns": "順番に答えるしりとり"}
-CHANGES = {
+CHANGES: dict[tuple[Measure, Way], str] = {
     ("support", "more"): "ヒントや言葉選びによる手助けが増えた",
     ("support", "less"): "ヒントや言葉選びによる手助けが減った",
     ("answer_seconds", "more"): "答えるまでの時間が長くなった",

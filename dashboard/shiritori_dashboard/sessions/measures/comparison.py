@@ -12,7 +12,12 @@ from sqlite_utils import Database
 from shiritori_core.records.residents import Resident
 from shiritori_core.records.sessions import Kind
 from shiritori_dashboard.sessions.measures import trends
-from shiritori_dashboard.sessions.measures.answers import Answer, answers, unanswered
+from shiritori_dashboard.sessions.measures.answers import (
+    LATER_SESSIONS,
+    Answer,
+    answers,
+    unanswered,
+)
 from shiritori_dashboard.sessions.measures.figures import Figures, Play, figures
 from shiritori_dashboard.sessions.measures.overview import AWAY_DAYS, last_day_and_flags
 from shiritori_dashboard.sessions.measures.periods import Period
@@ -25,12 +30,13 @@ LEAST_CHANGE: dict[Measure, float] = {"support": 7, "answer_seconds": 1}
 STANDARD_ERRORS = 3
 LOW_MOODS = ("tired", "restless", "reluctant")
 FEWEST_LOW_MOODS = 3
+NEW_DAYS = 31
 ANSWERS_SHOWN = 3
 
 Way = Literal["more", "less", "same"]
 Verdict = Literal[
-    "never", "absent", "flagged", "stopped", "changed", "fewer_days", "low_mood", "new",
-    "improved", "usual", "takes_part",
+    "never", "absent", "flagged", "stopped", "changed", "fewer_days", "low_mood",
+    "was_flagged", "new", "improved", "usual", "takes_part",
 ]  # fmt: skip
 
 
@@ -96,6 +102,15 @@ class Comparison:
         return list(dict.fromkeys(found))
 
     @property
+    def running_flags(self) -> list[Flag]:
+        """A run is over once a few sessions have followed it."""
+        latest = set()
+        for play in self.now.tracks.values():
+            comparable = [visit for visit in play.visits if visit.tally.comparable]
+            latest |= {visit.session.id for visit in comparable[-LATER_SESSIONS:]}
+        return [flag for flag in self.flags if not latest.isdisjoint(flag.values)]
+
+    @property
     def answers_to_show(self) -> list[Answer]:
         """The latest few of the period, and those to a flag that still stands."""
         return [
@@ -108,24 +123,26 @@ class Comparison:
     def days_away(self) -> int:
         """At the period's end."""
         end = min(self.today, self.now.period.last)
-        return (end - max((visit.session.day for visit in self.now.played), default=end)).days
+        return (end - max(self.now.dates, default=end)).days
 
     @property
     def verdict(self) -> Verdict:
         """The first thing that a colleague would mention."""
         now, before = self.now, self.before
-        elapsed = Period(now.period.first, min(self.today, now.period.last)).days
+        end = min(self.today, now.period.last)
+        elapsed = Period(now.period.first, end).days
         tests: dict[Verdict, object] = {
             "never": not self.last_played and not now.days,
             "absent": not now.days,
-            "flagged": self.flags,
+            "flagged": self.running_flags,
             # For someone who comes once a week, a week away is nothing.
             "stopped": self.days_away >= AWAY_DAYS and self.days_away * now.days > 2 * elapsed,
             "changed": self.changes("more"),
             "fewer_days": before.days >= FEWEST_SESSIONS
             and 2 * now.days * before.period.days <= before.days * elapsed,
             "low_mood": _mostly_low(now) and not _mostly_low(before),
-            "new": not before.days,
+            "was_flagged": self.flags,
+            "new": not before.days and all((end - day).days < NEW_DAYS for day in now.dates),
             "improved": self.changes("less"),
             "usual": self.changes("same"),
         }

@@ -82,8 +82,12 @@ class Figures:
         return [visit for visit in self.played if not visit.session.excluded]
 
     @property
+    def dates(self) -> set[date]:
+        return {visit.session.day for visit in self.played}
+
+    @property
     def days(self) -> int:
-        return len({visit.session.day for visit in self.played})
+        return len(self.dates)
 
     @property
     def minutes(self) -> int:

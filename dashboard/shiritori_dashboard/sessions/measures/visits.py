@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -85,7 +85,7 @@ class Selection:
     guests: bool = False
     first_day: date | None = None
     last_day: date | None = None
-    kind: Kind | None = None
+    kind: Kind | None = field(default=None, kw_only=True)
 
     def where(self) -> tuple[str, dict[str, str]]:
         """A condition on `participants` joined to `sessions`, and its parameters."""
