@@ -7,6 +7,7 @@ from shiritori_dashboard.commands.backup import backup, restore
 from shiritori_dashboard.commands.demo import demo
 from shiritori_dashboard.commands.export import export
 from shiritori_dashboard.commands.import_roster import import_roster
+from shiritori_dashboard.commands.invite import invite
 from shiritori_dashboard.commands.reset_password import reset_password
 from shiritori_dashboard.commands.serve import serve
 
@@ -18,6 +19,7 @@ def main() -> None:
 
 
 main.add_command(serve)
+main.add_command(invite)
 main.add_command(demo)
 main.add_command(import_roster)
 main.add_command(export)

@@ -12,8 +12,10 @@ from sqlite_utils import Database
 from shiritori_core.calls.outcomes import Way, outcome
 from shiritori_core.errors import Refusal
 from shiritori_core.health_wording import FINDINGS, TITLES, Status, Words
+from shiritori_core.link.membership import is_joined
 from shiritori_core.records.copies import kept_copies
 from shiritori_core.records.database import is_intact, open_database
+from shiritori_core.records.sessions import LINKED
 from shiritori_core.records.upkeep import upkeep
 from shiritori_core.settings import Settings
 
@@ -114,9 +116,9 @@ def check_clock(settings: Settings, db: Database, now: datetime) -> Check:
     state = upkeep(db)
     (last_record,) = db.execute(
         """select max(started_at) from (
-            select started_at, demo from sessions where seq > ? order by seq desc limit ?
-        ) where not demo""",
-        [state.clock_set_after, RECENT_SESSIONS],
+            select started_at, demo, origin from sessions where seq > ? order by seq desc limit ?
+        ) where not demo and origin != ?""",
+        [state.clock_set_after, RECENT_SESSIONS, LINKED],
     ).fetchone()
     moments = (state.clock_seen_at, last_record and datetime.fromisoformat(last_record))
     known = max([RELEASE_YEAR_BEGAN, *filter(None, moments)])
@@ -129,6 +131,8 @@ def check_clock(settings: Settings, db: Database, now: datetime) -> Check:
 
 
 def check_backup(settings: Settings, db: Database, now: datetime) -> Check:
+    if is_joined(settings):
+        return Check.found("backup", "at_hub")
     state = upkeep(db)
     if state.nightly and state.nightly_failed:
         return Check.found("backup", "failed", folder=str(state.nightly.folder))

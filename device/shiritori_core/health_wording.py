@@ -262,6 +262,9 @@ FINDINGS = {
     "backup.recent": Finding(
         "ok", Words("The last backup was made on {day}.", "前回のバックアップは {day} です。")
     ),
+    "backup.at_hub": Finding(
+        "ok", Words("The hub keeps this table's records.", "記録は、親機に保存されます。")
+    ),
     "backup.not_yet": Finding(
         "ok",
         Words("No backup has been made yet.", "バックアップは、まだ作っていません。"),

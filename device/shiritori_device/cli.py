@@ -5,6 +5,7 @@ import click
 from shiritori_core.errors import RefusingGroup
 from shiritori_device.commands.doctor import doctor
 from shiritori_device.commands.hear import hear
+from shiritori_device.commands.hub import join, sync
 from shiritori_device.commands.judge import judge
 from shiritori_device.commands.play import play
 from shiritori_device.commands.run import run
@@ -26,6 +27,8 @@ for command in (
     judge,
     understand,
     hear,
+    join,
+    sync,
     setup,
     doctor,
 ):

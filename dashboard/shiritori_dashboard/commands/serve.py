@@ -2,6 +2,8 @@
 
 import ctypes
 import logging
+import signal
+import sys
 from contextlib import ExitStack, closing, suppress
 
 import click
@@ -11,6 +13,7 @@ from waitress.server import BaseWSGIServer
 
 from shiritori_core.errors import Refusal
 from shiritori_core.first_run import setup_code
+from shiritori_core.link.invitation import DEFAULT_PORT
 from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.settings import load_settings
 from shiritori_core.watchdog import watch_server
@@ -33,9 +36,15 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.option("--port", type=click.IntRange(1, 65535), help="The port.  [default: 8080]")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The IPv4 address to use.")
-def serve(port: int | None, host: str) -> None:
+@click.option("--host", help="The IPv4 address to use.  [default: 127.0.0.1]")
+@click.option("--hub", is_flag=True, help="Also run the broker that other tables join.")
+@click.option("--broker-port", type=click.IntRange(1, 65535), help="Its port.  [default: 8883]")
+def serve(port: int | None, host: str | None, hub: bool, broker_port: int | None) -> None:
     """Serve the dashboard."""
+    if broker_port and not hub:
+        raise click.UsageError("--broker-port needs --hub.")
+    # A proxy serves the pages to the building, but tables come straight to the broker.
+    broker_host, host = host or EVERY_ADDRESS, host or "127.0.0.1"
     _share_one_heap()
     settings = load_settings()
     port = port or settings.dashboard_port
@@ -50,7 +59,14 @@ def serve(port: int | None, host: str) -> None:
             code = setup_code(settings)
         except Unavailable as trouble:
             log.warning("%s", trouble)  # Calls for staff must still get through.
-        server = listen(create_app(settings), host, port)
+        app = create_app(settings)
+        server = listen(app, host, port)
+        if hub:
+            from shiritori_dashboard.hub.hub import Hub
+
+            running = Hub(settings, broker_host, broker_port or DEFAULT_PORT).running()
+            app.extensions["hub"] = held.enter_context(running)
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the broker ends first
         click.echo(f"Dashboard: {settings.dashboard_url or address}")
         if code:
             click.echo(f"First-run code (確認コード): {code}")

@@ -12,6 +12,7 @@ from flask_babel import gettext as _
 from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident, list_residents
+from shiritori_core.records.tables import get_table, table_of_session
 from shiritori_dashboard.sessions.alerts import standing_alerts
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 from shiritori_dashboard.sessions.reading import own_alerts
@@ -53,6 +54,7 @@ COLUMNS = {
     N_("言葉集めのお題"): 16,
     N_("はじめの1分間の数"): 20,
     N_("1分たたずに終了"): 18,
+    N_("テーブル"): 16,
 }
 CALL_COLUMNS = {
     N_("日付"): 12,
@@ -68,6 +70,7 @@ CALL_COLUMNS = {
     N_("確認済み"): 11,
     N_("架空のデータ"): 14,
     N_("記録ID"): 35,
+    N_("テーブル"): 16,
 }
 ID_COLUMN = 2  # on both sheets
 
@@ -125,6 +128,7 @@ def _row(
             _(wording.ACTIVITIES[each]) for each in visit.activities or [session.activity]
         ),
         *_exercises(visit),
+        table_of_session(db, session.id).name or None,
     ]
 
 
@@ -161,6 +165,7 @@ def _call_rows(
             _("はい") if alert.review == "confirmed" else None,
             _("はい") if resident and resident.demo else None,
             alert.session_id,
+            get_table(db, alert.device_id).name or None,
         ]
 
 

@@ -3,7 +3,7 @@
 import sqlite3
 from datetime import date, datetime
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from flask import Flask, current_app, g
 from sqlite_utils import Database
@@ -12,6 +12,9 @@ from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.records.residents import namesake_marks
 from shiritori_core.settings import Settings
 from shiritori_dashboard.tables.client import TableClient
+
+if TYPE_CHECKING:
+    from shiritori_dashboard.hub.hub import Hub
 
 
 def install(app: Flask, home_settings: Settings) -> None:
@@ -44,6 +47,11 @@ def namesake_mark(resident_id: str | None) -> str:
 
 def table() -> TableClient:
     return TableClient(settings())
+
+
+def hub() -> "Hub | None":
+    """None unless the dashboard was started with `--hub`."""
+    return cast("Hub | None", current_app.extensions.get("hub"))
 
 
 def today() -> date:

@@ -64,22 +64,39 @@ def erase_resident(
 
     The copies go first: if one fails, the resident is still listed and it can be done again.
     """
-    seats = WITHOUT_A_TRACE if resident.consent == "refused" else AS_A_GUEST
+    erase_from_copies(settings, db, resident, decisions, keep_entry=keep_entry)
+    erase_from(db, resident, decisions, keep_entry=keep_entry)
+    return scrub(db)
 
+
+def erase_from(
+    db: Database, resident: Resident, decisions: Decisions | None = None, *, keep_entry: bool
+) -> None:
+    seats = WITHOUT_A_TRACE if resident.consent == "refused" else AS_A_GUEST
+    with writing(db):
+        strike_mentions(db, resident, decisions or {})
+        for statement in (*THEIR_PLAY, *seats, *(() if keep_entry else THEIR_ENTRY)):
+            db.execute(statement, {"id": resident.id})
+        if keep_entry:
+            note_erased_play(db, every_id(db, resident.id))
+        update_upkeep(db, needs_scrub=True)
+
+
+def erase_from_copies(
+    settings: Settings,
+    db: Database,
+    resident: Resident,
+    decisions: Decisions | None = None,
+    *,
+    keep_entry: bool,
+) -> None:
     def erase(records: Database, person: Resident) -> None:
-        with writing(records):
-            strike_mentions(records, person, decisions or {})
-            for statement in (*THEIR_PLAY, *seats, *(() if keep_entry else THEIR_ENTRY)):
-                records.execute(statement, {"id": person.id})
-            if keep_entry:
-                note_erased_play(records, every_id(records, person.id))
-            update_upkeep(records, needs_scrub=True)
+        as_now = person.model_copy(update={"consent": resident.consent})
+        erase_from(records, as_now, decisions, keep_entry=keep_entry)
 
     clear_scratch(settings.database)
     for copy in kept_copies(settings.database):
         _erase_from_copy(copy, resident, every_id(db, resident.id), erase)
-    erase(db, resident)
-    return scrub(db)
 
 
 def recorded_before_refusing(db: Database) -> list[tuple[Resident, int]]:

@@ -13,6 +13,7 @@ from shiritori_core.words.rules import HouseRules, Mode
 
 Kind = Literal["solo", "together", "turns"]
 Origin = Literal["table", "command"]
+LINKED = "linked"  # the origin, on a hub, of a joined table's session
 Ending = Literal[
     "finished", "time", "declined", "staff", "no_answer", "error", "interrupted",
     "not_resumed",  # after a restart, since nothing is saved of a game in which someone refused

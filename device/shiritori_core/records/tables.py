@@ -12,6 +12,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.records.database import timestamp, writing
 from shiritori_core.records.preferences import get_preference, set_preference
 
+HUB_KEYS = "hub_keys"  # the preference that holds the broker's certificate and its key
 LONGEST_NAME = 40
 MOST_TABLES = 100
 INVITATION_LASTS = timedelta(hours=24)
@@ -38,6 +39,11 @@ def get_table(db: Database, device_id: str | None) -> HomeTable:
     for row in list(db.query("select * from hub_tables where id = ?", [device_id])):
         return HomeTable.model_validate(row)
     return HomeTable(id=None, **get_preference(db, "own_table", {"name": ""}))
+
+
+def table_of_session(db: Database, session_id: str) -> HomeTable:
+    row = db.execute("select device_id from sessions where id = ?", [session_id]).fetchone()
+    return get_table(db, row and row[0])
 
 
 def add_table(

@@ -30,7 +30,7 @@ class Upkeep(BaseModel, frozen=True):
     # The last time at which the clock looked right.
     clock_seen_at: datetime | None = None
     # Sessions up to this number were dated before the administrator last set the clock.
-    clock_set_after: int = 0
+    clock_set_after: float = 0
     # The damaged copies that a restore or the administrator has dealt with.
     damage_noted: tuple[str, ...] = ()
 

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import Check
+from shiritori_core.link.membership import is_joined
 from shiritori_core.screen_address import screen_address
 from shiritori_core.settings import Settings, load_settings
 
@@ -24,7 +25,8 @@ def run(no_dashboard: bool) -> None:
     """Run the table and the dashboard, and print their addresses."""
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     settings = load_settings()
-    with _only_table(settings), nullcontext() if no_dashboard else _dashboard():
+    alone = no_dashboard or is_joined(settings)  # Its dashboard is then the hub.
+    with _only_table(settings), nullcontext() if alone else _dashboard():
         asyncio.run(_serve_table(settings))
 
 

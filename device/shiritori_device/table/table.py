@@ -19,6 +19,7 @@ from shiritori_core.live import (
     Action,
     ContactReply,
     ContactRequest,
+    HubStatus,
     StartRequest,
     TableStatus,
     Trouble,
@@ -34,6 +35,7 @@ from shiritori_device.dialogue.rows import STOPPED
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import Intent, Means, means_in_turn
+from shiritori_device.link.following import follow_hub
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.calling_out import CallingOut
@@ -61,6 +63,7 @@ class Table:
         self, settings: Settings, voice: Voice, origin: Origin = "table", *, timed: bool = True
     ) -> None:
         self.on_reply: list[Callable[[Reply], None]] = []
+        self.hub: HubStatus | None = None  # kept up by its link, once it has joined one
         self.store = Store(settings.database)
         self._settings = settings
         self._voice = voice
@@ -70,6 +73,7 @@ class Table:
         self._around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
         self._host: Host | None = None
         self._sitting: asyncio.Task[None] | None = None
+        self._link: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
         self._change = asyncio.Event()
         self._explain_until = 0.0
@@ -89,11 +93,12 @@ class Table:
             raise
         if self._origin == "table":
             self._out.start()
+            self._link = asyncio.create_task(follow_hub(self, self._settings))
         self._upkeep = asyncio.create_task(self._keep_up())
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        tasks = [task for task in (self._upkeep, self._sitting) if task]
+        tasks = [task for task in (self._upkeep, self._link, self._sitting) if task]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -190,6 +195,14 @@ class Table:
         self._announce()
         return reply
 
+    async def join(self, invitation: str) -> None:
+        """Raises `JoinRefused`."""
+        from shiritori_device.link.joining import join
+
+        await asyncio.to_thread(join, self._settings, invitation)
+        self.hub = HubStatus(state="connected")
+        self._announce()
+
     def dashboard_seen(self) -> None:
         self._dashboard_seen = time.monotonic()
 
@@ -197,6 +210,7 @@ class Table:
         host = self._host
         ended: Trouble | None = "not_resumed" if time.monotonic() < self._explain_until else None
         contact: Trouble | None = "contact" if self._out.contact.failing else None
+        page_is_open = time.monotonic() - self._dashboard_seen < DASHBOARD_GONE_AFTER
         return TableStatus(
             activity=self.activity,
             session=host and session_status(host, dormant=not self.is_playing()),
@@ -204,7 +218,8 @@ class Table:
             recent_alerts=self._alerts.recent,
             troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble, ended, contact])],
             has_sound_card=self._voice.has_sound_card(),
-            dashboard_listening=time.monotonic() - self._dashboard_seen < DASHBOARD_GONE_AFTER,
+            dashboard_listening=self.hub.listening if self.hub else page_is_open,
+            hub=self.hub,
             contact_pin=self._out.contact.pin,
             calls_go_out=self._out.works,
         )

@@ -1,0 +1,239 @@
+"""The running hub, as the pages see it. Only a command to a table ever waits."""
+
+import secrets
+import socket
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.kept_secret import kept_secret
+from shiritori_core.link import messages
+from shiritori_core.link.connection import Connection, Login, Replies
+from shiritori_core.link.membership import is_joined, write_whole
+from shiritori_core.link.messages import Beacon, Command, Outcome, Receipt, Report, down, up
+from shiritori_core.live import TableStatus
+from shiritori_core.records.alerts import Alert
+from shiritori_core.records.database import Unavailable, new_id, open_database
+from shiritori_core.records.preferences import get_preference, set_preference
+from shiritori_core.records.tables import HUB_KEYS
+from shiritori_core.settings import Settings
+from shiritori_dashboard.hub import broker, invitations
+from shiritori_dashboard.hub.clerk import Clerk
+from shiritori_dashboard.hub.reports import status_in
+from shiritori_dashboard.hub.watch import Watch
+from shiritori_dashboard.tables.client import COMMAND_SECONDS, TableClient, TableDown
+
+BEACON_EVERY = 1.0
+# A browser slows a background tab's timers to one a minute.
+PAGE_GONE_AFTER = 75.0
+MOST_REPORTS = 100  # from a table, between two beacons; it sends 20 at most
+REQUESTS: dict[str, type[messages.Exchange | messages.Join]] = {
+    "exchange": messages.Exchange,
+    "join": messages.Join,
+}
+
+
+class Hub:
+    def __init__(self, settings: Settings, host: str, port: int) -> None:
+        self._settings, self._folder = settings, settings.home / broker.FOLDER
+        self._host, self._port = socket.gethostbyname(host), port
+        self._hosts = invitations.hosts_of(settings, self._host)
+        self._watch = Watch()
+        self._clerk = Clerk(settings, self._watch, self._follow_records, self._reply)
+        self._outcomes: Replies[Outcome] = Replies()
+        self._joined: set[str] = set()
+        self._reports: Counter[str] = Counter()
+        self._page_seen = -PAGE_GONE_AFTER
+        self._stopping = threading.Event()
+        self._connection: Connection | None = None
+
+    @property
+    def is_up(self) -> bool:
+        return self._connection is not None and self._connection.state == "connected"
+
+    def status(self, table_id: str) -> TableStatus | None:
+        return heard.status if (heard := self._watch.heard(table_id)) else None
+
+    def waiting(self, table_id: str) -> int:
+        """How many of its records have yet to come up."""
+        return heard.waiting if (heard := self._watch.heard(table_id)) else 0
+
+    def client(self, table_id: str) -> TableClient:
+        return RemoteTable(self, table_id)
+
+    def page_is_listening(self) -> None:
+        self._page_seen = time.monotonic()
+
+    def open_calls(self) -> list[Alert]:
+        """Those of the joined tables, oldest first."""
+        return [alert for alert in self._watch.open_calls() if alert.device_id]
+
+    def answer(self, alert: Alert, staff_name: str) -> None:
+        """A table that is away hears of it in its next exchange."""
+        answer = {"answered_at": datetime.now(UTC), "answered_by": staff_name}
+        self._watch.answer(alert.model_copy(update=answer))
+        path = f"/api/alerts/{quote(alert.id, safe='')}/answer"
+        command = Command(method="POST", path=path, body={"staff": staff_name})
+        self._send(down(alert.device_id or "", "command"), command)
+
+    def invite(self, name: str, unit: str = "") -> str:
+        with closing(open_database(self._settings.database)) as db:
+            return invitations.invite(self._settings, db, name, unit, previewed=True)
+
+    def command(self, table_id: str, command: Command, seconds: float) -> Outcome | None:
+        """None if the table is silent. It is never kept for later."""
+        if self.status(table_id) is None:
+            return None
+        with self._outcomes.awaiting(table_id + command.id) as wait:
+            self._send(down(table_id, "command"), command)
+            return wait(seconds)
+
+    @contextmanager
+    def running(self) -> Iterator["Hub"]:
+        if is_joined(self._settings):
+            raise Refusal("This home is a table of another hub, so it can't be one itself.")
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        with ExitStack() as held:
+            try:
+                held.enter_context(FileLock(self._folder / invitations.LOCK, timeout=2))
+            except Timeout:
+                raise Refusal(f"A hub is already running on {self._settings.home}.") from None
+            self._start_broker()
+            held.callback(self._broker.stop)
+            assert self._connection is not None
+            held.enter_context(self._connection).wait_for("connected", seconds=COMMAND_SECONDS)
+            self._clerk.start()
+            held.callback(self._clerk.stop)
+            threading.Thread(target=self._keep_beating, name="beacon", daemon=True).start()
+            held.callback(self._stopping.set)
+            yield self
+
+    def _start_broker(self) -> None:
+        folder, host, port = self._folder, self._host, self._port
+        self._password = kept_secret(folder / "hub.secret", secrets.token_hex(32))
+        self._broker = broker.Broker(folder, host, port, self._clerk.count_dropped)
+        address = folder / invitations.ADDRESS
+        if not address.exists() or address.read_text() != f"{host} {port}":
+            write_whole(address, f"{host} {port}")
+        try:
+            with closing(open_database(self._settings.database)) as db:
+                self._watch.read(db)
+                self._follow_records(db)
+        except Unavailable:  # Calls must still get through, by the files of the last run.
+            if not (keys := broker.keys_in(folder)):
+                raise
+            self._use(keys)
+            lines = (folder / broker.PASSWORDS).read_text().splitlines()
+            self._joined = {line.partition(":")[0] for line in lines}
+        self._broker.start()
+
+    def _follow_records(self, db: Database) -> None:
+        """The keys are kept with the records, so that a backup brings them to a new machine."""
+        if not get_preference(db, HUB_KEYS):
+            set_preference(db, HUB_KEYS, broker.keys_in(self._folder) or broker.new_keys())
+        self._use(broker.Keys(*get_preference(db, HUB_KEYS)))
+        query = "select id, state, password_hash from hub_tables where password_hash is not null"
+        rows = db.execute(query).fetchall()
+        self._joined = {key for key, state, _ in rows if state == "joined"}
+        own = broker.hash_password(self._password, salt=broker.HUB_USER.encode() * 4)
+        self._broker.admit({broker.HUB_USER: own} | {key: hashed for key, _, hashed in rows})
+
+    def _use(self, keys: broker.Keys) -> None:
+        self._broker.use_keys(keys)
+        host = "127.0.0.1" if self._host == invitations.EVERY_ADDRESS else self._host
+        login = Login([host], self._port, keys.certificate, broker.HUB_USER, self._password)
+        self._connection = self._connection or Connection(login, [up("+", "+")], self._on_message)
+        self._connection.login = login
+
+    def _keep_beating(self) -> None:
+        while not self._stopping.is_set():
+            self._reports = Counter()
+            self._watch.notice_silences()
+            beacon = Beacon(
+                state=self._clerk.state.version,
+                listening=time.monotonic() - self._page_seen < PAGE_GONE_AFTER,
+                overdue_at=self._watch.overdue_at(),
+            )
+            self._send(messages.EVERY_TABLE, beacon)
+            self._stopping.wait(BEACON_EVERY)
+
+    def _send(self, topic: str, message: messages.Message) -> None:
+        if self._connection:
+            self._connection.send(topic, message)
+
+    def _reply(self, table_id: str, receipt: Receipt) -> None:
+        news = {"hosts": self._hosts, "dashboard_url": self._settings.dashboard_url}
+        self._send(down(table_id, "receipt"), receipt.model_copy(update=news))
+
+    def _on_message(self, topic: str, payload: bytes) -> None:
+        """The broker lets a table write only under its own ID."""
+        _, table_id, kind = topic.split("/")
+        try:
+            is_taken = len(payload) <= messages.LARGEST_UP and self._take(table_id, kind, payload)
+        except (ValidationError, OverflowError):
+            is_taken = False
+        if not is_taken:
+            self._clerk.count_dropped(table_id)
+
+    def _take(self, table_id: str, kind: str, payload: bytes) -> bool:
+        if table_id not in self._joined and kind != "join":
+            return False
+        if kind == "report":
+            self._reports[table_id] += 1
+            if self._reports[table_id] > MOST_REPORTS:
+                return False
+            # Whatever its version, a call that can be read rings.
+            report = Report.model_validate_json(payload)
+            status, is_whole = status_in(report, table_id, self._clock_error(report))
+            self._watch.hear(table_id, status, report.waiting)
+            return is_whole
+        envelope = messages.Message.model_validate_json(payload)
+        if not envelope.is_readable:
+            self._reply(table_id, Receipt(id=envelope.id, trouble="version"))
+        elif kind == "outcome":
+            self._outcomes.deliver(table_id + envelope.id, Outcome.model_validate_json(payload))
+        elif kind in REQUESTS:
+            request = REQUESTS[kind].model_validate_json(payload)
+            self._clerk.ask(table_id, request, self._clock_error(request))
+        return kind == "outcome" or kind in REQUESTS
+
+    def _clock_error(self, message: messages.Message) -> timedelta:
+        error = datetime.now(UTC) - message.sent_at
+        is_wrong = self._clerk.clock_is_sound and abs(error) > messages.CLOCK_TOLERANCE
+        return error if is_wrong else timedelta()
+
+
+class RemoteTable(TableClient):
+    """A joined table's live API, through the broker."""
+
+    def __init__(self, hub: Hub, table_id: str) -> None:
+        self._hub, self._table_id = hub, table_id
+
+    def status(self, *, listening: bool = False) -> TableStatus | None:
+        if listening:
+            self._hub.page_is_listening()
+        return self._hub.status(self._table_id)
+
+    def request(
+        self, method: str, path: str, body: Any = None, *, seconds: float = COMMAND_SECONDS
+    ) -> Any:
+        command = Command.model_validate(
+            {"id": new_id(), "method": method, "path": path, "body": body}
+        )
+        outcome = self._hub.command(self._table_id, command, seconds)
+        if outcome and outcome.status == HTTPStatus.CONFLICT and isinstance(outcome.body, dict):
+            raise Refusal(str(outcome.body.get("error")))
+        if outcome is None or outcome.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise TableDown
+        return outcome.body

@@ -1,0 +1,238 @@
+"""Commits a table's records. A repeat changes nothing, and a bad one holds up no other."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
+from sqlite_utils import Database
+
+from shiritori_core.errors import Refusal
+from shiritori_core.link.messages import CLOCK_TOLERANCE, Batch, Row
+from shiritori_core.records.alerts import Alert, save_alert
+from shiritori_core.records.database import timestamp
+from shiritori_core.records.sessions import LINKED
+from shiritori_core.records.themes import MOST_THEMES, add_words
+from shiritori_core.words.themes import Word
+from shiritori_dashboard.hub import rows
+from shiritori_dashboard.hub.arrivals import admit, known_as
+from shiritori_dashboard.hub.state import erasures_ordered
+
+SMALLEST_STEP, STEPS_IN_A_GAP = 1e-9, 1024
+
+
+class NotItsOwn(ValueError):
+    """The record belongs to another table."""
+
+
+class Intake:
+    """For one batch, within a transaction. `table` is its row of `hub_tables`, which is updated."""
+
+    def __init__(self, db: Database, table: Row, clock_error: timedelta, zone: ZoneInfo) -> None:
+        self._db, self._table, self._clock_error, self._zone = db, table, clock_error, zone
+        self.touched: set[str] = set()  # sessions
+        self._takers: dict[str, tuple[type[rows.Keyed], Callable[[Any], object]]] = {
+            "session": (rows.Session, self._session),
+            "progress": (rows.Progress, self._progress),
+            "turn": (rows.Turn, self._turn),
+            "withdrawn": (rows.Keyed, self._withdrawn),
+            "correction": (rows.Correction, self._correction),
+            "alert": (rows.Call, self._alert),
+            "answer": (rows.Call, self._answer),
+            "level": (rows.Level, self._level),
+            "theme": (rows.Theme, self._theme),
+        }
+
+    def take(self, batch: Batch) -> bool:
+        """False if the table must first hear of a restore, a refusal or an erasure."""
+        db, table = self._db, self._table
+        if batch.after != table["received"] or batch.obeyed != erasures_ordered(db):
+            return False
+        admit(db, table["id"], self._valid(batch.residents), previewed=table["previewed"])
+        if batch.obeyed != erasures_ordered(db):  # One of them has proved to be a refuser.
+            return False
+        for record in batch.records:
+            try:
+                kind, row = record
+                model, take = self._takers[kind]
+                with db.atomic():
+                    take(model.model_validate(row))
+            except (ValueError, TypeError, KeyError, Refusal, sqlite3.IntegrityError):
+                table["dropped"] += 1
+        table["received"] = batch.upto
+        return True
+
+    def _valid(self, residents: list[Any]) -> list[rows.Brought]:
+        valid = []
+        for each in residents:
+            try:
+                brought = rows.Brought.model_validate(each)
+                rows.Keyed(id=brought.resident.id)
+                valid.append(brought)
+            except ValidationError:
+                self._table["dropped"] += 1
+        return valid
+
+    def _session(self, session: rows.Session) -> None:
+        if self._has("sessions", session.id):
+            return
+        started = self._redated(session.started_at)
+        day = (
+            session.day if started == session.started_at else started.astimezone(self._zone).date()
+        )
+        seq = self._place(timestamp(started), day.isoformat())
+        self._insert(
+            "sessions",
+            session.model_dump(exclude={"seats"})
+            | {"seq": seq, "device_id": self._table["id"], "origin": LINKED}
+            | {"rules": json.dumps(asdict(session.rules))}
+            | {"started_at": timestamp(started), "day": day.isoformat()},
+        )
+        for seat in session.seats:
+            place = {"session_id": session.id, "position": seat.position}
+            who = known_as(self._db, seat.resident_id)
+            self._insert("participants", place | {"resident_id": who})
+            if seat.mood or seat.note:
+                self._insert("impressions", place | {"mood": seat.mood, "note": seat.note})
+        self._table["caught_up_to"] = seq
+        self.touched.add(session.id)
+
+    def _place(self, started_at: str, day: str) -> float:
+        """In the home's order: after this table's earlier sessions, and all that the hub had when
+        it last had nothing waiting. Only among those that may have overlapped does a clock count.
+        """
+        earlier = self._value(
+            """select seq from sessions where day <= ? and started_at <= ?
+            order by day desc, started_at desc limit 1""",
+            day,
+            started_at,
+        )
+        after = float(max(self._table["caught_up_to"], earlier or 0))
+        following = self._value("select min(seq) from sessions where seq > ?", after)
+        if following is None:
+            return int(after) + 1
+        return after + max(float(following - after) / STEPS_IN_A_GAP, SMALLEST_STEP)
+
+    def _progress(self, progress: rows.Progress) -> None:
+        if self._may_add_to(progress.id):
+            self._db.execute(
+                """update sessions set theme_id = :theme_id, theme_name = :theme_name,
+                    seconds = :seconds, ending = coalesce(:ending, ending)
+                where id = :id and seconds <= :seconds""",
+                progress.model_dump(),
+            )
+
+    def _turn(self, turn: rows.Turn) -> None:
+        if not self._has("turns", turn.id) and self._may_add_to(turn.session_id):
+            self._insert("turns", turn.model_dump())
+
+    def _withdrawn(self, turn: rows.Keyed) -> None:
+        if self._may_add_to(session_id := self._session_of(turn.id)):
+            self._db.execute("delete from turns where id = ?", [turn.id])
+            self._db.execute("delete from tallies where session_id = ?", [session_id])
+
+    def _correction(self, correction: rows.Correction) -> None:
+        turn_id = correction.turn_id
+        if not self._has("corrections", correction.id) and self._may_add_to(
+            self._session_of(turn_id)
+        ):
+            count = self._value("select count(*) from corrections where turn_id = ?", turn_id)
+            made_at = timestamp(self._redated(correction.made_at))
+            self._insert(
+                "corrections", correction.model_dump() | {"seq": count + 1, "made_at": made_at}
+            )
+
+    def _alert(self, call: rows.Call) -> None:
+        """The call itself may have come ahead, without its session, its speaker or its words."""
+        alert = self._answer(call)
+        self._db.execute(
+            """update alerts set session_id = coalesce(session_id, :session_id),
+                resident_id = coalesce(resident_id, :resident_id),
+                said = iif(said = '', :said, said), review = coalesce(review, :review)
+            where id = :id""",
+            alert.model_dump(include={"id", "session_id", "resident_id", "said", "review"}),
+        )
+
+    def _answer(self, call: rows.Call) -> Alert:
+        if self._has("alerts", call.id):
+            self._require_own(self._value("select device_id from alerts where id = ?", call.id))
+        alert = Alert.model_validate(
+            call.model_dump()
+            | {
+                "device_id": self._table["id"],
+                "session_id": call.session_id if self._may_add_to(call.session_id) else None,
+                "resident_id": known_as(self._db, call.resident_id),
+                "raised_at": self._redated(call.raised_at),
+                "answered_at": call.answered_at and self._redated(call.answered_at),
+            }
+        )
+        save_alert(self._db, alert)
+        return alert
+
+    def _level(self, level: rows.Level) -> None:
+        """The table at which they last played knows best."""
+        self._db.execute(
+            """update residents set level = :level where id = :id and :table = (
+                select device_id from participants join sessions on sessions.id = session_id
+                where resident_id = :id and kind != 'together' order by seq desc limit 1)""",
+            {"level": level.level, "id": known_as(self._db, level.id), "table": self._table["id"]},
+        )
+
+    def _theme(self, theme: rows.Theme) -> None:
+        """Its words go to the hub's theme of that name, if there is one."""
+        theme_id = self._value(
+            "select id from themes where id = ? or name = ?", theme.id, theme.name
+        )
+        if theme_id is None:
+            if self._db.table("themes").count >= MOST_THEMES:
+                raise Refusal("The hub has no room for another theme.")
+            self._insert("themes", theme.model_dump(exclude={"words"}))
+        words = (Word(**word.model_dump()) for word in theme.words)
+        add_words(self._db, theme_id or theme.id, words)
+
+    def _may_add_to(self, session_id: str | None) -> bool:
+        """False for a session that has been deleted here."""
+        owner = self._value("select device_id from sessions where id = ?", session_id)
+        if session_id and owner:
+            self._require_own(owner)
+            self.touched.add(session_id)
+        return bool(owner)
+
+    def _require_own(self, owner: str | None) -> None:
+        """A table that was removed and has joined again has a new ID, and its old records."""
+        state = "select state from hub_tables where id = ?"
+        if owner != self._table["id"] and self._value(state, owner) != "removed":
+            raise NotItsOwn
+
+    def _redated(self, moment: datetime) -> datetime:
+        """By the error of the table's clock, if only that puts it after the last exchange."""
+        since = self._table["caught_up_at"]
+        if since is None or abs(self._clock_error) <= CLOCK_TOLERANCE:
+            return moment
+        earliest = datetime.fromisoformat(since) - CLOCK_TOLERANCE
+        latest, mended = datetime.now(UTC) + CLOCK_TOLERANCE, moment + self._clock_error
+        return (
+            mended if earliest <= mended <= latest and not earliest <= moment <= latest else moment
+        )
+
+    def _session_of(self, turn_id: str) -> str | None:
+        found: str | None = self._value("select session_id from turns where id = ?", turn_id)
+        return found
+
+    def _has(self, table: str, key: str) -> bool:
+        return bool(self._value(f"select 1 from {table} where id = ?", key))
+
+    def _value(self, query: str, *values: object) -> Any:
+        row = self._db.execute(query, values).fetchone()
+        return row[0] if row else None
+
+    def _insert(self, table: str, row: Row) -> None:
+        """sqlite-utils would read the table's schema for each row."""
+        marks = ", ".join("?" * len(row))
+        self._db.execute(
+            f"insert into {table} ({', '.join(row)}) values ({marks})", [*row.values()]
+        )

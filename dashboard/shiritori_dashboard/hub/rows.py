@@ -1,0 +1,126 @@
+"""What a table may send. Whatever passes here, every page can show."""
+
+from datetime import UTC, date, datetime
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field, Json
+
+from shiritori_core.records.alerts import LONGEST_SAID, Reason, Urgency
+from shiritori_core.records.preferences import ActivityChoice
+from shiritori_core.records.residents import Resident
+from shiritori_core.records.sessions import Ending, Kind, TurnKind, Via
+from shiritori_core.words.rules import HouseRules, Mode
+from shiritori_dashboard.sessions.history import Mood
+
+Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
+Text = Annotated[str, Field(max_length=2000)]
+Whole = Annotated[int, Field(ge=0, le=10**9)]
+Number = Annotated[float, Field(ge=-1e9, le=1e9)]
+Moment = Annotated[
+    AwareDatetime, Field(ge=datetime(1969, 1, 1, tzinfo=UTC), le=datetime(3000, 1, 1, tzinfo=UTC))
+]
+
+
+class Keyed(BaseModel, frozen=True):
+    id: Key
+
+
+class Progress(Keyed, frozen=True):
+    theme_id: Text | None
+    theme_name: Text
+    seconds: Number
+    ending: Ending | None
+
+
+class Seat(BaseModel, frozen=True):
+    position: Whole
+    resident_id: Key | None
+    mood: Mood | None = None
+    note: Text = ""
+
+
+class Session(Progress, frozen=True):
+    kind: Kind
+    mode: Mode
+    rules: Json[HouseRules]
+    started_at: Moment
+    day: date = Field(ge=date(1969, 1, 1), le=date(3000, 1, 1))
+    activity: ActivityChoice
+    seats: list[Seat] = Field(max_length=100)
+    # What staff had added, on a table that brings its records along.
+    excluded: bool = False
+    mood: Mood | None = None
+    note: Text = ""
+    gathered: Whole | None = None
+    demo: bool = False
+
+
+class Turn(Keyed, frozen=True):
+    session_id: Key
+    seq: Whole
+    game: Whole
+    speaker: Literal["resident", "device"]
+    position: Whole | None
+    kind: TurnKind
+    wanted: Text
+    heard: Text | None
+    reading: Text | None
+    confidence: Number | None
+    verdict: Text | None
+    accepted: bool
+    hint_level: int = Field(ge=0, le=4)
+    level: Number
+    answer_seconds: Number | None
+    via: Via | None
+    elapsed: Number
+    activity: Literal["shiritori", "riddles", "proverbs", "gathering"]
+
+
+class Correction(Keyed, frozen=True):
+    turn_id: Key
+    kind: Literal["retracted", "reading", "speaker"]
+    reading: Text | None
+    position: Whole | None
+    staff: Text | None
+    made_at: Moment
+
+
+class Call(Keyed, frozen=True):
+    reason: Reason
+    raised_at: Moment
+    session_id: Key | None = None
+    resident_id: Key | None = None
+    answered_at: Moment | None = None
+    answered_by: Text | None = None
+    urgency: Urgency = "call"
+    said: str = Field(default="", max_length=2 * LONGEST_SAID)  # striking a name may lengthen it
+    review: Literal["confirmed", "mistaken"] | None = None
+
+
+class Level(Keyed, frozen=True):
+    level: float = Field(ge=1, le=3)
+
+
+class ThemeWord(BaseModel, frozen=True):
+    written: Text
+    reading: Text
+    familiarity: Whole
+    clue: Text
+    playable: bool
+
+
+class Theme(Keyed, frozen=True):
+    name: str = Field(min_length=1, max_length=100)
+    name_reading: Text
+    words: list[ThemeWord]
+
+
+class Letter(BaseModel, frozen=True):
+    month: str = Field(pattern=r"^2[0-9]{3}-(0[1-9]|1[0-2])$")
+    line: Text
+    left_out: tuple[Text, ...]
+
+
+class Brought(BaseModel, frozen=True):
+    resident: Resident
+    letters: list[Letter] = []

@@ -1,0 +1,120 @@
+"""What tables need in order to host, as items with a digest each.
+
+A table says which digests it holds, so it catches up from any age, and after any restore.
+"""
+
+import json
+import time
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from shiritori_core.erasing.identity import every_id
+from shiritori_core.link.messages import Item, digest
+from shiritori_core.records.database import writing
+from shiritori_core.records.memories import whole_memory
+from shiritori_core.records.preferences import play_defaults
+from shiritori_core.records.residents import Resident, get_resident
+from shiritori_core.records.upkeep import upkeep
+
+# In the order in which they are sent.
+KEYS = """select 'erasure:' || id from erasures
+    union all select 'resident:' || id from residents
+    union all select 'home'
+    union all select 'theme:' || id from themes
+    union all select 'memory:' || id from residents where consent != 'refused' and not archived"""
+NOT_FOR_TABLES = {"born", "days", "consent_date", "consent_by"}
+LEFT = "（退所）"
+REPLY_CHARACTERS = 200_000
+WORK_SECONDS = 0.1  # at a stretch, since the hub's own table may be waiting to write
+
+
+class Difference(NamedTuple):
+    items: list[Item]
+    withdrawn: list[str]
+    complete: bool
+
+
+class SharedState:
+    def __init__(self) -> None:
+        self.version = ""
+        self._digests: dict[str, str | None] = {}  # None until the item has been made
+        self._seen: object = None
+
+    def refresh(self, db: Database) -> None:
+        """Makes outdated items again, for a moment. `version` is empty while some are left."""
+        if self.version and self._seen == changes_to(db):
+            return
+        self._read(db)
+        if not self.version:
+            with writing(db):
+                self._read(db)
+                deadline = time.monotonic() + WORK_SECONDS
+                for key, made in self._digests.items():
+                    if made is None and time.monotonic() < deadline:
+                        body = json.dumps(_body(db, key), ensure_ascii=False, separators=(",", ":"))
+                        db.execute(
+                            "replace into shared values (?,?,?)", [key, digest([body]), body]
+                        )
+                self._read(db)
+
+    def difference(self, db: Database, holds: dict[str, str]) -> Difference:
+        items: list[Item] = []
+        size = 0
+        withdrawn = [key for key in holds if key not in self._digests]
+        for key, made in self._digests.items():
+            if made and holds.get(key) == made:
+                continue
+            row = db.execute("select digest, body from shared where key = ?", [key]).fetchone()
+            if row is None or size > REPLY_CHARACTERS:
+                return Difference(items, withdrawn, complete=False)
+            items.append(Item(key=key, digest=row[0], body=row[1]))
+            size += len(row[1])
+        return Difference(items, withdrawn, complete=bool(self.version))
+
+    def _read(self, db: Database) -> None:
+        self._seen = changes_to(db)
+        with db.atomic():
+            made = dict(db.execute("select key, digest from shared"))
+            self._digests = {key: made.get(key) for (key,) in db.execute(KEYS)}
+        is_whole = all(self._digests.values())
+        listed = (f"{key} {each}" for key, each in self._digests.items())
+        self.version = digest(listed) if is_whole else ""
+
+
+def changes_to(db: Database) -> object:
+    """Differs after any write, by this connection or another."""
+    return db.conn, db.conn.total_changes, db.execute("pragma data_version").fetchone()
+
+
+def erasures_ordered(db: Database) -> str:
+    return digest(key for (key,) in db.execute("select 'erasure:' || id from erasures"))
+
+
+def _body(db: Database, item_key: str) -> Any:
+    kind, _, key = item_key.partition(":")
+    match kind:
+        case "erasure":
+            return db.table("erasures").get(key)
+        case "resident":
+            return {"resident": _hosted(db, key), "former_ids": sorted(every_id(db, key) - {key})}
+        case "theme":
+            theme = db.table("themes").get(key)
+            words = db.query(
+                """select sound, written, reading, familiarity, clue, playable from theme_words
+                where theme_id = ? order by sound""",
+                [key],
+            )
+            return {"name": theme["name"], "reading": theme["name_reading"], "words": list(words)}
+        case "memory":
+            return whole_memory(db, key)
+    play = play_defaults(db).model_dump(mode="json")
+    return {"play": play, "retention_months": upkeep(db).retention_months}
+
+
+def _hosted(db: Database, resident_id: str) -> dict[str, Any]:
+    resident = get_resident(db, resident_id)
+    assert resident is not None
+    if resident.archived:
+        resident = Resident(id=resident.id, name=LEFT, consent=resident.consent, archived=True)
+    return resident.model_dump(mode="json", exclude=NOT_FOR_TABLES)

@@ -1,0 +1,121 @@
+"""All that passes through the broker, as JSON. Nothing is retained or queued there.
+
+Unknown fields are ignored, so a release may add some, each with a default. One that changes more
+raises `VERSION`, and goes on reading and writing what the release before it did.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from shiritori_core.live import Id
+
+VERSION = 1
+LARGEST_UP = 2_000_000  # bytes, which is several times what a full batch or a roster of 2,000 needs
+MOST_RECORDS = 200  # in a batch, so that none keeps a call or the hub's disk waiting
+EVERY_TABLE = "all"
+CLOCK_TOLERANCE = timedelta(minutes=2)
+
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+Row = dict[str, Any]
+
+
+def up(table_id: str, kind: str) -> str:
+    return f"up/{table_id}/{kind}"
+
+
+def down(table_id: str, kind: str) -> str:
+    return f"down/{table_id}/{kind}"
+
+
+def digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(sorted(texts)).encode()).hexdigest()[:16]
+
+
+class Message(BaseModel, frozen=True):
+    version: int = VERSION
+    id: Id = ""  # a reply repeats that of its request
+    sent_at: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def is_readable(self) -> bool:
+        return abs(self.version - VERSION) <= 1
+
+
+class Join(Message, frozen=True):
+    """Sent under an invitation. The password takes the invitation's place."""
+
+    password: str = Field(min_length=32, max_length=128)
+
+
+class Report(Message, frozen=True):
+    """A table's `TableStatus`, at each change and every few seconds."""
+
+    status: Row
+    waiting: Count = 0
+
+
+class Batch(BaseModel, frozen=True):
+    """Records, in the table's order. The hub checks each by itself."""
+
+    after: Count  # the `received` that the table last heard
+    upto: Count
+    obeyed: str  # the digest of the erasures that had been carried out when these were read
+    residents: list[Any] = Field(max_length=10 * MOST_RECORDS)  # those whom the records name
+    records: list[Any] = Field(max_length=MOST_RECORDS)  # each a kind and a row
+
+
+class Exchange(Message, frozen=True):
+    stream: Id  # names the table's sequence, which begins anew if its records are lost
+    waiting: Count = 0  # besides the batch
+    batch: Batch | None = None
+    holds: dict[str, str] | None = None  # the digest of each item, to ask for what differs
+    open_calls: list[Id] = Field(default=[], max_length=1000)
+
+
+class Item(BaseModel, frozen=True):
+    """A part of the hub's state. Its key is a kind and an ID, as in `theme:1f…`."""
+
+    key: str
+    digest: str
+    body: str
+
+
+class Receipt(Message, frozen=True):
+    # Why nothing was done: the releases are too far apart, or the hub can't write its records.
+    trouble: Literal["version", "records"] | None = None
+    received: int = 0  # the hub has committed the table's sequence up to here
+    accepted: bool = False
+    state: str = ""  # the version of the hub's state: the digest of its items' digests
+    items: list[Item] = []
+    withdrawn: list[str] = []  # the keys that the table holds, and the hub doesn't
+    complete: bool = False  # with these items the table has that version
+    answers: list[tuple[str, AwareDatetime, str | None]] = []  # a call's ID, when and by whom
+    clock_is_sound: bool = False
+    name: str = ""
+    hosts: list[str] = []
+    dashboard_url: str | None = None
+
+
+class Beacon(Message, frozen=True):
+    """To every table, each second."""
+
+    state: str = ""
+    listening: bool = False
+    overdue_at: list[str] = []  # the tables with a long unanswered call; "" is the hub's own
+
+
+class Command(Message, frozen=True):
+    """A request to the table's live API."""
+
+    method: Literal["GET", "POST"]
+    path: str = Field(pattern=r"^/api/[\w/%-]+$")
+    body: Any = None
+
+
+class Outcome(Message, frozen=True):
+    status: int  # as in HTTP
+    body: Any = None

@@ -1,0 +1,153 @@
+"""Exchanges records and state with the hub, in rounds that may be lost or repeated."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from typing import Self
+
+from filelock import FileLock
+from sqlite_utils import Database
+
+from shiritori_core.erasing.erasure import scrub
+from shiritori_core.errors import Refusal
+from shiritori_core.link.connection import Connection, Login, Replies
+from shiritori_core.link.membership import Membership, membership, save_membership
+from shiritori_core.link.messages import EVERY_TABLE, Exchange, Message, Receipt, down, up
+from shiritori_core.records.alerts import own_open_alerts
+from shiritori_core.records.database import new_id, timestamp, writing
+from shiritori_core.records.upkeep import upkeep
+from shiritori_core.settings import Settings
+from shiritori_device.link import outbox
+from shiritori_device.link.adopting import adopt, holdings
+
+CONNECT_SECONDS = 10
+REPLY_SECONDS = 30
+ASK_AGAIN_SECONDS = 3
+MOST_OPEN_CALLS = 1000
+KEPT = "Nothing is lost: the records wait here."
+TROUBLES = {
+    "version": f"The hub and this table are too many releases apart. Upgrade the older. {KEPT}",
+    "records": f"The hub can't write its records just now. See its check-up. {KEPT}",
+}
+
+
+def login_of(member: Membership) -> Login:
+    return Login(member.hosts, member.port, member.certificate, member.table_id, member.password)
+
+
+class Courier:
+    """`on_other` gets the last word of the topic, and the payload, of all that isn't a receipt."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        member: Membership,
+        on_other: Callable[[str, bytes], None] = lambda *_: None,
+    ) -> None:
+        self.member = member
+        self.state = ""  # the version of the hub's state that the table is known to hold
+        self.clock_error: timedelta | None = None  # how far the hub's clock is ahead, if trusted
+        self._settings, self._on_other = settings, on_other
+        self._received: int | None = None
+        self._replies: Replies[Receipt] = Replies()
+        topics = [down(member.table_id, "+"), EVERY_TABLE]
+        self.connection = Connection(login_of(member), topics, self._on_message)
+
+    def __enter__(self) -> Self:
+        self.connection.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.__exit__()
+
+    def send(self, kind: str, message: Message) -> None:
+        self.connection.send(up(self.member.table_id, kind), message)
+
+    def catch_up(self, db: Database) -> None:
+        """Returns once the hub has all that was waiting, and the table all of the hub's state."""
+        self.connection.wait_for("connected", "refused", seconds=CONNECT_SECONDS)
+        with self._alone():
+            stream = outbox.stream(db, self.member.table_id)
+        goal, behind = outbox.last_posted(db), not self.state
+        while True:
+            with self._alone():
+                # Play goes on meanwhile, and what it adds mustn't keep this from ever ending.
+                due = outbox.is_waiting(db, "(seq <= ? or kind = 'resident')", goal)
+                batch = None
+                if due and self._received is not None:
+                    batch = outbox.next_batch(db, self._received)
+                request = Exchange(
+                    id=new_id(),
+                    stream=stream,
+                    waiting=outbox.count_waiting(db),
+                    batch=batch,
+                    holds=holdings(db) if behind else None,
+                    open_calls=[each.id for each in own_open_alerts(db)][-MOST_OPEN_CALLS:],
+                )
+                receipt = self._ask(request)
+                self._take(db, request, receipt)
+            if outbox.is_waiting(db, "(seq <= ? or kind = 'resident')", goal):
+                behind = not receipt.accepted
+            elif batch or receipt.state != self.state or not self.state:
+                behind = True
+            else:
+                break
+        if upkeep(db).needs_scrub:
+            scrub(db)
+
+    def _alone(self) -> FileLock:
+        """`sync` may run beside `run`."""
+        return FileLock(self._settings.home / "hub.lock")
+
+    def _ask(self, request: Exchange) -> Receipt:
+        deadline = time.monotonic() + REPLY_SECONDS
+        with self._replies.awaiting(request.id) as wait:
+            while self.connection.state == "connected" and time.monotonic() < deadline:
+                self.send("exchange", request.model_copy(update={"sent_at": datetime.now(UTC)}))
+                if receipt := wait(ASK_AGAIN_SECONDS):
+                    if trouble := receipt.trouble if receipt.is_readable else "version":
+                        raise Refusal(TROUBLES[trouble])
+                    return receipt
+                self.connection.wait_for("connected", "refused", seconds=ASK_AGAIN_SECONDS)
+        if self.connection.state == "refused":
+            raise Refusal(
+                "The hub refuses this table, which has probably been removed."
+                f" Join with a new invitation. {KEPT}"
+            )
+        raise Refusal(f"Cannot reach the hub at {self.connection.host}:{self.member.port}. {KEPT}")
+
+    def _take(self, db: Database, request: Exchange, receipt: Receipt) -> None:
+        error = receipt.sent_at - datetime.now(UTC)
+        self.clock_error = error if receipt.clock_is_sound else None
+        self._received = receipt.received
+        today = receipt.sent_at.date()
+        outbox.note_receipt(db, receipt.received, accepted=receipt.accepted, today=today)
+        for alert_id, answered_at, staff in receipt.answers:
+            with writing(db):
+                db.execute(
+                    """update alerts set answered_at = ?, answered_by = ?
+                    where id = ? and answered_at is null""",
+                    [timestamp(answered_at), staff, alert_id],
+                )
+        if request.holds is not None:
+            has_news = receipt.items or receipt.withdrawn or not self.state
+            adopted = adopt(self._settings, db, receipt) if has_news else True
+            self.state = receipt.state if adopted and receipt.complete else ""
+        self._note_whereabouts(receipt)
+
+    def _note_whereabouts(self, receipt: Receipt) -> None:
+        hosts = list(dict.fromkeys([self.connection.host, *receipt.hosts]))
+        news = {"name": receipt.name, "dashboard_url": receipt.dashboard_url, "hosts": hosts}
+        member = self.member.model_copy(update=news)
+        stored = membership(self._settings) if member != self.member else None
+        if stored and stored.table_id == member.table_id:
+            save_membership(self._settings, member)
+            self.member, self.connection.login = member, login_of(member)
+
+    def _on_message(self, topic: str, payload: bytes) -> None:
+        kind = topic.rpartition("/")[2]
+        if kind == "receipt":
+            receipt = Receipt.model_validate_json(payload)
+            self._replies.deliver(receipt.id, receipt)
+        else:
+            self._on_other(kind, payload)

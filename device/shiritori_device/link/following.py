@@ -1,0 +1,39 @@
+"""Keeps a running table linked to whichever hub it has joined. A lone table loads none of it."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from shiritori_core.errors import Refusal
+from shiritori_core.link.membership import Membership, is_joined, membership
+from shiritori_core.live import HubStatus
+from shiritori_core.settings import Settings
+from shiritori_device.tasks import running
+
+if TYPE_CHECKING:
+    from shiritori_device.table import Table
+
+LOOK_EVERY = 0.5
+
+
+async def follow_hub(table: "Table", settings: Settings) -> None:
+    """`shiritori join` may change the membership at any time."""
+
+    def member() -> Membership | None:
+        try:
+            return membership(settings)
+        except (Refusal, OSError):
+            return None
+
+    def table_id() -> str | None:
+        return found.table_id if (found := member()) else None
+
+    while True:
+        table.hub = HubStatus() if is_joined(settings) else None
+        if joined := member():
+            from shiritori_device.link.live_link import LiveLink
+
+            async with running(LiveLink(table, settings, joined).run()):
+                while table_id() == joined.table_id:
+                    await asyncio.sleep(LOOK_EVERY)
+        else:
+            await asyncio.sleep(LOOK_EVERY)

@@ -1,0 +1,148 @@
+"""A running table's link. Its status goes up from memory, so no call waits behind a record."""
+
+import asyncio
+import logging
+import threading
+import time
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from http import HTTPStatus
+from typing import TYPE_CHECKING
+
+import aiohttp
+from sqlite_utils import Database
+
+from shiritori_core.clock import confirm_clock, set_clock
+from shiritori_core.errors import Refusal
+from shiritori_core.health import CHECKS_SECONDS
+from shiritori_core.link.membership import Membership
+from shiritori_core.link.messages import (
+    CLOCK_TOLERANCE,
+    EVERY_TABLE,
+    Beacon,
+    Command,
+    Outcome,
+    Report,
+)
+from shiritori_core.live import HubStatus, live_token
+from shiritori_core.records.database import open_database
+from shiritori_core.screen_address import LOOPBACK
+from shiritori_core.settings import Settings
+from shiritori_device.link import outbox
+from shiritori_device.link.courier import Courier
+
+if TYPE_CHECKING:
+    from shiritori_device.table import Table
+
+# All in seconds.
+REPORT_EVERY, REPORTS_APART = 2.0, 0.05
+HUB_GONE_AFTER = 8.0
+LOOK_EVERY = 1.0
+EXCHANGE_EVERY = 10.0  # with nothing to say, since the hub may have been restored
+CHORES_EVERY = 3600.0
+
+log = logging.getLogger(__name__)
+
+
+class LiveLink:
+    def __init__(self, table: "Table", settings: Settings, member: Membership) -> None:
+        self._table, self._settings = table, settings
+        self._loop = asyncio.get_running_loop()
+        self._courier = Courier(settings, member, self._on_message)
+        self._beacon, self._beacon_at = Beacon(), -HUB_GONE_AFTER
+        self._waiting = 0
+        self._calling = False
+        self._exchanged_at = self._chores_at = -CHORES_EVERY
+        self._stopping = threading.Event()
+
+    async def run(self) -> None:
+        with self._courier:
+            threading.Thread(target=self._keep_exchanging, name="hub", daemon=True).start()
+            try:
+                while True:
+                    self._report()
+                    reported = self._table.status()
+                    await asyncio.sleep(REPORTS_APART)
+                    if self._table.status() == reported:
+                        with suppress(TimeoutError):
+                            async with asyncio.timeout(REPORT_EVERY):
+                                await self._table.changed()
+            finally:
+                self._stopping.set()
+
+    def _report(self) -> None:
+        self._show_link()
+        status = self._table.status()
+        self._calling = bool(status.alerts)
+        shown = status.model_dump(mode="json")
+        self._courier.send("report", Report(status=shown, waiting=self._waiting))
+
+    def _show_link(self) -> None:
+        beacon, state = self._beacon, self._courier.connection.state
+        if self._stopping.is_set():
+            return
+        if state != "connected" or time.monotonic() - self._beacon_at > HUB_GONE_AFTER:
+            self._table.hub = HubStatus(state="refused" if state == "refused" else "unreachable")
+            return
+        elsewhere = bool({*beacon.overdue_at} - {self._courier.member.table_id})
+        self._table.hub = HubStatus(
+            state="connected", listening=beacon.listening, call_elsewhere=elsewhere
+        )
+
+    def _on_message(self, kind: str, payload: bytes) -> None:
+        if kind == EVERY_TABLE and (beacon := Beacon.model_validate_json(payload)).is_readable:
+            self._beacon, self._beacon_at = beacon, time.monotonic()
+            self._loop.call_soon_threadsafe(self._show_link)
+        elif kind == "command" and (command := Command.model_validate_json(payload)).is_readable:
+            asyncio.run_coroutine_threadsafe(self._carry_out(command), self._loop)
+
+    async def _carry_out(self, command: Command) -> None:
+        """Through the live API, as the dashboard of a lone table would."""
+        url = f"http://{LOOPBACK}:{self._settings.table_port}{command.path}"
+        headers = {"Authorization": f"Bearer {live_token(self._settings)}"}
+        timeout = aiohttp.ClientTimeout(CHECKS_SECONDS)
+        try:
+            async with aiohttp.request(
+                command.method, url, json=command.body, headers=headers, timeout=timeout
+            ) as response:
+                outcome = Outcome(id=command.id, status=response.status, body=await response.json())
+        except (aiohttp.ClientError, TimeoutError):
+            outcome = Outcome(id=command.id, status=HTTPStatus.BAD_GATEWAY)
+        self._report()  # first, so that the page that asked shows what it did
+        self._courier.send("outcome", outcome)
+
+    def _keep_exchanging(self) -> None:
+        trouble = ""
+        while not self._stopping.is_set():
+            try:
+                with closing(open_database(self._settings.database)) as db:
+                    while not self._stopping.is_set():
+                        self._look(db)
+                        trouble = ""
+                        self._stopping.wait(LOOK_EVERY)
+            except Exception as error:  # Another error's text may quote a record.
+                cause = str(error) if isinstance(error, Refusal) else type(error).__name__
+                if cause != trouble:
+                    log.warning("Records aren't reaching the hub: %s", cause)
+                trouble = cause
+                self._stopping.wait(LOOK_EVERY)
+
+    def _look(self, db: Database) -> None:
+        courier, now = self._courier, time.monotonic()
+        self._waiting = outbox.count_waiting(db)
+        is_due = self._waiting or self._calling or now - self._exchanged_at > EXCHANGE_EVERY
+        is_behind = self._beacon.state not in ("", courier.state)
+        if courier.connection.state != "connected" or not (is_due or is_behind):
+            return
+        courier.catch_up(db)
+        self._exchanged_at, self._waiting = now, outbox.count_waiting(db)
+        if courier.clock_error is not None and now - self._chores_at > CHORES_EVERY:
+            self._chores_at = now
+            hubs_time = datetime.now(UTC) + courier.clock_error
+            outbox.let_go(db, hubs_time.date())
+            # Only with the outbox empty: the hub redates records by how wrong this clock is.
+            is_wrong = abs(courier.clock_error) > CLOCK_TOLERANCE
+            try:
+                (set_clock if is_wrong else confirm_clock)(db, hubs_time)
+            except Refusal as refusal:
+                log.warning("%s", refusal)

@@ -1,0 +1,172 @@
+"""What the hub has yet to commit. Triggers post each record in the transaction that writes it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+
+from sqlite_utils import Database
+
+from shiritori_core.link.messages import MOST_RECORDS, Batch, Row, digest
+from shiritori_core.records.alerts import OPEN_CALL
+from shiritori_core.records.database import new_id, writing
+from shiritori_core.records.preferences import get_preference, set_preference
+from shiritori_core.records.residents import get_resident
+from shiritori_core.records.upkeep import update_upkeep, upkeep
+
+STREAM = "outbox_stream"  # the triggers post only while this preference exists
+# What has been delivered is kept for this long, for a hub that is restored from a backup.
+KEPT_FOR = timedelta(days=90)
+BATCH_CHARACTERS = 100_000
+WORDS_IN_A_RECORD = 200
+
+_SOURCES = {
+    "session": "select * from sessions",
+    "progress": "select id, theme_id, theme_name, seconds, ending from sessions",
+    "turn": "select * from turns",
+    "correction": "select * from corrections",
+    "alert": "select * from alerts",
+    "answer": "select * from alerts",
+    "level": "select id, level from residents",
+}
+_EVERYTHING = (
+    "select 'resident', id from residents order by rowid",
+    f"""select 'theme', theme_id || ':' || place from (
+        select theme_id, row_number() over (partition by theme_id) - 1 as place from theme_words
+    ) where place % {WORDS_IN_A_RECORD} = 0""",
+    "select 'session', id from sessions order by seq",
+    "select 'alert', id from alerts order by rowid",
+    """select 'turn', turns.id from turns join sessions on sessions.id = session_id
+        order by sessions.seq, turns.seq""",
+    "select 'correction', id from corrections order by seq",
+)
+
+
+def stream(db: Database, table_id: str) -> str:
+    """The name of this table's sequence. A new one begins with all that the records hold."""
+    if not str(get_preference(db, STREAM)).startswith(table_id):
+        with writing(db):
+            db.execute("delete from outbox")
+            db.execute("delete from shared where key not like 'erasure:%'")
+            for query in _EVERYTHING:
+                db.execute(f"insert into outbox (kind, key) {query}")
+            set_preference(db, STREAM, table_id + new_id())
+    return str(get_preference(db, STREAM))
+
+
+@contextmanager
+def unposted(db: Database) -> Iterator[None]:
+    """A transaction whose changes came from the hub, and aren't to go back."""
+    with writing(db):
+        name = get_preference(db, STREAM)
+        db.execute("delete from preferences where key = ?", [STREAM])
+        yield
+        set_preference(db, STREAM, name)
+
+
+def count_waiting(db: Database) -> int:
+    return int(db.execute("select count(*) from outbox where delivered_on is null").fetchone()[0])
+
+
+def last_posted(db: Database) -> int:
+    return int(db.execute("select coalesce(max(seq), 0) from outbox").fetchone()[0])
+
+
+def is_waiting(db: Database, condition: str, *values: object) -> bool:
+    query = f"select 1 from outbox where delivered_on is null and {condition} limit 1"
+    return db.execute(query, values).fetchone() is not None
+
+
+def next_batch(db: Database, received: int) -> Batch | None:
+    """Each record as it stands now, so nothing that has been erased here is ever sent."""
+    records: list[tuple[str, Row]] = []
+    residents: dict[str, Row] = {}
+    upto = size = 0
+    with db.atomic():
+        query = "select seq, kind, key from outbox where delivered_on is null order by seq limit ?"
+        for seq, kind, key in db.execute(query, [MOST_RECORDS]).fetchall():
+            if size > BATCH_CHARACTERS:
+                break
+            upto, row = seq, _row(db, kind, key)
+            named = [key] if kind == "resident" else _named_in(row or {})
+            for each in named:
+                if each not in residents and (resident := _resident(db, each)):
+                    residents[each] = resident
+                    size += len(str(resident))
+            if row:
+                records.append((kind, row))
+                size += len(str(row))
+        erasures = db.execute("select key from shared where key like 'erasure:%'")
+        obeyed = digest(key for (key,) in erasures)
+    if not upto:
+        return None
+    return Batch(
+        after=received, upto=upto, obeyed=obeyed, residents=[*residents.values()], records=records
+    )
+
+
+def note_receipt(db: Database, received: int, *, accepted: bool, today: date) -> None:
+    """What a restored hub no longer has waits again."""
+    lost = "delivered_on is not null and seq > ?"
+    if accepted or db.table("outbox").count_where(lost, [received]):
+        with writing(db):
+            db.execute(f"update outbox set delivered_on = null where {lost}", [received])
+            if accepted:
+                db.execute(
+                    "update outbox set delivered_on = ? where delivered_on is null and seq <= ?",
+                    [today.isoformat(), received],
+                )
+
+
+def let_go(db: Database, today: date) -> None:
+    """Deletes what the hub has long had, or sooner what it would itself have deleted by now."""
+    months = upkeep(db).retention_months
+    kept_for = min(KEPT_FOR, timedelta(days=28 * months)) if months else KEPT_FOR
+    with writing(db):
+        db.execute("delete from outbox where delivered_on < ?", [(today - kept_for).isoformat()])
+        unlisted = "not exists (select 1 from outbox where key = id)"
+        deleted = db.execute(
+            f"""delete from sessions where {unlisted} and not exists (
+                select 1 from turns join outbox on key = turns.id where session_id = sessions.id)"""
+        ).rowcount
+        deleted += db.execute(f"delete from alerts where {unlisted} and not {OPEN_CALL}").rowcount
+        if deleted:
+            update_upkeep(db, needs_scrub=True)
+
+
+def _row(db: Database, kind: str, key: str) -> Row | None:
+    if kind == "withdrawn":
+        return {"id": key}
+    if kind == "theme":
+        return _theme(db, *key.split(":"))
+    rows = list(db.query(f"{_SOURCES[kind]} where id = ?", [key])) if kind in _SOURCES else []
+    if rows and kind == "session":
+        seats = """select position, resident_id, mood, coalesce(note, '') as note
+            from participants left join impressions using (session_id, position)
+            where session_id = ?"""
+        return rows[0] | {"seats": list(db.query(seats, [key]))}
+    return rows[0] if rows else None
+
+
+def _theme(db: Database, theme_id: str, first: str) -> Row | None:
+    words = db.query(
+        "select * from theme_words where theme_id = ? order by sound limit ? offset ?",
+        [theme_id, WORDS_IN_A_RECORD, int(first)],
+    )
+    themes = list(db.query("select * from themes where id = ?", [theme_id]))
+    return themes[0] | {"words": list(words)} if themes else None
+
+
+def _named_in(row: Row) -> list[str]:
+    return [each["resident_id"] for each in (row, *row.get("seats", ())) if each.get("resident_id")]
+
+
+def _resident(db: Database, resident_id: str) -> Row | None:
+    """The hub takes no notice of those whom it knows."""
+    if (resident := get_resident(db, resident_id)) is None:
+        return None
+    letters = db.query("select * from letters where resident_id = ?", [resident_id])
+    return {
+        "resident": resident.model_dump(mode="json"),
+        "letters": [each | {"left_out": json.loads(each["left_out"])} for each in letters],
+    }
