@@ -104,7 +104,7 @@ def test_the_second_sheet_has_the_calls_and_worries_that_stand(db, client):
     first, *rest = calls()
     assert first == [
         datetime.fromisoformat("2025-05-14"), "08:05", "007", "=1+1", None,
-        "職員の呼び出し", "トイレ", "08:06", "=森", 75, None, None, solo,
+        "職員の呼び出し", "トイレ", "08:06", "=森", 75, None, None, solo, None,
     ]  # fmt: skip
     assert [(row[3], row[6]) for row in rest] == [
         ("=1+1", "さみしさ・気落ち"),

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 from typing import Any
@@ -109,6 +109,8 @@ class Hub:
                 held.enter_context(FileLock(self._folder / invitations.LOCK, timeout=2))
             except Timeout:
                 raise Refusal(f"A hub is already running on {self._settings.home}.") from None
+            address = self._folder / invitations.ADDRESS
+            address.unlink(missing_ok=True)
             self._start_broker()
             held.callback(self._broker.stop)
             assert self._connection is not None
@@ -117,15 +119,14 @@ class Hub:
             held.callback(self._clerk.stop)
             threading.Thread(target=self._keep_beating, name="beacon", daemon=True).start()
             held.callback(self._stopping.set)
+            with suppress(OSError):  # A full disk takes no invitation either.
+                write_whole(address, f"{self._host} {self._port}")
             yield self
 
     def _start_broker(self) -> None:
         folder, host, port = self._folder, self._host, self._port
         self._password = kept_secret(folder / "hub.secret", secrets.token_hex(32))
         self._broker = broker.Broker(folder, host, port, self._clerk.count_dropped)
-        address = folder / invitations.ADDRESS
-        if not address.exists() or address.read_text() != f"{host} {port}":
-            write_whole(address, f"{host} {port}")
         try:
             with closing(open_database(self._settings.database)) as db:
                 self._watch.read(db)

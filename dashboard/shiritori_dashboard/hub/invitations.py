@@ -21,7 +21,7 @@ from shiritori_core.settings import Settings
 from shiritori_dashboard.hub.broker import CERTIFICATE, FOLDER, PASSWORDS, hash_password
 
 EVERY_ADDRESS = "0.0.0.0"
-# The running hub holds the lock, and has written its broker's host and port to the other file.
+# The running hub holds the lock, and once ready writes its broker's address to the other file.
 LOCK, ADDRESS = "lock", "address"
 WAIT_SECONDS = 10
 
