@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/constraints.txt
 NEED := bash provisioning/packages.sh
-TEST_PACKAGES := caddy chromium fonts-morisawa-bizud-gothic fonts-noto-color-emoji \
+TEST_PACKAGES := caddy chromium iproute2 fonts-morisawa-bizud-gothic fonts-noto-color-emoji \
 	libasound2-plugins libatomic1 libportaudio2 mosquitto openssl poppler-utils pulseaudio pulseaudio-utils shellcheck
 APPLIANCE_PACKAGES := dosfstools e2fsprogs iproute2 mmdebstrap mtools qemu-system-x86 qemu-user-static
 

@@ -16,7 +16,7 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 KEPT_VARIABLES = {"SHIRITORI_MODELS", "SHIRITORI_SPEECH"}
-SLOW_FIXTURES = {"launch_chromium", "recogniser", "speech", "https"}
+SLOW_FIXTURES = {"site", "launch_chromium", "recogniser", "speech", "https"}
 SLOW_MARKS = {"long", "real_scrypt"}
 
 

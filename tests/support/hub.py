@@ -60,7 +60,10 @@ class Site(ExitStack):
 class TableHome:
     def __init__(self, site, settings):
         self.site, self.settings = site, settings
-        self.db = site.enter_context(closing(open_database(settings.database)))
+        self.open()
+
+    def open(self):
+        self.db = self.site.enter_context(closing(open_database(self.settings.database)))
 
     @property
     def member(self):

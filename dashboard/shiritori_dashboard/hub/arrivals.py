@@ -5,7 +5,6 @@ Each gets an entry of their own at once, so no record waits for staff. A match i
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import date
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -13,7 +12,6 @@ from sqlite_utils import Database
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import Resident, get_resident, list_residents, save_resident
 from shiritori_dashboard.hub.rows import Brought
-from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter_edits
 from shiritori_dashboard.residents.merging import merge_residents
 from shiritori_dashboard.residents.roster.entries import Entry
 from shiritori_dashboard.residents.roster.matching import match
@@ -70,9 +68,10 @@ def admit(db: Database, table_id: str, brought: Sequence[Brought], *, previewed:
         resident = arrival.resident
         is_taken = db.table("residents").count_where("roster_id = ?", [resident.roster_id])
         save_resident(db, resident.model_copy(update={"roster_id": None}) if is_taken else resident)
-        for letter in strangers[resident.id].letters:
-            month = date.fromisoformat(f"{letter.month}-01")
-            save_letter_edits(db, resident.id, month, LetterEdits(letter.line, letter.left_out))
+        written = strangers[resident.id].model_dump(mode="json", exclude={"resident"})
+        for table, rows in written.items():
+            theirs = [row | {"resident_id": resident.id} for row in rows]
+            db.table(table).insert_all(theirs, ignore=True)
         if arrival.candidates:
             values = [resident.id, table_id, resident.roster_id]
             db.execute("insert into arrivals values (?, ?, ?)", values)

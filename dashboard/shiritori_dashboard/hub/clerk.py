@@ -126,7 +126,7 @@ class Clerk:
             forget_expired(db)
             self._chores_due = now + CHORES_EVERY
         if now - self._state_at >= (STATE_EVERY_IN_BULK if self._in_bulk else STATE_EVERY):
-            if db.table("hub_tables").count:
+            if db.table("hub_tables").count_where("state != 'invited'"):  # which is for good
                 self.state.refresh(db)
             self._state_at, self._in_bulk = time.monotonic(), False
 

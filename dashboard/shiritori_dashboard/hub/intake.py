@@ -1,9 +1,8 @@
 """Commits a table's records. A repeat changes nothing, and a bad one holds up no other."""
 
-import json
+import math
 import sqlite3
 from collections.abc import Callable
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -22,6 +21,7 @@ from shiritori_dashboard.hub import rows
 from shiritori_dashboard.hub.arrivals import admit, known_as
 from shiritori_dashboard.hub.state import erasures_ordered
 
+BAD_RECORD = (ValueError, TypeError, KeyError, OverflowError, Refusal, sqlite3.IntegrityError)
 SMALLEST_STEP, STEPS_IN_A_GAP = 1e-9, 1024
 
 
@@ -61,7 +61,7 @@ class Intake:
                 model, take = self._takers[kind]
                 with db.atomic():
                     take(model.model_validate(row))
-            except (ValueError, TypeError, KeyError, Refusal, sqlite3.IntegrityError):
+            except BAD_RECORD:
                 table["dropped"] += 1
         table["received"] = batch.upto
         return True
@@ -84,12 +84,11 @@ class Intake:
         day = (
             session.day if started == session.started_at else started.astimezone(self._zone).date()
         )
-        seq = self._place(timestamp(started), day.isoformat())
+        seq = self._place(timestamp(started))
         self._insert(
             "sessions",
             session.model_dump(exclude={"seats"})
             | {"seq": seq, "device_id": self._table["id"], "origin": LINKED}
-            | {"rules": json.dumps(asdict(session.rules))}
             | {"started_at": timestamp(started), "day": day.isoformat()},
         )
         for seat in session.seats:
@@ -101,18 +100,20 @@ class Intake:
         self._table["caught_up_to"] = seq
         self.touched.add(session.id)
 
-    def _place(self, started_at: str, day: str) -> float:
+    def _place(self, started_at: str) -> float:
         """In the home's order: after this table's earlier sessions, and all that the hub had when
         it last had nothing waiting. Only among those that may have overlapped does a clock count.
         """
-        earlier = self._value(
-            """select seq from sessions where day <= ? and started_at <= ?
-            order by day desc, started_at desc limit 1""",
-            day,
+        floor = self._table["caught_up_to"]
+        following = self._value(
+            """select seq from sessions where seq > ? and started_at > ? and started_at <= ?
+            order by seq limit 1""",
+            floor,
             started_at,
+            timestamp(),
         )
-        after = float(max(self._table["caught_up_to"], earlier or 0))
-        following = self._value("select min(seq) from sessions where seq > ?", after)
+        before = self._value("select max(seq) from sessions where seq < ?", following or math.inf)
+        after = float(max(floor, before or 0))
         if following is None:
             return int(after) + 1
         return after + max(float(following - after) / STEPS_IN_A_GAP, SMALLEST_STEP)

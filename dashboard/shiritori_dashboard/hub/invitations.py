@@ -72,6 +72,7 @@ def accept_join(db: Database, table_id: str, password: str) -> None:
             where id = ? and state = 'invited' and invited_at > ?""",
             [hash_password(password), table_id, _oldest_valid()],
         )
+        forget_expired(db)
 
 
 def forget_expired(db: Database) -> None:

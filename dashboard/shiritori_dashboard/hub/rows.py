@@ -1,9 +1,9 @@
 """What a table may send. Whatever passes here, every page can show."""
 
 from datetime import UTC, date, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, Field, Json
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
 
 from shiritori_core.records.alerts import LONGEST_SAID, Reason, Urgency
 from shiritori_core.records.preferences import ActivityChoice
@@ -11,6 +11,7 @@ from shiritori_core.records.residents import Resident
 from shiritori_core.records.sessions import Ending, Kind, TurnKind, Via
 from shiritori_core.words.rules import HouseRules, Mode
 from shiritori_dashboard.sessions.history import Mood
+from shiritori_dashboard.sessions.measures.trends import Flag
 
 Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
 Text = Annotated[str, Field(max_length=2000)]
@@ -19,6 +20,17 @@ Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 Moment = Annotated[
     AwareDatetime, Field(ge=datetime(1969, 1, 1, tzinfo=UTC), le=datetime(3000, 1, 1, tzinfo=UTC))
 ]
+
+
+def _json_of(kind: Any) -> AfterValidator:
+    """For a column that holds JSON, which is stored as it came."""
+    adapter = TypeAdapter(kind)
+
+    def checked(text: str) -> str:
+        adapter.validate_json(text)
+        return text
+
+    return AfterValidator(checked)
 
 
 class Keyed(BaseModel, frozen=True):
@@ -42,7 +54,7 @@ class Seat(BaseModel, frozen=True):
 class Session(Progress, frozen=True):
     kind: Kind
     mode: Mode
-    rules: Json[HouseRules]
+    rules: Annotated[Text, _json_of(HouseRules)]
     started_at: Moment
     day: date = Field(ge=date(1969, 1, 1), le=date(3000, 1, 1))
     activity: ActivityChoice
@@ -73,7 +85,7 @@ class Turn(Keyed, frozen=True):
     answer_seconds: Number | None
     via: Via | None
     elapsed: Number
-    activity: Literal["shiritori", "riddles", "proverbs", "gathering"]
+    activity: ActivityChoice
 
 
 class Correction(Keyed, frozen=True):
@@ -118,9 +130,26 @@ class Theme(Keyed, frozen=True):
 class Letter(BaseModel, frozen=True):
     month: str = Field(pattern=r"^2[0-9]{3}-(0[1-9]|1[0-2])$")
     line: Text
-    left_out: tuple[Text, ...]
+    left_out: Annotated[str, _json_of(list[str])]
+
+
+class Goal(BaseModel, frozen=True):
+    goal: Text
+    day: date
+
+
+class FlagAnswer(Keyed, frozen=True):
+    day: date
+    staff: Text
+    checked: Annotated[str, _json_of(list[str])]
+    note: Text
+    flags: Annotated[str, _json_of(list[Flag])]
 
 
 class Brought(BaseModel, frozen=True):
+    """A resident, and what staff wrote about them: each list is named after its table."""
+
     resident: Resident
     letters: list[Letter] = []
+    goals: list[Goal] = []
+    flag_answers: list[FlagAnswer] = []

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.erasing.identity import every_id
-from shiritori_core.link.messages import Item, digest
+from shiritori_core.link.messages import Item, digest, version_of
 from shiritori_core.records.database import writing
 from shiritori_core.records.memories import whole_memory
 from shiritori_core.records.preferences import play_defaults
@@ -77,9 +77,7 @@ class SharedState:
         with db.atomic():
             made = dict(db.execute("select key, digest from shared"))
             self._digests = {key: made.get(key) for (key,) in db.execute(KEYS)}
-        is_whole = all(self._digests.values())
-        listed = (f"{key} {each}" for key, each in self._digests.items())
-        self.version = digest(listed) if is_whole else ""
+        self.version = version_of(self._digests) if all(self._digests.values()) else ""
 
 
 def changes_to(db: Database) -> object:

@@ -33,6 +33,7 @@ class Watch:
         self._stored: list[Alert] = []  # the open calls, those of the hub's own table too
         self._unsaved: dict[str, Alert] = {}
         self._answered: dict[str, None] = {}
+        self._first_seen: dict[str, float] = {}
         self._loaded = False
 
     def hear(self, table_id: str, status: TableStatus, waiting: int) -> None:
@@ -66,10 +67,15 @@ class Watch:
         return sorted(unanswered, key=lambda alert: alert.raised_at)
 
     def overdue_at(self) -> list[str]:
-        since = datetime.now(UTC) - OVERDUE_AFTER
-        return sorted(
-            {each.device_id or "" for each in self.open_calls() if each.raised_at < since}
-        )
+        """By its own time, or by how long it has been seen here, since a clock may be wrong."""
+        calls, now = self.open_calls(), time.monotonic()
+        self._first_seen = {each.id: self._first_seen.get(each.id, now) for each in calls}
+
+        def age(call: Alert) -> timedelta:
+            seen_for = timedelta(seconds=now - self._first_seen[call.id])
+            return max(datetime.now(UTC) - call.raised_at, seen_for)
+
+        return sorted({each.device_id or "" for each in calls if age(each) > OVERDUE_AFTER})
 
     def notice_silences(self) -> None:
         with self._lock:

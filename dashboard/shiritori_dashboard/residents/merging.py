@@ -28,6 +28,7 @@ def merge_residents(db: Database, kept_id: str, duplicate_id: str) -> Resident:
         ids = {"kept": kept_id, "duplicate": duplicate_id}
         # First, because stored words move only to an entry that has consent.
         db.execute("update residents set consent = ? where id = ?", [resident.consent, kept_id])
+        db.execute("delete from arrivals where resident_id in (:kept, :duplicate)", ids)
         for table, column in list(_columns_naming_residents(db)):
             theirs = f'where "{column}" = :duplicate'
             db.execute(f'update or ignore "{table}" set "{column}" = :kept {theirs}', ids)

@@ -74,6 +74,8 @@ def erase_from(
 ) -> None:
     seats = WITHOUT_A_TRACE if resident.consent == "refused" else AS_A_GUEST
     with writing(db):
+        # A hub makes these again, and they name whoever stays, or shares the name.
+        db.execute("delete from shared where body is not null and key not like 'memory:%'")
         strike_mentions(db, resident, decisions or {})
         for statement in (*THEIR_PLAY, *seats, *(() if keep_entry else THEIR_ENTRY)):
             db.execute(statement, {"id": resident.id})

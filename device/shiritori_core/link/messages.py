@@ -2,10 +2,11 @@
 
 Unknown fields are ignored, so a release may add some, each with a default. One that changes more
 raises `VERSION`, and goes on reading and writing what the release before it did.
+When an item gains a field, a migration deletes it from `shared`, so that it is sent again.
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
@@ -33,6 +34,11 @@ def down(table_id: str, kind: str) -> str:
 
 def digest(texts: Iterable[str]) -> str:
     return hashlib.sha256("\n".join(sorted(texts)).encode()).hexdigest()[:16]
+
+
+def version_of(digests: Mapping[str, str | None]) -> str:
+    """Of the hub's state, from the digest of each item."""
+    return digest(f"{key} {each}" for key, each in digests.items())
 
 
 class Message(BaseModel, frozen=True):
@@ -89,7 +95,7 @@ class Receipt(Message, frozen=True):
     trouble: Literal["version", "records"] | None = None
     received: int = 0  # the hub has committed the table's sequence up to here
     accepted: bool = False
-    state: str = ""  # the version of the hub's state: the digest of its items' digests
+    state: str = ""  # the version of the hub's state; empty while it is being worked out
     items: list[Item] = []
     withdrawn: list[str] = []  # the keys that the table holds, and the hub doesn't
     complete: bool = False  # with these items the table has that version

@@ -42,8 +42,8 @@ def holdings(db: Database) -> dict[str, str]:
     return dict(db.execute("select key, digest from shared"))
 
 
-def adopt(settings: Settings, db: Database, receipt: Receipt) -> bool:
-    """False while the rest must wait for the hub to take this table's own residents and themes."""
+def adopt(settings: Settings, db: Database, receipt: Receipt) -> None:
+    """Only erasures go ahead of this table's own residents and themes, which the rest replaces."""
     for item in receipt.items:
         if item.key.startswith("erasure:"):
             _obey(settings, db, item)
@@ -51,7 +51,7 @@ def adopt(settings: Settings, db: Database, receipt: Receipt) -> bool:
         for key in receipt.withdrawn:
             _withdraw(db, key)
         if is_waiting(db, "kind in ('resident', 'theme')"):
-            return False
+            return
         for item in receipt.items:
             kind, _, key = item.key.partition(":")
             body = json.loads(item.body)
@@ -61,7 +61,6 @@ def adopt(settings: Settings, db: Database, receipt: Receipt) -> bool:
             _hold(db, item, kept and json.dumps(kept, ensure_ascii=False))
         if receipt.complete:
             db.execute("delete from themes where 'theme:' || id not in (select key from shared)")
-    return True
 
 
 def _hold(db: Database, item: Item, body: str | None = None) -> None:

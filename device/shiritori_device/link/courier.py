@@ -12,7 +12,15 @@ from shiritori_core.erasing.erasure import scrub
 from shiritori_core.errors import Refusal
 from shiritori_core.link.connection import Connection, Login, Replies
 from shiritori_core.link.membership import Membership, membership, save_membership
-from shiritori_core.link.messages import EVERY_TABLE, Exchange, Message, Receipt, down, up
+from shiritori_core.link.messages import (
+    EVERY_TABLE,
+    Exchange,
+    Message,
+    Receipt,
+    down,
+    up,
+    version_of,
+)
 from shiritori_core.records.alerts import own_open_alerts
 from shiritori_core.records.database import new_id, timestamp, writing
 from shiritori_core.records.upkeep import upkeep
@@ -88,7 +96,7 @@ class Courier:
                 self._take(db, request, receipt)
             if outbox.is_waiting(db, "(seq <= ? or kind = 'resident')", goal):
                 behind = not receipt.accepted
-            elif batch or receipt.state != self.state or not self.state:
+            elif batch or receipt.state != self.state:
                 behind = True
             else:
                 break
@@ -105,9 +113,12 @@ class Courier:
             while self.connection.state == "connected" and time.monotonic() < deadline:
                 self.send("exchange", request.model_copy(update={"sent_at": datetime.now(UTC)}))
                 if receipt := wait(ASK_AGAIN_SECONDS):
-                    if trouble := receipt.trouble if receipt.is_readable else "version":
+                    if not (trouble := receipt.trouble if receipt.is_readable else "version"):
+                        return receipt
+                    # The hub's records are locked for a moment by an erasure or a restore.
+                    if trouble == "version" or time.monotonic() + ASK_AGAIN_SECONDS * 2 > deadline:
                         raise Refusal(TROUBLES[trouble])
-                    return receipt
+                    time.sleep(1)
                 self.connection.wait_for("connected", "refused", seconds=ASK_AGAIN_SECONDS)
         if self.connection.state == "refused":
             raise Refusal(
@@ -130,9 +141,9 @@ class Courier:
                     [timestamp(answered_at), staff, alert_id],
                 )
         if request.holds is not None:
-            has_news = receipt.items or receipt.withdrawn or not self.state
-            adopted = adopt(self._settings, db, receipt) if has_news else True
-            self.state = receipt.state if adopted and receipt.complete else ""
+            if receipt.items or receipt.withdrawn:
+                adopt(self._settings, db, receipt)
+            self.state = version_of(holdings(db))
         self._note_whereabouts(receipt)
 
     def _note_whereabouts(self, receipt: Receipt) -> None:

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from contextlib import closing, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
@@ -39,7 +39,7 @@ REPORT_EVERY, REPORTS_APART = 2.0, 0.05
 HUB_GONE_AFTER = 8.0
 LOOK_EVERY = 1.0
 EXCHANGE_EVERY = 10.0  # with nothing to say, since the hub may have been restored
-CHORES_EVERY = 3600.0
+CHORES_EVERY, SET_CLOCK_EVERY = 3600.0, 600.0
 
 log = logging.getLogger(__name__)
 
@@ -136,13 +136,17 @@ class LiveLink:
             return
         courier.catch_up(db)
         self._exchanged_at, self._waiting = now, outbox.count_waiting(db)
-        if courier.clock_error is not None and now - self._chores_at > CHORES_EVERY:
-            self._chores_at = now
-            hubs_time = datetime.now(UTC) + courier.clock_error
-            outbox.let_go(db, hubs_time.date())
-            # Only with the outbox empty: the hub redates records by how wrong this clock is.
-            is_wrong = abs(courier.clock_error) > CLOCK_TOLERANCE
-            try:
-                (set_clock if is_wrong else confirm_clock)(db, hubs_time)
-            except Refusal as refusal:
-                log.warning("%s", refusal)
+        if courier.clock_error is not None and not self._waiting:
+            self._keep_house(db, courier.clock_error)
+
+    def _keep_house(self, db: Database, clock_error: timedelta) -> None:
+        """With the outbox empty, since the hub redates records by how wrong this clock is."""
+        is_wrong = abs(clock_error) > CLOCK_TOLERANCE
+        if time.monotonic() - self._chores_at < (SET_CLOCK_EVERY if is_wrong else CHORES_EVERY):
+            return
+        self._chores_at = time.monotonic()
+        outbox.let_go(db, (datetime.now(UTC) + clock_error).date())
+        try:
+            (set_clock if is_wrong else confirm_clock)(db, datetime.now(UTC) + clock_error)
+        except Refusal as refusal:
+            log.warning("%s", refusal)

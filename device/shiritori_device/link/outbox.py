@@ -1,6 +1,5 @@
 """What the hub has yet to commit. Triggers post each record in the transaction that writes it."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
@@ -29,6 +28,7 @@ _SOURCES = {
     "answer": "select * from alerts",
     "level": "select id, level from residents",
 }
+_WRITTEN = ("letters", "goals", "flag_answers")  # by staff, before the table joined
 _EVERYTHING = (
     "select 'resident', id from residents order by rowid",
     f"""select 'theme', theme_id || ':' || place from (
@@ -130,6 +130,10 @@ def let_go(db: Database, today: date) -> None:
                 select 1 from turns join outbox on key = turns.id where session_id = sessions.id)"""
         ).rowcount
         deleted += db.execute(f"delete from alerts where {unlisted} and not {OPEN_CALL}").rowcount
+        offered = "select key from outbox where kind = 'resident'"
+        for name in _WRITTEN:
+            query = f"delete from {name} where resident_id not in ({offered})"
+            deleted += db.execute(query).rowcount
         if deleted:
             update_upkeep(db, needs_scrub=True)
 
@@ -165,8 +169,6 @@ def _resident(db: Database, resident_id: str) -> Row | None:
     """The hub takes no notice of those whom it knows."""
     if (resident := get_resident(db, resident_id)) is None:
         return None
-    letters = db.query("select * from letters where resident_id = ?", [resident_id])
-    return {
-        "resident": resident.model_dump(mode="json"),
-        "letters": [each | {"left_out": json.loads(each["left_out"])} for each in letters],
-    }
+    theirs = "select * from {} where resident_id = ? order by rowid"
+    written = {name: list(db.query(theirs.format(name), [resident_id])) for name in _WRITTEN}
+    return {"resident": resident.model_dump(mode="json"), **written}
