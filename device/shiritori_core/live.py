@@ -16,6 +16,8 @@ NO_THEME = "none"
 MAX_NAMED_PLAYERS = 8
 MAX_GROUP = 40
 MAX_ID = 80
+LONGEST_INVITATION = 200  # characters, however it is spaced
+JOIN_SECONDS = 60
 
 Audio = Literal["auto", "card", "browser"]
 VoiceActivity = Literal["idle", "listening", "hearing", "thinking", "speaking"]

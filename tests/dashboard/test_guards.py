@@ -16,9 +16,20 @@ PUBLIC = {
     "sign_in.login",
     "sign_in.lock",
     "sign_in.choose_language",
-    "alerts.live",
+    "live.live",
 }
-FOR_ADMINISTRATORS = {"staff", "access_log", "llm", "tablets", "backups", "privacy", "clock"}
+FOR_ADMINISTRATORS = {
+    "tables",
+    "arrivals",
+    "joining",
+    "staff",
+    "access_log",
+    "llm",
+    "tablets",
+    "backups",
+    "privacy",
+    "clock",
+}
 
 
 @pytest.fixture

@@ -58,7 +58,7 @@ def fill_home(db, settings, residents=3, days=20):
 
 def every_route(app, db):
     """(endpoint, method, path), with IDs from the records, or with unknown ones for no `db`."""
-    values = {"code": "ja", "kind": "pause", "filename": "logo.svg"}
+    values = {"code": "ja", "kind": "pause", "deed": "remove", "filename": "logo.svg"}
     values |= {"file_format": "csv", "position": 0}
     tables = {"resident": "residents", "session": "sessions", "theme": "themes", "staff": "staff"}
     for name, table in tables.items() if db else ():

@@ -6,6 +6,7 @@ from itertools import count
 
 from shiritori_core.live import (
     Caption,
+    HubStatus,
     SessionStatus,
     ShownHint,
     ShownTheme,
@@ -136,7 +137,9 @@ STAFF = "#staff-open"
 STATES = {
     "start": (IDLE, []),
     "start-warnings": (TROUBLED, []),
-    "themes": (TROUBLED, ["勅使河原"]),
+    "start-removed": (IDLE.model_copy(update={"hub": HubStatus(state="refused")}), []),
+    "join": (TROUBLED, ["親機につなぐ", *"123456789"]),
+    "themes": (TROUBLED, ["もどる", "勅使河原"]),
     "no-theme": (TROUBLED, ["ことわざ"]),
     "ready-warnings": (TROUBLED, ["言葉集め", "食べ物"]),
     "group": (IDLE, ["もどる", "もどる", "グループで遊ぶ", "順番に答える", "勅使河原", "青木"]),
@@ -189,6 +192,10 @@ STATES = {
         [STAFF],
     ),
     "alert": (playing(wants="staff", alerts=[ALERT]), ["閉じる"]),
+    "alert-cut-off": (
+        playing(wants="staff", alerts=[ALERT]).model_copy(update={"hub": HubStatus()}),
+        [],
+    ),
     "paused": (playing("idle", wants="staff"), []),
     "closing": (
         playing(

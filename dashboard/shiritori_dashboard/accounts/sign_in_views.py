@@ -16,7 +16,7 @@ from wtforms.validators import DataRequired, Length
 
 from shiritori_core.first_run import has_administrator, setup_code
 from shiritori_core.records.database import writing
-from shiritori_core.screen_address import DEVICE_COOKIE, screen_key
+from shiritori_core.screen_address import DEVICE_COOKIE, has_screen, screen_key
 from shiritori_dashboard.accounts import fields, passwords
 from shiritori_dashboard.accounts import staff as accounts
 from shiritori_dashboard.accounts.access import guesses, public, sign_in, sign_out, signed_in
@@ -110,8 +110,10 @@ def choose_language(code: str) -> Response:
 @blueprint.app_template_global()
 def at_the_device() -> bool:
     """Whether this is the browser that shows the table's screen, which may have no keyboard."""
-    key = request.cookies.get(DEVICE_COOKIE)
-    return bool(key and secrets.compare_digest(key.encode(), screen_key(settings()).encode()))
+    key = request.cookies.get(DEVICE_COOKIE, "").encode()
+    if not key or not has_screen(settings()):
+        return False
+    return secrets.compare_digest(key, screen_key(settings()).encode())
 
 
 def go_back(path: str | None) -> Response:

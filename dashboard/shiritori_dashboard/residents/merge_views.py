@@ -8,7 +8,8 @@ from shiritori_core.records.residents import Resident, get_resident, list_reside
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.merging import merge_residents, merged
 from shiritori_dashboard.residents.views import resident_or_404
-from shiritori_dashboard.web.context import db, table
+from shiritori_dashboard.tables.floor import look
+from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
@@ -42,8 +43,7 @@ def compare(resident_id: str) -> ResponseReturnValue:
 
 
 def _merge(kept: Resident, duplicate_id: str) -> ResponseReturnValue:
-    status = table().status()
-    if status and status.session and {kept.id, duplicate_id} & set(status.session.resident_ids):
+    if {kept.id, duplicate_id} & look().players:
         raise Problem(N_("しりとりの最中です。終わってから、もう一度お試しください。"))
     merge_residents(db(), kept.id, duplicate_id)
     audit("changed", N_("重複した登録の統合"), kept.id)

@@ -11,6 +11,7 @@ from shiritori_core.health import standing_warnings
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.sessions.measures.overview import Overview, overview
 from shiritori_dashboard.sessions.measures.visits import Visit
+from shiritori_dashboard.tables.floor import table_units
 from shiritori_dashboard.web.backlog import backlog, flush
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
@@ -46,7 +47,8 @@ def show() -> str:
 
 
 def _units(summary: Overview) -> list[str]:
-    return sorted({one.unit for one in summary.residents.values() if not one.archived} - {""})
+    lived_in = {one.unit for one in summary.residents.values() if not one.archived}
+    return sorted((lived_in | table_units()) - {""})
 
 
 def _for_today(summary: Overview, unit: str) -> Overview:

@@ -32,6 +32,7 @@ class Session(NamedTuple):
     demo: bool
     activity: ActivityChoice  # what was chosen; each turn says what it belongs to
     gathered: int | None  # staff's count of 言葉集め's first minute
+    device_id: str  # the table at which it was played
 
     @property
     def theme(self) -> str:

@@ -28,10 +28,9 @@ from shiritori_dashboard.sessions.measures.visits import (
     session_visits,
 )
 from shiritori_dashboard.sessions.reading import SessionReading, read_session
-from shiritori_dashboard.tables.alert_views import told
-from shiritori_dashboard.tables.calls import with_words
+from shiritori_dashboard.tables.alert_views import session_told
 from shiritori_dashboard.web import wording
-from shiritori_dashboard.web.context import db, namesake_mark, settings, table, today
+from shiritori_dashboard.web.context import db, namesake_mark, settings, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
@@ -112,7 +111,6 @@ def _session(session_id: str) -> history.Session:
 def show(session_id: str, form: NoteForm | GroupForm | None = None) -> str:
     reading = _reading(session_id)
     session, visit = reading.session, next(iter(reading.visits.values()))
-    status = table().status() if reading.alerts else None
     for resident_id in {player.resident_id for player in reading.players.values()}:
         audit("viewed", N_("しりとりの記録"), resident_id)
     return render_template(
@@ -129,7 +127,7 @@ def show(session_id: str, form: NoteForm | GroupForm | None = None) -> str:
         withheld=reading.withheld,
         heard_surely=heard_surely,
         visit=visit,
-        told=told(with_words(reading.alerts, status), status),
+        told=session_told(reading.alerts),
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
         form=form or _form(reading),
         **_paragraphs(reading, visit),

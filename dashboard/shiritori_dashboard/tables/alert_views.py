@@ -1,25 +1,24 @@
-"""What staff are told, which every open page asks for each second, and what they do about it."""
+"""What staff are told, and what they do about it."""
 
 import sqlite3
 from contextlib import suppress
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
-from flask import Blueprint, abort, flash, render_template, request
+from flask import Blueprint, abort, flash, request
 from flask_babel import gettext as _
-from flask_wtf.csrf import generate_csrf
 from werkzeug import Response
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import TableStatus
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.residents import get_resident
-from shiritori_dashboard.accounts.access import current_staff, public, put_off_lock, signed_in
+from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.sign_in_views import go_back
 from shiritori_dashboard.sessions import alerts
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from shiritori_dashboard.tables import calls
-from shiritori_dashboard.web.context import db, namesake_mark, table, today
+from shiritori_dashboard.tables.floor import Floor, look
+from shiritori_dashboard.web.context import db, namesake_mark
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
@@ -44,7 +43,7 @@ class Told(NamedTuple):
         return alerts.to_confirm(self.alert)
 
 
-def told(listed: list[Alert], status: TableStatus | None) -> list[Told]:
+def told(listed: list[Alert], floor: Floor) -> list[Told]:
     rows = []
     for alert in listed:
         stored, visits = None, []
@@ -53,57 +52,13 @@ def told(listed: list[Alert], status: TableStatus | None) -> list[Told]:
             visits = session_visits(db(), alert.session_id) if alert.session_id else []
         in_group = any(visit.session.kind != "solo" and visit.resident_id for visit in visits)
         unassigned = in_group and alert.resident_id is None and alert.reason != "no_answer"
-        rows.append(Told(alert, _caller(alert, status), stored, bool(visits), unassigned))
+        rows.append(Told(alert, caller(alert, floor), stored, bool(visits), unassigned))
     return rows
 
 
-def todays_card(status: TableStatus | None, *, with_token: bool = False) -> str:
-    rows = told(calls.todays_alerts(status), status)
-    rows.sort(key=lambda row: not row.to_confirm)
-    return render_template(
-        "tables/_told_today.html", rows=rows, today=today(), with_token=with_token
-    )
-
-
-@blueprint.app_template_global()
-def todays_parts() -> dict[str, str]:
-    status = table().status()
-    return {
-        "table": render_template("tables/_table.html", status=status, token=generate_csrf()),
-        "told": todays_card(status, with_token=True),
-    }
-
-
-@blueprint.app_template_global()
-def table_units() -> list[str]:
-    return []
-
-
-@blueprint.get("/live")
-@public
-def live() -> dict[str, Any]:
-    """The parts of a page that change. A locked page learns only that someone calls."""
-    if "touched" in request.args:
-        put_off_lock()
-    status = table().status(listening=True)
-    ringing = len(calls.open_calls(status))
-    if not signed_in():
-        parts = {"alerts": render_template("tables/_locked_alerts.html", calling=bool(ringing))}
-    else:
-        banner = [(alert, _caller(alert, status)) for alert in calls.banner_alerts(status)]
-        parts = {
-            "alerts": render_template("tables/_alerts.html", banner=banner, today=today()),
-            "table": render_template("tables/_table.html", status=status),
-        }
-        if "told" in request.args:
-            parts["told"] = todays_card(status)
-    return {
-        "locked": not signed_in(),
-        "staff": current_staff().id if signed_in() else None,
-        "calls": ringing,
-        "parts": parts,
-        "token": generate_csrf() if signed_in() else None,
-    }
+def session_told(listed: list[Alert]) -> list[Told]:
+    floor = look() if listed else Floor([])
+    return told(calls.with_words(listed, floor), floor)
 
 
 @blueprint.post("/alerts/<alert_id>/answer")
@@ -138,7 +93,7 @@ def review(alert_id: str) -> Response:
 
 @blueprint.post("/alerts/<alert_id>/speaker")
 def assign(alert_id: str) -> Response:
-    who, status = request.form["resident"] or None, table().status()
+    who, floor = request.form["resident"] or None, look()
     with saving():
         alert = alerts.get_alert(db(), alert_id) or abort(404)
         visits = session_visits(db(), alert.session_id or "")
@@ -146,16 +101,16 @@ def assign(alert_id: str) -> Response:
         stale = who != alert.resident_id and changed_since_seen("resident", alert.resident_id)
         if stale or not group or who not in (None, *group):
             return _refused()
-        alerts.assign_alert(db(), calls.with_words([alert], status)[0], who)
+        alerts.assign_alert(db(), calls.with_words([alert], floor)[0], who)
     return _changed(_("どなたのお話かを保存しました。"), alert.resident_id, who)
 
 
 def _answer(alert_id: str) -> Alert | None:
     """None if somebody already has."""
-    status = table().status()
-    alert = next((each for each in calls.banner_alerts(status) if each.id == alert_id), None)
+    floor = look()
+    alert = next((each for each in calls.banner_alerts(floor) if each.id == alert_id), None)
     if alert:
-        calls.answer_call(alert, status, current_staff().name)
+        calls.answer_call(alert, floor, current_staff().name)
     return alert
 
 
@@ -171,13 +126,14 @@ def _refused() -> Response:
     return go_back(request.form.get("next"))
 
 
-def _caller(alert: Alert, status: TableStatus | None) -> str | None:
+def caller(alert: Alert, floor: Floor) -> str | None:
     """Who called, or None for a guest or a group."""
     if alert.resident_id is None:
         return None
     with suppress(sqlite3.Error, Refusal):
         if resident := get_resident(db(), alert.resident_id):
             return str(_("%(name)sさん", name=resident.name)) + namesake_mark(resident.id)
-    session = status.session if status else None
+    where = floor.find(alert.device_id)
+    session = where.status.session if where and where.status else None
     names = dict(zip(session.resident_ids, session.names, strict=False)) if session else {}
     return names.get(alert.resident_id)

@@ -1,27 +1,31 @@
-"""Starting a session at the table, and steering the one that is on."""
+"""Starting a session at a table, and steering the one that is on."""
+
+from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from werkzeug import Response
-from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField
+from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField, StringField
 from wtforms.validators import NumberRange, Optional, ValidationError
 
 from shiritori_core.addresses import as_reached
 from shiritori_core.errors import Refusal
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME, Action, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
-from shiritori_core.records.residents import list_residents
+from shiritori_core.records.residents import Resident, list_residents
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.themes import seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.tables.client import TableDown
+from shiritori_dashboard.tables.floor import OWN, Floor, client_of, look, table_units
 from shiritori_dashboard.tables.play_form import PlayForm, fields_of, theme_name
-from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name
+from shiritori_dashboard.web.units import choose_unit
 from shiritori_dashboard.web.wording import ACTIVITIES
 
 blueprint = Blueprint("start", __name__)
@@ -31,6 +35,7 @@ FOR_SMALL_THEMES = ("gathering", "riddles")  # the activities that need no chain
 
 
 class StartForm(PlayForm):
+    table = StringField()
     residents = SelectMultipleField(default=list)
     guests = IntegerField(
         lazy_gettext("ゲストの人数"),
@@ -109,19 +114,40 @@ def new() -> ResponseReturnValue:
     )
     form.residents.choices = [resident.id for resident in residents]
     form.theme.choices = list(names)
-    if form.validate_on_submit() and _started(form.start_request()):
+    if form.validate_on_submit() and _started(form.table.data, form.start_request()):
         return redirect(url_for("today.show"))
+    floor = look()
     return render_template(
         "tables/start.html",
         form=form,
-        status=table().status(),
-        residents=residents,
+        floor=floor,
+        **({"residents": residents} if floor.is_lone else _among_several(floor, form, residents)),
         theme_names=names,
         suggested=suggested,
         too_small=too_small,
         for_small_themes=FOR_SMALL_THEMES,
         theme_notes={seasonal_theme(today()): _("季節"), defaults.todays_theme: _("今日のお題")},
     )
+
+
+def _among_several(floor: Floor, form: StartForm, residents: list[Resident]) -> dict[str, Any]:
+    """The browser's unit narrows the tables and the residents, but never drops what is chosen."""
+    units = sorted(({one.unit for one in residents} | table_units()) - {""})
+    unit, players = choose_unit(units), set(form.residents.data)
+    chosen = form.table.data or request.args.get("table")
+    tables = [each for each in floor.tables if each.serves(unit) or each.key == chosen]
+    if not chosen:
+        # Only where there is no doubt, or a voice would start up in the wrong room.
+        homes = {one.unit for one in residents if one.id in players}
+        likely = [each for each in tables if each.record.unit in homes] or tables
+        chosen = likely[0].key if len(likely) == 1 else None
+    return {
+        "units": units,
+        "unit": unit,
+        "tables": tables or floor.tables,
+        "chosen_table": chosen,
+        "residents": [one for one in residents if unit in ("", one.unit) or one.id in players],
+    }
 
 
 def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
@@ -135,7 +161,7 @@ def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
 @blueprint.post("/table/<any(pause, resume, stop):kind>")
 def steer(kind: str) -> Response:
     try:
-        table().act(Action.model_validate({"kind": kind}))
+        client_of(request.args.get("table")).act(Action.model_validate({"kind": kind}))
     except Refusal:
         flash(_("テーブルの様子が変わったため、この操作はできませんでした。"), "warning")
     else:
@@ -147,6 +173,7 @@ def steer(kind: str) -> Response:
 @blueprint.get("/table/screen")
 def screen() -> Response:
     """The key opens the screen only on the device itself. Any other browser has to be paired."""
+    client_of(OWN)  # A hub may have no table of its own.
     if host_name() in LOOPBACK_NAMES:
         return redirect(screen_address(settings()))
     if address := as_reached(settings().table_url, host_name()):
@@ -155,16 +182,32 @@ def screen() -> Response:
     return redirect(url_for("today.show"))
 
 
-def _started(start: StartRequest) -> bool:
+def _started(key: str | None, start: StartRequest) -> bool:
+    floor = look()
+    where = floor.find(key) if key or floor.is_lone else None
+    if where is None:
+        flash(_("どのテーブルで遊ぶか、選んでください。"), "error")
+        return False
+    for other in floor.tables:
+        if other is not where and not other.is_free and other.players.intersection(start.players):
+            flash(_("選んだ方は、いま %(place)s で遊んでいます。", place=other.place), "error")
+            return False
+    client = client_of(where.key)
     try:
-        table().start(start)
+        client.start(start)
     except (TableDown, Refusal) as error:
-        status = table().status()
+        status = client.status()
         if status and status.session:
             flash(_("いまのしりとりを終えてから、はじめてください。"), "error")
-        elif status:  # The page itself says when the table is down.
+        elif not floor.is_lone and isinstance(error, TableDown):
+            flash(_("%(place)s から応答がありません。", place=where.place), "error")
+        elif status:  # The page itself says when a lone table is down.
             flash(_("はじめられませんでした。%(why)s", why=error), "error")
         return False
     audit("changed", N_("しりとりの開始"))
-    flash(_("%(activity)sをはじめました。", activity=_(ACTIVITIES[start.activity])))
+    activity = _(ACTIVITIES[start.activity])
+    if floor.is_lone:
+        flash(_("%(activity)sをはじめました。", activity=activity))
+    else:
+        flash(_("%(place)s で、%(activity)sをはじめました。", place=where.place, activity=activity))
     return True

@@ -1,10 +1,13 @@
 """Pairing tablets with the table, and the way back to the table's screen."""
 
+from urllib.parse import quote
+
 import segno
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
+from pydantic import BaseModel
 from werkzeug import Response
 from wtforms import StringField
 from wtforms.validators import DataRequired, Length
@@ -15,6 +18,7 @@ from shiritori_core.screen_address import LOOPBACK
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.fields import single_spaced
+from shiritori_dashboard.tables.floor import OWN, client_of, look
 from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name
@@ -31,13 +35,29 @@ class TabletForm(FlaskForm):  # type: ignore[misc]
     )
 
 
+class Pairing(BaseModel, frozen=True):
+    address: str | None
+    tablets: list[tablets.Tablet]
+
+
 @blueprint.route("", methods=["GET", "POST"])
 @admin_required
 def index() -> str:
-    form = TabletForm()
-    address = (as_reached(settings().table_url, host_name()) or "").rstrip("/")
+    """The own table's tablets are in these records. A joined table is asked for its own."""
+    form, floor = TabletForm(), look()
+    key = request.args.get("table") or (OWN if floor.find(OWN) else None)
+    pairing = None
+    if key == OWN:
+        own = as_reached(settings().table_url, host_name())
+        pairing = Pairing(address=own, tablets=tablets.list_tablets(db()))
+    elif key:
+        pairing = Pairing.model_validate(client_of(key).request("GET", "/api/tablets"))
+    address = ((pairing and pairing.address) or "").rstrip("/")
     if address and form.validate_on_submit():
-        code = tablets.offer_code(db(), form.name.data)
+        if key == OWN:
+            code = tablets.offer_code(db(), form.name.data)
+        else:
+            code = client_of(key).request("POST", "/api/tablets", {"name": form.name.data})
         audit("changed", N_("タブレット"))
         qr = segno.make_qr(f"{address}/?code={code}").svg_data_uri(light="#fff")
         return render_template(
@@ -47,17 +67,22 @@ def index() -> str:
             qr=qr,
             minutes=tablets.CODE_MINUTES,
         )
-    paired = tablets.list_tablets(db())
-    return render_template("tables/tablets.html", form=form, address=address, tablets=paired)
+    return render_template(
+        "tables/tablets.html", form=form, address=address, pairing=pairing, floor=floor, key=key
+    )
 
 
 @blueprint.post("/<tablet_id>/unpair")
 @admin_required
 def unpair(tablet_id: str) -> Response:
-    tablets.unpair(db(), tablet_id)
+    key = request.args.get("table")
+    if key in (None, OWN):
+        tablets.unpair(db(), tablet_id)
+    else:
+        client_of(key).request("POST", f"/api/tablets/{quote(tablet_id, safe='')}/unpair")
     audit("deleted", N_("タブレット"))
     flash(_("タブレットの登録を解除しました。"))
-    return redirect(url_for(".index"))
+    return redirect(url_for(".index", table=key))
 
 
 @blueprint.app_template_global()

@@ -1,30 +1,58 @@
-"""The checks of `shiritori doctor`, as the running table makes them."""
+"""The checks of `shiritori doctor`, as each running table makes them."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from flask import Blueprint, render_template, request
+from pydantic import TypeAdapter, ValidationError
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import CHECKS_SECONDS, Check, record_checks
-from shiritori_dashboard.tables.client import TableDown
-from shiritori_dashboard.web.context import settings, table
+from shiritori_core.health_wording import FINDINGS
+from shiritori_dashboard.tables.client import TableClient, TableDown
+from shiritori_dashboard.tables.floor import OWN, client_of, look
+from shiritori_dashboard.web.context import hub, settings
 
 blueprint = Blueprint("checkup", __name__, url_prefix="/settings/checkup")
 
 
 @blueprint.route("", methods=["GET", "POST"])
 def index() -> str:
-    """Only a POST makes the table listen and chime."""
-    checks, table_down = None, False
-    if request.method == "POST":
-        try:
-            reply = table().request("GET", "/api/checks", seconds=CHECKS_SECONDS)
-            checks = [Check.model_validate(check) for check in reply]
-        except (TableDown, Refusal):
-            table_down = True
+    """Only a POST makes a table listen and chime: the one that it names, or all."""
+    floor, link = look(), hub()
+    asked = [
+        each.key
+        for each in floor.tables
+        if request.method == "POST" and request.form.get("table", each.key) == each.key
+    ]
+    with ThreadPoolExecutor(len(asked) or 1) as pool:
+        results = dict(zip(asked, pool.map(_checks_of, list(map(client_of, asked))), strict=True))
+    if floor.is_lone:
+        return render_template(
+            "upkeep/checkup.html",
+            checks=results.get(OWN) or record_checks(settings(), datetime.now(UTC)),
+            complete=bool(results.get(OWN)),
+            table_down=bool(results) and not results[OWN],
+        )
+    checks = record_checks(settings(), datetime.now(UTC))
+    if own := results.get(OWN):  # Its clock, disk and records are the hub's.
+        results[OWN] = [each for each in own if each.id not in {check.id for check in checks}]
     return render_template(
-        "upkeep/checkup.html",
-        checks=checks or record_checks(settings(), datetime.now(UTC)),
-        complete=bool(checks),
-        table_down=table_down,
+        "upkeep/checkup_tables.html",
+        checks=checks,
+        tables=floor.tables,
+        results=results,
+        waiting={
+            each.key: link.waiting(each.key) for each in floor.tables if link and not each.is_own
+        },
     )
+
+
+def _checks_of(client: TableClient) -> list[Check] | None:
+    """A table of a later release may find what this one has no words for."""
+    try:
+        reply = client.request("GET", "/api/checks", seconds=CHECKS_SECONDS)
+        checks = TypeAdapter(list[Check]).validate_python(reply)
+    except (TableDown, Refusal, ValidationError):
+        return None
+    return [check for check in checks if f"{check.id}.{check.finding}" in FINDINGS]

@@ -9,6 +9,7 @@ from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader
 from shiritori_core.records.database import new_id
 from shiritori_core.settings import Settings
 from shiritori_dashboard.accounts import access
+from shiritori_dashboard.tables import joined
 from shiritori_dashboard.web import (
     backlog,
     context,
@@ -25,6 +26,7 @@ from shiritori_dashboard.web import (
 BLUEPRINTS = (
     "accounts.sign_in_views",
     "tables.alert_views",
+    "tables.live_views",
     "residents.today_views",
     "tables.start_views",
     "residents.views",
@@ -45,6 +47,9 @@ BLUEPRINTS = (
     "accounts.staff_views",
     "accounts.password_views",
     "accounts.access_log_views",
+    "tables.admin_views",
+    "tables.arrival_views",
+    "tables.joining_views",
     "tables.tablet_views",
     "calls.views",
     "upkeep.checkup_views",
@@ -64,6 +69,7 @@ def create_app(settings: Settings) -> Flask:
     # Requests are checked in this order: the host, the login, and then the form's token.
     security.install(app, settings)
     language.install(app, settings)
+    joined.install(app)
     access.install(app)
     CSRFProtect(app)
     double_taps.install(app)

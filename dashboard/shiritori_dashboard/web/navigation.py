@@ -18,6 +18,7 @@ class Page(NamedTuple):
     endpoint: str
     label: str
     summary: str
+    on_a_hub: bool | None = None  # listed only on a hub, only without one, or (None) always
 
 
 TABS = (
@@ -31,7 +32,15 @@ TABS = (
     ),
     Tab("letters.index", N_("おたより"), "letter"),
     Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),
-    Tab("settings.index", N_("設定"), "sliders", also=("restore",)),
+    Tab(
+        "settings.index",
+        N_("設定"),
+        "sliders",
+        also=(
+            "restore",
+            "arrivals",
+        ),
+    ),
 )
 
 # A page whose view is `admin_required` is listed only for administrators.
@@ -40,6 +49,13 @@ SETTINGS_PAGES = (
     Page("password.change", N_("自分のパスワード"), N_("ログインのパスワードを変えます")),
     Page("staff.index", N_("職員"), N_("アカウントの追加と停止、パスワードの再設定")),
     Page("access_log.index", N_("操作の履歴"), N_("だれが何を見て、変えて、書き出したか")),
+    Page("tables.index", N_("テーブル一覧"), N_("テーブルの追加、名前とユニット、取り外し"), True),
+    Page(
+        "joining.join",
+        N_("親機につなぐ"),
+        N_("テーブルが何台もある施設で、名簿と呼び出しをまとめます"),
+        False,
+    ),
     Page("tablets.index", N_("タブレット"), N_("テーブルの画面として使うタブレットの登録と解除")),
     Page("call_ways.index", N_("呼び出しの知らせ方"), N_("スマートフォンへの通知と、接点の出力")),
     Page("checkup.index", N_("点検"), N_("マイクやスピーカー、時計、空き容量を調べます")),

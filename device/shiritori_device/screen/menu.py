@@ -1,7 +1,9 @@
 """What the start screen offers. It holds names, and nothing else about a resident."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any
 
 import segno
@@ -11,9 +13,11 @@ from sqlite_utils import Database
 from shiritori_core.addresses import as_reached, by_number
 from shiritori_core.first_run import setup_code
 from shiritori_core.health import standing_warnings
+from shiritori_core.link.membership import is_joined, membership
 from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents, namesake_marks
+from shiritori_core.records.tables import list_tables
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
@@ -25,9 +29,6 @@ CHAINING = ("shiritori", "programme")
 class Menu:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        address = settings.dashboard_url
-        # Without a proxy the dashboard is on loopback, where no phone could follow a code.
-        self._qr = address and segno.make_qr(address).svg_data_uri(border=2, light="#fff")
 
     def routes(self) -> list[web.RouteDef]:
         return [web.get("/screen/menu", self._menu)]
@@ -39,15 +40,25 @@ class Menu:
         except (*UNREADABLE, ValueError):  # the latter for a row that makes no sense
             menu = self._read(None, on_device)
         own = str(request.url.origin().with_port(self._settings.dashboard_port))
-        public = self._settings.dashboard_url
-        menu["dashboard_link"] = own if on_device else as_reached(public, request.url.host)
-        menu["dashboard_by_number"] = by_number(public)
-        return web.json_response(menu)
+        address = self._settings.dashboard_url
+        menu["dashboard_link"] = own if on_device else as_reached(address, request.url.host)
+        menu["dashboard_by_number"] = by_number(address)
+        if is_joined(self._settings):
+            # This browser would have no way back from the hub's dashboard, so it gets no link.
+            member = None
+            with suppress(*UNREADABLE):
+                member = membership(self._settings)
+            address = member.dashboard_url if member else None
+            menu |= {"dashboard_link": None, "dashboard_by_number": None}
+            menu["name_on_hub"] = member and member.name
+        # Without a proxy the dashboard is on loopback, where no phone could follow a code.
+        return web.json_response(menu | {"dashboard_qr": address and _qr_code(address)})
 
     def _read(self, db: Database | None, on_device: bool) -> dict[str, Any]:
         settings = self._settings
         defaults = play_defaults(db) if db else PlayDefaults()
         themes = playable_themes(db) if db else builtin_themes()
+        has_own_dashboard = db and on_device and not is_joined(settings)
         return {
             "readable": db is not None,
             "residents": _residents(db) if db else [],
@@ -60,9 +71,14 @@ class Menu:
                 check.message() + check.fix() for check in standing_warnings(settings, db)
             ],
             # The code proves that someone stands at the device, so a tablet never sees it.
-            "first_run_code": setup_code(settings) if db and on_device else None,
-            "dashboard_qr": self._qr,
+            "first_run_code": setup_code(settings) if has_own_dashboard else None,
+            "is_hub": bool(db and list_tables(db)),
         }
+
+
+@lru_cache(maxsize=1)
+def _qr_code(address: str) -> str:
+    return segno.make_qr(address).svg_data_uri(border=2, light="#fff")
 
 
 def _residents(db: Database) -> list[dict[str, str | bool]]:

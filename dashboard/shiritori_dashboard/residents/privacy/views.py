@@ -33,9 +33,10 @@ from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.privacy.export import export_resident
+from shiritori_dashboard.tables.floor import look
 from shiritori_dashboard.upkeep.housekeeping import delete_expired
 from shiritori_dashboard.upkeep.retention import count_expired, first_day_kept
-from shiritori_dashboard.web.context import db, settings, table, today
+from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, changed_since_seen
@@ -136,8 +137,7 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
     struck = set(request.form.getlist("strike"))
     decisions = {key: key in struck for key in request.form.getlist("shown")}
     if form.validate_on_submit():
-        status = table().status()
-        if status and status.session and person.id in status.session.resident_ids:
+        if person.id in look().players:
             flash(_("しりとりの最中です。終わってから、もう一度お試しください。"), "warning")
         elif changed_since_seen("mentions", [mention.key for mention in mentions]):
             flash(_("お名前のある記録が変わりました。もう一度確かめてください。"), "warning")

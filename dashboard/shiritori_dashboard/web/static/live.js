@@ -2,6 +2,7 @@
 (() => {
   const CHIME_EVERY_MS = 4000;
   const GIVE_UP_MS = 5000;
+  const EAGER_ASKS = 3;
   const MISSES_BEFORE_WARNING = 3;
 
   // Otherwise iOS mutes the chime in silent mode.
@@ -9,13 +10,15 @@
 
   const locked = document.getElementById("locked");
   const sound = new AudioContext();
-  const shown = new Map();
+  const shown = new WeakMap();
   let title = document.title;
   let asking = false;
   let touched = false;
   let lastTouch = Date.now();
   let misses = 0;
   let calls = 0;
+  let asked = 0;
+  let todayEvery = 1;
   let lastChime = -Infinity;
 
   function chime() {
@@ -39,8 +42,9 @@
     delete document.body.dataset.signedIn;
     document.querySelectorAll("[data-private]").forEach((part) => part.remove());
     document.querySelector("main").replaceWith(locked.content.cloneNode(true));
-    document.querySelector("[data-live=alerts]").replaceChildren();
-    shown.clear();
+    const banner = document.querySelector("[data-live=alerts]");
+    banner.replaceChildren();
+    shown.delete(banner);
     document.title = title = locked.dataset.title;
   }
 
@@ -53,8 +57,8 @@
     if (live.staff !== document.body.dataset.signedIn) lock();
     for (const [name, html] of Object.entries(live.parts)) {
       const place = document.querySelector(`[data-live="${name}"]`);
-      if (!place || shown.get(name) === html) continue;
-      shown.set(name, html);
+      if (!place || shown.get(place) === html) continue;
+      shown.set(place, html);
       place.innerHTML = html;
       const login = document.querySelector("main a[href^='/login']")?.href ?? location.href;
       for (const link of place.querySelectorAll("a[href='/login']")) link.href = login;
@@ -65,14 +69,18 @@
       }
     }
     if (live.calls > calls) lastChime = -Infinity;
+    if (live.calls !== calls) asked = 0;
     calls = live.calls;
+    todayEvery = live.today_every || 1;
     document.title = calls ? locked.dataset.calling + title : title;
   }
 
   async function ask() {
     if (asking) return;
     asking = true;
-    const wanted = [touched && "touched", document.querySelector("[data-live=told]") && "told"];
+    // Calls come every second. Today's own parts may come less often, though not just after a change.
+    const today = (asked++ < EAGER_ASKS || asked % todayEvery === 0) && document.querySelector("[data-live=told]");
+    const wanted = [touched && "touched", today && `told&unit=${encodeURIComponent(today.dataset.unit)}`];
     const address = ["/live", wanted.filter(Boolean).join("&")].filter(Boolean).join("?");
     const request = new AbortController();
     const timer = setTimeout(() => request.abort(), GIVE_UP_MS);

@@ -22,8 +22,16 @@
     document.getElementById("spoils-a-test").hidden = !(activity.value === "gathering" && theme.value === "vegetables");
   }
 
+  function showTable() {
+    const table = form.querySelector("[name=table]:checked");
+    if (!table) return;
+    Object.assign(document.getElementById("where"), { textContent: table.dataset.name, hidden: false });
+    for (const notes of form.querySelectorAll("[data-of-table]")) notes.hidden = notes.dataset.ofTable !== table.value;
+  }
+
   function update() {
     offerThemes();
+    showTable();
     const chosen = [...form.querySelectorAll("[name=residents]:checked")];
     const guests = Number(form.elements.guests.value) || (chosen.length ? 0 : 1);
     const names = chosen.map((box) => box.dataset.name);

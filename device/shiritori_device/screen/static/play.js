@@ -7,7 +7,7 @@ import { act, post, stillHere } from "./link.js";
 import { soundProblem, takeSound } from "./sound.js";
 import { drawCard, drawChoices, drawReminder, drawStory } from "./stage.js";
 import { onHold, settle } from "./touch.js";
-import { ACTIVITIES, SOUND_PROBLEMS, TROUBLES } from "./wording.js";
+import { ACTIVITIES, CUT_OFF, SOUND_PROBLEMS, TROUBLES } from "./wording.js";
 
 const CALL_FAILED = "呼び出せませんでした。近くの職員さんに声をかけてください。";
 
@@ -71,6 +71,9 @@ export function drawPlay(latest) {
   show("#activity", !waiting);
   drawNotice(waiting);
   if (waiting) write("#waiting-title", scene === "alert" ? "職員さんを呼んでいます" : "ひと休みしています");
+  // Nobody may be on their way.
+  const unheard = scene === "alert" && CUT_OFF[status.hub?.state] && !status.calls_go_out;
+  write("#waiting-advice", unheard ? "近くの職員さんに、声をかけてください。" : "そのまま、お待ちください。");
   if (waiting) return;
   drawStory(session, caption);
   drawChoices(session, answer);
@@ -92,7 +95,8 @@ function heading({ kind, names, whose_turn, wants, activity_name }, moment) {
 function drawNotice(waiting) {
   const problem = waiting ? null : soundProblem(status);
   const deaf = !waiting && status.troubles.find((trouble) => ["microphone", "muted", "too_loud", "models"].includes(trouble));
-  const [message, remedy] = SOUND_PROBLEMS[problem] ?? [TROUBLES[deaf]];
+  const [trouble, remedy] = SOUND_PROBLEMS[problem] ?? [TROUBLES[deaf]];
+  const message = trouble ?? CUT_OFF[status.hub?.state]?.[0];
   show("#play-notice", message);
   write("#play-notice span", message ?? "");
   show("#take-sound", remedy);

@@ -1,9 +1,11 @@
 // The start screen: who plays, which theme, and start.
 
 import { $, element, fill, options, redraw, show, stepper, write } from "./dom.js";
+import { drawJoin } from "./join.js";
 import { post, request } from "./link.js";
 import { takeSound } from "./sound.js";
-import { NO_DASHBOARD, TROUBLES } from "./wording.js";
+import { onHold } from "./touch.js";
+import { CALL_ELSEWHERE, CUT_OFF, NO_DASHBOARD, TROUBLES } from "./wording.js";
 import { picture, writeClauses } from "./words.js";
 
 const MENU_MS = 15000;
@@ -13,6 +15,7 @@ const TITLES = {
   group: "参加する方を選んでください",
   theme: "遊びとお題を選んでください",
   ready: "これで始めます",
+  join: "親機につなぐ",
 };
 const GAMES = {
   programme: "おまかせ",
@@ -29,6 +32,7 @@ let menu = null;
 let menuAskedAt = -Infinity;
 let plan;
 let abandonTimer;
+let openJoin;
 
 /** Forgets what was picked, and has the menu read again. */
 export function resetStart() {
@@ -39,10 +43,12 @@ export function resetStart() {
 function change(changes) {
   Object.assign(plan, changes);
   clearTimeout(abandonTimer);
-  abandonTimer = setTimeout(() => {
-    resetStart();
-    redraw();
-  }, ABANDONED_MS);
+  abandonTimer = setTimeout(startOver, ABANDONED_MS);
+  redraw();
+}
+
+function startOver() {
+  resetStart();
   redraw();
 }
 
@@ -60,7 +66,8 @@ export function drawStart(status) {
   show("#start-back", plan.step !== "who");
   show("#group-next", plan.step === "group");
   for (const step of Object.keys(TITLES)) show(`#step-${step}`, menu && step === plan.step);
-  if (menu) ({ who: drawWho, group: drawGroup, theme: drawThemes, ready: drawReady })[plan.step](status);
+  const join = () => drawJoin(plan, change, startOver);
+  if (menu) ({ who: drawWho, group: drawGroup, theme: drawThemes, ready: drawReady, join })[plan.step](status);
 }
 
 function byUnit(residents, tile) {
@@ -79,6 +86,21 @@ function nameTile(resident, properties) {
 function drawNotices(selector, notices) {
   fill(selector, notices, () => notices.map((text) => element("li", { className: "notice" }, text)));
   show(selector, notices.length);
+}
+
+/** Why a call might reach nobody. */
+function unheard({ hub, dashboard_listening, calls_go_out }) {
+  if (CUT_OFF[hub?.state]) return [CUT_OFF[hub.state].join("")];
+  return dashboard_listening || hub?.listening || calls_go_out ? [] : [NO_DASHBOARD];
+}
+
+/** A table that has an administrator joins only once they have signed in, as its records go along. */
+function drawJoinButton({ hub }) {
+  const byKeypad = hub ? hub.state === "refused" : menu.first_run_code;
+  show("#join-open", !menu.is_hub && (byKeypad || menu.dashboard_link));
+  openJoin = () => (byKeypad ? change({ step: "join" }) : location.assign(new URL("/settings/join#table=", menu.dashboard_link)));
+  show("#on-hub", hub?.state === "connected" && menu.name_on_hub);
+  write("#on-hub", `「${menu.name_on_hub}」として、親機につながっています。`);
 }
 
 function drawWho(status) {
@@ -105,7 +127,9 @@ function drawWho(status) {
   );
 
   const troubles = status.troubles.map((trouble) => TROUBLES[trouble]);
-  drawNotices("#notices", [...(status.dashboard_listening || status.calls_go_out ? [] : [NO_DASHBOARD]), ...troubles, ...menu.warnings]);
+  const elsewhere = status.hub?.call_elsewhere ? [CALL_ELSEWHERE] : [];
+  drawJoinButton(status);
+  drawNotices("#notices", [...elsewhere, ...unheard(status), ...troubles, ...menu.warnings]);
   show("#first-run", menu.first_run_code);
   write("#first-run-code", menu.first_run_code ?? "");
   show("#dashboard", menu.dashboard_link);
@@ -173,7 +197,7 @@ function drawReady(status) {
   );
   write("#ready-unrecorded", menu.readable && names.length > 1 ? "同意のない方は、記録されません" : "記録されません");
   show("#ready-unrecorded", !menu.readable || plan.residents.some(({ recorded }) => !recorded));
-  drawNotices("#ready-notices", status.dashboard_listening || status.calls_go_out ? [] : [NO_DASHBOARD]);
+  drawNotices("#ready-notices", unheard(status));
 
   show("#audio", status.has_sound_card);
   show("#audio-note", !status.has_sound_card);
@@ -200,6 +224,8 @@ $("#group").onclick = () => change({ step: "group", kind: "together", residents:
 $("#group-next").onclick = () => change({ step: "theme" });
 $("#start-back").onclick = () => {
   const before = { group: "who", theme: plan.kind === "solo" ? "who" : "group", ready: "theme" };
-  change({ step: before[plan.step] });
+  if (plan.step === "join") startOver();
+  else change({ step: before[plan.step] });
 };
+onHold("#join-open", () => openJoin());
 resetStart();

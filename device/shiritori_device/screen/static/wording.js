@@ -1,6 +1,22 @@
 // What the screen says about the table's state.
 
 export const NO_DASHBOARD = "ダッシュボードが開かれていません。呼び出しは、この場でしか鳴りません。";
+export const CALL_ELSEWHERE = "ほかのテーブルで職員を呼んでいます。ダッシュボードを見てください。";
+
+/** While calls don't reach the hub: the fact, and what staff can do. */
+export const CUT_OFF = {
+  unreachable: ["呼び出しが、親機に届きません。", "親機の電源とネットワークを確かめてください。記録は、つながったときに送ります。"],
+  refused: ["呼び出しが、親機に届きません。", "このテーブルは、親機から取り外されています。新しい招待番号で、つなぎ直せます。"],
+};
+
+export const JOIN_PROBLEMS = {
+  mistyped: "番号が合いません。1けたずつ確かめてください。",
+  unreachable: "親機が見つかりません。親機の電源と、同じネットワークにつながっているかを確かめてください。",
+  used: "この番号は、使用済みか期限切れです。親機で、新しい招待番号を発行してください。",
+  already_joined: "このテーブルは、もうつながっています。",
+  is_hub: "この本体は親機なので、ほかの親機にはつなげません。",
+  other: "つなげませんでした。もう一度お試しください。",
+};
 
 export const TROUBLES = {
   microphone: "マイクが使えません。接続を確かめてください。画面に触れて遊べます。",

@@ -1,0 +1,110 @@
+"""The parts of a page that change, which every open page asks for each second."""
+
+import sqlite3
+from contextlib import suppress
+from math import ceil
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask_wtf.csrf import generate_csrf
+
+from shiritori_core.errors import Refusal
+from shiritori_core.records.alerts import Alert
+from shiritori_core.records.tables import list_tables
+from shiritori_dashboard.accounts.access import current_staff, public, put_off_lock, signed_in
+from shiritori_dashboard.tables import calls
+from shiritori_dashboard.tables.alert_views import caller, told
+from shiritori_dashboard.tables.floor import Floor, LiveTable, look, place_of
+from shiritori_dashboard.web.context import db, hub, today
+from shiritori_dashboard.web.units import chosen_unit
+
+blueprint = Blueprint("live", __name__)
+blueprint.add_app_template_global(place_of)
+
+# Today is redrawn less often the more tables it shows, so that what it costs a second is bounded.
+TABLES_A_SECOND = 8
+
+
+@blueprint.get("/live")
+@public
+def live() -> dict[str, Any]:
+    """A locked page learns only that someone calls, and where."""
+    if "touched" in request.args:
+        put_off_lock()
+    floor, link = look(listening=True), hub()
+    ringing, cut_off = calls.open_calls(floor), bool(link and not link.is_up)
+    if not signed_in():
+        places = list(dict.fromkeys(place_of(alert.device_id) for alert in ringing))
+        alerts = render_template("tables/_locked_alerts.html", places=places, cut_off=cut_off)
+    else:
+        banner = [(alert, caller(alert, floor)) for alert in calls.banner_alerts(floor)]
+        alerts = render_template(
+            "tables/_alerts.html", banner=banner, today=today(), cut_off=cut_off
+        )
+    on_today = signed_in() and "told" in request.args
+    return {
+        "locked": not signed_in(),
+        "staff": current_staff().id if signed_in() else None,
+        "calls": len(ringing),
+        "parts": {"alerts": alerts} | (_todays_parts(floor) if on_today else {}),
+        "today_every": ceil(len(_shown(floor)) / TABLES_A_SECOND),
+        "token": generate_csrf() if signed_in() else None,
+    }
+
+
+@blueprint.app_template_global()
+def todays_parts() -> dict[str, str]:
+    return {"unit": chosen_unit(), **_todays_parts(look(), generate_csrf())}
+
+
+def _todays_parts(floor: Floor, token: str | None = None) -> dict[str, str]:
+    """Without a token they are for live.js, which adds it, and fills in each table's row."""
+    rows = told(_of_the_unit(calls.todays_alerts(floor), floor), floor)
+    rows.sort(key=lambda row: not row.to_confirm)
+    parts = {
+        "told": render_template(
+            "tables/_told_today.html", rows=rows, today=today(), with_token=bool(token)
+        )
+    }
+    if floor.is_lone:
+        card = render_template(
+            "tables/_table.html", table=floor.tables[0], token=token, no_hub=_lacks_its_hub()
+        )
+        return parts | {"table": card}
+    tables = {
+        f"table-{each.key}": render_template(
+            "tables/_table.html", table=each, token=token, named=True
+        )
+        for each in _shown(floor)
+    }
+    card = render_template(
+        "tables/_tables.html", rows=tables, filled=bool(token), any_table=bool(floor.tables)
+    )
+    return parts | {"table": card} | tables
+
+
+def _shown(floor: Floor) -> list[LiveTable]:
+    unit = chosen_unit()
+    return [each for each in floor.tables if each.serves(unit)]
+
+
+def _of_the_unit(alerts: list[Alert], floor: Floor) -> list[Alert]:
+    """What was said at the unit's tables, or by its residents at any."""
+    elsewhere = {each.record.id for each in floor.tables if not each.serves(chosen_unit())}
+    if elsewhere:
+        with suppress(sqlite3.Error, Refusal):
+            query = "select id from residents where unit = ?"
+            ours = {key for (key,) in db().execute(query, [chosen_unit()])}
+            return [
+                each
+                for each in alerts
+                if each.device_id not in elsewhere or each.resident_id in ours
+            ]
+    return alerts
+
+
+def _lacks_its_hub() -> bool:
+    """Tables have joined this home, but it was started as a lone table's dashboard."""
+    with suppress(sqlite3.Error, Refusal):
+        return hub() is None and any(each.state == "joined" for each in list_tables(db()))
+    return False
