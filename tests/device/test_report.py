@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -12,6 +13,7 @@ from shiritori_core.health import Check
 from shiritori_core.live import StartRequest
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.tables.client import TableClient
+from shiritori_device.audio import blocks, decibels, silence, speech_level
 from shiritori_device.cli import main
 from shiritori_device.speaking.synthesiser import synthesise
 from shiritori_device.survey import levels, machine
@@ -146,7 +148,7 @@ def test_beside_a_running_table_with_no_sound_card(resident, tmp_path, monkeypat
             request = StartRequest(players=[resident.id], theme="none")
             client.request("POST", "/api/start", request.model_dump(mode="json"), seconds=60)
             playing = printed_report()
-            assert resident.name in client.status().model_dump_json()
+            assert "髙橋" in str(client.request("GET", "/api/status", seconds=60))
         finally:
             table.terminate()
     assert {"id": "models", "status": "fail", "finding": "missing"} in idle["checks"]
@@ -175,4 +177,21 @@ async def test_the_levels_tell_a_voice_from_the_room_and_the_echo(monkeypatch, c
     assert found["room"] < -80
     assert found["speech"] == pytest.approx(-36, abs=3)
     assert found["echo"] == pytest.approx(found["played"], abs=3)
-    assert found["echo_left"] < found["echo"] - 6
+
+
+@pytest.mark.slow
+async def test_the_echo_is_measured_before_and_after_the_canceller():
+    """Off the clock, since a busy machine drops blocks and the canceller then starts afresh."""
+    meter = levels.Meter()
+
+    async def play_in_a_room(text):
+        sound = synthesise(text)
+        echo = np.concatenate([silence(0.05), sound / 2])
+        for played, heard in zip(blocks(sound), blocks(echo), strict=False):
+            meter.sounded(played)
+            meter.hear(heard)
+
+    await play_in_a_room(levels.TO_LEARN_FROM)
+    echo, left = await meter.during(play_in_a_room(levels.TO_MEASURE))
+    assert decibels(speech_level(echo)) == pytest.approx(-22, abs=2)
+    assert decibels(speech_level(left)) < -40

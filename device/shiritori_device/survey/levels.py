@@ -27,7 +27,7 @@ TO_LEARN_FROM = "これから、マイクとスピーカーの音の大きさを
 TO_MEASURE = "この声が終わったら、何か言ってください。"
 
 
-class _Meter(Line):
+class Meter(Line):
     def __init__(self) -> None:
         super().__init__(microphone=True, suppress=echo_suppressor())
         self._raw: list[Samples] = []
@@ -59,7 +59,7 @@ async def measure(settings: Settings) -> dict[str, int] | str:
         np.concatenate([*Reader().read(((text,),), VoiceStyle())])
         for text in (TO_LEARN_FROM, TO_MEASURE)
     )
-    meter, card = _Meter(), CardLink(settings)
+    meter, card = Meter(), CardLink(settings)
     async with card.connected(meter):
         print("Keep quiet until the table has spoken.", file=sys.stderr)
         await asyncio.sleep(SETTLING_SECONDS)
