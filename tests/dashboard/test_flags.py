@@ -48,7 +48,7 @@ def sentence(client, resident):
 def test_an_answered_flag_leaves_today_and_the_list_until_it_is_taken_back(client, db, hana):
     assert on_today(client)
     page = open_page(client, hana).send(checked="hearing_aid", note="電池を交換")
-    assert "確認ずみ" in page.text and "電池を交換" in page.text
+    assert "確認しました" in page.text and "電池を交換" in page.text
     assert not on_today(client) and "様子を見ておきたい" not in client.get("/residents").text
     assert "補聴器を確認、電池を交換" in client.get(f"/reports/{hana.id}").text
     client.post(f"/residents/{hana.id}/answers/{answers(db, hana.id)[0].id}/delete")
