@@ -26,7 +26,9 @@ STATEMENTS = (
     "alter table tallies add column spoken integer",
     "alter table tallies add column misheard integer",
     "alter table standings add column with_runs integer",
-    # Picks a resident's sessions by day or kind, and orders them, without reading them.
+    # These pick a resident's sessions by day or kind, and order them, without reading them.
+    "drop index participants_by_resident",
+    "create index participants_by_resident on participants (resident_id, session_id, position)",
     "drop index sessions_in_order",
     "create index sessions_in_order on sessions (id, seq, day, kind)",
 )
