@@ -25,8 +25,9 @@ from shiritori_core.settings import CONTACT_PINS
 from shiritori_core.settings_file import is_fixed, save_settings
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.tables.client import TableDown
-from shiritori_dashboard.web.context import settings, table
+from shiritori_dashboard.tables import floor
+from shiritori_dashboard.tables.client import TableClient, TableDown
+from shiritori_dashboard.web.context import settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen
 
@@ -79,7 +80,7 @@ def index() -> ResponseReturnValue:
         version=_version(),
         checks=check_ways(settings(), "notifier"),
         fixed=is_fixed("notify_url"),
-        status=table().status(),
+        floor=floor.look(),
         pins=CONTACT_PINS,
     )
 
@@ -111,7 +112,7 @@ def set_contact() -> Response:
     except InvalidRequest:
         flash(_("一覧にある端子を選んでください。"), "error")
         return _back()
-    status = table().status()
+    status = _table().status()
     if status and status.contact_pin != asked.pin and changed_since_seen("pin", status.contact_pin):
         flash(changed_meanwhile(), "error")
     elif _ask_contact(asked, _("保存しました。")) in ("done", "failed"):
@@ -127,9 +128,13 @@ def test_contact() -> Response:
     return _back()
 
 
+def _table() -> TableClient:
+    return floor.client_of(request.args.get("table"))
+
+
 def _ask_contact(asked: ContactRequest, done: str) -> ContactReply | None:
     try:
-        reply = table().request("POST", "/api/contact", asked.model_dump(mode="json"))
+        reply = _table().request("POST", "/api/contact", asked.model_dump(mode="json"))
     except (TableDown, Refusal):
         flash(_("テーブルが動いていません。本体の電源を確かめてください。"), "error")
         return None

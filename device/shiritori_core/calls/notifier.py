@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from sqlite_utils import Database
 
 from shiritori_core.calls import sender
-from shiritori_core.calls.outcomes import note_outcome, notify_address
+from shiritori_core.calls.outcomes import note_outcome, notify_address, outcome
 from shiritori_core.calls.rounds import Call, Round, Rounds
 from shiritori_core.records.tables import get_table, list_tables
 from shiritori_core.settings import Settings
@@ -102,10 +102,12 @@ class Notifier:
     ) -> None:
         self._settings, self._calls = settings, calls
         self._rounds = Rounds(settings.home / f"{name}.json")
+        self.works = False  # It is set up, and not known to fail.
         self._waits: list[threading.Thread] = []
 
     def look(self) -> None:
         address = notify_address(self._settings)
+        self.works = bool(address and outcome(self._settings, "notifier") in ("sent", "untried"))
         self._waits = [wait for wait in self._waits if wait.is_alive()]
         if address is None or len(self._waits) >= MOST_SENDERS:
             return

@@ -5,7 +5,6 @@ from contextlib import ExitStack, suppress
 
 from shiritori_core.calls.contact import Contact
 from shiritori_core.calls.notifier import Notifier, place_of
-from shiritori_core.calls.outcomes import outcome
 from shiritori_core.calls.rounds import Call
 from shiritori_core.calls.watching import watching
 from shiritori_core.errors import Refusal
@@ -17,20 +16,19 @@ from shiritori_device.table.store import Store
 class CallingOut:
     def __init__(self, settings: Settings, alerts: Alerts) -> None:
         self.contact = Contact(settings, self._calls)
-        self._settings, self._alerts = settings, alerts
+        self._alerts = alerts
         self._notifier = Notifier(settings, self._calls)
-        self._notifies = False
         self._place = ""
         self._running = ExitStack()
 
     @property
     def works(self) -> bool:
         """Whether a call would leave the room with no page open."""
-        return self._notifies or bool(self.contact.pin and not self.contact.failing)
+        return self._notifier.works or bool(self.contact.pin and not self.contact.failing)
 
     def start(self) -> None:
         self._running.callback(self.contact.close)
-        for look in (self.contact.look, self._notify):
+        for look in (self.contact.look, self._notifier.look):
             self._running.enter_context(watching(look))
 
     def stop(self) -> None:
@@ -40,10 +38,6 @@ class CallingOut:
         """Beforehand, so that a call never waits for the records."""
         with suppress(sqlite3.Error, OSError, Refusal):
             self._place = await store.read(place_of)
-
-    def _notify(self) -> None:
-        self._notifier.look()
-        self._notifies = outcome(self._settings, "notifier") in ("sent", "untried")
 
     def _calls(self) -> list[Call]:
         return [Call(alert.id, self._place) for alert in self._alerts.open]
