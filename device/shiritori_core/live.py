@@ -183,6 +183,7 @@ class TableStatus(BaseModel, frozen=True):
     has_sound_card: bool = False
     dashboard_listening: bool = False
     hub: HubStatus | None = None  # None for a lone table, and for the hub's own
+    call_elsewhere: bool = False  # as in `hub`, and for the hub's own table too
     contact_pin: int | None = None
     calls_go_out: bool = False  # by a contact or a notifier that isn't known to fail
 

@@ -60,7 +60,7 @@ def test_each_call_and_repeat_gives_one_notice_that_names_its_table(
         call_at(calling.settings)
         call_at(settings)
         eventually(lambda: len(inbox.notices) >= 2, 60)
-        assert idle_voice not in chimed
+        assert idle_voice not in chimed and not device.status().call_elsewhere
 
         notices.close()
         notices.enter_context(notifying(settings, site.hub))
@@ -68,6 +68,7 @@ def test_each_call_and_repeat_gives_one_notice_that_names_its_table(
         monkeypatch.setattr(rounds, "REPEAT_AFTER", 0)
         monkeypatch.setattr(watch, "OVERDUE_AFTER", watch.OVERDUE_AFTER * 0)
         eventually(lambda: len(inbox.notices) >= 4 and idle_voice in chimed, 60)
+        eventually(lambda: device.status().call_elsewhere, 60)
     places = ("さくら（2階）", "親機")
     assert sorted(inbox.messages) == sorted([*map(first, places), *map(repeat, places)])
     assert outcome(calling.settings, "notifier") is None

@@ -62,10 +62,12 @@ def serve(port: int | None, host: str | None, hub: bool, broker_port: int | None
         app = create_app(settings)
         server = listen(app, host, port)
         if hub:
+            from shiritori_dashboard.calls.for_hub import notifying
             from shiritori_dashboard.hub.hub import Hub
 
             running = Hub(settings, broker_host, broker_port or DEFAULT_PORT).running()
             app.extensions["hub"] = held.enter_context(running)
+            held.enter_context(notifying(settings, app.extensions["hub"]))
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the broker ends first
         click.echo(f"Dashboard: {settings.dashboard_url or address}")
         if code:

@@ -12,8 +12,9 @@ from pydantic import BaseModel
 from shiritori_core.records.contexts import boot_id
 
 REPEAT_AFTER = 120.0
-# Half an hour. By then it is a call that somebody forgot to mark, and it mustn't ring all night.
-MOST_REPEATS = 15
+# By then it is a call that somebody forgot to mark, and it mustn't ring all night.
+REPEATED_FOR = 30 * 60.0
+MOST_REPEATS = int(REPEATED_FOR / REPEAT_AFTER)
 # For one table. More say nothing new, and would get the sender blocked. They are still repeated.
 MOST_A_MINUTE = 5
 REMEMBERED = 500  # answered calls, as one may seem open again after a restore

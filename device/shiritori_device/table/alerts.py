@@ -10,13 +10,14 @@ from functools import partial
 
 from sqlite_utils import Database
 
+from shiritori_core.calls import rounds
 from shiritori_core.errors import Refusal
 from shiritori_core.records.alerts import (
     LONGEST_SAID,
     Alert,
     Reason,
     Urgency,
-    own_open_alerts,
+    open_alerts,
     save_alert,
 )
 from shiritori_core.records.database import new_id
@@ -46,6 +47,7 @@ class Alerts:
         self._writes: set[asyncio.Task[None]] = set()
         self._changes = 0
         self._chimed: dict[str, float] = {}
+        self._others_since: dict[str, float] = {}
 
     @property
     def open(self) -> list[Alert]:
@@ -54,6 +56,15 @@ class Alerts:
     @property
     def recent(self) -> list[Alert]:
         return list(self._recent.values())
+
+    @property
+    def overdue_elsewhere(self) -> bool:
+        """For a hub's own table, which finds the others' calls in the records that they share.
+
+        It ends with the repeats, as a home that is no longer a hub may never answer them.
+        """
+        waits = (time.monotonic() - since for since in self._others_since.values())
+        return any(rounds.REPEAT_AFTER <= wait < rounds.REPEATED_FOR for wait in waits)
 
     def raise_(
         self,
@@ -100,7 +111,10 @@ class Alerts:
         if self._unsaved:
             return
         with suppress(sqlite3.Error, OSError, Refusal):
-            saved = {alert.id: alert for alert in await self._store.read(own_open_alerts)}
+            calls, now = await self._store.read(open_alerts), time.monotonic()
+            others = [alert.id for alert in calls if alert.device_id]
+            self._others_since = {each: self._others_since.get(each, now) for each in others}
+            saved = {alert.id: alert for alert in calls if not alert.device_id}
             if changes == self._changes and saved.keys() != self._open.keys():
                 self._open = saved
                 self._on_change()

@@ -220,6 +220,7 @@ class Table:
             has_sound_card=self._voice.has_sound_card(),
             dashboard_listening=self.hub.listening if self.hub else page_is_open,
             hub=self.hub,
+            call_elsewhere=self.hub.call_elsewhere if self.hub else self._alerts.overdue_elsewhere,
             contact_pin=self._out.contact.pin,
             calls_go_out=self._out.works,
         )
@@ -340,7 +341,7 @@ class Table:
                 if (status := self.status()) != shown:
                     shown = status
                     self._announce()
-                elsewhere = bool(status.hub and status.hub.call_elsewhere) and not self.is_playing()
+                elsewhere = status.call_elsewhere and not self.is_playing()
                 if status.activity != "speaking" and self._alerts.take_chime(elsewhere=elsewhere):
                     await self._voice.chime(chime_volume(self._settings, datetime.now(UTC)))
             except Exception as error:
