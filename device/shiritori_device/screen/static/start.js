@@ -127,7 +127,7 @@ function drawWho(status) {
   );
 
   const troubles = status.troubles.map((trouble) => TROUBLES[trouble]);
-  const elsewhere = status.hub?.call_elsewhere ? [CALL_ELSEWHERE] : [];
+  const elsewhere = status.call_elsewhere ? [CALL_ELSEWHERE] : [];
   drawJoinButton(status);
   drawNotices("#notices", [...elsewhere, ...unheard(status), ...troubles, ...menu.warnings]);
   show("#first-run", menu.first_run_code);
