@@ -56,8 +56,13 @@ class Node:
         self.kill()
         command = self.network.command(self.name, *self.program)
         self.process = subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE)
-        self.ready = threading.Event()
+        self.ready, self._turns = threading.Event(), self.db.table("turns").count
         threading.Thread(target=_await_line, args=(self.process, self.ready), daemon=True).start()
+
+    def has_played(self):
+        """Since it was last started."""
+        time.sleep(0.05)
+        return self.db.table("turns").count > self._turns + 2
 
     def kill(self):
         if self.process:
@@ -133,12 +138,12 @@ def test_every_turn_and_call_reaches_the_hub_exactly_once(tmp_path):
         stack.callback(lambda: [each.join() for each in menders])
         for fault in faults:
             time.sleep(chance.uniform(0.5, 3))
-            # A kill counts only if it finds the program at work.
-            running = until(lambda: [each for each in tables if each.ready.is_set()], PATIENCE)
-            table = chance.choice(running)
+            # A fault counts only if it finds a table at play.
+            playing = until(lambda: [each for each in tables if each.has_played()], PATIENCE)
+            table = chance.choice(playing)
             if fault == "cut":
                 network.cut(table.name)
-                seconds = chance.choice([1, 2, 3, 5, 25])  # The longest outlasts a connection.
+                seconds = chance.choice([1, 2, 2, 3, 5, 25])  # The longest outlasts a connection.
                 menders.append(threading.Timer(seconds, network.mend, [table.name]))
                 menders[-1].start()
             elif fault == "table":
