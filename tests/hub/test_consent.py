@@ -115,3 +115,19 @@ def test_a_game_under_way_goes_on_after_a_refusal_without_recording_them(site):
     until(lambda: column(site.db, "select ending from sessions") == ["staff"])
     until(lambda: not outbox.count_waiting(table.db))
     assert column(table.db, "select resident_id from participants") == [None]
+
+
+def test_a_game_that_waits_to_be_resumed_leaves_the_screen_with_its_player(site, monkeypatch):
+    hana = add_resident(site.db)
+    table = site.table()
+    running = table.run()
+    running.call(running.table.start, StartRequest(players=[hana.id]))
+    until(lambda: site.db.table("sessions").count)
+    running.stop()
+    site.stop()
+    erase_resident(site.settings, site.db, hana)
+    monkeypatch.setattr("shiritori_device.table.table.RESUME_WITHIN", -1)
+    running.start()
+    assert running.status().session.resident_ids == [hana.id]
+    site.start()
+    until(lambda: running.status().session is None)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from shiritori_core.errors import Refusal
+from shiritori_core.link.membership import save_membership
 from shiritori_core.link.messages import Receipt
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.records.alerts import Alert, open_alerts, save_alert
@@ -123,3 +124,12 @@ def test_a_table_takes_the_hub_s_time(site, tmp_path, monkeypatch):
     monkeypatch.setattr(site.hub, "_send", ahead)
     table.run()
     until(lambda: "set-time 2040-05-06 07:0" in asked.read_text())
+
+
+def test_a_table_finds_its_hub_under_another_of_its_addresses(site):
+    table = site.table()
+    # The hub listens on 127.0.0.1 alone, so nothing answers at the first.
+    moved = table.member.model_copy(update={"hosts": ["127.0.0.2", "localhost"]})
+    save_membership(table.settings, moved)
+    table.sync()
+    assert table.member.hosts == ["localhost", "127.0.0.1"]

@@ -160,6 +160,8 @@ class Hub:
     def _keep_beating(self) -> None:
         while not self._stopping.is_set():
             self._reports = Counter()
+            with suppress(OSError):  # The network may come up later than the hub.
+                self._hosts = invitations.hosts_of(self._settings, self._host)
             self._watch.notice_silences()
             beacon = Beacon(
                 state=self._clerk.state.version,

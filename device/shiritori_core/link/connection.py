@@ -82,9 +82,9 @@ class Connection:
             self._lost = threading.Event()
             if self._closing.is_set():
                 return
-            # The address that last worked gets every other try.
-            hosts = self.login.hosts
-            host = hosts[attempt // 2 % len(hosts)] if attempt % 2 else self.host
+            # The address that last answered gets every other try, or all while it says no.
+            hosts, looks_around = self.login.hosts, attempt % 2 and self.state != "refused"
+            host = hosts[attempt // 2 % len(hosts)] if looks_around else self.host
             began = time.monotonic()
             self._set(self._connect(host))
             lasted = time.monotonic() - began > KEEPALIVE_SECONDS
@@ -98,13 +98,14 @@ class Connection:
 
         def connected(client: Client, _data: Any, _flags: Any, code: ReasonCode, _: Any) -> None:
             nonlocal ending
+            self.host = host
             if code.is_failure:
                 ending = "refused" if str(code) in REFUSALS else "unreachable"
                 lost.set()
                 return
             if self._topics:
                 client.subscribe([(topic, 0) for topic in self._topics])
-            self.host, self._client = host, client
+            self._client = client
             self._set("connected")
 
         # Whoever could guess a client's ID could push that client off the broker.

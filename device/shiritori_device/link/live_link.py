@@ -24,12 +24,13 @@ from shiritori_core.link.messages import (
     Outcome,
     Report,
 )
-from shiritori_core.live import HubStatus, live_token
+from shiritori_core.live import HubStatus, TableStatus, live_token
 from shiritori_core.records.database import open_database
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_device.link import outbox
 from shiritori_device.link.courier import Courier
+from shiritori_device.table.host import log_fault
 
 if TYPE_CHECKING:
     from shiritori_device.table import Table
@@ -60,22 +61,29 @@ class LiveLink:
             threading.Thread(target=self._keep_exchanging, name="hub", daemon=True).start()
             try:
                 while True:
-                    self._report()
-                    reported = self._table.status()
-                    await asyncio.sleep(REPORTS_APART)
-                    if self._table.status() == reported:
-                        with suppress(TimeoutError):
-                            async with asyncio.timeout(REPORT_EVERY):
-                                await self._table.changed()
+                    try:
+                        await self._report_and_wait()
+                    except Exception as error:
+                        log_fault("Reporting to the hub failed", error)
+                        await asyncio.sleep(REPORT_EVERY)
             finally:
                 self._stopping.set()
 
-    def _report(self) -> None:
+    async def _report_and_wait(self) -> None:
+        reported = self._report()
+        await asyncio.sleep(REPORTS_APART)
+        if self._table.status() == reported:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(REPORT_EVERY):
+                    await self._table.changed()
+
+    def _report(self) -> TableStatus:
         self._show_link()
         status = self._table.status()
         self._calling = bool(status.alerts)
         shown = status.model_dump(mode="json")
         self._courier.send("report", Report(status=shown, waiting=self._waiting))
+        return status
 
     def _show_link(self) -> None:
         beacon, state = self._beacon, self._courier.connection.state

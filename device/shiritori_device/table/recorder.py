@@ -52,6 +52,16 @@ class Recorder:
             if await self._store.read(partial(self._refusals, state=state)) - self._refused:
                 await self._store.write(partial(self._stop_recording, state=state))
 
+    async def was_erased(self) -> bool:
+        """Whether the game that it had saved has been deleted, as an erasure does."""
+
+        def is_saved(db: Database) -> bool:
+            return db.table("contexts").count_where("session_id = ?", [self.session_id]) > 0
+
+        with suppress(sqlite3.Error):
+            return self._version > 0 and not await self._store.read(is_saved)
+        return False
+
     async def commit(self, state: State, effects: Sequence[Effect]) -> None:
         if self.recorded_seats(state):
             self._steps.append((state, effects))

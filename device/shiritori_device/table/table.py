@@ -275,6 +275,12 @@ class Table:
         if context.age is not None and context.age <= RESUME_WITHIN:
             self._sit(self._host, Cue.RESTART, opened=False)
 
+    async def _drop_if_erased(self, host: Host) -> None:
+        """A game that waits to be resumed shows its players' names. One in play stops itself."""
+        is_gone = not self.is_playing() and await host.recorder.was_erased()
+        if is_gone and self._host is host and not self.is_playing():
+            self._host = None
+
     async def _saved_host(self, context: Context) -> Host:
         state = load_state(context.state)
 
@@ -334,6 +340,7 @@ class Table:
                 await self.store.write()
                 if host := self._host:
                     await host.recorder.notice_refusals(host.state)
+                    await self._drop_if_erased(host)
                 if self._origin == "table":
                     await self._alerts.refresh()
                     self._note_answered()
