@@ -10,9 +10,11 @@ from shiritori_core.calls import rounds
 from shiritori_core.health import check_ways, standing_warnings
 from shiritori_core.live import Action, ContactRequest, StartRequest
 from shiritori_core.records.residents import Resident, save_resident
+from shiritori_core.settings import load_settings
 from shiritori_core.settings_file import save_settings
 from shiritori_device.table import Table
 from shiritori_device.voice import SilentVoice
+from support.appliance import small_disk
 from support.call_ways import inbox, pins
 from support.dashboard import eventually
 
@@ -87,6 +89,33 @@ async def test_a_contact_that_cant_be_driven_is_a_trouble_and_its_call_waits(
         assert await table.set_contact(ContactRequest(kind="set", pin=22)) == "done"
         await until(lambda: pins.levels == [1, 0])
         assert table.status().troubles == []
+
+
+async def test_on_a_full_disk_a_call_goes_out_and_a_failure_shows(home, inbox, pins):
+    inbox.status = 401
+    with small_disk(home) as fill:
+        settings = load_settings()
+        save_settings(settings, ("notify_url", inbox.address), ("contact_pin", "17"))
+        async with Table(settings, SilentVoice()) as table:
+            fill()
+            table.act(Action(kind="call"))
+            await until(
+                lambda: pins.levels == [1, 0] and len(standing_warnings(settings, None)) > 1
+            )
+            assert [c.finding for c in standing_warnings(settings, None)] == ["denied", "full"]
+    assert len(inbox.notices) == 1
+
+
+@pytest.mark.long
+async def test_a_server_that_never_answers_is_cut_off(settings, inbox):
+    save_settings(settings, ("notify_url", f"{inbox.address}?rto=600"))
+    inbox.answering.clear()
+    async with Table(settings, SilentVoice()) as table:
+        table.act(Action(kind="call"))
+        await until(
+            lambda: [c.finding for c in check_ways(settings, "notifier")] == ["unreachable"]
+        )
+    assert len(inbox.notices) == 1
 
 
 KILLED = """
