@@ -64,7 +64,7 @@ class VirtualMachine:
         options = {
             # KVM may open, and still not work, on a host that is itself virtual.
             "-accel": "tcg",
-            "-cpu": "Nehalem",  # the least that NumPy needs; wider vectors emulate more slowly
+            "-cpu": "max,la57=off,smap=off,smep=off,pku=off",  # these only slow emulation
             # Time passes by instructions, so the units' own limits hold however busy the host is.
             "-icount": "shift=0",
             "-m": "4G",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.roots import CHECKOUT, Root, run
+from support.roots import Root, run
 
 PLATFORMS = [f"--platform=manylinux_2_{glibc}_aarch64" for glibc in range(17, 42)]
 # The libraries choose their kernels by this file, and QEMU would show them the host's.
@@ -24,7 +24,7 @@ CPU revision\t: 1
 
 @pytest.fixture(scope="module")
 def on_arm(upgraded, tmp_path_factory):
-    """Runs `shiritori … --json` from this checkout, with the packages that the installer chose."""
+    """Runs `shiritori … --json`, with the source and the packages that were installed."""
     pins = upgraded.sh("/opt/shiritori/current/bin/pip freeze --exclude shiritori").split()
 
     def make(root):
@@ -40,7 +40,7 @@ def on_arm(upgraded, tmp_path_factory):
 
     root = Root("arm").kept(" ".join(pins), make)
     environment = os.environ | {
-        "PYTHONPATH": f"{CHECKOUT / 'device'}:{root / '/wheels'}",
+        "PYTHONPATH": f"{upgraded / '/src/device'}:{root / '/wheels'}",
         "PYTHONPYCACHEPREFIX": str(root / "/compiled"),
         "SHIRITORI_HOME": str(tmp_path_factory.mktemp("home")),
     }
