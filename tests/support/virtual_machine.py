@@ -13,6 +13,15 @@ from support.roots import FOLDER, run
 
 PATIENCE = 1200  # seconds, for emulation on a busy machine
 
+KERNEL_OPTIONS = [
+    "root=/dev/vda rw console=ttyS0 quiet systemd.wants=agent.service",
+    # With fixed addresses, QEMU translates each library once and not for every process.
+    "norandmaps mitigations=off init_on_alloc=0",
+    "systemd.setenv=SHIRITORI_HEARING_PROFILE=light",
+    # Debian 12's QEMU misreads one of the AVX2 instructions in NumPy's sorting.
+    "systemd.setenv=NPY_DISABLE_CPU_FEATURES=X86_V3",
+]
+
 # Runs each script that arrives on a virtual serial port.
 AGENT = """
 import json, subprocess, time
@@ -72,9 +81,7 @@ class VirtualMachine:
             "-display": "none",
             "-kernel": self.root / "/vmlinuz",
             "-initrd": self.root / "/initrd.img",
-            # With fixed addresses, QEMU translates each library once and not for every process.
-            "-append": "root=/dev/vda rw console=ttyS0 quiet systemd.wants=agent.service"
-            " norandmaps mitigations=off init_on_alloc=0",
+            "-append": " ".join(KERNEL_OPTIONS),
             "-drive": "file=disk,format=raw,if=virtio",
             "-serial": "file:console.log",
             "-qmp": "unix:monitor,server=on,wait=off",

@@ -5,6 +5,7 @@
 # shellcheck source=provisioning/install.sh
 source provisioning/install.sh
 
+install_models() { :; }
 rehearse() { :; }
 
 build_program() {
@@ -14,7 +15,7 @@ build_program() {
     local packages=("$release"/lib/python*/site-packages)
     sed -i '$a migrations(name="m999")(lambda db: db.execute("create table broken (a)"))
 $a MIGRATION_NAMES.append("m999")' "${packages[0]}/shiritori_core/records/migrations/__init__.py"
-    sed -i 's/^\( *\)server.run()/\1raise SystemExit("broken after migrating")/' \
+    sed -i 's/^\( *\)watch_server(.*/\1raise SystemExit("broken after migrating")/' \
         "${packages[0]}/shiritori_dashboard/commands/serve.py"
 }
 

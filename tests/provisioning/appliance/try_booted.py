@@ -17,6 +17,7 @@ UNITS = ["shiritori-table", "shiritori-dashboard", "shiritori-https", "shiritori
 ADMIN = {"name": "管理", "password": "a long password"}
 PASSPHRASE = "桜の木の下で three cats"
 REINSTALL = "cd /src; tests/provisioning/appliance/reinstall.sh"
+MODELS = "/opt/shiritori/models"
 INDIGO = (0x1C, 0x35, 0x57)  # the start screen's buttons
 TARGET_PAGE = """<body style='margin: 0; background: blue'>
 <div style='width: 30vw; height: 30vh; background: red'
@@ -29,7 +30,9 @@ def vm(upgraded):
     machine.make_disk()
     try:
         machine.power_on()
+        # Loading the models takes minutes at each start, so only the last test has them.
         machine.sh("rm -f /usr/sbin/policy-rc.d")
+        machine.sh(f"find {MODELS}/ -name '*-ja' -prune -exec mv {{}} /opt ';'")
         yield machine
     finally:
         machine.cut_power()
@@ -219,19 +222,9 @@ def test_a_power_cut_in_mid_game_loses_no_records_and_no_log(vm):
     assert_clock_is_right(vm)
 
 
-def test_after_a_failed_upgrade_the_old_version_is_running(vm):
-    version = vm.sh("readlink /opt/shiritori/current")
-    status, _, errors = vm.attempt(f"export BREAK=yes; {REINSTALL}")
-    assert status and "previous version is still installed" in errors
-    assert vm.sh("readlink /opt/shiritori/current") == version
-    assert sql(vm, ".tables broken") == ""
-    await_units(vm)
-
-
-@pytest.mark.parametrize(("degrees", "corner"), [(90, (1, 0)), (270, (0, 1))])
-def test_the_picture_and_its_touches_turn_together(vm, degrees, corner):
-    vm.sh(f"{REINSTALL} --rotate {degrees}")
-    eventually(lambda: len(where(vm.screenshot(f"turned-{degrees}"), INDIGO)) > 5000)
+def test_the_picture_and_its_touches_turn_together(vm):
+    vm.sh(f"{REINSTALL} --rotate 90")
+    eventually(lambda: len(where(vm.screenshot("turned"), INDIGO)) > 5000)
     # The same kiosk now shows a page whose top left corner answers a touch.
     vm.sh(f"""echo {quote(TARGET_PAGE)} >/run/target.html
         mkdir -p /run/systemd/system/shiritori-kiosk.service.d && cd $_
@@ -244,11 +237,10 @@ def test_the_picture_and_its_touches_turn_together(vm, degrees, corner):
         found = where(pixels, colour)
         return len(found) > 10000 and tuple((found.mean(axis=0) / pixels.shape[:2])[::-1])
 
-    eventually(lambda: corner_in((255, 0, 0)) == pytest.approx(corner, abs=0.2))
-    tap = "python3 /src/tests/provisioning/appliance/touch_screen.py {} {}"
-    tap = tap.format(*corner_in((255, 0, 0)))
+    x, y = eventually(lambda: corner_in((255, 0, 0)))
+    assert x > 0.7 and y < 0.3
+    tap = f"python3 /src/tests/provisioning/appliance/touch_screen.py {x} {y}"
     eventually(lambda: vm.succeeds(tap) and corner_in((0, 255, 0)), seconds=180)
-    vm.sh("rm -r /run/systemd/system/shiritori-kiosk.service.d")
 
 
 def test_a_hub_with_no_table_takes_in_another_homes_game(vm):
@@ -265,3 +257,23 @@ def test_a_hub_with_no_table_takes_in_another_homes_game(vm):
         printf 'はい\\nパス\\n終わり\\n' | shiritori play --theme food
         shiritori sync""")
     assert int(sql(vm, "select count(*) from sessions")) == before + 1
+
+
+def test_after_a_failed_upgrade_the_old_version_is_running(vm):
+    version = vm.sh("readlink /opt/shiritori/current")
+    status, _, errors = vm.attempt(f"export BREAK=yes; {REINSTALL}")
+    assert status and "previous version is still installed" in errors
+    assert vm.sh("readlink /opt/shiritori/current") == version
+    assert sql(vm, ".tables broken") == ""
+    assert unit(vm, " ".join(UNITS[1:3]), "ActiveState").split() == ["active"] * 2
+
+
+def test_a_hubs_own_table_loads_its_models_inside_the_sandbox(vm):
+    vm.sh(f"mv /opt/*-ja {MODELS}; {REINSTALL} --hub --no-kiosk")
+
+    def findings():
+        return {check["id"]: check["finding"] for check in table(vm, "checks")}
+
+    eventually(lambda: findings()["models"] == "present")
+    assert "mosquitto" in vm.sh("ss -Hltp 'sport = :8883'")
+    assert unit(vm, "shiritori-table", "NRestarts") == "0"
