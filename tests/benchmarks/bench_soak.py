@@ -4,10 +4,12 @@ import asyncio
 import os
 import sys
 import tempfile
+from typing import get_args
 
 import psutil
 
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.live import Action, ShownWord, StartRequest
+from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.agent.stretches import LISTENS_FIRST
@@ -16,25 +18,33 @@ from shiritori_device.simulation.stand_in import Clip
 from shiritori_device.table import Table
 
 SESSIONS = 200
+ACTIVITIES = get_args(ActivityChoice)
+FOOD = ShownWord(written="玉ねぎ", reading="たまねぎ")
+TALK = "今日は孫が来るのよ"
 SETTLED_AFTER = 20
 MOST_GROWTH = 1.1
 ROW = "| {} | {} | {} MiB | {} MiB | {} MiB | {} | {} |"
 
 
 async def short_session(table, room, seed):
-    """One word, said early and answered. Returns whether it was taken."""
-    await table.start(StartRequest(theme="food"), seed)
+    """Whether its one answer, said early, was taken. Every third session also has talk."""
+    replies = []
+    await table.start(StartRequest(activity=ACTIVITIES[seed % len(ACTIVITIES)], theme="food"), seed)
     table.act(Action(kind="yes"))
     await table.reply()
-    word = table.status().session.choices[0]
+    word = next(iter(table.status().session.choices), FOOD)
+    table.on_reply.append(replies.append)
     await room.wait(LISTENS_FIRST + 1.3)
     await room.speak(Clip(word.reading, written=word.written).samples())
     await room.wait(1.6)
     await table.reply()
-    taken = len(table.status().session.chain) > 1
+    if seed % 3 == 0:
+        await room.speak(Clip("", written=TALK).samples())
+        await room.wait(1.6)
+    table.on_reply.remove(replies.append)
     table.act(Action(kind="stop"))
     await table.reply()
-    return taken
+    return any(reply.verdict for reply in replies)
 
 
 async def soak():

@@ -12,7 +12,7 @@ from shiritori_core.settings import Settings, load_settings
 from shiritori_dashboard.upkeep.backups.folders import back_up
 from shiritori_dashboard.upkeep.backups.snapshots import restore
 from support.appliance import NOW, PASSPHRASE, SHIRITORI, column, record_session, small_disk
-from support.kills import KillTrial
+from support.kills import LONGEST_PLAY_SECONDS, KillTrial
 
 pytestmark = pytest.mark.slow
 
@@ -32,11 +32,15 @@ def game():
         yield say
 
 
-@pytest.mark.parametrize("kills", [4, pytest.param(100, marks=pytest.mark.long)])
-def test_kills_lose_and_double_no_turn(home, kills):
-    counts = KillTrial(home, seed=3).run(kills)
-    assert counts["kills"] == kills
+@pytest.mark.parametrize(
+    ("kills", "activities"),
+    [(4, ["shiritori"]), pytest.param(100, list(LONGEST_PLAY_SECONDS), marks=pytest.mark.long)],
+)
+def test_kills_lose_and_double_no_turn(home, kills, activities):
+    counts = KillTrial(home, seed=3, activities=activities).run(kills)
+    print(dict(counts))
     assert min(counts["resumed"], counts["answers"]) >= 0.75 * kills
+    assert all(counts[activity] for activity in activities if activity != "programme")
 
 
 def test_a_restart_keeps_the_kana_that_the_device_changed_to(home):

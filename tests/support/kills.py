@@ -17,13 +17,18 @@ from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.table.saved_game import load_state
 from support.appliance import SHIRITORI
 
-LONGEST_PLAY_SECONDS = 0.25
+# The exercises are soon over, so they are killed sooner.
+LONGEST_PLAY_SECONDS = {
+    "shiritori": 0.25, "riddles": 0.01, "proverbs": 0.01, "gathering": 0.01, "programme": 0.05,
+}  # fmt: skip
+TALK, SHARE_OF_TALK = "今日は孫が来るのよ", 0.15
 EVERY_NTH_IN_START_UP = 4
 STUCK_SECONDS = 600
 
 
 class KillTrial:
-    def __init__(self, home, seed):
+    def __init__(self, home, seed, activities=("shiritori",)):
+        self.activities, self.activity = activities, activities[0]
         self.home, self.random = home, random.Random(seed)
         self.said = []  # the resident's words that got a reply
         self.announced = []  # the device's words
@@ -36,8 +41,9 @@ class KillTrial:
                 self.words[reading[0]].append(reading)
 
     def run(self, kills):
-        for number in range(1, kills + 1):
-            self._play(in_start_up=number % EVERY_NTH_IN_START_UP == 0)
+        while (done := self.counts["kills"]) < kills:
+            self.activity = self.activities[done * len(self.activities) // kills]
+            self._play(in_start_up=(done + 1) % EVERY_NTH_IN_START_UP == 0)
             self._check()
         with self._start() as play:  # the last kill must be survivable too
             self._greeting(json.loads(play.stdout.readline()))
@@ -46,9 +52,14 @@ class KillTrial:
 
     def _start(self):
         saved = self._rows("select state from contexts where state is not null")
-        self.resuming = bool(saved)
-        self.wanted = self._wanted(game_of(load_state(saved[-1][0]))) if saved else None
-        options = ["--resume"] if self.resuming else ["--theme", "none", "--seed", "1"]
+        state = load_state(saved[-1][0]) if saved else None
+        under_way = state and ("programme" if state.programme else state.activity)
+        self.resuming = under_way == self.activity
+        is_a_chain = self.resuming and self.activity == "shiritori"
+        self.wanted = self._wanted(game_of(state)) if is_a_chain else None
+        theme = "none" if self.activity == "shiritori" else "food"
+        afresh = ["--activity", self.activity, "--theme", theme, "--seed", "1"]
+        options = ["--resume"] if self.resuming else afresh
         return subprocess.Popen(
             [SHIRITORI, "play", "--json", *options],
             stdin=subprocess.PIPE,
@@ -75,18 +86,23 @@ class KillTrial:
                 self._kill_within(play, self.start_up_seconds)
             if reply := _reply(play):
                 self._greeting(reply)
-            while reply:
+            while reply and reply["over"] != "finished":
                 play.stdin.write(f"{self._answer(reply)}\n".encode())
                 if reply := _reply(play):
                     self.said += [self.in_flight] if reply["verdict"] else []
                     self.announced += [reply["word"]] if reply["word"] else []
+                    self.counts[reply["activity"]] += bool(reply["verdict"])
+                    self.counts["talk"] += reply["means"] == "talk"
                     self.in_flight, playing = None, playing or bool(reply["verdict"])
                 if playing and not doomed:
                     self.start_up_seconds, doomed = time.monotonic() - started, True
-                    self._kill_within(play, LONGEST_PLAY_SECONDS)
+                    self._kill_within(play, LONGEST_PLAY_SECONDS[self.activity])
                 if time.monotonic() - started > STUCK_SECONDS:
                     play.kill()
                     raise AssertionError(f"no word was ever judged: {reply}")
+        if reply and play.returncode == 0:
+            self.counts["finished"] += 1
+            return
         self.counts["in start-up"] += not playing
         assert play.returncode == -9, f"it ended by itself, with status {play.returncode}"
         self.counts["kills"] += 1
@@ -102,7 +118,9 @@ class KillTrial:
     def _answer(self, reply):
         if reply["state"] != "listening":
             return "続ける" if reply["state"] == "alert" else "はい"
-        unused = self.words[reply["next"]]
+        if self.random.random() < SHARE_OF_TALK:
+            return TALK
+        unused = self.words[reply["next"] or self.random.choice("かさたなはま")]
         self.in_flight = unused.pop(self.random.randrange(len(unused))) if unused else None
         return self.in_flight or "パス"
 
@@ -120,6 +138,8 @@ class KillTrial:
         assert kept == self.said, "an answered turn was lost or doubled"
         played = iter(reading for speaker, reading in turns if speaker == "device")
         assert all(word in played for word in self.announced), "a word of the device's was lost"
+        talk = self._rows("select 1 from turns where kind = 'talk'")
+        assert len(talk) <= self.counts["talk"] + self.counts["kills"], "talk was doubled"
         assert not self._rows("select 1 from turns group by session_id having max(seq) != count(*)")
 
     def _rows(self, query):
