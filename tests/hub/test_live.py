@@ -9,10 +9,11 @@ from shiritori_core.link.membership import save_membership
 from shiritori_core.link.messages import Receipt
 from shiritori_core.live import Action, StartRequest
 from shiritori_core.records.alerts import Alert, open_alerts, save_alert
+from shiritori_core.settings import Settings
 from shiritori_dashboard.hub import watch
 from shiritori_dashboard.tables.client import TableDown
-from support.appliance import column, locked, record_session, stand_in
-from support.hub import until
+from support.appliance import column, locked, record_session, small_disk, stand_in
+from support.hub import Site, until
 from support.played import add_resident
 from support.screen import Device, silent_table
 
@@ -133,3 +134,20 @@ def test_a_table_finds_its_hub_under_another_of_its_addresses(site):
     save_membership(table.settings, moved)
     table.sync()
     assert table.member.hosts == ["localhost", "127.0.0.1"]
+
+
+def test_a_hub_with_a_full_disk_still_starts_and_rings(tmp_path):
+    with small_disk(tmp_path / "disk") as fill, Site(Settings(home=tmp_path / "disk")) as site:
+        table = site.table()
+        site.stop()
+        site.db.execute("pragma wal_checkpoint(truncate)")
+        filler = fill()
+        site.start()
+        running = table.run()
+        record_session(table.db)
+        running.call(running.table.act, Action(kind="call"))
+        (call,) = until(site.hub.open_calls)
+        assert site.db.table("turns").count == site.db.table("alerts").count == 0
+        filler.unlink()
+        until(lambda: site.db.table("turns").count)
+        assert column(site.db, "select id from alerts") == [call.id]

@@ -1,6 +1,9 @@
 """Records going up and state coming down."""
 
+import sqlite3
+from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -281,4 +284,18 @@ def test_every_kind_of_earlier_record_comes_along_whole(site):
     before = [table.db.execute(query).fetchall() for query in queries]
     table.join(site.invite())
     assert [site.db.execute(query).fetchall() for query in queries] == before
+    assert get_table(site.db, table.id).dropped == 0
+
+
+def test_the_first_release_s_records_come_along(site):
+    table = site.lone_table()
+    table.db.close()
+    table.settings.database.unlink()
+    with closing(sqlite3.connect(table.settings.database)) as released:
+        released.executescript((Path(__file__).parents[1] / "fixtures/0.1.0.sql").read_text())
+    table.open()
+    names = ("residents", "sessions", "participants", "turns", "corrections", "alerts", "letters")
+    before = [table.db.table(name).count for name in (*names, "theme_words")]
+    table.join(site.invite())
+    assert [site.db.table(name).count for name in (*names, "theme_words")] == before
     assert get_table(site.db, table.id).dropped == 0

@@ -39,7 +39,7 @@ class Watch:
     def hear(self, table_id: str, status: TableStatus, waiting: int) -> None:
         session = status.session
         # One that waits for staff has nobody left talking to it.
-        playing = bool(session and session.state != "finished" and session.wants != "staff")
+        playing = bool(session and not session.is_over and session.wants != "staff")
         with self._lock:
             self._heard[table_id] = Heard(time.monotonic(), status, waiting, playing)
             stored = {each.id for each in self._stored}

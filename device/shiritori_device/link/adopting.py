@@ -79,10 +79,11 @@ def _obey(settings: Settings, db: Database, item: Item) -> None:
         if resident and order["kind"] == "refusal":
             for statement in REFUSAL:
                 db.execute(statement, {"id": person})
-            update_upkeep(db, needs_scrub=True)
         elif resident:
             erase_from(db, resident, keep_entry=keep_entry)
             db.execute("delete from shared where key = 'resident:' || ?", [person])
+        # Even of a stranger: a theme that named them is about to be replaced.
+        update_upkeep(db, needs_scrub=True)
         _hold(db, item)
 
 
