@@ -198,7 +198,7 @@ def test_staff_pick_the_word_that_was_really_said(browser, settings, db):
         expect(page.locator("#chain li")).to_have_count(2)
         page.press("#staff-open", "Enter")
         tap(page, said)
-        expect(page.locator("#last-word")).to_have_text(ring_word(said[-1]))
+        expect(page.locator("#last-word .pictured > :last-child")).to_have_text(ring_word(said[-1]))
         assert answers(db)[-1][0] == said
         assert {row["kind"] for row in db["corrections"].rows} == {"retracted"}
 

@@ -103,7 +103,7 @@ def test_a_guest_plays_by_voice_after_three_taps(launch_chromium, device, db, tm
         if asked.count():
             tap(page, "はい")
         expect(page.locator("#chain")).to_contain_text(word, timeout=SLOW)
-        expect(page.locator("#last-word")).to_have_text(reply)
+        expect(page.locator("#last-word .pictured > :last-child")).to_have_text(reply)
         expect(page.locator("#wanted")).to_have_text(reply[-1])
         before = page.evaluate("playedSeconds")
         until(page, f"playedSeconds > {before} + 1")
