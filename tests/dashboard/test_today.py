@@ -8,12 +8,13 @@ from flask import render_template
 from shiritori_core.live import Action, TableStatus, Trouble
 from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
 from shiritori_core.records.residents import WEEK, Resident, resident_by_roster_id, save_resident
+from shiritori_core.records.tables import add_table
 from shiritori_dashboard.accounts.access_log import recent_accesses
 from shiritori_dashboard.sessions.care_note import CALLS
 from shiritori_dashboard.tables import client as table_client
 from shiritori_dashboard.web.wording import REASON_NAMES, REASONS
 from support.dashboard import ADMIN, fill_home, signed_in_client
-from support.played import add_resident, add_session, said
+from support.played import JAPAN, add_resident, add_session, said
 
 
 @pytest.fixture
@@ -160,3 +161,16 @@ def test_calls_get_through_when_the_records_cannot_even_be_opened(app, client, d
     client.post(f"/alerts/{device.status().alerts[0].id}/answer")
     assert device.status().alerts == []
     assert client.get("/start").status_code == 503
+
+
+def test_a_guests_game_is_listed_under_its_tables_unit(client, db):
+    for unit in ("1階", "2階"):
+        add_resident(db, unit=unit)
+    add_table(db, "upstairs", "食堂", "2階", "", previewed=False)
+    add_session(db, [None], [said("りんご")], started=datetime.now(JAPAN))
+    with db.conn:
+        db.execute("update sessions set device_id = 'upstairs'")
+    listed = [
+        client.get(f"/?unit={unit}").text.count('href="/sessions/') for unit in ("1階", "2階", "")
+    ]
+    assert listed == [0, 1, 1]

@@ -8,6 +8,7 @@ from flask import Blueprint, render_template
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import standing_warnings
+from shiritori_core.records.tables import get_table
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.sessions.measures.overview import Overview, overview
 from shiritori_dashboard.sessions.measures.visits import Visit
@@ -56,8 +57,13 @@ def _for_today(summary: Overview, unit: str) -> Overview:
     ours = {key for key, one in summary.residents.items() if unit in ("", one.unit)}
     with_ours = {visit.session.id for visit in summary.played if visit.resident_id in ours}
     with_names = {visit.session.id for visit in summary.played if visit.resident_id}
-    # Guests belong to no unit, so what they played alone is shown to all.
-    elsewhere = with_names - with_ours
+    # Guests belong to no unit, so what they played alone goes by the table's.
+    at_others = {
+        visit.session.id
+        for visit in summary.played
+        if unit and get_table(db(), visit.session.device_id).unit not in ("", unit)
+    }
+    elsewhere = (with_names | at_others) - with_ours
     played = [visit for visit in summary.played if visit.session.id not in elsewhere]
     return summary._replace(
         played=played,
