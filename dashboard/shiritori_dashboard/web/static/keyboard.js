@@ -48,6 +48,7 @@ function press({ key, layout, ...control }) {
   if (key) type(key);
   if (layout) showLayout(layout);
   if ("erase" in control) erase();
+  if (field.selectionEnd === field.value.length) field.scrollLeft = field.scrollWidth;
   if ("next" in control) {
     const fields = [...(field.form?.querySelectorAll(TYPED) ?? [])].filter((each) => each.checkVisibility());
     follow(fields[fields.indexOf(field) + 1]);

@@ -9,6 +9,7 @@ import { CALL_ELSEWHERE, CUT_OFF, NO_DASHBOARD, TROUBLES } from "./wording.js";
 import { picture, writeClauses } from "./words.js";
 
 const MENU_MS = 15000;
+const AWAITED_MENU_MS = 1500; // while a table that has just joined waits for the roster
 const ABANDONED_MS = 120000;
 const TITLES = {
   who: "どなたが遊びますか",
@@ -52,8 +53,9 @@ function startOver() {
   redraw();
 }
 
-async function refreshMenu() {
-  if (performance.now() - menuAskedAt < MENU_MS) return;
+async function refreshMenu({ hub }) {
+  const awaited = hub && !(menu?.name_on_hub && menu.residents.length);
+  if (performance.now() - menuAskedAt < (awaited ? AWAITED_MENU_MS : MENU_MS)) return;
   menuAskedAt = performance.now();
   const response = await request("/screen/menu");
   if (response?.ok) menu = await response.json();
@@ -61,7 +63,7 @@ async function refreshMenu() {
 }
 
 export function drawStart(status) {
-  refreshMenu();
+  refreshMenu(status);
   write("#start-title", TITLES[plan.step]);
   show("#start-back", plan.step !== "who");
   show("#group-next", plan.step === "group");
