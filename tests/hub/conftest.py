@@ -1,9 +1,17 @@
 import pytest
 
+from shiritori_core.link import connection
+from shiritori_dashboard.hub import hub
+from shiritori_device.link import following, live_link
 from support.hub import Site
 
 
 @pytest.fixture
-def site(settings):
+def site(settings, monkeypatch):
+    """Everything looks and tries again sooner than in a home, so that tests wait less."""
+    monkeypatch.setattr(connection, "SHORTEST_PAUSE", 0.02)
+    monkeypatch.setattr(hub, "BEACON_EVERY", 0.2)
+    monkeypatch.setattr(following, "LOOK_EVERY", 0.1)
+    monkeypatch.setattr(live_link, "LOOK_EVERY", 0.1)
     with Site(settings) as running:
         yield running

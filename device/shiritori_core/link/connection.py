@@ -50,6 +50,7 @@ class Connection:
         self.login = login
         self.state: State = "connecting"
         self.host = login.hosts[0]
+        self.on_state: Callable[[], object] = lambda: None  # on one of the connection's threads
         self._topics, self._on_message = topics, on_message
         self._client: Client | None = None
         self._changed = threading.Condition()
@@ -136,6 +137,8 @@ class Connection:
         with self._changed:
             self.state = state
             self._changed.notify_all()
+        if not self._closing.is_set():
+            self.on_state()
 
 
 class Replies(Generic[Reply]):

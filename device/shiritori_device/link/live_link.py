@@ -57,6 +57,8 @@ class LiveLink:
         self._stopping = threading.Event()
 
     async def run(self) -> None:
+        # A call that was made in an outage goes up the moment that it ends.
+        self._courier.connection.on_state = lambda: self._loop.call_soon_threadsafe(self._report)
         with self._courier:
             threading.Thread(target=self._keep_exchanging, name="hub", daemon=True).start()
             try:
