@@ -26,6 +26,12 @@ class Heard(NamedTuple):
     playing: bool
 
 
+def is_in_play(status: TableStatus) -> bool:
+    """One that waits for staff has nobody left talking to it."""
+    session = status.session
+    return bool(session and not session.is_over and session.wants != "staff")
+
+
 class Watch:
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -37,11 +43,8 @@ class Watch:
         self._loaded = False
 
     def hear(self, table_id: str, status: TableStatus, waiting: int) -> None:
-        session = status.session
-        # One that waits for staff has nobody left talking to it.
-        playing = bool(session and not session.is_over and session.wants != "staff")
         with self._lock:
-            self._heard[table_id] = Heard(time.monotonic(), status, waiting, playing)
+            self._heard[table_id] = Heard(time.monotonic(), status, waiting, is_in_play(status))
             stored = {each.id for each in self._stored}
             for alert in (*status.alerts, *status.recent_alerts):
                 is_open = alert.id in stored or alert.id in self._unsaved

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, time, timedelta
 from typing import cast
 
 from flask import current_app
+from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.alerts import Alert, open_alerts, own_open_alerts, save_alert
@@ -30,10 +31,11 @@ NOT_SAVING = {"disk_full", "database_locked", "records"}
 def open_calls(floor: Floor) -> list[Alert]:
     """The own table's word stands while it runs, and the hub's for the others."""
     status, link = floor.own_status, hub()
-    calls = status.alerts if status else []
+    unsaved, calls = _unsaved().copy(), status.alerts if status else []
     if status is None:
         with suppress(sqlite3.Error, Refusal):
             calls = own_open_alerts(db()) if link else open_alerts(db())
+    calls = list(({alert.id: alert for alert in calls} | unsaved).values())
     if link:
         calls = sorted([*calls, *link.open_calls()], key=lambda alert: alert.raised_at)
     return [alert for alert in calls if alert.id not in _answered_here()]
@@ -103,6 +105,21 @@ def answer_call(alert: Alert, floor: Floor, staff_name: str) -> None:
     )
     _answered_here().add(alert.id)
     backlog().add(lambda records: save_alert(records, answered))
+
+
+def raise_here(alert: Alert) -> None:
+    """For a table that can't. It rings from memory until the records take it."""
+
+    def save(records: Database) -> None:
+        save_alert(records, alert)
+        _unsaved().pop(alert.id, None)
+
+    _unsaved()[alert.id] = alert
+    backlog().add(save)
+
+
+def _unsaved() -> dict[str, Alert]:
+    return cast(dict[str, Alert], current_app.extensions.setdefault("unsaved_calls", {}))
 
 
 def _heard(floor: Floor) -> list[Alert]:
