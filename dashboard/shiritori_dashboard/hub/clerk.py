@@ -140,7 +140,8 @@ class Clerk:
             table = dict(before)
             if table["stream"] != request.stream:
                 table |= {"stream": request.stream, "received": 0}
-            intake = Intake(db, table, clock_error, self._settings.time_zone)
+            own_ids = {table_id, *_former_ids(db, request.former_streams)}
+            intake = Intake(db, table, own_ids, clock_error, self._settings.time_zone)
             accepted = request.batch is not None and intake.take(request.batch)
             self._outdate_memories(db, table_id, intake.touched)
             _note_contact(db, table, caught_up=not request.waiting)
@@ -150,7 +151,7 @@ class Clerk:
             id=request.id,
             received=table["received"],
             accepted=accepted,
-            answers=_answers(db, table_id, request.open_calls),
+            answers=_answers(db, own_ids, request.open_calls),
             clock_is_sound=self.clock_is_sound,
             name=table["name"],
         )
@@ -183,8 +184,17 @@ def _note_contact(db: Database, table: Row, *, caught_up: bool) -> None:
         table["caught_up_to"] = max(table["caught_up_to"], last)
 
 
-def _answers(db: Database, table_id: str, ids: list[str]) -> list[tuple[str, datetime, str | None]]:
-    query = """select id, answered_at, answered_by from alerts
-        where id = ? and device_id = ? and answered_at is not null"""
-    rows = (row for each in ids for row in db.execute(query, [each, table_id]).fetchall())
-    return [(key, datetime.fromisoformat(at), staff) for key, at, staff in rows]
+def _former_ids(db: Database, streams: list[str]) -> list[str]:
+    query = "select id from hub_tables where stream = ?"
+    return [key for each in streams for (key,) in db.execute(query, [each]).fetchall()]
+
+
+def _answers(
+    db: Database, own_ids: set[str], ids: list[str]
+) -> list[tuple[str, datetime, str | None]]:
+    query = """select id, answered_at, answered_by, device_id from alerts
+        where id = ? and answered_at is not null"""
+    rows = (row for each in ids for row in db.execute(query, [each]).fetchall())
+    return [
+        (key, datetime.fromisoformat(at), by) for key, at, by, whose in rows if whose in own_ids
+    ]

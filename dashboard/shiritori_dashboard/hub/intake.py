@@ -30,9 +30,15 @@ class NotItsOwn(ValueError):
 
 
 class Intake:
-    """For one batch, within a transaction. `table` is its row of `hub_tables`, which is updated."""
+    """For one batch, within a transaction. `table` is its row of `hub_tables`, which is updated.
 
-    def __init__(self, db: Database, table: Row, clock_error: timedelta, zone: ZoneInfo) -> None:
+    `own_ids` are all that the table has had, as it gets a new one each time that it joins.
+    """
+
+    def __init__(
+        self, db: Database, table: Row, own_ids: set[str], clock_error: timedelta, zone: ZoneInfo
+    ) -> None:
+        self._own_ids = own_ids
         self._db, self._table, self._clock_error, self._zone = db, table, clock_error, zone
         self.touched: set[str] = set()  # sessions
         self._takers: dict[str, tuple[type[rows.Keyed], Callable[[Any], object]]] = {
@@ -204,9 +210,7 @@ class Intake:
         return bool(owner)
 
     def _require_own(self, owner: str | None) -> None:
-        """A table that was removed and has joined again has a new ID, and its old records."""
-        state = "select state from hub_tables where id = ?"
-        if owner != self._table["id"] and self._value(state, owner) != "removed":
+        if owner not in self._own_ids:
             raise NotItsOwn
 
     def _redated(self, moment: datetime) -> datetime:

@@ -17,6 +17,7 @@ from shiritori_core.live import Id
 VERSION = 1
 LARGEST_UP = 2_000_000  # bytes, which is several times what a full batch or a roster of 2,000 needs
 MOST_RECORDS = 200  # in a batch, so that none keeps a call or the hub's disk waiting
+MOST_FORMER_STREAMS = 20
 EVERY_TABLE = "all"
 CLOCK_TOLERANCE = timedelta(minutes=2)
 
@@ -76,6 +77,8 @@ class Batch(BaseModel, frozen=True):
 
 class Exchange(Message, frozen=True):
     stream: Id  # names the table's sequence, which begins anew if its records are lost
+    # From before it joined again. Only it knows them, so they prove which records are its own.
+    former_streams: list[Id] = Field(default=[], max_length=MOST_FORMER_STREAMS)
     waiting: Count = 0  # besides the batch
     batch: Batch | None = None
     holds: dict[str, str] | None = None  # the digest of each item, to ask for what differs

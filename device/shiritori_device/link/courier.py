@@ -75,7 +75,7 @@ class Courier:
         """Returns once the hub has all that was waiting, and the table all of the hub's state."""
         self.connection.wait_for("connected", "refused", seconds=CONNECT_SECONDS)
         with self._alone():
-            stream = outbox.stream(db, self.member.table_id)
+            stream = outbox.stream(db, self.member)
         goal, behind = outbox.last_posted(db), not self.state
         while True:
             with self._alone():
@@ -87,6 +87,7 @@ class Courier:
                 request = Exchange(
                     id=new_id(),
                     stream=stream,
+                    former_streams=outbox.former_streams(db),
                     waiting=outbox.count_waiting(db),
                     batch=batch,
                     holds=holdings(db) if behind else None,

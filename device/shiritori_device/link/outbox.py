@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 from sqlite_utils import Database
 
-from shiritori_core.link.messages import MOST_RECORDS, Batch, Row, digest
+from shiritori_core.link.membership import Membership
+from shiritori_core.link.messages import MOST_FORMER_STREAMS, MOST_RECORDS, Batch, Row, digest
 from shiritori_core.records.alerts import OPEN_CALL
 from shiritori_core.records.database import new_id, writing
 from shiritori_core.records.preferences import get_preference, set_preference
@@ -14,6 +15,7 @@ from shiritori_core.records.residents import get_resident
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 
 STREAM = "outbox_stream"  # the triggers post only while this preference exists
+FORMER_STREAMS, LAST_HUB = "former_streams", "last_hub"
 # What has been delivered is kept for this long, for a hub that is restored from a backup.
 KEPT_FOR = timedelta(days=90)
 BATCH_CHARACTERS = 100_000
@@ -33,6 +35,7 @@ _EVERYTHING = (
     "select 'resident', id from residents order by rowid",
     f"""select 'theme', theme_id || ':' || place from (
         select theme_id, row_number() over (partition by theme_id) - 1 as place from theme_words
+        where 'theme:' || theme_id not in (select key from shared)
     ) where place % {WORDS_IN_A_RECORD} = 0""",
     "select 'session', id from sessions order by seq",
     "select 'alert', id from alerts order by rowid",
@@ -42,16 +45,29 @@ _EVERYTHING = (
 )
 
 
-def stream(db: Database, table_id: str) -> str:
-    """The name of this table's sequence. A new one begins with all that the records hold."""
-    if not str(get_preference(db, STREAM)).startswith(table_id):
+def stream(db: Database, member: Membership) -> str:
+    """The name of this table's sequence. A new one begins with all that the records hold.
+
+    A hub isn't offered its own themes, which it may have changed or deleted since.
+    """
+    before, hub = get_preference(db, STREAM), digest([member.certificate])
+    if not str(before).startswith(member.table_id):
         with writing(db):
             db.execute("delete from outbox")
-            db.execute("delete from shared where key not like 'erasure:%'")
+            if get_preference(db, LAST_HUB) != hub:
+                db.execute("delete from shared where key like 'theme:%'")
             for query in _EVERYTHING:
                 db.execute(f"insert into outbox (kind, key) {query}")
-            set_preference(db, STREAM, table_id + new_id())
+            db.execute("delete from shared where key not like 'erasure:%'")
+            if before:
+                set_preference(db, FORMER_STREAMS, [*former_streams(db), before])
+            set_preference(db, LAST_HUB, hub)
+            set_preference(db, STREAM, member.table_id + new_id())
     return str(get_preference(db, STREAM))
+
+
+def former_streams(db: Database) -> list[str]:
+    return list(get_preference(db, FORMER_STREAMS, []))[-MOST_FORMER_STREAMS:]
 
 
 @contextmanager
