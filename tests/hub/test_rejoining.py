@@ -1,4 +1,4 @@
-"""A table that joins the same hub again has a new ID, and its old records."""
+"""A home that joins again has a new ID and its old records, and one may change its role."""
 
 from datetime import UTC, datetime
 
@@ -6,12 +6,14 @@ import pytest
 
 from shiritori_core.records import themes
 from shiritori_core.records.alerts import Alert, open_alerts, save_alert
+from shiritori_core.records.residents import list_residents
 from shiritori_core.records.sessions import Turn, add_turns
-from shiritori_core.records.tables import get_table, remove_table
+from shiritori_core.records.tables import get_table, list_tables, remove_table
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Word
 from support.appliance import column, record_session
-from support.hub import Site, until
+from support.hub import Site, TableHome, until
+from support.played import add_resident
 
 pytestmark = pytest.mark.slow
 
@@ -66,3 +68,23 @@ def test_it_brings_the_hub_s_themes_only_to_another_hub(site, tmp_path):
     with Site(Settings(home=tmp_path / "another")) as another:
         table.join(another.invite())
         assert column(another.db, names) == ["庭", "祭り"]
+
+
+def test_a_table_becomes_the_hub(site):
+    hana = add_resident(site.db)
+    table = site.table()
+    leave(site, table)
+    table.db.table("residents").update(hana.id, {"wait_seconds": 45})
+    with Site(table.settings) as promoted:
+        other = TableHome(promoted, site.lone_table().settings).join(promoted.invite())
+        assert [each.wait_seconds for each in list_residents(other.db)] == [45]
+
+
+def test_a_hub_becomes_a_table(site):
+    former = site.lone_table()
+    with Site(former.settings) as earlier:
+        earlier.invite()
+        remove_table(earlier.db, list_tables(earlier.db)[0].id)
+    record_session(former.db)
+    former.join(site.invite())
+    assert site.db.table("turns").count == 1

@@ -53,6 +53,7 @@ def stream(db: Database, member: Membership) -> str:
     before, hub = get_preference(db, STREAM), digest([member.certificate])
     if not str(before).startswith(member.table_id):
         with writing(db):
+            db.execute("delete from hub_tables")  # or a former hub's triggers would go on
             db.execute("delete from outbox")
             if get_preference(db, LAST_HUB) != hub:
                 db.execute("delete from shared where key like 'theme:%'")

@@ -45,6 +45,13 @@ TABLES = (
     )""",
     "create index outbox_by_key on outbox (key)",
     "create index outbox_waiting on outbox (seq) where delivered_on is null",
+    # Both sides use `shared`, so a home has one role at a time. Joining a hub ends the other.
+    """create trigger a_hub_is_no_table before insert on hub_tables
+    when not exists (select 1 from hub_tables) begin
+        delete from shared;
+        delete from outbox;
+        delete from preferences where key in ('outbox_stream', 'last_hub');
+    end""",
 )
 
 ON_A_HUB = "exists (select 1 from hub_tables)"
