@@ -18,7 +18,13 @@ from shiritori_core.link.invitation import Invitation
 from shiritori_core.records.database import timestamp, writing
 from shiritori_core.records.tables import INVITATION_LASTS, add_table
 from shiritori_core.settings import Settings
-from shiritori_dashboard.hub.broker import CERTIFICATE, FOLDER, PASSWORDS, hash_password
+from shiritori_dashboard.hub.broker import (
+    CERTIFICATE,
+    FOLDER,
+    PASSWORDS,
+    START_SECONDS,
+    hash_password,
+)
 
 EVERY_ADDRESS = "0.0.0.0"
 # The running hub holds the lock, and once ready writes its broker's address to the other file.
@@ -53,7 +59,9 @@ def invite(
 ) -> str:
     """It works as soon as this returns. `previewed` leaves even sure matches for staff to see."""
     folder = settings.home / FOLDER
-    if not _soon(lambda: _is_running(settings)):
+    if not (
+        _soon(lambda: _is_running(settings)) and _soon((folder / ADDRESS).exists, START_SECONDS)
+    ):
         raise Refusal("No hub is running here. Start `shiritori-dashboard serve --hub` first.")
     bound_to, port = (folder / ADDRESS).read_text().split()
     certificate = (folder / CERTIFICATE).read_text()
@@ -88,7 +96,7 @@ def _oldest_valid() -> str:
 
 def _is_running(settings: Settings) -> bool:
     folder = settings.home / FOLDER
-    if not (folder / ADDRESS).exists():
+    if not folder.exists():
         return False
     try:
         with FileLock(folder / LOCK, blocking=False):
@@ -97,8 +105,8 @@ def _is_running(settings: Settings) -> bool:
         return True
 
 
-def _soon(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + WAIT_SECONDS
+def _soon(condition: Callable[[], bool], seconds: float = WAIT_SECONDS) -> bool:
+    deadline = time.monotonic() + seconds
     while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(0.05)
     return met
