@@ -224,7 +224,11 @@ start_programs() {
         systemctl restart systemd-journald.service avahi-daemon.service
         journalctl --flush
         udevadm control --reload && udevadm trigger --settle --subsystem-match=input
-        [[ ! -f $CURRENT/system/mixer.sh ]] || systemctl start shiritori-mixer.service
+        local card
+        for card in /dev/snd/controlC*; do
+            [[ ! -e $card || ! -f $CURRENT/system/mixer.sh ]] ||
+                systemctl start "shiritori-mixer@${card##*C}.service"
+        done
         systemctl restart "${programs[@]}"
         ! has_kiosk || systemctl --no-block restart shiritori-kiosk.service
     else  # an image that is being prepared: they run only for as long as it takes to ask them

@@ -104,7 +104,6 @@ def test_the_battery_is_charged_only_when_asked_and_until_told_otherwise(tmp_pat
 
 
 def test_the_mixer_turns_up_outputs_and_nothing_that_would_howl(tmp_path, monkeypatch):
-    stand_in(tmp_path, monkeypatch, "aplay", "echo 'card 2: USB [Speak 510], device 0'")
     script = """case "$*" in
         *scontrols) printf "Simple mixer control '%s',0\\n" PCM 'From Zero' Mic Sidetone ;;
         *sget*) echo '  Capabilities: pvolume pswitch' ;;
@@ -112,7 +111,7 @@ def test_the_mixer_turns_up_outputs_and_nothing_that_would_howl(tmp_path, monkey
         *Zero*0dB) echo '  Mono: Playback 0 [0%] [0.00dB] [on]' ;;
     esac"""
     amixer = stand_in(tmp_path, monkeypatch, "amixer", script)
-    run("bash", PROVISIONING / "system" / "mixer.sh", check=True)
+    run("bash", PROVISIONING / "system" / "mixer.sh", "2", check=True)
     assert re.findall(r"--card 2 .*sset '(.*)',0 playback (.*)", amixer.read_text()) == [
         ("PCM", "unmute"), ("PCM", "0dB"),
         ("From Zero", "unmute"), ("From Zero", "0dB"), ("From Zero", "100%"),

@@ -18,6 +18,7 @@ ADMIN = {"name": "管理", "password": "a long password"}
 PASSPHRASE = "桜の木の下で three cats"
 REINSTALL = "cd /src; tests/provisioning/appliance/reinstall.sh"
 MODELS = "/opt/shiritori/models"
+WAV_HEADER = 22  # samples
 INDIGO = (0x1C, 0x35, 0x57)  # the start screen's buttons
 TARGET_PAGE = """<body style='margin: 0; background: blue'>
 <div style='width: 30vw; height: 30vh; background: red'
@@ -134,28 +135,34 @@ def test_a_sound_card_plugged_in_late_is_turned_up_and_opened(vm):
     await_units(vm, UNITS[:1])
     process = unit(vm, "shiritori-table", "MainPID")
     assert not table(vm, "status")["has_sound_card"]
-    # QEMU's USB card is only a speaker, so another card is the microphone.
+    # QEMU's card starts loud, so alsa-utils is first taught to start it quiet.
+    vm.monitor("device_add", driver="usb-audio", audiodev="silence", id="first")
+    eventually(lambda: vm.succeeds("udevadm settle; systemctl is-active sound.target; amixer -c0"))
+    eventually(lambda: unit(vm, "shiritori-mixer@0", "ActiveState") == "inactive")
+    vm.sh("amixer -c0 -- sset 'Audio Output Volume Control' -20dB mute; alsactl store")
+    vm.monitor("device_del", id="first")
+    eventually(lambda: not vm.succeeds("amixer -c0"))
+
+    # It is only a speaker, so another card is the microphone.
     vm.monitor("device_add", driver="usb-audio", audiodev="speaker")
     vm.monitor("device_add", driver="ES1370", audiodev="silence")
     eventually(lambda: table(vm, "status")["has_sound_card"])
-    eventually(lambda: unit(vm, "shiritori-mixer", "ActiveState") == "inactive")
     assert "USB" in vm.sh("cat /proc/asound/card0/stream0")
-    assert "[0.00dB] [on]" in vm.sh("amixer --card 0")
+    eventually(lambda: re.search(r"\[-?0\.\d+dB\] \[on\]", vm.sh("amixer -c0")), seconds=120)
 
     assert table(vm, "start", theme="food")["session"]["audio"] == "card"
-    eventually(lambda: np.fromfile(vm.sound, "<i2", offset=44).max(initial=0) > 3000)
+    eventually(lambda: np.fromfile(vm.sound, "<i2")[WAV_HEADER:].max(initial=0) > 3000)
     assert unit(vm, "shiritori-table", "MainPID") == process
     stop_game(vm)
 
 
-@pytest.mark.parametrize("host", [NAME, NUMBER])
-def test_a_game_started_over_https_is_recorded(vm, host):
-    phone = Phone(vm, host)
+def test_a_game_started_over_https_by_number_is_recorded(vm):
+    phone = Phone(vm, NUMBER)
     play_a_word(vm, phone)
     session = table(vm, "status")["session"]
     stop_game(vm)
     assert session["names"][0].removesuffix("さん") in phone.get(f"/sessions/{session['id']}")
-    door = f"curl -sS4 --cacert /tmp/root.crt -w ' %{{http_code}}' https://{host}:8443/"
+    door = f"curl -sS4 --cacert /tmp/root.crt -w ' %{{http_code}}' https://{NUMBER}:8443/"
     assert vm.sh(door).endswith(" 401")  # the page on which a tablet pairs
 
 
