@@ -200,7 +200,7 @@ switch_to() {
     [[ $hub == no ]] || debians+=(mosquitto.service)
     programs=(shiritori-dashboard.service shiritori-https.service)
     # By this file the dashboard knows that there is a table beside it.
-    if has_table; then programs+=(shiritori-table.service); else rm -f "$DATA/table.lock"; fi
+    if has_table; then programs+=(shiritori-table.service); else rm -f "$DATA/screen.key"; fi
     systemctl --quiet disable "${debians[@]}"
     systemctl --quiet enable "${programs[@]}" avahi-daemon.service
     ! has_kiosk || systemctl --quiet enable shiritori-kiosk.service
