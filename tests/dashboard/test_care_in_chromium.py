@@ -14,9 +14,19 @@ from shiritori_dashboard.residents.letters.letter import (
     MOST_LINE_ROWS,
     MOST_THEMES,
 )
-from shiritori_dashboard.sessions.history import get_session, players, reviewed_turns
+from shiritori_dashboard.sessions.history import players, reviewed_turns
 from support.dashboard import PHONE, assert_accessible
-from support.played import A_MORNING, JAPAN, add_resident, add_session, device, posed, said, unheard
+from support.played import (
+    A_MORNING,
+    JAPAN,
+    add_resident,
+    add_session,
+    device,
+    get_session,
+    posed,
+    said,
+    unheard,
+)
 from support.reports import printed_pages
 
 ROSTERS = Path(__file__).parent / "rosters"

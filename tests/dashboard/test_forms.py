@@ -12,7 +12,7 @@ from shiritori_dashboard.residents.letters.edits import home_name, letter_edits
 from shiritori_dashboard.sessions import history
 from support.dashboard import add_staff
 from support.open_page import OpenPage
-from support.played import A_MORNING, add_resident, add_session, said
+from support.played import A_MORNING, add_resident, add_session, get_session, said
 
 REFUSED = {"consent": "refused", "consent_date": "2025-05-01", "consent_by": "self"}
 GIVEN = {"consent": "given", "consent_date": "2025-04-01", "consent_by": "family"}
@@ -58,9 +58,9 @@ def test_two_notes_are_both_kept(db, session_id, two_copies):
     first, second = two_copies(f"/sessions/{session_id}")
     first.send(note="一行目\r\n二行目\r\n笑顔あり")
     asked = second.send(note="一行目\r\n二行目\r\n咳が出ていた")
-    assert history.get_session(db, session_id).note == "一行目\n二行目\n笑顔あり"
+    assert get_session(db, session_id).note == "一行目\n二行目\n笑顔あり"
     asked.send(note=asked.text.split('name="note"')[1].split(">")[1].split("<")[0])
-    assert history.get_session(db, session_id).note == "一行目\n二行目\n笑顔あり\n咳が出ていた"
+    assert get_session(db, session_id).note == "一行目\n二行目\n笑顔あり\n咳が出ていた"
 
 
 def test_an_old_session_page_undoes_no_mood_correction_or_move(db, hana, session_id, two_copies):
@@ -69,7 +69,7 @@ def test_an_old_session_page_undoes_no_mood_correction_or_move(db, hana, session
     new.send(mood="calm").send(reading="ごはん").send(resident=taro.id)
     for typed in ({"mood": "tired"}, {"reading": "ごみ"}, {"resident": hana.id}):
         assert "先に変更された" in old.send(**typed).text
-    assert history.get_session(db, session_id).mood == "calm"
+    assert get_session(db, session_id).mood == "calm"
     assert history.reviewed_turns(db, session_id)[0].reading == "ごはん"
     assert history.players(db, session_id)[0].resident_id == taro.id
 

@@ -23,8 +23,8 @@ from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access_log import Access, log_accesses
 from shiritori_dashboard.residents.privacy.export import export_resident
 from shiritori_dashboard.sessions.history import Impression, annotate_player
+from shiritori_dashboard.sessions.measures.periods import months_before
 from shiritori_dashboard.upkeep.housekeeping import keep_house
-from shiritori_dashboard.upkeep.retention import first_day_kept
 from support.appliance import NOW, column, files_holding, record_session
 
 HANA = Resident(
@@ -219,4 +219,4 @@ def test_a_wrong_clock_deletes_nothing(settings, db, three_years):
 
 
 def test_the_first_day_kept_exists():
-    assert first_day_kept(date(2028, 2, 29), 12) == date(2027, 2, 28)
+    assert months_before(date(2028, 2, 29), 12) == date(2027, 2, 28)

@@ -8,7 +8,7 @@ from shiritori_core.records.database import new_id, writing
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
 from shiritori_core.words.rules import DEFAULT_RULES
-from shiritori_dashboard.sessions.history import as_recorded
+from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Session, as_recorded
 from shiritori_dashboard.sessions.measures.periods import Period
 
 JAPAN = ZoneInfo("Asia/Tokyo")
@@ -53,6 +53,11 @@ def minute():
 
 def reviewed(turns):
     return list(as_recorded((str(turn.seq), turn) for turn in turns))
+
+
+def get_session(db, session_id):
+    row = db.execute(f"select {SESSION_COLUMNS} from sessions where id = ?", [session_id])
+    return next(map(Session.from_row, row.fetchall()), None)
 
 
 def add_resident(db, name="髙橋 ハナ", **details):

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from shiritori_core.records.residents import list_residents
+from shiritori_core.records.residents import all_residents
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.access_log import recent_accesses
 from shiritori_dashboard.accounts.audit import audit
@@ -32,13 +32,12 @@ def index() -> str:
     found = recent_accesses(
         db(), limit=PAGE + 1, before=before, action=action, resident_id=resident
     )
-    everyone = (*list_residents(db()), *list_residents(db(), archived=True))
     audit("viewed", N_("操作の履歴"))
     return render_template(
         "accounts/access_log.html",
         accesses=found[:PAGE],
         more=len(found) > PAGE,
         actions=ACTIONS,
-        names={each.id: each.name for each in everyone},
+        names={each.id: each.name for each in all_residents(db())},
         chosen={"action": action, "resident": resident},
     )

@@ -25,7 +25,7 @@ from wtforms.validators import (
     ValidationError,
 )
 
-from shiritori_core.records.residents import MAX_NAME, WEEK, Resident
+from shiritori_core.records.residents import MAX_AVOIDED, MAX_NAME, WEEK, Resident
 from shiritori_core.records.themes import playable_themes
 from shiritori_dashboard.residents.roster.cells import is_kana, tidy, tidy_id, tidy_kana
 from shiritori_dashboard.residents.roster.dates import EARLIEST_BIRTH, parse_date
@@ -35,7 +35,6 @@ from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_, weekdays
 from shiritori_dashboard.web.stale import EditForm
 
-MOST_AVOIDED = 500
 VOICE_STEPS: dict[str, dict[float, str]] = {
     "speed": {0.7: N_("とてもゆっくり"), 0.8: N_("ゆっくり"), 0.9: N_("標準"), 1.05: N_("速め")},
     "pitch": {-4: N_("低め"), -2: N_("標準"), 0: N_("高め")},
@@ -172,9 +171,9 @@ class ResidentForm(EditForm, ConsentForm):
     def validate_avoid(self, field: Field) -> None:
         words = filter(None, re.split(r"[\s、,，;；/／。「」]+", tidy(field.data)))
         self.avoided = tuple(dict.fromkeys(words))
-        if len(self.avoided) > MOST_AVOIDED or any(len(word) > MAX_NAME for word in self.avoided):
+        if len(self.avoided) > MAX_AVOIDED or any(len(word) > MAX_NAME for word in self.avoided):
             raise ValidationError(
-                _("%(words)d語まで、1語は%(most)d文字までです。", words=MOST_AVOIDED, most=MAX_NAME)
+                _("%(words)d語まで、1語は%(most)d文字までです。", words=MAX_AVOIDED, most=MAX_NAME)
             )
 
     def values(self) -> dict[str, Any]:

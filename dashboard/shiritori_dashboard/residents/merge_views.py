@@ -4,7 +4,7 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from shiritori_core.records.residents import Resident, get_resident, list_residents
+from shiritori_core.records.residents import Resident, all_residents, get_resident
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.merging import merge_residents, merged
 from shiritori_dashboard.residents.views import resident_or_404
@@ -27,14 +27,13 @@ def compare(resident_id: str) -> ResponseReturnValue:
             result = merged(db(), kept.id, duplicate_id)
     except Problem as problem:
         flash(problem.translated(), "error")
-    everyone = list_residents(db()) + list_residents(db(), archived=True)
     audit("viewed", N_("利用者の一覧"))
     return render_template(
         "residents/merge.html",
         kept=kept,
         duplicate=get_resident(db(), duplicate_id),
         result=result,
-        others=[each for each in everyone if each.id != kept.id],
+        others=[each for each in all_residents(db()) if each.id != kept.id],
         sessions=[
             db().table("participants").count_where("resident_id = ?", [each])
             for each in (kept.id, duplicate_id)

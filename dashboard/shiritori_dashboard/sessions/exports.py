@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from flask_babel import gettext as _
 from sqlite_utils import Database
 
-from shiritori_core.records.residents import Resident, list_residents
+from shiritori_core.records.residents import Resident, all_residents
 from shiritori_core.records.tables import get_table, table_of_session
 from shiritori_dashboard.sessions.alerts import standing_alerts
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
@@ -82,8 +82,7 @@ def write_export(
     db: Database, selection: Selection, zone: ZoneInfo, file: IO[bytes], file_format: Format
 ) -> None:
     """Writes a row at a time, so memory doesn't grow with the years."""
-    everyone = (*list_residents(db), *list_residents(db, archived=True))
-    residents = {resident.id: resident for resident in everyone}
+    residents = {resident.id: resident for resident in all_residents(db)}
     rows = (
         _row(db, visit, residents.get(visit.resident_id or ""), zone, selection)
         for visit in visits(db, selection, oldest_first=True)

@@ -109,11 +109,6 @@ class ReviewedTurn:
         return not self.retracted and (self.recorded.accepted or self.recorded.kind == "covered")
 
 
-def get_session(db: Database, session_id: str) -> Session | None:
-    row = db.execute(f"select {SESSION_COLUMNS} from sessions where id = ?", [session_id])
-    return next(map(Session.from_row, row.fetchall()), None)
-
-
 def players(db: Database, session_id: str) -> list[Player]:
     rows = db.execute(
         """select position, resident_id, name

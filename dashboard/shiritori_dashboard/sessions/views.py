@@ -1,12 +1,10 @@
-"""Every session, guests' too: the list, its export, and each session turn by turn."""
+"""One session, turn by turn, and what staff add to it or put right."""
 
-from datetime import date
 from itertools import groupby
-from tempfile import TemporaryFile
 from typing import cast
 from unicodedata import normalize
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
@@ -18,85 +16,23 @@ from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.sessions import care_note, history
-from shiritori_dashboard.sessions.exports import Format, write_export
 from shiritori_dashboard.sessions.forms import GroupForm, NoteForm, group_form
 from shiritori_dashboard.sessions.measures.tally import heard_surely
 from shiritori_dashboard.sessions.measures.visits import (
-    Selection,
     Visit,
-    session_ids,
-    session_visits,
 )
 from shiritori_dashboard.sessions.reading import SessionReading, read_session
 from shiritori_dashboard.tables.alert_views import session_told
 from shiritori_dashboard.web import wording
-from shiritori_dashboard.web.context import db, namesake_mark, settings, today
+from shiritori_dashboard.web.context import db, namesake_mark, settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
 blueprint = Blueprint("sessions", __name__, url_prefix="/sessions")
 
-PAGE_SIZE = 30
-LAST_PAGE = 100_000
 MOST_WORD_LETTERS = 40
 MOST_GATHERED = 99
 GUEST = "guest"
-
-
-def _day(name: str) -> date | None:
-    try:
-        return date.fromisoformat(text) if (text := request.args.get(name)) else None
-    except ValueError:
-        abort(400)
-
-
-def _selection() -> Selection:
-    who = request.args.get("resident")
-    resident_id = resident_or_404(who).id if who and who != GUEST else None
-    days = [_day("from"), _day("to")]
-    if days[0] and days[1] and days[0] > days[1]:
-        days.reverse()
-    return Selection(resident_id, who == GUEST, *days)
-
-
-@blueprint.get("")
-def index() -> str:
-    selection = _selection()
-    page = min(max(request.args.get("page", 1, type=int), 1), LAST_PAGE)
-    found = session_ids(db(), selection, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
-    current, archived = list_residents(db()), list_residents(db(), archived=True)
-    audit("viewed", N_("記録の一覧"), selection.resident_id)
-    return render_template(
-        "sessions/index.html",
-        sessions=list(filter(None, (_listed(each, selection) for each in found[:PAGE_SIZE]))),
-        current=current,
-        archived=archived,
-        names={resident.id: resident.name for resident in (*current, *archived)},
-        chosen={name: request.args.get(name) or None for name in ("resident", "from", "to")},
-        page=page,
-        more=len(found) > PAGE_SIZE,
-    )
-
-
-def _listed(session_id: str, selection: Selection) -> list[Visit]:
-    """A row names the first: whoever was asked for, or else a resident before a guest."""
-
-    def rank(visit: Visit) -> tuple[bool, bool]:
-        is_guest = visit.resident_id is None
-        return is_guest != selection.guests, visit.resident_id != selection.resident_id
-
-    return sorted(session_visits(db(), session_id), key=rank)
-
-
-@blueprint.get("/export.<any(csv, xlsx):file_format>")
-def export(file_format: Format) -> ResponseReturnValue:
-    selection = _selection()
-    # On the records' own disk, because /tmp may be memory. Sending it closes it.
-    file = TemporaryFile(dir=settings().home)  # noqa: SIM115
-    write_export(db(), selection, settings().time_zone, file, file_format)
-    file.seek(0)
-    audit("exported", N_("しりとりの記録"), selection.resident_id)
-    return send_file(file, as_attachment=True, download_name=f"shiritori-{today()}.{file_format}")
 
 
 def _reading(session_id: str) -> SessionReading:

@@ -1,6 +1,5 @@
 """Deletes records that are older than the administrator wants kept. Until asked, it keeps all."""
 
-import calendar
 from datetime import date, datetime
 
 from sqlite_utils import Database
@@ -11,16 +10,12 @@ from shiritori_core.records.copies import kept_copies
 from shiritori_core.records.database import writing
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
+from shiritori_dashboard.sessions.measures.periods import months_before
 
 # A session that was played after one that is still kept isn't old: the clock was wrong that day.
 EXPIRED = """day < :cutoff and (demo or seq < (
     select coalesce(min(seq), 1 << 62) from sessions
     where day between :cutoff and :today and not demo))"""
-
-
-def first_day_kept(today: date, months: int) -> date:
-    year, month = divmod(today.year * 12 + today.month - 1 - months, 12)
-    return date(year, month + 1, min(today.day, calendar.monthrange(year, month + 1)[1]))
 
 
 def count_expired(db: Database, today: date, months: int) -> int:
@@ -52,9 +47,9 @@ def apply_retention(settings: Settings, db: Database, now: datetime) -> None:
         if deleted:
             update_upkeep(db, needs_scrub=True)
     for copy in kept_copies(settings.database):
-        if copy.why != "damaged" and copy.kept_at.date() < first_day_kept(today, months):
+        if copy.why != "damaged" and copy.kept_at.date() < months_before(today, months):
             copy.delete()
 
 
 def _days(today: date, months: int) -> dict[str, str]:
-    return {"today": today.isoformat(), "cutoff": first_day_kept(today, months).isoformat()}
+    return {"today": today.isoformat(), "cutoff": months_before(today, months).isoformat()}

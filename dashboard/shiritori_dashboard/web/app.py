@@ -33,6 +33,7 @@ BLUEPRINTS = (
     "residents.flag_views",
     "residents.reports.views",
     "residents.merge_views",
+    "sessions.list_views",
     "sessions.views",
     "residents.roster.views",
     "residents.letters.views",

@@ -28,19 +28,11 @@ TABS = (
         "residents.index",
         N_("利用者一覧"),
         "people",
-        also=("sessions", "roster", "unit_month", "reports", "flags"),
+        also=("sessions", "session_list", "roster", "unit_month", "reports", "flags"),
     ),
     Tab("letters.index", N_("おたより"), "letter"),
     Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),
-    Tab(
-        "settings.index",
-        N_("設定"),
-        "sliders",
-        also=(
-            "restore",
-            "arrivals",
-        ),
-    ),
+    Tab("settings.index", N_("設定"), "sliders", also=("restore", "arrivals")),
 )
 
 # A page whose view is `admin_required` is listed only for administrators.

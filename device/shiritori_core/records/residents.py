@@ -81,6 +81,11 @@ def list_residents(db: Database, *, archived: bool = False) -> list[Resident]:
     return [_from_row(row) for row in db.query(query, [archived])]
 
 
+def all_residents(db: Database) -> list[Resident]:
+    """Those who have left come last."""
+    return list_residents(db) + list_residents(db, archived=True)
+
+
 def refused_ids(db: Database) -> set[str]:
     return {key for (key,) in db.execute("select id from residents where consent = 'refused'")}
 

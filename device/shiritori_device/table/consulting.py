@@ -11,7 +11,7 @@ from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
-from shiritori_core.records.residents import list_residents
+from shiritori_core.records.residents import all_residents
 from shiritori_core.records.themes import remember_judgement, remembered_judgements
 from shiritori_core.words import kana
 from shiritori_device.activities.shiritori.opponent import Opponent
@@ -30,8 +30,7 @@ from shiritori_device.table.store import Store
 
 def residents_names(db: Database) -> set[str]:
     """Every part of every name, since one resident may speak of another."""
-    residents = list_residents(db) + list_residents(db, archived=True)
-    names = (f"{each.name} {each.kana} {each.call_name}" for each in residents)
+    names = (f"{each.name} {each.kana} {each.call_name}" for each in all_residents(db))
     return {kana.to_hiragana(part) for name in names for part in name.split()}
 
 

@@ -7,13 +7,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import Self
 
-from sqlite_utils import Database
-
-from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
 from shiritori_core.live import (
     Action,
@@ -25,26 +22,23 @@ from shiritori_core.live import (
     Trouble,
     VoiceActivity,
 )
-from shiritori_core.records.contexts import Context, close_abandoned, close_unsaved, unfinished
+from shiritori_core.records.contexts import close_abandoned, close_unsaved, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
-from shiritori_core.settings import Settings, load_settings
+from shiritori_core.settings import Settings
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import STOPPED
-from shiritori_device.dialogue.state import Phase, State
-from shiritori_device.dialogue.world import World
+from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.utterance import Intent, Means, means_in_turn
 from shiritori_device.link.following import follow_hub
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.calling_out import CallingOut
-from shiritori_device.table.consulting import Consultant, residents_names
 from shiritori_device.table.host import Host, Surroundings, log_fault
-from shiritori_device.table.recorder import Recorder
+from shiritori_device.table.hosts import Hosts
 from shiritori_device.table.reply import Reply, reply_of
-from shiritori_device.table.saved_game import load_state
-from shiritori_device.table.setup import load_world, new_state, trusted_date
+from shiritori_device.table.setup import new_state
 from shiritori_device.table.status import session_status
 from shiritori_device.table.store import Store
 from shiritori_device.voice import Voice
@@ -70,7 +64,8 @@ class Table:
         self._origin = origin
         self._alerts = Alerts(self.store, self._announce)
         self._out = CallingOut(settings, self._alerts)
-        self._around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
+        around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
+        self._hosts = Hosts(settings, self.store, origin, around)
         self._host: Host | None = None
         self._sitting: asyncio.Task[None] | None = None
         self._link: asyncio.Task[None] | None = None
@@ -114,7 +109,7 @@ class Table:
             if self.is_playing():
                 raise Refusal("A session is already under way.")
             seed = secrets.randbits(48) if seed is None else seed
-            host = await self._new_host(partial(new_state, request=request, seed=seed), new_id())
+            host = await self._hosts.new(partial(new_state, request=request, seed=seed), new_id())
             if self._host:
                 await self._host.abandon()
             await host.open()
@@ -126,7 +121,7 @@ class Table:
         context = await self.store.read(query)
         if context is None:
             raise Refusal("There is no unfinished session to resume.")
-        host = await self._saved_host(context)
+        host = await self._hosts.saved(context)
         await self._alerts.refresh()
         await host.open()
         self._sit(host, Cue.RESTART)
@@ -268,7 +263,7 @@ class Table:
         if context is None:
             return
         try:
-            self._host = await self._saved_host(context)
+            self._host = await self._hosts.saved(context)
         except ValueError as error:
             log_fault("The last session can't be resumed", error)
             return
@@ -280,37 +275,6 @@ class Table:
         is_gone = not self.is_playing() and await host.recorder.was_erased()
         if is_gone and self._host is host and not self.is_playing():
             self._host = None
-
-    async def _saved_host(self, context: Context) -> Host:
-        state = load_state(context.state)
-
-        def as_of(db: Database | None, world: World, today: date | None) -> State:
-            return replace(state, today=today)
-
-        return await self._new_host(as_of, context.session_id, context.version)
-
-    async def _new_host(self, state_in: Callable[..., State], id_: str, version: int = 0) -> Host:
-        # The administrator may have changed the LLM's settings since the last session.
-        settings = load_settings()
-        advisers = await asyncio.to_thread(Advisers.from_settings, settings)
-        if advisers and self._origin == "table":
-            advisers.wake()
-
-        def gather(db: Database | None) -> tuple[State, World, Consultant | None]:
-            consultant = None
-            if advisers and db:
-                names = residents_names(db)
-                consultant = Consultant(advisers, self.store, names, settings.llm_deadline)
-            world = load_world(db, advised=consultant is not None)
-            return state_in(db, world=world, today=trusted_date(settings, db)), world, consultant
-
-        try:
-            state, world, consultant = await self.store.read(gather)
-        except sqlite3.Error:
-            state, world, consultant = await asyncio.to_thread(gather, None)
-        now = datetime.now(self._settings.time_zone)
-        recorder = Recorder(self.store, id_, self._origin, now, version)
-        return Host(state, world, recorder, consultant, self._around)
 
     def _sit(self, host: Host, cue: Cue, *, opened: bool = True) -> None:
         async def sitting() -> None:

@@ -6,7 +6,6 @@ from io import BytesIO
 
 from flask import (
     Blueprint,
-    abort,
     current_app,
     flash,
     redirect,
@@ -28,14 +27,16 @@ from shiritori_core.erasing.erasure import (
     recorded_before_refusing,
 )
 from shiritori_core.erasing.mentions import Mention, mentions_to_review
-from shiritori_core.records.residents import Resident, get_resident, list_residents
+from shiritori_core.records.residents import Resident, list_residents
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.privacy.export import export_resident
+from shiritori_dashboard.residents.views import resident_or_404
+from shiritori_dashboard.sessions.measures.periods import months_before
 from shiritori_dashboard.tables.floor import look
 from shiritori_dashboard.upkeep.housekeeping import delete_expired
-from shiritori_dashboard.upkeep.retention import count_expired, first_day_kept
+from shiritori_dashboard.upkeep.retention import count_expired
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
@@ -98,7 +99,7 @@ def index() -> str | Response:
         months = form.months.data or None
         expired = count_expired(db(), today(), months) if months else 0
         if months and expired and "confirmed" not in request.form:
-            cutoff = first_day_kept(today(), months)
+            cutoff = months_before(today(), months)
             return render_template(
                 "privacy/retention.html", form=form, months=months, expired=expired, cutoff=cutoff
             )
@@ -118,14 +119,14 @@ def index() -> str | Response:
 @blueprint.route("/<resident_id>", methods=["GET", "POST"])
 @admin_required
 def resident(resident_id: str) -> str | Response:
-    return _erasure(_find(resident_id), keep_entry=False)
+    return _erasure(resident_or_404(resident_id), keep_entry=False)
 
 
 @blueprint.route("/<resident_id>/play", methods=["GET", "POST"])
 @admin_required
 def play(resident_id: str) -> str | Response:
     """Deletes what was recorded before a refusal."""
-    person = _find(resident_id)
+    person = resident_or_404(resident_id)
     if person.consent != "refused":
         flash(_("この方は「同意なし」ではないため、記録は削除していません。"), "warning")
         return redirect(url_for("residents.show", resident_id=person.id))
@@ -164,12 +165,8 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
 @blueprint.post("/<resident_id>/export")
 @admin_required
 def export(resident_id: str) -> Response:
-    person = _find(resident_id)
+    person = resident_or_404(resident_id)
     text = json.dumps(export_resident(db(), person), ensure_ascii=False, indent=1)
     audit("exported", N_("ひとり分の全データ"), person.id)
     name = f"resident-{today():%Y%m%d}.json"
     return send_file(BytesIO(text.encode()), "application/json", True, name)
-
-
-def _find(resident_id: str) -> Resident:
-    return get_resident(db(), resident_id) or abort(404)

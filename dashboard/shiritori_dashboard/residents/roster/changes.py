@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.records.database import writing
-from shiritori_core.records.residents import Resident, list_residents
+from shiritori_core.records.residents import Resident, all_residents
 from shiritori_dashboard.residents.roster.entries import Entry
 from shiritori_dashboard.residents.roster.likeness import traits
 from shiritori_dashboard.residents.roster.matching import Match, match
@@ -30,7 +30,7 @@ class Change(NamedTuple):
 
 
 def find_matches(db: Database, entries: Sequence[Entry]) -> list[Match]:
-    return match(entries, _everyone(db))
+    return match(entries, all_residents(db))
 
 
 def change_for(entry: Entry, resident: Resident | None) -> Change:
@@ -60,7 +60,7 @@ def plan(db: Database, matches: Sequence[Match], answers: Mapping[int, str]) -> 
                 name=resident.name,
             )
         changes.append(change_for(each.entry, resident))
-    return _without_ids_in_use(changes, _everyone(db))
+    return _without_ids_in_use(changes, all_residents(db))
 
 
 def save(db: Database, changes: Sequence[Change]) -> None:
@@ -71,10 +71,6 @@ def save(db: Database, changes: Sequence[Change]) -> None:
                 db.execute("update residents set roster_id = null where id = ?", [before.id])
         changed = [after.model_dump(mode="json") for before, after in changes if before != after]
         db.table("residents").upsert_all(changed, pk="id")
-
-
-def _everyone(db: Database) -> list[Resident]:
-    return [*list_residents(db), *list_residents(db, archived=True)]
 
 
 def _without_ids_in_use(changes: list[Change], residents: list[Resident]) -> list[Change]:

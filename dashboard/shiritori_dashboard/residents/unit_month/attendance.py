@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.records.residents import Resident, list_residents
+from shiritori_core.records.residents import Resident, all_residents
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 
 LEFT_OUT_BELOW = 0.5  # of the unit's usual share of days
@@ -57,7 +57,7 @@ def unit_months(db: Database, month: date, today: date, unit: str = "") -> list[
     theirs = defaultdict(list)
     for visit in visits(db, Selection(first_day=days[0], last_day=days[-1])):
         theirs[visit.resident_id].append(visit)
-    listed = [*list_residents(db), *(r for r in list_residents(db, archived=True) if theirs[r.id])]
+    listed = [one for one in all_residents(db) if theirs[one.id] or not one.archived]
     so_far = [day for day in days if day <= today]
     return [
         UnitMonth(name, [_attendance(one, theirs[one.id], so_far) for one in members])

@@ -28,10 +28,14 @@ class Period(NamedTuple):
         return Period(self.first - timedelta(self.days), self.first - A_DAY)
 
 
+def months_before(day: date, months: int) -> date:
+    """The same day of that month, or its last if it is shorter."""
+    year, month = divmod(day.year * 12 + day.month - 1 - months, 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+
+
 def last_months(last: date, months: int) -> Period:
-    after = last + A_DAY
-    year, month = divmod(after.year * 12 + after.month - 1 - months, 12)
-    return Period(date(year, month + 1, min(after.day, monthrange(year, month + 1)[1])), last)
+    return Period(months_before(last + A_DAY, months), last)
 
 
 def last_whole_quarter(today: date) -> Period:
