@@ -124,3 +124,16 @@ def test_the_list_of_sessions_has_pages_and_finds_guests(client, db):
     assert guest not in client.get("/sessions").text
     assert guest in client.get("/sessions?page=2").text
     assert client.get("/sessions?resident=guest").text.count('href="/sessions/') == 1
+
+
+def test_the_access_log_and_the_offer_to_delete_tell_namesakes_apart(client, db):
+    add_resident(db, unit="松")
+    add_session(db, [add_resident(db, unit="竹", consent="refused")], [said()])
+    assert "髙橋 ハナ（竹）" in client.get("/settings/privacy").text
+    assert all(f"髙橋 ハナ（{unit}）" in client.get("/settings/log").text for unit in "松竹")
+
+
+def test_the_check_up_does_not_call_having_no_backup_fine(client):
+    rows = client.get("/settings/checkup").text.split("<li>")
+    [backup] = [row for row in rows if "まだ作っていません" in row]
+    assert "問題なし" not in backup and "問題なし" in "".join(rows)

@@ -114,3 +114,10 @@ def test_a_late_second_tap_does_not_undo_what_a_colleague_has_written_since(db, 
     opened().send(**{"note-0": "咳"})
     assert page.post(**{"note-0": "笑顔"}).location == first.location
     assert written(db, group)[0] == (None, "咳")
+
+
+def test_the_list_does_not_give_one_players_mood_to_the_whole_group(client, people, opened):
+    opened().send(**{"mood": "calm", "mood-0": "tired"})
+    everyones, hers = (client.get(f"/sessions?resident={who}").text for who in ("", people[0].id))
+    assert "穏やか" in everyones and "疲れた様子" not in everyones
+    assert "疲れた様子" in hers and "穏やか" not in hers

@@ -32,6 +32,7 @@ from support.played import (
     add_session,
     covered,
     device,
+    posed,
     said,
 )
 from support.reports import read_sheets
@@ -256,3 +257,10 @@ def test_retention_keeps_an_old_goal_only_while_they_still_play(db, settings):
     apply_retention(settings, db, now)
     assert [row["resident_id"] for row in db["goals"].rows] == [playing.id]
     assert db["flag_answers"].count == 0
+
+
+def test_riddles_that_all_took_a_hint_are_not_told_as_a_nought(client, db):
+    hana = add_resident(db)
+    riddle = [posed("riddles", "問", "ごま"), said(activity="riddles", hint_level=2)]
+    add_session(db, [hana], riddle * 2, activity="riddles")
+    assert report(client, hana).rows["なぞなぞ・ことわざ"][0] == "2問に、手助けを受けて答えた"

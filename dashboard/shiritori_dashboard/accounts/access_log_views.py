@@ -6,7 +6,7 @@ from shiritori_core.records.residents import all_residents
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.access_log import recent_accesses
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.web.context import db
+from shiritori_dashboard.web.context import db, namesake_mark
 from shiritori_dashboard.web.language import N_
 
 blueprint = Blueprint("access_log", __name__, url_prefix="/settings/log")
@@ -38,6 +38,6 @@ def index() -> str:
         accesses=found[:PAGE],
         more=len(found) > PAGE,
         actions=ACTIONS,
-        names={each.id: each.name for each in all_residents(db())},
+        names={each.id: each.name + namesake_mark(each.id) for each in all_residents(db())},
         chosen={"action": action, "resident": resident},
     )

@@ -146,6 +146,8 @@ def _gathered(theme_id: str, period: Figures) -> Cell | None:
 def _quizzes(period: Figures) -> Cell | None:
     if not period.quizzes.whole:
         return None
+    if not period.quizzes.part:
+        return Cell(_("%(count)d問に、手助けを受けて答えた", count=period.quizzes.whole))
     return Cell(_("%(whole)d問に答え、%(part)d問はヒントなし", **period.quizzes._asdict()))
 
 

@@ -108,7 +108,7 @@ def _report(restored: snapshots.Restored) -> None:
     elif restored.returned_residents:
         flash(
             _(
-                "入居者 %(count)d 人のデータが戻りました。"
+                "利用者%(count)d名のデータが戻りました。"
                 "削除した方が含まれていたら、もう一度削除してください。",
                 count=restored.returned_residents,
             ),
