@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts import passwords
 from shiritori_dashboard.web import dictionary_process
+from support.ports import free_ports, refuse_other_ports
 from support.quick_passphrases import QuickPassphrases
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -28,13 +29,22 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def only_own_ports():
+    with pytest.MonkeyPatch.context() as patch:
+        refuse_other_ports(patch)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test sees the real home, or the settings of whoever runs it."""
+    """No test sees the real home, its ports, or the settings of whoever runs it."""
     for name in os.environ.keys() - KEPT_VARIABLES:
         if name.startswith("SHIRITORI_"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SHIRITORI_HOME", str(tmp_path / "home"))
+    for name, port in zip(("TABLE", "DASHBOARD"), free_ports(2), strict=True):
+        monkeypatch.setenv(f"SHIRITORI_{name}_PORT", str(port))
     return tmp_path / "home"
 
 

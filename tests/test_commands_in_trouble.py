@@ -16,7 +16,7 @@ from shiritori_dashboard.upkeep.backups.folders import back_up
 from shiritori_device.cli import main as table
 from shiritori_device.table import store
 from support.appliance import PASSPHRASE, column, locked, record_session, small_disk
-from support.dashboard import ADMIN, add_staff, free_port
+from support.dashboard import ADMIN, add_staff
 
 COMMANDS = {
     "export": (dashboard, "export --out out.csv", ""),
@@ -38,7 +38,6 @@ WORK_ON_NEW_RECORDS = {"restore", "import-roster", "play"}
 def lived_in(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SHIRITORI_PASSPHRASE", PASSPHRASE)
-    monkeypatch.setenv("SHIRITORI_TABLE_PORT", str(free_port()))
     monkeypatch.setattr(database.open_database, "__defaults__", (0.01,))
     monkeypatch.setattr(store, "BUSY_SECONDS", 0.01)
     Path("roster.csv").write_text("利用者ID,氏名\n2,森 トメ\n", "utf-8")

@@ -19,17 +19,12 @@ from shiritori_device.cli import main
 from shiritori_device.table import Table
 from shiritori_device.voice import SilentVoice
 from support.appliance import PASSPHRASE, column
-from support.dashboard import ADMIN, FormClient, free_port, signed_in_client
+from support.dashboard import ADMIN, FormClient, signed_in_client
 
 RELEASE = Path(__file__).parent / "fixtures/0.1.0"
 GAMES = json.loads((RELEASE / "games.json").read_text("utf-8"))
 # What a restore changes on purpose.
 UPKEEP = {"preferences"}
-
-
-@pytest.fixture(autouse=True)
-def no_real_table(home, monkeypatch):
-    monkeypatch.setenv("SHIRITORI_TABLE_PORT", str(free_port()))
 
 
 def released_rows(database=":memory:"):
@@ -39,7 +34,7 @@ def released_rows(database=":memory:"):
 
 
 @pytest.fixture
-def stored(no_real_table, settings):
+def stored(settings):
     return released_rows(settings.database)
 
 

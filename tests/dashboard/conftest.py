@@ -6,7 +6,6 @@ from support.dashboard import (
     device,
     page,
     served,
-    settings,
     visitor,
 )
 
@@ -18,6 +17,5 @@ __all__ = [
     "device",
     "page",
     "served",
-    "settings",
     "visitor",
 ]

@@ -6,12 +6,11 @@ import pytest
 from shiritori_core.records import tablets
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.tables import tablet_views
-from support.dashboard import assert_accessible, free_port
+from support.dashboard import assert_accessible
 
 
 @pytest.fixture
 def settings(home, monkeypatch):
-    monkeypatch.setenv("SHIRITORI_TABLE_PORT", str(free_port()))
     monkeypatch.setenv("SHIRITORI_TABLE_URL", "https://shiritori.local:8443")
     return load_settings()
 

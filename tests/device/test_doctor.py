@@ -9,12 +9,10 @@ from shiritori_device import checks
 from shiritori_device.cli import main
 from shiritori_device.hearing.models import MODEL_FILES, model_folder
 from support.appliance import SHIRITORI
-from support.dashboard import free_port
 
 
 @pytest.fixture(autouse=True)
-def no_real_table_or_card(home, monkeypatch):
-    monkeypatch.setenv("SHIRITORI_TABLE_PORT", str(free_port()))
+def no_real_card(home, monkeypatch):
     monkeypatch.setenv("SHIRITORI_MICROPHONE", "no such card")
     monkeypatch.setenv("SHIRITORI_SPEAKER", "no such card")
 

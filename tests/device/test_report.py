@@ -19,7 +19,6 @@ from shiritori_device.speaking.synthesiser import synthesise
 from shiritori_device.survey import levels, machine
 from shiritori_device.survey.report import report
 from support.appliance import SHIRITORI
-from support.dashboard import free_port
 from support.played import add_resident, add_session, said
 from support.virtual_card import virtual_card
 
@@ -52,8 +51,7 @@ ITS_COMMANDS = {
 
 
 @pytest.fixture(autouse=True)
-def no_real_table_or_card(home, monkeypatch):
-    monkeypatch.setenv("SHIRITORI_TABLE_PORT", str(free_port()))
+def no_real_card(home, monkeypatch):
     monkeypatch.setenv("SHIRITORI_MICROPHONE", f"{NAME}のイヤホン")
     monkeypatch.setenv("SHIRITORI_SPEAKER", f"{NAME}のイヤホン")
 

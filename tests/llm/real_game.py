@@ -1,17 +1,20 @@
 """Run by `run.py`, which starts the server. Its name keeps it out of the ordinary tests."""
 
 import os
+from urllib.parse import urlsplit
 
 import openai
 
 from shiritori_core.advisers.client import Client
 from support.free_theme import FREE_THEME, FreeThemeGame
+from support.ports import OWN_PORTS
 
 DEADLINE = 30  # seconds: a small model on a CPU is slow, and its answers are the point
 
 
 def test_a_game_on_a_free_theme_stays_lawful(monkeypatch):
     url, model = os.environ["TEST_LLM_URL"], os.environ["TEST_LLM_MODEL"]
+    OWN_PORTS.add(urlsplit(url).port)
     with openai.OpenAI(base_url=url, api_key="none") as server:  # Loads the model.
         hello = [{"role": "user", "content": "Hello"}]
         server.chat.completions.create(model=model, messages=hello, max_tokens=1)

@@ -1,6 +1,5 @@
 """Fixtures and helpers for the dashboard's tests."""
 
-import socket
 import threading
 import time
 from datetime import datetime
@@ -14,11 +13,11 @@ from waitress import wasyncore
 from werkzeug.security import generate_password_hash
 
 from shiritori_core.records.themes import copy_theme
-from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts.staff import Staff, save_staff
 from shiritori_dashboard.commands.serve import listen
 from shiritori_dashboard.demo import home as demo
 from shiritori_dashboard.web.app import create_app
+from support.ports import free_ports
 
 ADMIN = "管理 花子"
 CARER = "介護 太郎"
@@ -28,9 +27,7 @@ DESKTOP = {"width": 1280, "height": 800}
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    return free_ports(1)[0]
 
 
 @cache
@@ -110,13 +107,6 @@ def assert_accessible(page):
         if violation["impact"] in ("serious", "critical")
     ]
     assert not serious, f"{page.url}: {serious}"
-
-
-@pytest.fixture
-def settings(home, monkeypatch):
-    """With a port of its own for the table, so that no test reaches one that is really running."""
-    monkeypatch.setenv("SHIRITORI_TABLE_PORT", str(free_port()))
-    return load_settings()
 
 
 @pytest.fixture

@@ -12,8 +12,6 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture
 def settings(home, monkeypatch):
-    monkeypatch.setenv("SHIRITORI_TABLE_PORT", str(free_port()))
-    monkeypatch.setenv("SHIRITORI_DASHBOARD_PORT", str(free_port()))
     monkeypatch.setenv("SHIRITORI_TABLE_URL", f"https://localhost:{free_port()}")
     monkeypatch.setenv("SHIRITORI_DASHBOARD_URL", "https://shiritori.local")
     return load_settings()

@@ -24,6 +24,7 @@ from shiritori_device.table import table as table_module
 from shiritori_device.table.alerts import chime_volume
 from shiritori_device.table.setup import call_name, load_world
 from shiritori_device.voice import SilentVoice
+from support.ports import free_ports
 
 
 class WatchedVoice(SilentVoice):
@@ -412,7 +413,7 @@ async def test_one_deadline_covers_every_question_that_is_queued(settings, voice
         asked.append(question)
         await asyncio.Event().wait()
 
-    monkeypatch.setenv("SHIRITORI_LLM_URL", "http://127.0.0.1:9/v1")
+    monkeypatch.setenv("SHIRITORI_LLM_URL", f"http://127.0.0.1:{free_ports(1)[0]}/v1")
     monkeypatch.setattr("shiritori_core.advisers.Advisers.wake", lambda _: None)
     monkeypatch.setenv("SHIRITORI_LLM_MODEL", "unused")
     monkeypatch.setenv("SHIRITORI_LLM_DEADLINE", "0.3")
