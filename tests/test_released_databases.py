@@ -1,28 +1,26 @@
 """What any release stored opens whole in this version."""
 
 import json
-import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from sqlite_utils import Database
 
 from shiritori_core.records.database import open_database
 from shiritori_dashboard.web.app import create_app
 from shiritori_device.cli import main
 from support.dashboard import ADMIN, FormClient, signed_in_client
+from support.released import FIXTURES, missing, released_rows
 
-DUMPS = sorted(Path(__file__).with_name("fixtures").glob("*.sql"))
+DUMPS = sorted(FIXTURES.glob("*.sql"))
+# Only a joined table fills these, and `test_released_hub.py` opens the dump of one.
+NOT_ON_A_HUB = {"outbox", "sqlite_sequence"}
 
 
 @pytest.fixture(params=DUMPS, ids=lambda dump: dump.stem)
 def stored(request, settings):
     """The rows of each table, as the release left them in the home's database."""
-    with closing(Database(sqlite3.connect(settings.database))) as db:
-        db.executescript(request.param.read_text())
-        return {table.name: list(table.rows) for table in db.tables}
+    return released_rows(request.param, settings.database)
 
 
 def test_there_is_a_dump():
@@ -32,9 +30,8 @@ def test_there_is_a_dump():
 def test_every_row_of_every_table_is_still_there(settings, stored):
     with closing(open_database(settings.database)) as db:
         for name, rows in stored.items():
-            assert rows, f"the dump's {name} is empty"
-            kept = [{column: row[column] for column in rows[0]} for row in db[name].rows]
-            assert [row for row in rows if row not in kept] == []
+            assert rows or name in NOT_ON_A_HUB, f"the dump's {name} is empty"
+            assert missing(rows, db[name].rows) == []
         assert db.execute("pragma foreign_key_check").fetchall() == []
 
 
@@ -42,7 +39,7 @@ def test_its_unfinished_game_resumes(stored):
     (saved,) = [json.loads(row["state"]) for row in stored["contexts"] if row["state"]]
     result = CliRunner().invoke(main, ["play", "--json", "--resume"], input="パス\n")
     resumed, played = map(json.loads, result.stdout.splitlines())
-    assert resumed["next"] == saved["wanted"] == played["word"][0]
+    assert resumed["next"] == saved.get("play", saved)["wanted"] == played["word"][0]
 
 
 def test_its_administrator_signs_in_and_reads_the_records(settings, stored):

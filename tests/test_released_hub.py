@@ -1,0 +1,78 @@
+"""What release 0.2.0 added to a home still works: activities, a hub, and calls that go out."""
+
+import json
+import shutil
+
+import pytest
+
+from shiritori_core.calls.outcomes import notify_address
+from shiritori_core.calls.rounds import Call, Rounds
+from shiritori_core.health import check_ways
+from shiritori_core.link.membership import membership
+from shiritori_core.settings import Settings, load_settings
+from support.appliance import column
+from support.hub import Site, TableHome, until
+from support.released import FIXTURES, missing, released_games, released_rows, resume, turns
+
+RELEASE = FIXTURES / "0.2.0"
+GAMES = released_games(RELEASE)
+
+
+@pytest.fixture
+def stored(settings):
+    return released_rows(RELEASE / "games.sql", settings.database)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_resumes_as_it_did_and_goes_on_after_its_turns(settings, stored, name):
+    game = GAMES[name]
+    reply, answered, *_ = resume(name, game["answer"])
+    assert {key: reply[key] for key in game["resumes_as"]} == game["resumes_as"]
+    assert answered["verdict"] == "ok"
+    kept = turns(settings, game["session"])
+    before = [turn for turn in stored["turns"] if turn["session_id"] == game["session"]]
+    assert before and missing(before, kept) == []
+    assert [turn["seq"] for turn in kept] == list(range(1, len(kept) + 1))
+    assert game["answer"] in [turn["reading"] for turn in kept[len(before) :] if turn["accepted"]]
+
+
+def test_gathering_remembers_the_words_from_before_the_upgrade(stored):
+    replies = resume("gathering", "いぬ", "うま")
+    assert [reply["count"] for reply in replies] == [2, 2, 3]
+
+
+def test_a_warm_up_is_still_followed_by_shiritori(stored):
+    replies = resume("warm_up", *["パス", "はい"] * 10)
+    assert replies[0]["activity"] != "shiritori"
+    assert any(reply["activity"] == "shiritori" and reply["next"] for reply in replies)
+
+
+@pytest.mark.slow
+def test_a_joined_table_is_let_in_and_hands_over_what_was_waiting(settings, stored, tmp_path):
+    theirs = Settings(home=tmp_path / "table")
+    theirs.home.mkdir()
+    held = released_rows(RELEASE / "table.sql", theirs.database)
+    [call] = held["alerts"]
+    assert call["id"] not in [alert["id"] for alert in stored["alerts"]]
+    with Site(settings) as site:
+        member = json.loads((RELEASE / "hub.json").read_text("utf-8")) | {"port": site.port}
+        (theirs.home / "hub.json").write_text(json.dumps(member))
+        table = TableHome(site, theirs)
+        assert held["outbox"] and missing(held["outbox"], table.db["outbox"].rows) == []
+        table.sync()
+        assert membership(theirs).name == "食堂"
+        assert column(table.db, "select seq from outbox where delivered_on is null") == []
+        assert missing(held["turns"], site.db["turns"].rows) == []
+        assert site.db["turns"].count == len({t["id"] for t in stored["turns"] + held["turns"]})
+        [ringing] = until(site.hub.open_calls)
+        assert (ringing.id, ringing.device_id) == (call["id"], member["table_id"])
+
+
+def test_the_ways_in_which_a_call_goes_out_are_as_they_were_left(home):
+    shutil.copytree(RELEASE / "calls", home)
+    settings = load_settings()
+    assert settings.contact_pin == 17
+    assert notify_address(settings) == "ntfy://table:aikotoba@ntfy.invalid/yobidashi?priority=high"
+    assert [check.finding for check in check_ways(settings, "notifier")] == ["unreachable"]
+    due = Rounds(home / "notifier.json").take_due([Call("told", "a"), Call("new", "b")])
+    assert [each.table for each in due if not each.is_repeat] == ["b"]
