@@ -17,6 +17,7 @@ Recognise = Callable[[Samples, Expectation, Attempt | None], Awaitable[Attempt |
 # A sentence is costly, so it is heard only at a real pause, or when a call may be waiting in it.
 SENTENCE_PAUSE = 0.6
 LONGEST_UNHEARD = 7.0
+SURE_OF_THE_WORDS = 0.95  # so that 苦しい counts even where Whisper wrote クルシン
 
 
 class Answer:
@@ -112,7 +113,9 @@ class Answer:
 
 def is_call(utterance: Utterance, *, faint: bool = False) -> bool:
     """What may have come from the television must be a call in so many words."""
-    return utterance.intent in CALLS and (not faint or intent_of(utterance.said) in CALLS)
+    words = utterance.text if utterance.confidence >= SURE_OF_THE_WORDS else ""
+    is_plain = any(intent_of(text) in CALLS for text in (utterance.said, words))
+    return utterance.intent in CALLS and (not faint or is_plain)
 
 
 def _if_faint(utterance: Utterance, expectation: Expectation) -> Utterance | None:

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 # with the game. They are still heard, for calls alone.
 MOST_WAITING = 6
 MOST_SET_ASIDE = 600.0  # seconds; it takes a recogniser that has hung to reach this
+QUESTIONED = (Outcome.CONFIRM, Outcome.AGAIN)
 
 
 @dataclass(eq=False)
@@ -122,7 +123,7 @@ class Listener:
         turn = Turn(utterance, answer.taken, self._tell_host)
         if not answer.expectation.run and (utterance.readings or utterance.intent):
             self._drop_what_waits_for_the_prompt()
-        if self.speeches and answer.first.began_in_prompt and utterance.outcome is Outcome.CONFIRM:
+        if self.speeches and answer.first.began_in_prompt and utterance.outcome in QUESTIONED:
             self._after_prompt.append(turn)  # a question about it would cut the prompt short
             return None
         return turn
@@ -140,7 +141,9 @@ class Listener:
         if utterance.outcome in WORDS and fits(utterance, answer.expectation):
             is_sure_or_wanted = utterance.outcome is Outcome.WORD or not answer.expectation.question
             return utterance if is_sure_or_wanted or not self.speeches else None
-        if self.speeches:
+        # What the canceller lets through is unclear too, and must not be answered.
+        is_attempt = utterance.outcome in QUESTIONED and not self._line.echo.is_cancelling
+        if self.speeches and not (is_attempt and answer.expectation.starts):
             return None
         if utterance.outcome in WORDS:
             return Utterance(Outcome.AGAIN, confidence=0, candidates=utterance.candidates)

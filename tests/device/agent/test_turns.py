@@ -133,6 +133,17 @@ async def test_an_unsure_word_over_the_prompt_is_asked_about_when_the_prompt_end
     assert prompt[2] and [reply.confirming for reply in game.replies] == ["すいか"]
 
 
+async def test_an_unclear_word_over_the_prompt_is_asked_for_again_when_the_prompt_ends(settings):
+    async with scene(
+        settings, "いす", Script(lines={"すいか": unsure("ついか")}), settle=False
+    ) as game:
+        await game.until_the_prompt_has(3)
+        prompt = game.speeches[-1]
+        await game.say("すいか")
+        await game.settle(4)
+    assert prompt[2] and [(r.confirming, r.next) for r in game.replies] == [(None, "す")]
+
+
 async def test_an_answer_may_begin_before_the_prompt_ends(settings):
     async with scene(settings, "いす", Script("すいか"), settle=False) as game:
         await game.until_the_prompt_has(0.3)
