@@ -109,12 +109,13 @@ def _intent(phrases: list[tuple[Candidate, float]]) -> tuple[Candidate, float] |
 def _as_intent(phrase: Candidate, probability: float, opinion: Opinion) -> Utterance:
     """As the transcript has it, if any guess means the same."""
     assert phrase.intent
-    alike = (guess.meaning for guess in opinion.guesses if guess.meaning.intent is phrase.intent)
-    meaning = next(alike, Utterance(Outcome.NONE, said=phrase.written))
+    alike = next((g for g in opinion.guesses if g.meaning.intent is phrase.intent), None)
+    meaning = alike.meaning if alike else Utterance(Outcome.NONE, said=phrase.written)
     outcome = outcome_of(phrase.intent)
     is_faint_call = outcome is Outcome.HELP and probability < (
         LIKELY_CALL if _wrote_a_call(opinion) else UNWRITTEN_CALL
     )
+    is_shaky = outcome is Outcome.HELP and alike is not None and alike.may_be_miswritten
     return replace(
         meaning,
         outcome=outcome,
@@ -122,7 +123,7 @@ def _as_intent(phrase: Candidate, probability: float, opinion: Opinion) -> Utter
         intent=phrase.intent,
         text=phrase.written,
         confidence=min(probability, 1.0),
-        doubtful=is_faint_call or (meaning.doubtful and not phrase.listed),
+        doubtful=is_faint_call or ((meaning.doubtful or is_shaky) and not phrase.listed),
     )
 
 

@@ -53,6 +53,11 @@ class Guess:
         return self.meaning.outcome is Outcome.NONE and self.meaning.intent is None
 
     @property
+    def may_be_miswritten(self) -> bool:
+        """One wrong word can make a call of any sentence, though seldom a plain one."""
+        return self.log_probability < INDISTINCT and intent_of(self.text) is None
+
+    @property
     def is_listed(self) -> bool:
         """It names a command, a call or a word of the lexicon."""
         return bool(self.meaning.intent) or any(r in load_lexicon() for r in self.meaning.readings)

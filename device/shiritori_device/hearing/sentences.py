@@ -52,7 +52,7 @@ def as_a_sentence(opinion: Opinion, expectation: Expectation) -> Utterance:
     # A miswritten sentence often looks a little like a call, but seldom in every transcript.
     if len(calls) == len(meanings) or not all(call.doubtful for call in calls):
         is_sure = len(calls) == len(meanings) and not any(call.doubtful for call in calls)
-        return replace(calls[0], doubtful=not is_sure)
+        return replace(calls[0], doubtful=not is_sure or best.may_be_miswritten)
     meaning = next(meaning for meaning in meanings if meaning not in calls)
     if meaning.means in MAY_HIDE_AN_ANSWER and expectation.starts:
         meaning = _with_offered_word(meaning, opinion, expectation)

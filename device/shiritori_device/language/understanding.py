@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from shiritori_core.words.analyser import tokens
+from shiritori_core.words.formation import HONORIFICS
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.language.intents import LONGEST_UTTERANCE, plain_meaning
@@ -81,11 +82,18 @@ def _is_lone(
     if core is None or not noun.known:
         return False
     if not listed_noun(core, extra):  # It may be a name or a compound, or only parse as one.
-        return not core.ending and not any("ぁ" <= letter <= "ん" for letter in core.text)
+        has_hiragana = any("ぁ" <= letter <= "ん" for letter in core.text)
+        return not core.ending and (not has_hiragana or (fits(noun, starts) and _is_titled(noun)))
     if _may_be_a_phrase(noun) and not fits(noun, starts):
         return False
     is_polite = core.as_answer and not core.ending.startswith("が")
     return not core.ending or (is_polite and (not starts or fits(noun, starts)))
+
+
+def _is_titled(noun: Noun) -> bool:
+    """A common noun with an honorific, as 大工さん is. A name with one may be a call."""
+    *stem, last = tokens(noun.written)
+    return last.written in HONORIFICS and {word.part[1] for word in stem} == {"普通名詞"}
 
 
 def _may_be_a_phrase(noun: Noun) -> bool:

@@ -97,6 +97,20 @@ def test_a_call_outranks_a_word_and_a_story(said, start, intent):
     assert understand(said, starts=(start,)).intent is intent
 
 
+@pytest.mark.parametrize(
+    ("said", "start", "means"),
+    [
+        ("べっぴんさん", "べ", "answer"),
+        ("大工さん", "だ", "answer"),
+        ("看護婦さん", "か", "call"),
+        ("介護士さん", "か", "call"),
+        ("ヘルパーさん", "へ", "call"),
+    ],
+)
+def test_a_fitting_noun_with_an_honorific_is_an_answer_unless_it_names_staff(said, start, means):
+    assert understand(said, starts=(start,)).means == means
+
+
 def test_the_plainest_calls_do_not_depend_on_the_classifier(monkeypatch):
     class HearsOnlyTalk:
         def opinion(self, sentence, mentions):

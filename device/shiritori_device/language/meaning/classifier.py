@@ -62,6 +62,8 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False
+        # Prepacking keeps a second copy of the weights.
+        options.add_session_config_entry("session.disable_prepacking", "1")
         self._session = onnxruntime.InferenceSession(
             str(folder / ENCODER_FILE), options, providers=["CPUExecutionProvider"]
         )
