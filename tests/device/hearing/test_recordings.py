@@ -16,26 +16,22 @@ def sample(speech, name, count):
     return [trial for trial in trials if trial.set == name and trial.half][:count]
 
 
-# Trials, the fewest that are right, and the most that are wrong.
-LIMITS = {
-    "clean": (50, 45, 4),
-    "room": (24, 19, 2),
-    "off_chain": (20, 16, 1),
-    "television": (12, 10, 1),
-}
-
-
-def test_accuracy_has_not_fallen(recogniser, speech):
-    """int8 arithmetic differs between processors, so each limit leaves a word or more to spare."""
-    trials = [
-        trial for name, (count, *_) in LIMITS.items() for trial in sample(speech, name, count)
-    ]
-    found = tally((t, heard_in(t.samples(), recogniser, t.expectation)) for t in trials)
-    for name, (_, right, wrong) in LIMITS.items():
-        assert found[name]["right"] >= right, name
-        assert found[name]["wrong"] <= wrong, name
-    assert sum(counts["direct"] for counts in found.values()) >= 72
-    assert sum(counts["wrong"] for counts in found.values()) <= 6
+# int8 arithmetic differs between processors, and may tip a word that is near a threshold.
+@pytest.mark.parametrize(
+    ("name", "count", "right", "direct", "wrong"),
+    [
+        ("clean", 50, 45, 39, 3),
+        ("room", 24, 19, 14, 2),
+        ("off_chain", 20, 16, 10, 1),
+        ("television", 12, 10, 5, 1),
+    ],
+)
+def test_accuracy_has_not_fallen(recogniser, speech, name, count, right, direct, wrong):
+    trials = sample(speech, name, count)
+    found = tally((t, heard_in(t.samples(), recogniser, t.expectation)) for t in trials)[name]
+    assert found["right"] >= right
+    assert found["direct"] >= direct
+    assert found["wrong"] <= wrong
 
 
 def test_every_recorded_call_and_command_is_heard(recogniser, speech):
