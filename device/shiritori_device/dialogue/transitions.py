@@ -32,7 +32,6 @@ from shiritori_device.dialogue.rows import (
     OPEN,
     PLAYING,
     STOPPED,
-    VAGUE,
     WORDS,
 )
 from shiritori_device.dialogue.rows import Transition as T
@@ -97,7 +96,7 @@ COMMANDS_AT_ANY_TIME = (
       None, requests.change_voice),
     T(PLAYING, [Cue.TOUCHING], None, "they are spelling a word", None, waiting.keep_waiting),
     T(PLAYING, [Intent.THINKING], None, "they think aloud", guards.spoken, waiting.give_time),
-    T([P.LISTENING], VAGUE, None, "a remark over the device's own speech",
+    T([P.LISTENING], [*WORDS, Cue.TALK], None, "a remark over the device's own speech",
       guards.spoken_too_early),
 )
 
