@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/constraints.txt
+TWO_AT_A_TIME := $(BIN)/pytest -n 2 --dist worksteal
 NEED := bash provisioning/packages.sh
 TEST_PACKAGES := caddy chromium iproute2 fonts-morisawa-bizud-gothic fonts-noto-color-emoji \
 	libasound2-plugins libatomic1 libportaudio2 mosquitto openssl poppler-utils pulseaudio pulseaudio-utils shellcheck
@@ -25,10 +26,11 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 quick: lint
-	$(BIN)/pytest -m 'not slow' -n 2 --dist worksteal
+	$(TWO_AT_A_TIME) -m 'not slow and not thorough'
 
 # The slow tests run one at a time, since they listen and speak against the clock.
-test: test-tools quick
+test: test-tools lint
+	$(TWO_AT_A_TIME) -m 'not slow'
 	$(BIN)/pytest -m 'slow and not long'
 
 test-long: test-tools

@@ -378,6 +378,7 @@ def check_letter_and_charts(home, who, export, app):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.thorough
 def test_page_paragraph_letter_charts_and_export_agree(seed, app, client, db, settings):
     home = Home(seed, client, db, settings)
     deeds = [home.play, home.correct, home.credit] * 2

@@ -186,6 +186,7 @@ def test_the_run_rule(values, run):
 
 
 @pytest.mark.parametrize("steady", [gaussian, near_perfect])
+@pytest.mark.thorough
 def test_few_steady_residents_are_flagged(steady):
     assert sum(bool(flagged(steady(seed))) for seed in range(1000)) <= 70
 
@@ -197,6 +198,7 @@ def test_most_falls_of_two_standard_deviations_are_flagged(fall, measure):
     assert sum(measure in flagged(gaussian(seed, **{fall: 2})) for seed in range(1000)) >= 800
 
 
+@pytest.mark.thorough
 def test_a_resident_whose_vocabulary_halves_is_flagged_against_the_real_opponent():
     # One resident is a throw of the dice, which any change to the game throws again.
     assert any(flagged(next(against_the_opponent(seed, 400, [0.5]))) for seed in range(3))

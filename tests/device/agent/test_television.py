@@ -13,6 +13,8 @@ from shiritori_device.speaking.synthesiser import synthesise
 from support.scripted import Script, meaning, said
 from support.spoken import scene
 
+pytestmark = pytest.mark.thorough
+
 HELP = {"助けてください": meaning(Intent.HELP)}
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from random import Random
 
+import pytest
 from hypothesis import Phase as HypothesisPhase
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -101,6 +102,7 @@ def wild_advice(question, game, random):
     return random.choice(readings if isinstance(question, WhichReading) else [True, False])
 
 
+@pytest.mark.thorough
 @settings(max_examples=150, phases=[HypothesisPhase.generate])
 @given(
     seed=st.integers(0, 2**32),
@@ -148,6 +150,7 @@ def test_no_sequence_of_events_crashes_the_game_or_breaks_a_rule(
     assert replace(loaded, **unheld) == replace(game.state, **unheld)
 
 
+@pytest.mark.thorough
 def test_a_thousand_gentle_games_never_blame_cheat_or_fall_silent():
     themes, avoid, replies = ["none", *builtin_themes()], avoided(AVOID), 0
     said = {text: understand(text) for text in (*AWKWARD, *COMMANDS)}
