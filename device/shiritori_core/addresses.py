@@ -3,7 +3,6 @@
 Answering under any number is safe: it takes a name for another site to pose as this one.
 """
 
-import socket
 from ipaddress import IPv4Address
 
 import psutil
@@ -26,7 +25,7 @@ def by_number(public: str | None) -> list[str]:
         str(URL(public).with_host(each.address))
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
-        if name in up and each.family == socket.AF_INET and is_network_number(each.address)
+        if name in up and is_network_number(each.address)
     ]
 
 

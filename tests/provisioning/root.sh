@@ -29,7 +29,7 @@ if [[ $action == new ]]; then
     printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
     exit
 elif [[ $action == source ]]; then
-    git init --quiet --initial-branch=main "$root/src"
+    git -c init.defaultBranch=main init --quiet "$root/src"
     git -C "$root/src" fetch --quiet "$CHECKOUT" "$(git -C "$CHECKOUT" rev-parse "${1:-HEAD}")"
     exec git -C "$root/src" reset --quiet --hard FETCH_HEAD
 fi
