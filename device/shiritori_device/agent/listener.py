@@ -43,7 +43,7 @@ class Listener:
     def __init__(
         self, line: Line, ear: Ear, recognise: Recognise, changed: Callable[[], None]
     ) -> None:
-        self.stretches = Stretches(line, self._speech_began)
+        self.stretches = Stretches(line, self._speech_began, changed)
         self.speeches = 0  # that the device has begun and not finished
         self.on_turn: Callable[[Turn], None] = lambda _: None
         self._line = line

@@ -38,12 +38,15 @@ class Stretch:
 
 
 class Stretches:
-    def __init__(self, line: Line, speech_began: Callable[[], Listening]) -> None:
+    def __init__(
+        self, line: Line, speech_began: Callable[[], Listening], speech_ended: Callable[[], None]
+    ) -> None:
         self.waiting: deque[Stretch] = deque()
         self.open: Stretch | None = None
         self.background = Background()
         self._line = line
         self._speech_began = speech_began
+        self._speech_ended = speech_ended
         self._silero = Silero()
         self._cutter = Cutter()
         self._opening: list[Stretch] = []  # those that may yet prove to be the room's talk
@@ -140,6 +143,7 @@ class Stretches:
             # The verdict came late, and every moment of the room's talk costs accuracy.
             del stretch.speech.windows[-SPARE_TAIL:]
         self.open = None
+        self._speech_ended()
 
     def _is_echo(self, stretch: Stretch) -> bool:
         return self._line.echo.is_echo(stretch.speech.samples, self._line.examined)
