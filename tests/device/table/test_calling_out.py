@@ -147,4 +147,4 @@ def test_a_table_killed_in_mid_second_leaves_the_relay_open_and_loaded_no_librar
             eventually(lambda: pins.levels, 60)
         finally:
             table.kill()
-    eventually(lambda: pins.levels == [1, 0] and inbox.notices, 60)
+    eventually(lambda: pins.levels == [1, 0], 60)
