@@ -28,10 +28,8 @@ lint: .venv/.installed-dev
 quick: lint
 	$(TWO_AT_A_TIME) -m 'not slow and not thorough'
 
-# The slow tests run one at a time, since they listen and speak against the clock.
 test: test-tools lint
-	$(TWO_AT_A_TIME) -m 'not slow'
-	$(BIN)/pytest -m 'slow and not long'
+	$(TWO_AT_A_TIME) -m 'not long'
 
 test-long: test-tools
 	$(BIN)/pytest -m long
