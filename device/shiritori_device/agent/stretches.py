@@ -21,7 +21,7 @@ SURELY_SPEECH = 0.5
 # Probabilities that a voice is at the table, while there is talk behind it.
 NEAR_OPENS_AT, NEAR_CLOSES_AT = 0.5, 0.25
 # How well a whole stretch stands out, in log odds.
-WORTH_HEARING = 0.0
+WORTH_HEARING = 1.0
 SURELY_NEAR = 4.5
 SPARE_TAIL = 2  # windows
 
