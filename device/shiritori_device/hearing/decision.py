@@ -17,7 +17,7 @@ from shiritori_device.language.utterance import (
     outcome_of,
 )
 
-TAKE = 0.9  # below this, a question costs less than a wrong word would
+TAKE = 0.85  # below this, a question costs less than a wrong word would
 CONFIRM = 0.08  # below this, the question would nearly always get a no
 CALL = 0.25  # a missed call costs more than a needless one
 LIKELY_CALL = 0.5  # needs no question first, and no second opinion may overrule it
