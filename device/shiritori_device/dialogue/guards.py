@@ -1,11 +1,11 @@
 """The conditions in the transition table. A guard says nothing and records nothing."""
 
-from shiritori_device.dialogue import answers, greeting, hints
+from shiritori_device.dialogue import answers, greeting, hints, view
 from shiritori_device.dialogue.activity import Fit
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.dialogue.world import FREE
-from shiritori_device.language.utterance import CALLS, Intent
+from shiritori_device.language.utterance import CALLS, Intent, fitting_reading
 from shiritori_device.language.wording import sounds_like_blame
 
 MAX_TRIES = 3
@@ -27,8 +27,10 @@ def could_be_a_move(draft: Draft) -> bool:
 
 
 def spoken_too_early(draft: Draft) -> bool:
-    delay = draft.event.delay
-    return draft.spoken and delay is not None and delay < EARLY and not could_be_a_move(draft)
+    """A word with the wanted kana is an attempt, and gets a reply even if it breaks a rule."""
+    delay, starts = draft.event.delay, view.expectation(draft.state, draft.world).starts
+    is_attempt = could_be_a_move(draft) or fitting_reading(draft.utterance, starts)
+    return draft.spoken and delay is not None and delay < EARLY and not is_attempt
 
 
 def spoken(draft: Draft) -> bool:

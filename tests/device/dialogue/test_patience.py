@@ -100,6 +100,7 @@ def test_thinking_aloud_restarts_the_wait_in_silence(said):
 def test_a_remark_over_the_prompt_is_no_move_but_an_answer_is():
     assert after("さくら").speak("いぬ", delay=-4).effects == []
     assert after("さくら").speak("らくだ", delay=-4).said.word == "だるま"
+    assert after("さくら").speak("らいおん", delay=-4).said.verdict == "ends_in_n"
 
 
 def test_the_answer_time_includes_the_silence_before_a_hint():
