@@ -52,6 +52,7 @@ async def test_a_word_is_the_agents_turn_and_is_recorded_but_never_logged(
         ("いか", "か", 1, "らす", word("かお"), "からす"),
     ],
 )
+@pytest.mark.thorough
 async def test_a_pause_inside_a_word_does_not_end_it(
     settings, opener, first, pause, second, heard, move
 ):
@@ -69,6 +70,7 @@ async def test_a_whole_word_is_answered_within_the_shorter_wait(settings):
         assert game.moves == ["さくら"]
 
 
+@pytest.mark.thorough
 async def test_a_remark_does_not_stretch_the_word_before_it(settings):
     script = Script("りんご", lines={"りんご あれは昔からよく食べたねえ": word("りんごあめ")})
     async with scene(settings, "くり", script) as game:
@@ -86,6 +88,7 @@ STORY = (
 )
 
 
+@pytest.mark.thorough
 async def test_a_sentence_is_heard_to_its_end_through_its_pauses(settings):
     starts = (" ".join(STORY[:count]) for count in range(1, len(STORY) + 1))
     script = Script(lines={line: talk(line) for line in starts})
@@ -99,6 +102,7 @@ async def test_a_sentence_is_heard_to_its_end_through_its_pauses(settings):
     assert [utterance.said for utterance in game.utterances] == [" ".join(STORY)]
 
 
+@pytest.mark.thorough
 async def test_in_a_run_each_word_is_an_answer_and_only_a_fragment_is_joined(settings):
     script = Script("すいか", "みかん", "ぶどう", "か", lines={"か らす": word("からす")})
     async with scene(settings, "かさ", script, expecting=Expectation(run=True)) as game:
@@ -109,6 +113,7 @@ async def test_in_a_run_each_word_is_an_answer_and_only_a_fragment_is_joined(set
     assert heard == ["すいか", "みかん", "からす", "か", "ぶどう"]
 
 
+@pytest.mark.thorough
 async def test_a_call_is_not_dropped_with_a_backlog(settings):
     script, caught_up = Script(lines={**HELP, "そうねえ": talk("そうねえ")}), threading.Event()
     script.before_hearing = lambda: caught_up.wait(60)
@@ -178,6 +183,7 @@ async def test_livekit_alone_would_drop_a_call_made_over_the_prompt(settings, mo
     assert "cannot be interrupted" in caplog.text and "LiveKit lost a turn" in caplog.text
 
 
+@pytest.mark.thorough
 async def test_a_remark_while_the_device_thinks_is_not_the_next_move(settings):
     script, done_talking = Script("さくら", "りんご"), threading.Event()
     script.before_hearing = lambda: done_talking.wait(60)
@@ -193,6 +199,7 @@ async def test_a_remark_while_the_device_thinks_is_not_the_next_move(settings):
 
 
 @pytest.mark.parametrize("sound", ["clatter", "そうねえ", "さくら"])
+@pytest.mark.thorough
 async def test_a_sound_as_the_reply_starts_does_not_stop_it(settings, sound):
     clatter = np.random.default_rng(0).normal(0, 0.2, RATE // 3).astype(np.float32)
     script = Script("さくら", lines={"そうねえ": talk("そうねえ")})

@@ -33,6 +33,7 @@ def command(*arguments):
     return CliRunner().invoke(main, ["understand", *arguments])
 
 
+@pytest.mark.thorough
 def test_natural_speech_is_understood_within_the_limits():
     shares = {name: n / total for name, (n, total) in counts(results_of(talk_rows())).items()}
     assert {n: s for n, s in shares.items() if not LIMITS[n][0] <= s <= LIMITS[n][1]} == {}
