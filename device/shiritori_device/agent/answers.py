@@ -9,7 +9,7 @@ from shiritori_device.agent.vad import joined
 from shiritori_device.audio import RATE, Samples
 from shiritori_device.hearing.recogniser import Attempt
 from shiritori_device.language.intents import intent_of
-from shiritori_device.language.utterance import CALLS, Expectation, Outcome, Utterance
+from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.sound.line import Line
 
 Recognise = Callable[[Samples, Expectation, Attempt | None], Awaitable[Attempt | None]]
@@ -120,7 +120,9 @@ def is_call(utterance: Utterance, *, faint: bool = False) -> bool:
 
 def _if_faint(utterance: Utterance, expectation: Expectation) -> Utterance | None:
     """The television seldom says a call, or the very word that is wanted, and says it clearly."""
-    if is_call(utterance, faint=True):
+    # A はい is over too soon to stand out. A faint no isn't taken, as it could cancel a call.
+    is_yes = expectation.question and intent_of(utterance.said) is Intent.YES
+    if is_yes or is_call(utterance, faint=True):
         return utterance
     if utterance.outcome is Outcome.WORD and expectation.starts and not expectation.question:
         fits = endings.fits(utterance, expectation)

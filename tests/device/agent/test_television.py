@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from shiritori_core.live import Action
+from shiritori_device.agent import stretches
 from shiritori_device.agent.stretches import LONGEST
 from shiritori_device.audio import RATE, silence, speech_level
-from shiritori_device.language.utterance import Intent
+from shiritori_device.language.utterance import Expectation, Intent
 from shiritori_device.speaking.synthesiser import synthesise
 from support.scripted import Script, meaning, said
 from support.spoken import scene
@@ -64,6 +65,24 @@ async def test_an_answer_and_a_call_are_heard_over_it(settings):
         await game.answer("さくら")
         await game.answer("助けてください")
         assert game.moves == ["さくら"] and game.table.status().alerts
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "is_taken"), [("はい", Intent.YES, True), ("いいえ", Intent.NO, False)]
+)
+async def test_a_faint_yes_is_taken_and_a_faint_no_is_not(
+    settings, monkeypatch, text, intent, is_taken
+):
+    monkeypatch.setattr(stretches, "SURELY_NEAR", np.inf)
+    script = Script(lines={text: meaning(intent, text)})
+    question = Expectation(question=True)
+    async with scene(
+        settings, "かさ", script, television=television(18), expecting=question
+    ) as game:
+        await game.room.speak(said(text))
+        await game.room.wait(3)
+    assert text in dict(script.heard)
+    assert [utterance.intent for utterance in game.utterances] == [intent] * is_taken
 
 
 async def test_with_no_television_a_loud_seat_does_not_shut_out_a_very_soft_one(settings):
