@@ -61,6 +61,9 @@ def as_a_sentence(opinion: Opinion, expectation: Expectation) -> Utterance:
     refused = set(map(kana.sound, expectation.refused))
     if not meaning.known or refused.intersection(map(kana.sound, meaning.readings)):
         return Utterance(Outcome.AGAIN, text=best.text, confidence=0.0, said=best.text)
+    if expectation.starts and not fitting_reading(meaning, expectation.starts):
+        # Whisper may have lost its first sound, as in 鍵 for 木陰.
+        return replace(meaning, outcome=Outcome.CONFIRM, confidence=0.5)
     return meaning
 
 

@@ -143,6 +143,11 @@ def test_a_word_is_found_in_a_sentence_and_not_joined_to_what_follows(recogniser
     assert heard(recogniser, text, Expectation(starts=(word[0],))).readings == (word,)
 
 
+def test_a_word_in_a_sentence_is_asked_about_before_it_is_held_against_a_rule(recogniser):
+    utterance = heard(recogniser, "そうですねえ、それじゃあ、りんごにしておきましょうかねえ")
+    assert (utterance.outcome, utterance.readings) == (Outcome.CONFIRM, ("りんご",))
+
+
 def test_a_call_at_the_end_of_a_long_story_is_heard(recogniser):
     story = (
         "若い頃は毎朝五時に起きて畑に出てね、夏には茄子やきゅうりがたくさんとれて、"
