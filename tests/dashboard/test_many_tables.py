@@ -211,7 +211,7 @@ def test_a_hub_with_no_table_of_its_own_starts_checks_and_removes_the_others(sit
     )
     assert "いま 二（2階） で" in post(client, "/start", **START, table=first.id, residents=hana.id)
     assert (one.status().session, two.status().session.resident_ids) == (None, [hana.id])
-    assert "しりとりの最中です" in post(client, f"/residents/{hana.id}/merge", duplicate="any")
+    assert "言葉遊びの最中です" in post(client, f"/residents/{hana.id}/merge", duplicate="any")
 
     with db.conn:
         db.execute("update hub_tables set dropped = 3 where id = ?", [first.id])

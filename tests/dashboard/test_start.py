@@ -56,7 +56,7 @@ def test_a_bad_choice_is_explained(client, choices, message):
 def test_a_busy_table_keeps_its_session(client, device):
     start(client)
     playing = device.status().session.id
-    assert "いまのしりとりを終えてから" in start(client)
+    assert "いまの言葉遊びを終えてから" in start(client)
     assert device.status().session.id == playing
 
 

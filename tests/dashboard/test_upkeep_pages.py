@@ -107,14 +107,14 @@ def test_nothing_is_erased_or_restored_under_a_game(client, db, hana, monkeypatc
     upload = {"upload": (io.BytesIO(AGE_START), "a.age"), "passphrase": "x"}
     for path, form in ((f"privacy/{hana.id}", {}), ("backups/restore", upload)):
         page = client.post(f"/settings/{path}", data=form | {"understood": "y"})
-        assert "しりとりの最中です" in page.text
+        assert "言葉遊びの最中です" in page.text
     assert db.table("residents").count == 1
 
 
 def test_retention_says_what_would_go_before_it_goes(client, db):
     for days in (800, 0):
         record_session(db, started=TODAY - timedelta(days=days))
-    assert "しりとり 1 回分" in client.post("/settings/privacy", data={"months": 12}).text
+    assert "言葉遊び 1 回分" in client.post("/settings/privacy", data={"months": 12}).text
     assert upkeep(db).retention_months is None
     client.post("/settings/privacy", data={"months": 12, "confirmed": "yes"})
     assert column(db, "select seq from sessions") == [2]

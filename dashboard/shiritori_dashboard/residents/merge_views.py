@@ -43,7 +43,7 @@ def compare(resident_id: str) -> ResponseReturnValue:
 
 def _merge(kept: Resident, duplicate_id: str) -> ResponseReturnValue:
     if {kept.id, duplicate_id} & look().players:
-        raise Problem(N_("しりとりの最中です。終わってから、もう一度お試しください。"))
+        raise Problem(N_("言葉遊びの最中です。終わってから、もう一度お試しください。"))
     merge_residents(db(), kept.id, duplicate_id)
     audit("changed", N_("重複した登録の統合"), kept.id)
     flash(_("ひとりにまとめました。"))

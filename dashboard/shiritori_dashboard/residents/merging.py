@@ -62,7 +62,7 @@ def merged(db: Database, kept_id: str, duplicate_id: str) -> Resident:
     if day := _day_in_two_seats(db, kept, duplicate):
         raise Problem(
             N_(
-                "%(day)s のしりとりに、おふたりとも参加しています。"
+                "%(day)s の言葉遊びに、おふたりとも参加しています。"
                 "同じ方なら、先にその記録で片方をゲストに移してください。"
             ),
             day=day,

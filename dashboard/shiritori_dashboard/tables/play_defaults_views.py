@@ -46,5 +46,5 @@ def edit() -> ResponseReturnValue:
         )
         set_play_defaults(db(), chosen)
     audit("changed", N_("遊び方"))
-    flash(_("保存しました。次のしりとりから使われます。"))
+    flash(_("保存しました。次の言葉遊びから使われます。"))
     return redirect(url_for(".edit"))

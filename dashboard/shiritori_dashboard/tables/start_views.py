@@ -198,7 +198,7 @@ def _started(key: str | None, start: StartRequest) -> bool:
     except (TableDown, Refusal) as error:
         status = client.status()
         if status and status.session:
-            flash(_("いまのしりとりを終えてから、はじめてください。"), "error")
+            flash(_("いまの言葉遊びを終えてから、はじめてください。"), "error")
         elif not floor.is_lone and isinstance(error, TableDown):
             flash(_("%(place)s から応答がありません。", place=where.place), "error")
         elif status:  # The page itself says when a lone table is down.

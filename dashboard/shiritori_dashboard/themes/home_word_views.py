@@ -38,7 +38,7 @@ def _add(written: str, reading: str) -> str:
     if not add_home_word(db(), written, reading):
         return str(_("「%(word)s」と同じ読みの言葉は、もう覚えています。", word=written))
     audit("changed", N_("この施設の言葉"))
-    return str(_("「%(word)s」を覚えました。次のしりとりから使えます。", word=written))
+    return str(_("「%(word)s」を覚えました。次の言葉遊びから使えます。", word=written))
 
 
 def _unspaced(text: str) -> str:

@@ -66,7 +66,7 @@ FAULTS = {
     ),
 }
 SLOW = N_(
-    "つながりましたが、返事が遅く、しりとりの最中には間に合いません。小さいモデルをおすすめします。"
+    "つながりましたが、返事が遅く、言葉遊びの最中には間に合いません。小さいモデルをおすすめします。"
 )
 
 
@@ -126,7 +126,7 @@ def edit() -> ResponseReturnValue:
         asked = {"llm_url": form.url.data, "llm_model": form.model.data}
         fault = llm_fault(now.model_copy(update=asked | {"llm_key": key}))
         if fault not in FAULTS:
-            done = _(SLOW) if fault else _("つながりました。次のしりとりから使われます。")
+            done = _(SLOW) if fault else _("つながりました。次の言葉遊びから使われます。")
             secret = key.get_secret_value() if key else ""
             return _save(done, "warning" if fault else "message", **asked, llm_key=secret)
         field, cause = FAULTS[fault]
@@ -138,7 +138,7 @@ def edit() -> ResponseReturnValue:
 @blueprint.post("/off")
 @admin_required
 def switch_off() -> Response:
-    return _save(_("保存しました。次のしりとりから使われます。"), "message")
+    return _save(_("保存しました。次の言葉遊びから使われます。"), "message")
 
 
 def _save(done: str, kind: str, **values: str) -> Response:

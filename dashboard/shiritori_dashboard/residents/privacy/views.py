@@ -139,7 +139,7 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
     decisions = {key: key in struck for key in request.form.getlist("shown")}
     if form.validate_on_submit():
         if person.id in look().players:
-            flash(_("しりとりの最中です。終わってから、もう一度お試しください。"), "warning")
+            flash(_("言葉遊びの最中です。終わってから、もう一度お試しください。"), "warning")
         elif changed_since_seen("mentions", [mention.key for mention in mentions]):
             flash(_("お名前のある記録が変わりました。もう一度確かめてください。"), "warning")
         else:

@@ -73,7 +73,7 @@ def _restore(form: RestoreForm) -> snapshots.Restored | None:
         form.upload.errors.append(_("バックアップのファイルを選んでください。"))
         return None
     if (status := table().status()) and status.session:
-        flash(_("しりとりの最中です。終わってから、もう一度お試しください。"), "warning")
+        flash(_("言葉遊びの最中です。終わってから、もう一度お試しください。"), "warning")
         return None
     upload = form.upload.data
     backup = upload.read() if upload else folders.read_backup(Path(form.found.data))
