@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs the last commit outside the checkout, from a wheel and from a git URL. Each copy must play
-# a spoken turn and serve every page. Needs the models and the dev tools that `make test` sets up.
+# おまかせ by voice and serve every page. Needs the models and the dev tools that `make test` sets up.
 set -euo pipefail
 CHECKOUT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 scratch=$(mktemp -d)
@@ -18,8 +18,8 @@ wheel=(wheels/*.whl)
 for package in "${wheel[0]}[dev]" "git+file://$CHECKOUT"; do
     pip uninstall --yes shiritori
     pip install --no-compile -c provisioning/constraints.txt "$package"
-    SHIRITORI_HOME=$scratch/home venv/bin/shiritori simulate --turns 3 --theme food --seed 1 --json |
-        grep '"verdict": "ok"'
+    SHIRITORI_HOME=$scratch/home venv/bin/shiritori simulate --activity programme --turns 8 \
+        --theme food --seed 1 --json | grep '"verdict": "ok"'
     venv/bin/pytest -q tests/device/screen/test_api.py tests/dashboard/test_guards.py \
         tests/device/screen/test_touch.py::test_a_newcomer_finds_their_game_on_the_dashboard_and_comes_back
     echo "Passed: $package"
