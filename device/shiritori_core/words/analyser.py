@@ -27,7 +27,7 @@ def tokens(text: str) -> tuple[Token, ...]:
             not word.is_oov(),
             word.normalized_form(),
         )
-        for word in _sudachi().tokenizer().tokenize(text)
+        for word in sudachi().tokenizer().tokenize(text)
     )
 
 
@@ -50,7 +50,8 @@ def _reading(written: str, reading: str, part: str) -> str:
 
 
 @cache
-def _sudachi() -> Any:
+def sudachi() -> Any:
+    """Blocks at the first call."""
     from sudachipy import Dictionary
 
     return Dictionary()

@@ -8,6 +8,7 @@ from typing import Literal, Self
 from shiritori_core.errors import Refusal
 from shiritori_core.live import Audio, Trouble
 from shiritori_core.settings import Settings
+from shiritori_core.words.analyser import sudachi
 from shiritori_device.agent.endings import everyday_beginnings
 from shiritori_device.agent.listener import Turn
 from shiritori_device.agent.memory import release_memory
@@ -92,7 +93,7 @@ class LiveVoice:
     async def open(self, ear: Ear, audio: Audio) -> Literal["card", "browser"]:
         await self.close()
         self._models.load()
-        for load in (detector, everyday_beginnings):
+        for load in (detector, everyday_beginnings, sudachi):
             await asyncio.to_thread(load)
         async with self._path_lock:
             path = self._path(audio)
