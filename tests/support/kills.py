@@ -41,10 +41,12 @@ class KillTrial:
                 self.words[reading[0]].append(reading)
 
     def run(self, kills):
+        """So many kills of a resumed game. Timing decides how many new games are killed too."""
         while (done := self.counts["kills"]) < kills:
             self.activity = self.activities[done * len(self.activities) // kills]
             self._play(in_start_up=(done + 1) % EVERY_NTH_IN_START_UP == 0)
             self._check()
+            assert self.counts["kills of a new game"] <= kills, "no game is left to resume"
         with self._start() as play:  # the last kill must be survivable too
             self._greeting(json.loads(play.stdout.readline()))
         self.counts["answers"] = len(self.said)
@@ -80,9 +82,9 @@ class KillTrial:
 
     def _play(self, *, in_start_up):
         """Start-up lasts until the first word is judged, since that loads the dictionaries."""
-        started, doomed, playing = time.monotonic(), in_start_up, False
+        started, playing = time.monotonic(), False
         with self._start() as play, suppress(BrokenPipeError):
-            if in_start_up:
+            if doomed := in_start_up and self.resuming:
                 self._kill_within(play, self.start_up_seconds)
             if reply := _reply(play):
                 self._greeting(reply)
@@ -105,7 +107,7 @@ class KillTrial:
             return
         self.counts["in start-up"] += not playing
         assert play.returncode == -9, f"it ended by itself, with status {play.returncode}"
-        self.counts["kills"] += 1
+        self.counts["kills" if self.resuming else "kills of a new game"] += 1
 
     def _greeting(self, reply):
         self.counts["resumed"] += self.resuming
@@ -139,7 +141,8 @@ class KillTrial:
         played = iter(reading for speaker, reading in turns if speaker == "device")
         assert all(word in played for word in self.announced), "a word of the device's was lost"
         talk = self._rows("select 1 from turns where kind = 'talk'")
-        assert len(talk) <= self.counts["talk"] + self.counts["kills"], "talk was doubled"
+        kills = self.counts["kills"] + self.counts["kills of a new game"]
+        assert len(talk) <= self.counts["talk"] + kills, "talk was doubled"
         assert not self._rows("select 1 from turns group by session_id having max(seq) != count(*)")
 
     def _rows(self, query):
