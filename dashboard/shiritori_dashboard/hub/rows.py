@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
 
-from shiritori_core.records.alerts import LONGEST_SAID, Reason, Urgency
+from shiritori_core.records.alerts import LONGEST_SAID, Reason, Source, Urgency
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import Resident
 from shiritori_core.records.sessions import Ending, Kind, TurnKind, Via
@@ -107,6 +107,7 @@ class Call(Keyed, frozen=True):
     urgency: Urgency = "call"
     said: str = Field(default="", max_length=2 * LONGEST_SAID)  # striking a name may lengthen it
     review: Literal["confirmed", "mistaken"] | None = None
+    source: Source = "unknown"
 
 
 class Level(Keyed, frozen=True):

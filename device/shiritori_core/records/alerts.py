@@ -15,6 +15,15 @@ Reason = Literal[
 ]  # fmt: skip
 # A call stops play and rings. The others only show: on every page's banner, or as a quiet note.
 Urgency = Literal["call", "banner", "note"]
+Source = Literal[
+    "spoken",  # in so many words, as 「トイレに行きたい」
+    "inferred",  # the reason is the table's guess at what was meant
+    "button",  # pressed by nobody known, even when one resident plays alone
+    "table",  # its own doing: nobody answered it, or it failed
+    "unknown",  # stored by a release that didn't note this
+]
+# Too grave to write of a person on a machine's hearing alone.
+FEELINGS = ("despair", "sadness")
 LONGEST_SAID = 300  # characters
 OPEN_CALL = "(urgency = 'call' and answered_at is null)"  # which no deletion of play may silence
 
@@ -31,6 +40,20 @@ class Alert(BaseModel, frozen=True):
     said: str = ""  # as the table heard it; stored only with the resident's consent
     review: Literal["confirmed", "mistaken"] | None = None
     device_id: str | None = None  # the joined table that raised it; None for this home's own
+    source: Source = "unknown"
+
+    @property
+    def known_reason(self) -> Reason | None:
+        """What a record may state as a fact. `reason` itself may be a guess."""
+        if self.review == "mistaken" or self.reason == "help":
+            return None
+        is_plain = self.source == "spoken" and self.reason not in FEELINGS
+        is_the_tables = self.reason in ("no_answer", "table_silent")
+        return self.reason if is_plain or is_the_tables or self.review == "confirmed" else None
+
+    @property
+    def awaits_review(self) -> bool:
+        return self.review is None and (self.source == "inferred" or self.reason in FEELINGS)
 
 
 def save_alert(db: Database, alert: Alert) -> None:
@@ -43,10 +66,10 @@ def save_alert(db: Database, alert: Alert) -> None:
         db.execute(
             """with speaker as (select id, consent from residents where id = :resident_id)
             insert into alerts (id, session_id, resident_id, reason, raised_at, answered_at,
-                answered_by, urgency, said, device_id)
+                answered_by, urgency, said, device_id, source)
             select :id, (select id from sessions where id = :session_id), (select id from speaker),
                 :reason, :raised_at, :answered_at, :answered_by, :urgency,
-                iif((select consent from speaker) = 'given', :said, ''), :device_id
+                iif((select consent from speaker) = 'given', :said, ''), :device_id, :source
             where :urgency = 'call' or (select consent from speaker) is not 'refused'
             on conflict (id) do update
                 set answered_at = :answered_at, answered_by = :answered_by

@@ -2,9 +2,10 @@
 
 from typing import cast
 
-from shiritori_core.records.alerts import Reason, Urgency
+from shiritori_core.records.alerts import Reason, Source, Urgency
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import RaiseAlert
+from shiritori_device.language.intents import intent_of
 from shiritori_device.language.utterance import CALLS, Intent, Utterance
 
 # Someone with dementia may ask twenty times, and staff need not read it twenty times.
@@ -21,13 +22,17 @@ def held_call(draft: Draft) -> Utterance | None:
 def call_staff(draft: Draft) -> None:
     """For the call that the device was asking about, and the one just heard."""
     state = draft.state
-    heard = [said for said in (held_call(draft), draft.utterance) if said and said.intent in CALLS]
-    for said in heard:
-        if _reason(said) != state.alert:
+    heard: dict[Reason, tuple[str, Source]] = {}
+    if held := held_call(draft):  # Even a yes asks only for staff, and confirms no reason.
+        heard[_reason(held)] = held.said, "inferred"
+    if draft.utterance.intent in CALLS:
+        heard[_reason(draft.utterance)] = draft.utterance.said, _source(draft)
+    for reason, (said, source) in heard.items():
+        if reason != state.alert:
             draft.record("resident", "call", via=draft.event.via)
-            alert(draft, _reason(said), said.said)
+            alert(draft, reason, said, source)
     state.answer = state.checkpoint = None
-    if any(said.intent is Intent.DESPAIR for said in heard):
+    if "despair" in heard:
         draft.say("despair")
     draft.say("calling_staff")
 
@@ -46,7 +51,7 @@ def leave_word(draft: Draft, said: Utterance) -> None:
     if earlier < MOST_OF_A_KIND:
         repeated_need = earlier and said.intent is not Intent.SADNESS
         pressing = said.intent in _PRESSING or repeated_need
-        _tell_staff(draft, reason, "banner" if pressing else "note", said.said)
+        _tell_staff(draft, reason, "banner" if pressing else "note", said.said, "inferred")
 
 
 def reassure(draft: Draft) -> None:
@@ -58,17 +63,25 @@ def clear_alert(draft: Draft) -> None:
     draft.waits = True
 
 
-def alert(draft: Draft, reason: Reason, said: str = "") -> None:
+def alert(draft: Draft, reason: Reason, said: str = "", source: Source = "table") -> None:
     draft.state.alert = reason
-    _tell_staff(draft, reason, "call", said)
+    _tell_staff(draft, reason, "call", said, source)
 
 
-def _tell_staff(draft: Draft, reason: Reason, urgency: Urgency, said: str) -> None:
+def _tell_staff(draft: Draft, reason: Reason, urgency: Urgency, said: str, source: Source) -> None:
     state = draft.state
     state.raised += (reason,)
     # In a group there is no telling who spoke.
     speaker = state.player.resident_id if state.kind == "solo" else None
-    draft.effects.append(RaiseAlert(reason, speaker, urgency, said))
+    draft.effects.append(RaiseAlert(reason, speaker, urgency, said, source))
+
+
+def _source(draft: Draft) -> Source:
+    said = draft.utterance
+    if draft.event.via == "touch" and not said.said:
+        return "button"
+    is_plain = not said.doubtful and intent_of(said.said) is said.intent
+    return "spoken" if is_plain else "inferred"
 
 
 def _reason(said: Utterance) -> Reason:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from shiritori_core.records.alerts import Reason, Urgency
+from shiritori_core.records.alerts import Reason, Source, Urgency
 from shiritori_core.records.sessions import Turn, Via
 from shiritori_core.words.themes import Word
 from shiritori_device.language.speech import Speech, VoiceStyle
@@ -118,6 +118,7 @@ class RaiseAlert:
     resident_id: str | None
     urgency: Urgency = "call"
     said: str = field(default="", repr=False, compare=False)
+    source: Source = field(default="table", compare=False)
 
 
 @dataclass(frozen=True)

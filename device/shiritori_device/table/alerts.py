@@ -16,6 +16,7 @@ from shiritori_core.records.alerts import (
     LONGEST_SAID,
     Alert,
     Reason,
+    Source,
     Urgency,
     open_alerts,
     save_alert,
@@ -73,6 +74,7 @@ class Alerts:
         resident_id: str | None,
         urgency: Urgency = "call",
         said: str = "",
+        source: Source = "table",
     ) -> None:
         alert = Alert(
             id=new_id(),
@@ -82,6 +84,7 @@ class Alerts:
             resident_id=resident_id,
             urgency=urgency,
             said=said[:LONGEST_SAID],
+            source=source,
         )
         if urgency == "call":
             self._open[alert.id] = alert

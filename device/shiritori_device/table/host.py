@@ -166,7 +166,12 @@ class Host:
         for effect in effects:
             if isinstance(effect, RaiseAlert):
                 self._around.alerts.raise_(
-                    effect.reason, self.session_id, effect.resident_id, effect.urgency, effect.said
+                    effect.reason,
+                    self.session_id,
+                    effect.resident_id,
+                    effect.urgency,
+                    effect.said,
+                    effect.source,
                 )
         await self._unless_hurried(self.recorder.commit(state, effects))
         self.state = state

@@ -130,7 +130,7 @@ class Table:
         host = self._host
         if host is None:
             if action.kind == "call":
-                self._alerts.raise_("help", None, None)
+                self._alerts.raise_("help", None, None, source="button")
             return
         if action.kind == "resume":
             self._answer_alerts_of(host)
@@ -144,7 +144,7 @@ class Table:
             self._host, self._sitting = None, asyncio.create_task(host.abandon())
             self._announce()
         elif action.kind == "call":
-            self._alerts.raise_("help", host.session_id, None)
+            self._alerts.raise_("help", host.session_id, None, source="button")
 
     async def type_line(self, text: str) -> Reply:
         """An empty line is a silence, and 続ける stands for staff resuming play."""

@@ -211,3 +211,19 @@ def test_the_three_kana_rule_is_not_held_against_the_word_before_it():
     assert "三文字" in game.speak(meant(Intent.HARDER)).text
     assert "確かめますね" in game.speak(meant(Intent.CHALLENGE)).text
     assert game.phase is Phase.LISTENING
+
+
+def test_a_call_says_whether_it_was_plainly_spoken_guessed_or_a_button():
+    def sources(game):
+        return [(e.reason, e.source) for e in game.effects if isinstance(e, RaiseAlert)]
+
+    def asked():
+        return after("さくら").speak(meant(Intent.HOME, "家の柿がなる頃だ", doubtful=True))
+
+    assert sources(after("さくら").speak("帰りたい")) == [("home", "spoken")]
+    assert sources(asked().silence()) == sources(asked().speak("はい")) == [("home", "inferred")]
+    assert sources(asked().speak("帰りたい")) == [("home", "spoken")]
+    guessed = after("さくら").speak(meant(Intent.HOME, "家の柿がなる頃だ"))
+    assert sources(guessed) == [("home", "inferred")]
+    button = Utterance(Outcome.HELP, intent=Intent.HELP)
+    assert sources(after("さくら").send(utterance=button, via="touch")) == [("help", "button")]
