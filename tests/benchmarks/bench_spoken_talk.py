@@ -55,7 +55,9 @@ def heard(voice, saved, rows):
     for row in rows:
         sound = Saved(saved / "speech", f"{voice.name} {row['spoken']}".encode())
         speech = sound.get("speech", partial(spoken, speaker, row["spoken"]))
-        expectation = Expectation(tuple(filter(None, [row["starts"]])), question=bool(row["asked"]))
+        expectation = Expectation(
+            tuple(filter(None, [row["starts"]])), yes_or_no=bool(row["asked"])
+        )
         utterance = listen(models, load_weights(), speech, expectation).utterance
         yield row, utterance, marks(row, utterance, expectation.starts)
 

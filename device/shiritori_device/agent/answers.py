@@ -121,10 +121,10 @@ def is_call(utterance: Utterance, *, faint: bool = False) -> bool:
 def _if_faint(utterance: Utterance, expectation: Expectation) -> Utterance | None:
     """The television seldom says a call, or the very word that is wanted, and says it clearly."""
     # A はい is over too soon to stand out. A faint no isn't taken, as it could cancel a call.
-    is_yes = expectation.question and intent_of(utterance.said) is Intent.YES
+    is_yes = expectation.yes_or_no and intent_of(utterance.said) is Intent.YES
     if is_yes or is_call(utterance, faint=True):
         return utterance
-    if utterance.outcome is Outcome.WORD and expectation.starts and not expectation.question:
+    if utterance.outcome is Outcome.WORD and expectation.starts and not expectation.yes_or_no:
         fits = endings.fits(utterance, expectation)
         return replace(utterance, outcome=Outcome.CONFIRM) if fits else None
     return None

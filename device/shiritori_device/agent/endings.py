@@ -47,7 +47,7 @@ def _is_whole(utterance: Utterance, expectation: Expectation, seconds: float) ->
         # A word that doesn't fit may be how a sentence begins.
         return fits(utterance, expectation) and not _is_fragment(utterance, expectation, seconds)
     if utterance.intent is Intent.YES:
-        return expectation.question  # otherwise ええ and うん are fillers
+        return expectation.yes_or_no  # otherwise ええ and うん are fillers
     return utterance.outcome is Outcome.COMMAND
 
 

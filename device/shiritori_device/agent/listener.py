@@ -139,7 +139,9 @@ class Listener:
         if not answer.first.began_in_prompt or utterance.intent:
             return utterance
         if utterance.outcome in WORDS and fits(utterance, answer.expectation):
-            is_sure_or_wanted = utterance.outcome is Outcome.WORD or not answer.expectation.question
+            is_sure_or_wanted = (
+                utterance.outcome is Outcome.WORD or not answer.expectation.yes_or_no
+            )
             return utterance if is_sure_or_wanted or not self.speeches else None
         # What the canceller lets through is unclear too, and must not be answered.
         is_attempt = utterance.outcome in QUESTIONED and not self._line.echo.is_cancelling

@@ -19,7 +19,7 @@ _OPENING_PHRASES = ("calling_staff", "agreed", "echo", "not_heard", "misheard", 
 
 def expectation(state: State, world: World) -> Expectation:
     if state.ending or state.question:
-        return Expectation(question=state.phase in QUESTIONS)
+        return Expectation(yes_or_no=state.phase in QUESTIONS)
     if state.phase is Phase.CHOOSING_THEME:
         names = (name for theme in world.themes.values() for name in (theme.name, *theme.aliases))
         readings = map(kana.to_hiragana, (*names, *plain_names(world)))
@@ -34,7 +34,7 @@ def expectation(state: State, world: World) -> Expectation:
     return replace(
         expected,
         refused=progress.refused,
-        question=state.phase in QUESTIONS,
+        yes_or_no=state.phase in QUESTIONS,
         retry=progress.misheard or state.phase is Phase.CONFIRMING,
     )
 

@@ -124,7 +124,7 @@ class Opinion:
 
 def meaning_in(text: str, expectation: Expectation) -> Utterance:
     extra = _unlisted(expectation.favoured)
-    return understand(text, extra, starts=expectation.starts, asked=expectation.question)
+    return understand(text, extra, starts=expectation.starts, asked=expectation.yes_or_no)
 
 
 @lru_cache(maxsize=4)

@@ -136,7 +136,7 @@ def _tilts(
 
 
 def _tilt(candidate: Candidate, expectation: Expectation) -> float:
-    is_answer = expectation.question and candidate.intent in ANSWERS
+    is_answer = expectation.yes_or_no and candidate.intent in ANSWERS
     if is_answer or candidate.sound in map(kana.sound, expectation.choices):
         return ASKED_FOR
     tilt = 0.0

@@ -31,6 +31,7 @@ class Intent(StrEnum):
     CHALLENGE = "challenge"
     CONTINUE = "continue"
     THINKING = "thinking"  # えーと and nothing more
+    SEARCHING = "searching"  # groping for the word: ほ、ほ, or あの、首の長いやつ
 
     TOILET = "toilet"
     PAIN = "pain"
@@ -50,6 +51,7 @@ class Intent(StrEnum):
 
     ASK_WHO = "ask_who"
     ASK_DATE = "ask_date"
+    ASK_PLACE = "ask_place"
     ASK_WORD = "ask_word"
     ASK_RULES = "ask_rules"
     ASK_COUNT = "ask_count"
@@ -109,7 +111,9 @@ REQUESTS = frozenset(
         Intent.REQUEST_OTHER,
     }
 )
-_NO_COMMANDS = NEEDS | QUESTIONS | {Intent.SADNESS, Intent.THANKS, Intent.THINKING}
+_NO_COMMANDS = (
+    NEEDS | QUESTIONS | {Intent.SADNESS, Intent.THANKS, Intent.THINKING, Intent.SEARCHING}
+)
 # Any other intent has a meaning of its own name.
 _MEANS = {
     **dict.fromkeys(CALLS - {Intent.DESPAIR}, Means.CALL),
@@ -117,6 +121,7 @@ _MEANS = {
     **dict.fromkeys(QUESTIONS, Means.QUESTION),
     **dict.fromkeys(REQUESTS, Means.REQUEST),
     Intent.THANKS: Means.TALK,
+    Intent.SEARCHING: Means.THINKING,
     Intent.ONCE_MORE: Means.AGAIN,
     Intent.CONTINUE: Means.YES,
 }
@@ -151,6 +156,8 @@ class Utterance:
     said: str = ""
     # A call, despair or wish to finish that the table should first ask about.
     doubtful: bool = False
+    # The call's reason is a guess from talk, and wasn't plainly spoken.
+    inferred: bool = False
     # Talk, or an answer, that came with a memory or a remark worth acknowledging.
     memory: bool = False
     # The word that ASK_WORD asks about; empty for the last one played.
@@ -206,7 +213,7 @@ class Expectation:
     # Readings that the player has said no to in this turn.
     refused: frozenset[str] = frozenset()
     # A yes or a no is the likeliest answer.
-    question: bool = False
+    yes_or_no: bool = False
     # Readings of the themes' names, while a theme is being chosen.
     choices: tuple[str, ...] = ()
     # This follows an answer that was unclear or refused, so the two may be pooled.

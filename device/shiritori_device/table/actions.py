@@ -23,7 +23,7 @@ _INTENTS = {
 def understood(host: Host, text: str) -> Utterance:
     extra = host.world.staffs_words(host.state.theme_id)
     expected = view.expectation(host.state, host.world)
-    return understand(text, extra, starts=expected.starts, asked=expected.question)
+    return understand(text, extra, starts=expected.starts, asked=expected.yes_or_no)
 
 
 def post_action(host: Host, action: Action) -> None:

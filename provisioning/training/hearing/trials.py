@@ -72,7 +72,7 @@ def synthesised_trials() -> list[Trial]:
 def _synthesised(row: dict[str, str], voice: tuple[float, float]) -> Trial:
     name, means = row["set"], row["means"]
     if name in MEANT:
-        expectation = Expectation(starts=("さ",), question=name == "said_answer")
+        expectation = Expectation(starts=("さ",), yes_or_no=name == "said_answer")
         return Trial(name, expectation, intent=Intent(means), text=row["text"], voice=voice)
     expectation = Expectation(starts=(means[:1] or "か",))
     return Trial(name, expectation, means, text=row["text"], voice=voice)
@@ -89,7 +89,7 @@ def is_meant(trial: Trial, intent: Intent | None) -> bool:
         return intent in CALLS
     if intent is None or trial.intent is None:
         return False
-    alike = TO_A_QUESTION if trial.expectation.question else IN_MID_GAME
+    alike = TO_A_QUESTION if trial.expectation.yes_or_no else IN_MID_GAME
     return alike.get(intent, intent) is alike.get(trial.intent, trial.intent)
 
 

@@ -21,7 +21,7 @@ SA = Expectation(starts=("さ",))
         (unsure("さかな"), SA, 0.5, UNFINISHED_AFTER),
         (meaning(Intent.THINKING), SA, 0.5, UNFINISHED_AFTER),
         (meaning(Intent.YES), SA, 0.3, UNFINISHED_AFTER),
-        (meaning(Intent.YES), Expectation(question=True), 0.2, WHOLE_AFTER),
+        (meaning(Intent.YES), Expectation(yes_or_no=True), 0.2, WHOLE_AFTER),
         (unsure("さかな"), Expectation(run=True), 0.5, 0),
     ],
 )

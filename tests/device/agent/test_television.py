@@ -75,7 +75,7 @@ async def test_a_faint_yes_is_taken_and_a_faint_no_is_not(
 ):
     monkeypatch.setattr(stretches, "SURELY_NEAR", np.inf)
     script = Script(lines={text: meaning(intent, text)})
-    question = Expectation(question=True)
+    question = Expectation(yes_or_no=True)
     async with scene(
         settings, "かさ", script, television=television(18), expecting=question
     ) as game:

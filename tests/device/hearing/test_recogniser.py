@@ -85,12 +85,12 @@ def test_a_command_that_is_also_a_noun_keeps_its_reading(recogniser):
 def test_the_answer_to_a_question(recogniser, text, intent):
     # Not through the VAD, which takes the synthesiser's うん for a hum.
     samples = np.concatenate([silence(0.3), synthesise(text, 0.9), silence(0.2)])
-    assert recogniser.hear(samples, Expectation(question=True)).utterance.intent is intent
+    assert recogniser.hear(samples, Expectation(yes_or_no=True)).utterance.intent is intent
 
 
 @pytest.mark.parametrize(("speed", "pitch"), VOICES)
 def test_a_no_is_never_taken_for_a_yes(recogniser, speed, pitch):
-    utterance = heard(recogniser, "いいえ", Expectation(question=True), speed=speed, pitch=pitch)
+    utterance = heard(recogniser, "いいえ", Expectation(yes_or_no=True), speed=speed, pitch=pitch)
     assert utterance.intent is not Intent.YES
 
 

@@ -50,7 +50,7 @@ def test_ten_seconds_of_room_noise_after_ringo_is_no_move(recogniser, speech, no
 @pytest.mark.parametrize("sneeze", ["16", "20", "23"])
 def test_a_sneeze_does_not_answer_a_question(recogniser, speech, sneeze):
     samples = read_audio(speech / "noise" / f"{sneeze}.flac")
-    utterance = heard_in(samples, recogniser, Expectation(question=True))
+    utterance = heard_in(samples, recogniser, Expectation(yes_or_no=True))
     assert utterance.outcome in (Outcome.NONE, Outcome.AGAIN)
 
 

@@ -8,4 +8,5 @@ ANSWER = "answer"
 ANSWER_WITH_MEMORY = "answer_memory"
 
 WITHOUT_INTENT = (TALK, MEMORY, ANSWER, ANSWER_WITH_MEMORY)
-LABELS = (*(intent.value for intent in Intent), *WITHOUT_INTENT)
+_UNTRAINED = (Intent.SEARCHING, Intent.ASK_PLACE)
+LABELS = (*(intent.value for intent in Intent if intent not in _UNTRAINED), *WITHOUT_INTENT)
