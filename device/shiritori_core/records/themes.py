@@ -16,7 +16,7 @@ from shiritori_core.words.themes import (
     Word,
     builtin_themes,
     is_unsuitable,
-    picture_of,
+    like_builtin,
 )
 
 LONGEST_NAME = 40
@@ -147,10 +147,11 @@ def _theme(db: Database, theme_id: str, name: str, name_reading: str) -> Theme:
         [theme_id],
     )
     words = tuple(
-        Word(written, reading, familiarity, clue, bool(playable), picture_of(written, reading))
+        like_builtin(Word(written, reading, familiarity, clue, bool(playable)))
         for written, reading, familiarity, clue, playable in rows
     )
-    return Theme(theme_id, name, name, (name_reading,) if name_reading else (), words)
+    aliases = (name_reading,) if name_reading else ()
+    return Theme(theme_id, name, name, aliases, words, general=frozenset(aliases))
 
 
 def _names(db: Database, theme_id: str) -> tuple[str, str]:

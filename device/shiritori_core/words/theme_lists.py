@@ -20,6 +20,7 @@ _WORD_COLUMNS = (
     "accepted_in",
     "clue",
     "picture",
+    "riddle",
 )
 _YES_OR_NO = {"yes": True, "no": False}
 
@@ -32,6 +33,8 @@ class Word:
     clue: str = ""
     playable: bool = True  # Whether the device may say it. It accepts the word either way.
     picture: str = ""  # One emoji that depicts it, if any does
+    is_riddle: bool = False  # Its clue has one everyday answer.
+    other_names: tuple[str, ...] = ()  # Readings that name the same thing: なすび for なす
 
 
 @dataclass(frozen=True)
@@ -104,5 +107,14 @@ def _word(row: Row) -> Word:
         raise row.refusal(f"familiarity must be 1 to 5, not {row['familiarity']!r}")
     if (playable := _YES_OR_NO.get(row["playable"])) is None:
         raise row.refusal(f"playable must be yes or no, not {row['playable']!r}")
-    familiarity = int(row["familiarity"])
-    return Word(row["written"], row.reading(), familiarity, row["clue"], playable, row["picture"])
+    if row["riddle"] not in ("", "yes") or (row["riddle"] and not row["clue"]):
+        raise row.refusal("riddle must be empty, or yes beside a clue")
+    return Word(
+        row["written"],
+        row.reading(),
+        int(row["familiarity"]),
+        row["clue"],
+        playable,
+        row["picture"],
+        is_riddle=bool(row["riddle"]),
+    )

@@ -1,5 +1,6 @@
 """Themes: the words that each accepts, and those that the device may play."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shiritori_core.words import kana
+from shiritori_core.words.other_names import with_other_names
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.theme_evidence import Evidence
 from shiritori_core.words.theme_lists import (
@@ -35,14 +37,16 @@ __all__ = [
     "every_word",
     "find_theme",
     "is_unsuitable",
-    "picture_of",
+    "like_builtin",
     "plain_words",
     "seasonal_theme",
 ]
 
 ENOUGH_ANSWERS = 3  # a kana with fewer familiar answers runs dry
-_INDEX_COLUMNS = ("id", "name", "name_en", "part_of", "aliases", "picture")
+_INDEX_COLUMNS = ("id", "name", "name_en", "part_of", "aliases", "picture", "general")
 ENOUGH_TO_CHAIN = 100  # playable words
+_PET_FORM = re.compile("^(..+)(?:さん|さま|ちゃん)$")
+_POLITE_FORM = re.compile("^お(..+?)(?:さん|さま|ちゃん)?$")  # おと is not と.
 _SEASONS = ("winter", "spring", "summer", "autumn")
 
 
@@ -55,6 +59,7 @@ class Theme:
     words: tuple[Word, ...] = field(repr=False)
     belongs_elsewhere: Callable[[str], bool] | None = field(default=None, repr=False)
     picture: str = ""  # One emoji
+    general: frozenset[str] = frozenset()  # Readings of words for the whole kind: 花, 草花
 
     @property
     def chains(self) -> bool:
@@ -62,22 +67,43 @@ class Theme:
         playable = sum(word.playable for word in self.words)
         return self.belongs_elsewhere is None or playable >= ENOUGH_TO_CHAIN
 
-    def membership(self, reading: str) -> bool | None:
-        """True for a member, False on evidence that it belongs elsewhere, and otherwise None."""
-        if kana.sound(reading) in self._sounds:
-            return True
-        if self.belongs_elsewhere and self.belongs_elsewhere(reading):
-            return False
-        return self._holds_without_honorific(reading) or None
+    def member(self, reading: str) -> Word | None:
+        """The thing that a reading names: one and the same word for なす, なすび and おなす.
 
-    def _holds_without_honorific(self, reading: str) -> bool:
-        """おりんご is りんご, but おと is not と."""
-        bare = reading.removeprefix("お")
-        return len(bare) > 1 and kana.sound(bare) in self._sounds
+        A general word, such as 花 among flowers, names none.
+        """
+        word = self._named(reading)
+        return None if word is None or word.reading in self.general else word
+
+    def membership(self, reading: str) -> bool | None:
+        """True for a listed word, False on evidence that it belongs elsewhere, otherwise None."""
+        if self._named(reading):
+            return True
+        return False if self.belongs_elsewhere and self.belongs_elsewhere(reading) else None
+
+    def _named(self, reading: str) -> Word | None:
+        if word := self._things.get(kana.sound(reading)):
+            return word
+        if reading in _by_reading():
+            return None  # おはぎ is no 萩.
+        if bare := self._things.get(kana.sound(_PET_FORM.sub(r"\1", reading))):
+            return bare
+        is_other_word = self.belongs_elsewhere and self.belongs_elsewhere(reading)
+        bare_sound = kana.sound(_POLITE_FORM.sub(r"\1", reading))
+        return None if is_other_word else self._things.get(bare_sound)
 
     @cached_property
-    def _sounds(self) -> frozenset[str]:
-        return frozenset(kana.sound(word.reading) for word in self.words)
+    def _things(self) -> Mapping[str, Word]:
+        """By the sound of each name. The likeliest word stands for all that are one thing."""
+        standing_for: dict[frozenset[str], Word] = {}
+        things = {}
+        for word in _one_per_sound(self.words):
+            names = frozenset((word.reading, *word.other_names))
+            things[kana.sound(word.reading)] = standing_for.setdefault(names, word)
+        for word in standing_for.values():
+            for name in word.other_names:
+                things.setdefault(kana.sound(name), word)
+        return things
 
 
 class Library(NamedTuple):
@@ -105,15 +131,30 @@ def every_word() -> set[Word]:
     return set(plain_words()).union(*(theme.words for theme in builtin_themes().values()))
 
 
-def picture_of(written: str, reading: str) -> str:
-    """A home's own theme borrows the built-in word's."""
-    return _pictures().get((written, reading), "")
+def like_builtin(word: Word) -> Word:
+    """A word of a home's own theme, with the built-in word's picture, names and riddle."""
+    twins = _by_reading().get(word.reading, [])
+    twin = next((each for each in twins if each.written == word.written), None)
+    if twin is None and (kana.is_kana(word.written) or word.clue):
+        twin = next((each for each in twins if each.playable), None)
+    if twin is None:
+        return word
+    return replace(
+        word,
+        clue=twin.clue if twin.is_riddle else word.clue,
+        picture=twin.picture if twin.written == word.written else "",
+        is_riddle=twin.is_riddle,
+        other_names=twin.other_names,
+    )
 
 
 @cache
-def _pictures() -> Mapping[tuple[str, str], str]:
+def _by_reading() -> Mapping[str, list[Word]]:
     listed = (word for theme in builtin_themes().values() for word in theme.words)
-    return {(w.written, w.reading): w.picture for w in (*plain_words(), *listed) if w.picture}
+    words: dict[str, list[Word]] = {}
+    for word in (*plain_words(), *listed):
+        words.setdefault(word.reading, []).append(word)
+    return words
 
 
 @cache
@@ -127,6 +168,7 @@ def load_library(folder: Path = FOLDER) -> Library:
         for name in (*lists, "plain")
         for listing in read_listings(folder / f"{name}.tsv", rows)
     ]
+    listings = with_other_names(listings, folder / "other_names.tsv")
     evidence = Evidence(listings)
 
     def theme(row: Row) -> Theme:
@@ -139,6 +181,7 @@ def load_library(folder: Path = FOLDER) -> Library:
             _one_per_sound(_members(ids, listings)),
             partial(evidence.belongs_elsewhere, row["id"]),
             row["picture"],
+            frozenset(row.items("general")),
         )
 
     return Library(
