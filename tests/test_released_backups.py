@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 from shiritori_core.records.database import open_database
 from shiritori_core.screen_address import screen_key
+from shiritori_dashboard.app import create_app
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_dashboard.hub.hub import Hub
-from shiritori_dashboard.web.app import create_app
 from support.appliance import PASSPHRASE, column
 from support.dashboard import ADMIN, FormClient, free_port, signed_in_client
 from support.released import FIXTURES, missing, released_games, released_rows, resume

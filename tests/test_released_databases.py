@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from shiritori_core.records.database import open_database
-from shiritori_dashboard.web.app import create_app
+from shiritori_dashboard.app import create_app
 from shiritori_device.cli import main
 from support.dashboard import ADMIN, FormClient, signed_in_client
 from support.released import FIXTURES, missing, released_rows

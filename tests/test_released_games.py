@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_core.records.database import open_database
 from shiritori_core.records.preferences import play_defaults
 from shiritori_device.table import Table

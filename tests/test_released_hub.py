@@ -8,7 +8,7 @@ import pytest
 from shiritori_core.calls.outcomes import notify_address
 from shiritori_core.calls.rounds import Call, Rounds
 from shiritori_core.health import check_ways
-from shiritori_core.link.membership import membership
+from shiritori_core.protocol.membership import membership
 from shiritori_core.settings import Settings, load_settings
 from support.appliance import column
 from support.hub import Site, TableHome, until

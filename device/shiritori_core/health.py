@@ -12,7 +12,7 @@ from sqlite_utils import Database
 from shiritori_core.calls.outcomes import Way, outcome
 from shiritori_core.errors import Refusal
 from shiritori_core.health_wording import FINDINGS, TITLES, Status, Words
-from shiritori_core.link.membership import is_joined
+from shiritori_core.protocol.membership import is_joined
 from shiritori_core.records.copies import kept_copies
 from shiritori_core.records.database import is_intact, open_database
 from shiritori_core.records.sessions import LINKED

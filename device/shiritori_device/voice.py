@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from shiritori_core.live import Audio, Trouble, VoiceActivity
+from shiritori_core.protocol.live import Audio, Trouble, VoiceActivity
 from shiritori_device.language.speech import Sentence, Speech, VoiceStyle
 from shiritori_device.language.utterance import Expectation, Utterance
 

@@ -12,12 +12,12 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import new_id, open_database
 from shiritori_core.settings import load_settings
+from shiritori_dashboard.app import create_app
 from shiritori_dashboard.commands.serve import listen
-from shiritori_dashboard.web.app import create_app
 from support.dashboard import ADMIN, add_staff, free_port, sign_in
 from support.screen import Device, silent_table
 

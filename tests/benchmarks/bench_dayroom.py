@@ -22,7 +22,7 @@ from types import SimpleNamespace
 import numpy as np
 import psutil
 
-from shiritori_core.live import NO_THEME, Action, StartRequest
+from shiritori_core.protocol.live import NO_THEME, Action, StartRequest
 from shiritori_core.settings import load_settings
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.agent.live_voice import LiveVoice

@@ -24,14 +24,14 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import psutil
 
-from shiritori_core.link.messages import Batch, Beacon, Exchange, Report, digest, version_of
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
+from shiritori_core.protocol.messages import Batch, Beacon, Exchange, Report, digest, version_of
 from shiritori_core.records.database import new_id, open_database, timestamp, writing
 from shiritori_core.settings import Settings
 from shiritori_dashboard.demo.home import fill_home
 from shiritori_dashboard.hub.invitations import invite
-from shiritori_device.link.courier import Courier
-from shiritori_device.link.joining import join
+from shiritori_device.sync.courier import Courier
+from shiritori_device.sync.joining import join
 from support.appliance import SHIRITORI, column
 from support.dashboard import ADMIN, PASSWORD, add_staff, free_port
 from support.hub import until

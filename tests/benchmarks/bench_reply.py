@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from shiritori_core.live import StartRequest
+from shiritori_core.protocol.live import StartRequest
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.hearing.recogniser import Attempt

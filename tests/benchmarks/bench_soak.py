@@ -8,7 +8,7 @@ from typing import get_args
 
 import psutil
 
-from shiritori_core.live import Action, ShownWord, StartRequest
+from shiritori_core.protocol.live import Action, ShownWord, StartRequest
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.live_voice import LiveVoice

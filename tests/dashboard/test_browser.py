@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from playwright.sync_api import expect
 
 from shiritori_core.first_run import setup_code
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.preferences import play_defaults
 from shiritori_core.records.residents import Resident, save_resident

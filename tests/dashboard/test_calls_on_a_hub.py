@@ -7,13 +7,13 @@ import pytest
 
 from shiritori_core.calls import rounds
 from shiritori_core.calls.outcomes import outcome
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import new_id
 from shiritori_core.settings_file import save_settings
 from shiritori_dashboard.calls.for_hub import notifying
 from shiritori_dashboard.hub import watch
-from shiritori_dashboard.tables.client import TableClient
+from shiritori_dashboard.live.client import TableClient
 from shiritori_device.voice import SilentVoice
 from support.call_ways import inbox, pins
 from support.dashboard import eventually

@@ -6,7 +6,7 @@ import pytest
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.residents import Resident, list_residents, save_resident
 from shiritori_dashboard.accounts.access_log import Access, log_accesses, recent_accesses
-from shiritori_dashboard.web.app import create_app
+from shiritori_dashboard.app import create_app
 from shiritori_dashboard.web.security import MAX_UPLOAD_BYTES
 from support.dashboard import ADMIN, CARER, PASSWORD, FormClient, every_route, fill_home
 

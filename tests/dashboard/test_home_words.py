@@ -2,7 +2,7 @@ import json
 
 from click.testing import CliRunner
 
-from shiritori_core.live import StartRequest
+from shiritori_core.protocol.live import StartRequest
 from shiritori_core.records.themes import HOME_WORDS, add_home_word, home_words, playable_themes
 from shiritori_device.cli import main
 from shiritori_device.dialogue.view import expectation

@@ -9,14 +9,14 @@ from http.client import HTTPConnection
 import pytest
 from playwright.sync_api import expect
 
-from shiritori_core.link.membership import is_joined
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
+from shiritori_core.protocol.membership import is_joined
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.residents import Resident, get_resident, list_residents, save_resident
 from shiritori_core.records.tables import get_table, list_tables, rename_table
 from shiritori_core.records.tablets import pair
 from shiritori_core.screen_address import DEVICE_COOKIE, screen_key
-from shiritori_dashboard.web.app import create_app
+from shiritori_dashboard.app import create_app
 from shiritori_dashboard.web.stale import seen_field
 from support.dashboard import (
     ADMIN,

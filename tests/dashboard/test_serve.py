@@ -82,7 +82,7 @@ def test_a_port_in_use_is_one_clear_line(settings):
 @pytest.mark.slow
 def test_the_server_loads_no_dictionary_and_no_llm_client():
     script = "import sys, shiritori_dashboard.cli as cli; from shiritori_core.settings import *;"
-    script += "sys.modules['shiritori_dashboard.web.app'].create_app(load_settings());"
+    script += "sys.modules['shiritori_dashboard.app'].create_app(load_settings());"
     script += "print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "flask" in loaded

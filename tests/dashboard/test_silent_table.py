@@ -3,7 +3,7 @@
 import pytest
 
 from shiritori_core.calls import rounds
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.records.alerts import open_alerts
 from shiritori_core.settings_file import save_settings
 from shiritori_dashboard.calls import own_table

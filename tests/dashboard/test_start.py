@@ -8,7 +8,7 @@ from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.rules import HouseRules
-from shiritori_dashboard.web.app import create_app
+from shiritori_dashboard.app import create_app
 from shiritori_device.voice import SilentVoice
 from support.dashboard import ADMIN, PASSWORD, FormClient, eventually
 from support.screen import Device, silent_table

@@ -5,13 +5,13 @@ from typing import get_args
 import pytest
 from flask import render_template
 
-from shiritori_core.live import Action, TableStatus, Trouble
+from shiritori_core.protocol.live import Action, TableStatus, Trouble
 from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
 from shiritori_core.records.residents import WEEK, Resident, resident_by_roster_id, save_resident
 from shiritori_core.records.tables import add_table
 from shiritori_dashboard.accounts.access_log import recent_accesses
+from shiritori_dashboard.live import client as table_client
 from shiritori_dashboard.sessions.care_note import CALLS
-from shiritori_dashboard.tables import client as table_client
 from shiritori_dashboard.web.wording import REASON_NAMES, REASONS
 from support.dashboard import ADMIN, fill_home, signed_in_client
 from support.played import JAPAN, add_resident, add_session, said

@@ -11,7 +11,7 @@ from shiritori_core.records.copies import copy_path
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.upkeep import upkeep
 from shiritori_dashboard.cli import main
-from shiritori_dashboard.tables.client import TableClient
+from shiritori_dashboard.live.client import TableClient
 from shiritori_dashboard.upkeep.backups.files import AGE_START
 from support.appliance import PASSPHRASE, column, files_holding, record_session, stand_in
 from support.dashboard import assert_accessible, sign_in

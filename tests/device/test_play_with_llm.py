@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from shiritori_core.live import StartRequest
+from shiritori_core.protocol.live import StartRequest
 from shiritori_core.records.themes import remembered_judgements
 from shiritori_core.settings import load_settings
 from shiritori_device.table import Table

@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from shiritori_core.health import Check
-from shiritori_core.live import StartRequest
+from shiritori_core.protocol.live import StartRequest
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.tables.client import TableClient
+from shiritori_dashboard.live.client import TableClient
 from shiritori_device.audio import blocks, decibels, silence, speech_level
 from shiritori_device.cli import main
 from shiritori_device.speaking.synthesiser import synthesise

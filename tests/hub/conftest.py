@@ -1,8 +1,8 @@
 import pytest
 
-from shiritori_core.link import connection
+from shiritori_core.protocol import connection
 from shiritori_dashboard.hub import hub
-from shiritori_device.link import following, live_link
+from shiritori_device.sync import following, live_link
 from support.hub import Site
 
 

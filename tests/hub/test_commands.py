@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_device.cli import main as shiritori
-from shiritori_device.link import courier
+from shiritori_device.sync import courier
 from support.appliance import record_session
 from support.dashboard import free_port
 from support.hub import until

@@ -5,12 +5,12 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 from shiritori_core.erasing.erasure import erase_resident
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.copies import copy_path
 from shiritori_core.records.residents import get_resident, save_resident
-from shiritori_device.link import outbox
-from shiritori_device.link.courier import Courier
+from shiritori_device.sync import outbox
+from shiritori_device.sync.courier import Courier
 from support.appliance import column, files_holding, record_session
 from support.hub import until
 from support.played import add_resident

@@ -10,19 +10,19 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from shiritori_core.errors import Refusal
-from shiritori_core.link import connection, messages
-from shiritori_core.link.connection import Connection
-from shiritori_core.link.invitation import Invitation
-from shiritori_core.link.membership import JoinRefused, is_joined
-from shiritori_core.link.messages import Batch, Exchange, Report, digest, up
+from shiritori_core.protocol import connection, messages
+from shiritori_core.protocol.connection import Connection
+from shiritori_core.protocol.invitation import Invitation
+from shiritori_core.protocol.membership import JoinRefused, is_joined
+from shiritori_core.protocol.messages import Batch, Exchange, Report, digest, up
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import timestamp
 from shiritori_core.records.tables import get_table, list_tables, remove_table
 from shiritori_core.settings import Settings
 from shiritori_dashboard.hub.broker import LARGEST_PACKET
 from shiritori_dashboard.hub.hub import Hub
-from shiritori_device.link import joining
-from shiritori_device.link.courier import Courier, login_of
+from shiritori_device.sync import joining
+from shiritori_device.sync.courier import Courier, login_of
 from support.appliance import column, record_session
 from support.hub import until
 from support.played import add_resident

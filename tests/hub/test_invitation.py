@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shiritori_core.link.invitation import Invitation
-from shiritori_core.link.membership import JoinRefused
+from shiritori_core.protocol.invitation import Invitation
+from shiritori_core.protocol.membership import JoinRefused
 
 CERTIFICATE, ANOTHER = (ssl.DER_cert_to_PEM_cert(each) for each in (b"one", b"another"))
 USUAL = Invitation("192.168.255.20", 8883, "00123456789", "004321")
@@ -48,7 +48,7 @@ def test_a_lone_table_and_its_dashboard_load_no_mqtt_client():
 import asyncio, sys
 import shiritori_dashboard.cli, shiritori_device.cli
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.web.app import create_app
+from shiritori_dashboard.app import create_app
 from shiritori_device.table import Table
 from shiritori_device.voice import SilentVoice
 

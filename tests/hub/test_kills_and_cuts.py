@@ -14,10 +14,10 @@ import psutil
 import pytest
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings
-from shiritori_dashboard.tables.client import TableClient, TableDown
+from shiritori_dashboard.live.client import TableClient, TableDown
 from support.appliance import SHIRITORI, column
 from support.hub import until
 from support.namespaces import Network

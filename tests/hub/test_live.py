@@ -5,13 +5,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from shiritori_core.errors import Refusal
-from shiritori_core.link.membership import save_membership
-from shiritori_core.link.messages import Receipt
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
+from shiritori_core.protocol.membership import save_membership
+from shiritori_core.protocol.messages import Receipt
 from shiritori_core.records.alerts import Alert, open_alerts, save_alert
 from shiritori_core.settings import Settings
 from shiritori_dashboard.hub import watch
-from shiritori_dashboard.tables.client import TableDown
+from shiritori_dashboard.live.client import TableDown
 from support.appliance import column, locked, record_session, small_disk, stand_in
 from support.hub import Site, until
 from support.played import add_resident

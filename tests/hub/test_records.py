@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shiritori_core.link import messages
+from shiritori_core.protocol import messages
 from shiritori_core.records import sessions, themes
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.preferences import PlayDefaults, play_defaults, set_play_defaults
@@ -23,7 +23,7 @@ from shiritori_dashboard.sessions.history import annotate_session
 from shiritori_dashboard.sessions.measures import answers
 from shiritori_dashboard.sessions.measures.trends import Flag
 from shiritori_dashboard.upkeep.backups import files, snapshots
-from shiritori_device.link import courier, outbox
+from shiritori_device.sync import courier, outbox
 from shiritori_device.table import recall
 from support.appliance import PASSPHRASE, column
 from support.hub import Site, until

@@ -14,9 +14,9 @@ from werkzeug.security import generate_password_hash
 
 from shiritori_core.records.themes import copy_theme
 from shiritori_dashboard.accounts.staff import Staff, save_staff
+from shiritori_dashboard.app import create_app
 from shiritori_dashboard.commands.serve import listen
 from shiritori_dashboard.demo import home as demo
-from shiritori_dashboard.web.app import create_app
 from support.ports import free_ports
 
 ADMIN = "管理 花子"

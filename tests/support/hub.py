@@ -3,13 +3,13 @@
 import time
 from contextlib import ExitStack, closing
 
-from shiritori_core.link.membership import membership
+from shiritori_core.protocol.membership import membership
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings
 from shiritori_dashboard.hub import invitations
 from shiritori_dashboard.hub.hub import Hub
-from shiritori_device.link.courier import Courier
-from shiritori_device.link.joining import join
+from shiritori_device.sync.courier import Courier
+from shiritori_device.sync.joining import join
 from support.dashboard import free_port
 from support.screen import Device, silent_table
 

@@ -4,7 +4,7 @@ import asyncio
 from datetime import UTC, datetime
 from itertools import count
 
-from shiritori_core.live import (
+from shiritori_core.protocol.live import (
     Caption,
     HubStatus,
     SessionStatus,

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.words.themes import plain_words
 from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.agent.live_voice import LiveVoice

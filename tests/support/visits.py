@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from random import Random
 
-from shiritori_core.live import StartRequest
+from shiritori_core.protocol.live import StartRequest
 from shiritori_device.dialogue import hints
 from shiritori_device.table import Table, hosts
 from shiritori_device.voice import SilentVoice

@@ -11,13 +11,13 @@ from shiritori_core.calls.notifier import Notifier, place_of
 from shiritori_core.calls.rounds import Call
 from shiritori_core.calls.watching import watching
 from shiritori_core.errors import Refusal
-from shiritori_core.link.membership import is_joined
+from shiritori_core.protocol.membership import is_joined
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.database import new_id
 from shiritori_core.screen_address import has_screen
 from shiritori_dashboard.hub import watch
-from shiritori_dashboard.tables import calls
-from shiritori_dashboard.tables.floor import Floor
+from shiritori_dashboard.live import calls
+from shiritori_dashboard.live.floor import Floor
 from shiritori_dashboard.web.backlog import flush
 from shiritori_dashboard.web.context import db, settings, table
 

@@ -20,13 +20,13 @@ from shiritori_core.calls import notifier
 from shiritori_core.calls.outcomes import note_outcome, notify_address, outcome
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_ways
-from shiritori_core.live import ContactReply, ContactRequest
+from shiritori_core.protocol.live import ContactReply, ContactRequest
 from shiritori_core.settings import CONTACT_PINS
 from shiritori_core.settings_file import is_fixed, save_settings
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.tables import floor
-from shiritori_dashboard.tables.client import TableClient, TableDown
+from shiritori_dashboard.live import floor
+from shiritori_dashboard.live.client import TableClient, TableDown
 from shiritori_dashboard.web.context import settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen

@@ -13,7 +13,7 @@ from shiritori_core.records.database import open_database
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts.access_log import log_command
 from shiritori_dashboard.commands.records import real_records
-from shiritori_dashboard.tables.client import TableClient
+from shiritori_dashboard.live.client import TableClient
 from shiritori_dashboard.upkeep.backups import snapshots
 from shiritori_dashboard.upkeep.backups.files import ADVISED_PASSPHRASE
 from shiritori_dashboard.upkeep.backups.folders import back_up, read_backup

@@ -13,13 +13,13 @@ from waitress.server import BaseWSGIServer
 
 from shiritori_core.errors import Refusal
 from shiritori_core.first_run import setup_code
-from shiritori_core.link.invitation import DEFAULT_PORT
+from shiritori_core.protocol.invitation import DEFAULT_PORT
 from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.settings import load_settings
 from shiritori_core.watchdog import watch_server
+from shiritori_dashboard.app import create_app
 from shiritori_dashboard.calls.own_table import standing_in
 from shiritori_dashboard.upkeep.housekeeping import start_housekeeping
-from shiritori_dashboard.web.app import create_app
 from shiritori_dashboard.web.security import LARGE_UPLOAD_BYTES, LOOPBACK_NAMES
 
 # Enough that a few exports, or a table that hangs, leave threads for alerts.

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shiritori_core.errors import Refusal
-from shiritori_core.link.membership import write_whole
-from shiritori_core.link.messages import EVERY_TABLE, LARGEST_UP, down, up
+from shiritori_core.protocol.membership import write_whole
+from shiritori_core.protocol.messages import EVERY_TABLE, LARGEST_UP, down, up
 
 FOLDER = "broker"
 HUB_USER = "hub"

@@ -13,7 +13,7 @@ from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
-from shiritori_core.link.messages import MOST_RECORDS, Exchange, Join, Receipt, Row
+from shiritori_core.protocol.messages import MOST_RECORDS, Exchange, Join, Receipt, Row
 from shiritori_core.records.database import open_database, timestamp, writing
 from shiritori_core.settings import Settings
 from shiritori_dashboard.hub.intake import Intake

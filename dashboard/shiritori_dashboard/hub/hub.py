@@ -18,11 +18,11 @@ from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.kept_secret import kept_secret
-from shiritori_core.link import messages
-from shiritori_core.link.connection import Connection, Login, Replies
-from shiritori_core.link.membership import is_joined, write_whole
-from shiritori_core.link.messages import Beacon, Command, Outcome, Receipt, Report, down, up
-from shiritori_core.live import TableStatus
+from shiritori_core.protocol import messages
+from shiritori_core.protocol.connection import Connection, Login, Replies
+from shiritori_core.protocol.live import TableStatus
+from shiritori_core.protocol.membership import is_joined, write_whole
+from shiritori_core.protocol.messages import Beacon, Command, Outcome, Receipt, Report, down, up
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.database import Unavailable, new_id, open_database
 from shiritori_core.records.preferences import get_preference, set_preference
@@ -32,7 +32,7 @@ from shiritori_dashboard.hub import broker, invitations
 from shiritori_dashboard.hub.clerk import Clerk
 from shiritori_dashboard.hub.reports import status_in
 from shiritori_dashboard.hub.watch import Watch
-from shiritori_dashboard.tables.client import COMMAND_SECONDS, TableClient, TableDown
+from shiritori_dashboard.live.client import COMMAND_SECONDS, TableClient, TableDown
 
 BEACON_EVERY = 1.0
 # A browser slows a background tab's timers to one a minute.

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.link.messages import CLOCK_TOLERANCE, Batch, Row
+from shiritori_core.protocol.messages import CLOCK_TOLERANCE, Batch, Row
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import timestamp
 from shiritori_core.records.sessions import LINKED

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.link.invitation import Invitation
+from shiritori_core.protocol.invitation import Invitation
 from shiritori_core.records.database import timestamp, writing
 from shiritori_core.records.tables import INVITATION_LASTS, add_table
 from shiritori_core.settings import Settings

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from shiritori_core.link.messages import CLOCK_TOLERANCE, Report
-from shiritori_core.live import TableStatus
+from shiritori_core.protocol.live import TableStatus
+from shiritori_core.protocol.messages import CLOCK_TOLERANCE, Report
 from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.hub.rows import Call
 

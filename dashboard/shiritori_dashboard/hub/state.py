@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.erasing.identity import every_id
-from shiritori_core.link.messages import Item, digest, version_of
+from shiritori_core.protocol.messages import Item, digest, version_of
 from shiritori_core.records.database import writing
 from shiritori_core.records.memories import whole_memory
 from shiritori_core.records.preferences import play_defaults

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.live import TableStatus
+from shiritori_core.protocol.live import TableStatus
 from shiritori_core.records.alerts import Alert, open_alerts, save_alert
 from shiritori_core.records.database import new_id, writing
 

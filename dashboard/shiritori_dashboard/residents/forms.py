@@ -29,11 +29,12 @@ from shiritori_core.records.residents import MAX_AVOIDED, MAX_NAME, WEEK, Reside
 from shiritori_core.records.themes import playable_themes
 from shiritori_dashboard.residents.roster.cells import is_kana, tidy, tidy_id, tidy_kana
 from shiritori_dashboard.residents.roster.dates import EARLIEST_BIRTH, parse_date
-from shiritori_dashboard.tables.play_form import theme_name
 from shiritori_dashboard.web import wording
+from shiritori_dashboard.web.choices import choices
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_, weekdays
 from shiritori_dashboard.web.stale import EditForm
+from shiritori_dashboard.web.theme_names import theme_name
 
 VOICE_STEPS: dict[str, dict[float, str]] = {
     "speed": {0.7: N_("とてもゆっくり"), 0.8: N_("ゆっくり"), 0.9: N_("標準"), 1.05: N_("速め")},
@@ -43,10 +44,6 @@ VOICE_STEPS: dict[str, dict[float, str]] = {
 HOST_SWITCHES = ("hears_remarks", "asked_about_past", "told_date")
 SWITCH = {"on": N_("する"), "off": N_("しない")}
 _SHORT = Length(max=MAX_NAME)
-
-
-def choices(labels: dict[Any, str]) -> list[SelectChoice]:
-    return [SelectChoice(value, _l(label)) for value, label in labels.items()]
 
 
 class ConsentForm(FlaskForm):  # type: ignore[misc]

@@ -6,10 +6,9 @@ from flask_babel import gettext as _
 
 from shiritori_core.records.residents import Resident, all_residents, get_resident
 from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.live.floor import look
 from shiritori_dashboard.residents.merging import merge_residents, merged
-from shiritori_dashboard.residents.views import resident_or_404
-from shiritori_dashboard.tables.floor import look
-from shiritori_dashboard.web.context import db
+from shiritori_dashboard.web.context import db, resident_or_404
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 

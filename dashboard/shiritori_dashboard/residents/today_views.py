@@ -10,9 +10,9 @@ from shiritori_core.errors import Refusal
 from shiritori_core.health import standing_warnings
 from shiritori_core.records.tables import get_table
 from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.live.floor import table_units
 from shiritori_dashboard.sessions.measures.overview import Overview, overview
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_dashboard.tables.floor import table_units
 from shiritori_dashboard.web.backlog import backlog, flush
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_

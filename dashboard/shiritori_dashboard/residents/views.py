@@ -2,12 +2,12 @@
 
 from itertools import islice
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from shiritori_core.records.database import writing
-from shiritori_core.records.residents import Resident, get_resident, list_residents, save_resident
+from shiritori_core.records.residents import Resident, list_residents, save_resident
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.words.kana import to_hiragana
 from shiritori_dashboard.accounts.audit import audit
@@ -23,7 +23,7 @@ from shiritori_dashboard.sessions.measures.comparison import compare
 from shiritori_dashboard.sessions.measures.overview import standing
 from shiritori_dashboard.sessions.measures.visits import Selection, visits
 from shiritori_dashboard.web import wording
-from shiritori_dashboard.web.context import db, today
+from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import saving
 
@@ -32,10 +32,6 @@ blueprint.record_once(lambda state: state.app.jinja_env.globals.update(wording=w
 
 SESSIONS_LISTED = 5
 FAVOURITES_FROM = 30  # sessions, since their turns have to be read
-
-
-def resident_or_404(resident_id: str) -> Resident:
-    return get_resident(db(), resident_id) or abort(404)
 
 
 def units() -> list[str]:

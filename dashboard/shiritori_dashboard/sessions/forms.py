@@ -8,10 +8,10 @@ from sqlite_utils import Database
 from wtforms import SelectChoice, SelectField, TextAreaField
 from wtforms.validators import Length
 
-from shiritori_dashboard.residents.forms import choices
 from shiritori_dashboard.sessions.history import Impression, annotate_player, annotate_session
 from shiritori_dashboard.sessions.reading import SessionReading
 from shiritori_dashboard.web import wording
+from shiritori_dashboard.web.choices import choices
 from shiritori_dashboard.web.stale import EditForm, changed_since_seen
 
 MOST_NOTE_LETTERS = 1000

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.records.database import writing
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.sessions import Ending, Kind, Turn

@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 
 from shiritori_core.records.residents import all_residents
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.sessions.exports import Format, write_export
 from shiritori_dashboard.sessions.measures.visits import (
     Selection,
@@ -17,7 +16,7 @@ from shiritori_dashboard.sessions.measures.visits import (
     session_visits,
 )
 from shiritori_dashboard.sessions.views import GUEST
-from shiritori_dashboard.web.context import db, settings, today
+from shiritori_dashboard.web.context import db, resident_or_404, settings, today
 from shiritori_dashboard.web.language import N_
 
 blueprint = Blueprint("session_list", __name__, url_prefix="/sessions")

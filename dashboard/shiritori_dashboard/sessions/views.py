@@ -14,7 +14,6 @@ from shiritori_core.records.sessions import correct_turn
 from shiritori_core.words.kana import is_reading, to_hiragana
 from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.sessions import care_note, history
 from shiritori_dashboard.sessions.forms import GroupForm, NoteForm, group_form
 from shiritori_dashboard.sessions.measures.tally import heard_surely
@@ -22,9 +21,8 @@ from shiritori_dashboard.sessions.measures.visits import (
     Visit,
 )
 from shiritori_dashboard.sessions.reading import SessionReading, read_session
-from shiritori_dashboard.tables.alert_views import session_told
 from shiritori_dashboard.web import wording
-from shiritori_dashboard.web.context import db, namesake_mark, settings
+from shiritori_dashboard.web.context import db, namesake_mark, resident_or_404, settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
@@ -63,7 +61,7 @@ def show(session_id: str, form: NoteForm | GroupForm | None = None) -> str:
         withheld=reading.withheld,
         heard_surely=heard_surely,
         visit=visit,
-        told=session_told(reading.alerts),
+        alerts=reading.alerts,
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
         form=form or _form(reading),
         **_paragraphs(reading, visit),

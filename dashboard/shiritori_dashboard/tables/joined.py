@@ -2,7 +2,7 @@
 
 from flask import Flask, render_template, request
 
-from shiritori_core.link.membership import is_joined, membership
+from shiritori_core.protocol.membership import is_joined, membership
 from shiritori_dashboard.accounts.access import sign_out
 from shiritori_dashboard.web.context import settings
 

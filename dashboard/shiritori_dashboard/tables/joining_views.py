@@ -8,7 +8,7 @@ from flask_wtf import FlaskForm
 from wtforms import StringField
 from wtforms.validators import DataRequired, Length
 
-from shiritori_core.live import JOIN_SECONDS, LONGEST_INVITATION
+from shiritori_core.protocol.live import JOIN_SECONDS, LONGEST_INVITATION
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.web.context import hub, table

@@ -12,9 +12,9 @@ from shiritori_core.errors import Refusal
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.tables import list_tables
 from shiritori_dashboard.accounts.access import current_staff, public, put_off_lock, signed_in
-from shiritori_dashboard.tables import calls
-from shiritori_dashboard.tables.alert_views import caller, told
-from shiritori_dashboard.tables.floor import Floor, LiveTable, look, place_of
+from shiritori_dashboard.calls.review_views import caller, told
+from shiritori_dashboard.live import calls
+from shiritori_dashboard.live.floor import Floor, LiveTable, look, place_of
 from shiritori_dashboard.web.context import db, hub, today
 from shiritori_dashboard.web.units import chosen_unit
 

@@ -9,10 +9,11 @@ from wtforms import SelectChoice, SelectField
 from shiritori_core.records.preferences import PlayDefaults, play_defaults, set_play_defaults
 from shiritori_core.records.themes import playable_themes
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.tables.play_form import PlayForm, fields_of, theme_name
+from shiritori_dashboard.tables.play_form import PlayForm, fields_of
 from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, saving
+from shiritori_dashboard.web.theme_names import theme_name
 
 blueprint = Blueprint("play_defaults", __name__, url_prefix="/settings/play")
 

@@ -10,21 +10,9 @@ from wtforms.validators import InputRequired, NumberRange
 
 from shiritori_core.records.preferences import PlayDefaults
 from shiritori_core.words.rules import HouseRules
-from shiritori_core.words.themes import Theme, builtin_themes
-from shiritori_dashboard.web.language import language
 from shiritori_dashboard.web.wording import ACTIVITIES
 
 ANY_LENGTH = 0
-
-
-def theme_name(theme: Theme) -> str:
-    return theme.name_en or theme.name if language() == "en" else theme.name
-
-
-def recorded_theme_name(name: str) -> str:
-    """A session keeps its theme's name in Japanese, since the theme may not outlast it."""
-    theme = next((theme for theme in builtin_themes().values() if theme.name == name), None)
-    return theme_name(theme) if theme else name
 
 
 def fields_of(defaults: PlayDefaults) -> dict[str, Any]:

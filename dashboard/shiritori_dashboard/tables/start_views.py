@@ -12,19 +12,26 @@ from wtforms.validators import NumberRange, Optional, ValidationError
 
 from shiritori_core.addresses import as_reached
 from shiritori_core.errors import Refusal
-from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME, Action, StartRequest
+from shiritori_core.protocol.live import (
+    MAX_GROUP,
+    MAX_NAMED_PLAYERS,
+    NO_THEME,
+    Action,
+    StartRequest,
+)
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, list_residents
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.screen_address import screen_address
 from shiritori_core.words.themes import seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.tables.client import TableDown
-from shiritori_dashboard.tables.floor import OWN, Floor, client_of, look, table_units
-from shiritori_dashboard.tables.play_form import PlayForm, fields_of, theme_name
+from shiritori_dashboard.live.client import TableDown
+from shiritori_dashboard.live.floor import OWN, Floor, client_of, look, table_units
+from shiritori_dashboard.tables.play_form import PlayForm, fields_of
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name
+from shiritori_dashboard.web.theme_names import theme_name
 from shiritori_dashboard.web.units import choose_unit
 from shiritori_dashboard.web.wording import ACTIVITIES
 

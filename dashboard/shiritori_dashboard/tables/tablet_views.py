@@ -18,7 +18,7 @@ from shiritori_core.screen_address import LOOPBACK
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.fields import single_spaced
-from shiritori_dashboard.tables.floor import OWN, client_of, look
+from shiritori_dashboard.live.floor import OWN, client_of, look
 from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name

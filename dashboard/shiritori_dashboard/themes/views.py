@@ -16,11 +16,11 @@ from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import Theme, Word, builtin_themes, dry_kana, seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.tables.play_form import recorded_theme_name, theme_name
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.dictionary_process import Result, in_dictionary_process_with_records
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen
+from shiritori_dashboard.web.theme_names import recorded_theme_name, theme_name
 
 blueprint = Blueprint("themes", __name__, url_prefix="/themes")
 blueprint.add_app_template_filter(theme_name)

@@ -9,8 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 from shiritori_core.errors import Refusal
 from shiritori_core.health import CHECKS_SECONDS, Check, record_checks
 from shiritori_core.health_wording import FINDINGS
-from shiritori_dashboard.tables.client import TableClient, TableDown
-from shiritori_dashboard.tables.floor import OWN, client_of, look
+from shiritori_dashboard.live.client import TableClient, TableDown
+from shiritori_dashboard.live.floor import OWN, client_of, look
 from shiritori_dashboard.web.context import hub, settings
 
 blueprint = Blueprint("checkup", __name__, url_prefix="/settings/checkup")

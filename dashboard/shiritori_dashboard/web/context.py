@@ -5,13 +5,13 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from flask import Flask, current_app, g
+from flask import Flask, abort, current_app, g
 from sqlite_utils import Database
 
 from shiritori_core.records.database import Unavailable, open_database
-from shiritori_core.records.residents import namesake_marks
+from shiritori_core.records.residents import Resident, get_resident, namesake_marks
 from shiritori_core.settings import Settings
-from shiritori_dashboard.tables.client import TableClient
+from shiritori_dashboard.live.client import TableClient
 
 if TYPE_CHECKING:
     from shiritori_dashboard.hub.hub import Hub
@@ -36,6 +36,10 @@ def db() -> Database:
     if "db" not in g:
         g.db = _open(settings().database)
     return cast(Database, g.db)
+
+
+def resident_or_404(resident_id: str) -> Resident:
+    return get_resident(db(), resident_id) or abort(404)
 
 
 def namesake_mark(resident_id: str | None) -> str:

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.database import Unavailable
-from shiritori_dashboard.tables.client import TableDown
+from shiritori_dashboard.live.client import TableDown
 
 
 def install(app: Flask) -> None:

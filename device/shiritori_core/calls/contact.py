@@ -12,7 +12,7 @@ from contextlib import suppress
 from shiritori_core.calls import relay
 from shiritori_core.calls.outcomes import note_outcome
 from shiritori_core.calls.rounds import Call, Rounds
-from shiritori_core.live import ContactReply, ContactRequest
+from shiritori_core.protocol.live import ContactReply, ContactRequest
 from shiritori_core.settings import Settings
 from shiritori_core.settings_file import is_fixed, latest, save_settings
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from shiritori_core.link.membership import is_joined
+from shiritori_core.protocol.membership import is_joined
 from shiritori_core.settings import Settings
 from shiritori_core.settings_file import latest
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Trouble
+from shiritori_core.protocol.live import Trouble
 
 Write = Callable[[Database], None]
 

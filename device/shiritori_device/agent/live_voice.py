@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from typing import Literal, Self
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Audio, Trouble
+from shiritori_core.protocol.live import Audio, Trouble
 from shiritori_core.settings import Settings
 from shiritori_core.words.analyser import sudachi
 from shiritori_device.agent.endings import everyday_beginnings

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Self
 
-from shiritori_core.live import VoiceActivity
+from shiritori_core.protocol.live import VoiceActivity
 from shiritori_device.agent.listener import Listener
 from shiritori_device.agent.models import Models
 from shiritori_device.agent.player import Player

@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPException
 import click
 
 from shiritori_core.health import CHECKS_SECONDS, Check
-from shiritori_core.live import live_token
+from shiritori_core.protocol.live import live_token
 from shiritori_core.settings import Settings, load_settings
 from shiritori_device.checks import run_checks
 from shiritori_device.survey.report import report

@@ -5,7 +5,7 @@ from contextlib import closing
 import click
 
 from shiritori_core.errors import Refusal
-from shiritori_core.link.membership import Membership, membership
+from shiritori_core.protocol.membership import Membership, membership
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings, load_settings
 
@@ -14,7 +14,7 @@ from shiritori_core.settings import Settings, load_settings
 @click.argument("invitation", nargs=-1, required=True)
 def join(invitation: tuple[str, ...]) -> None:
     """Make this home a table of the hub that gave the invitation. Its records go along."""
-    from shiritori_device.link import joining
+    from shiritori_device.sync import joining
 
     settings = load_settings()
     member = joining.join(settings, "".join(invitation))
@@ -35,7 +35,7 @@ def sync() -> None:
 
 
 def _catch_up(settings: Settings, member: Membership) -> Membership:
-    from shiritori_device.link.courier import Courier
+    from shiritori_device.sync.courier import Courier
 
     with closing(open_database(settings.database)) as db, Courier(settings, member) as courier:
         courier.catch_up(db)

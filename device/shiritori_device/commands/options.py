@@ -59,7 +59,7 @@ def session_options(command: Callable[..., None]) -> Callable[..., None]:
 
 async def begin(table: "Table", options: SessionOptions, minutes: int | None = None) -> None:
     from shiritori_core.errors import Refusal
-    from shiritori_core.live import MAX_ID, StartRequest
+    from shiritori_core.protocol.live import MAX_ID, StartRequest
     from shiritori_core.records.residents import resident_by_roster_id
 
     resident_id = None

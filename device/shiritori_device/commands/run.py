@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import Check
-from shiritori_core.link.membership import is_joined
+from shiritori_core.protocol.membership import is_joined
 from shiritori_core.screen_address import screen_address
 from shiritori_core.settings import Settings, load_settings
 

@@ -2,7 +2,7 @@
 
 import re
 
-from shiritori_core.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, find_theme, is_unsuitable
 from shiritori_device.dialogue.draft import Draft

@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Any
 
-from shiritori_core.live import Audio
+from shiritori_core.protocol.live import Audio
 from shiritori_core.records.alerts import Reason
 from shiritori_core.records.sessions import Ending, Kind, Via
 from shiritori_core.words.avoid import is_avoided

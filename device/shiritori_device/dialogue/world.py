@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shiritori_core.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue.activity import Activity

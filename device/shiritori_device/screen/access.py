@@ -13,7 +13,7 @@ from yarl import URL
 
 from shiritori_core.addresses import is_network_number
 from shiritori_core.errors import Refusal
-from shiritori_core.live import live_token
+from shiritori_core.protocol.live import live_token
 from shiritori_core.records import tablets
 from shiritori_core.records.database import open_database
 from shiritori_core.screen_address import DEVICE_COOKIE, LOOPBACK, screen_key

@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, Field
 
-from shiritori_core.live import Action, ContactRequest, StartRequest, TableStatus
+from shiritori_core.protocol.live import Action, ContactRequest, StartRequest, TableStatus
 from shiritori_device.screen.access import Visitor, admit
 from shiritori_device.screen.furigana import with_furigana
 from shiritori_device.table import Table

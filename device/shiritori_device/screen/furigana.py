@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shiritori_core.live import ShownText
+from shiritori_core.protocol.live import ShownText
 from shiritori_core.words.kana import to_hiragana
 from shiritori_device.speaking.synthesiser import analyse
 

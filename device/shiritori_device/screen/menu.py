@@ -13,8 +13,8 @@ from sqlite_utils import Database
 from shiritori_core.addresses import as_reached, by_number
 from shiritori_core.first_run import setup_code
 from shiritori_core.health import standing_warnings
-from shiritori_core.link.membership import is_joined, membership
-from shiritori_core.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME
+from shiritori_core.protocol.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME
+from shiritori_core.protocol.membership import is_joined, membership
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents, namesake_marks
 from shiritori_core.records.tables import list_tables

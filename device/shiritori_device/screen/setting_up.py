@@ -4,8 +4,8 @@ from aiohttp import web
 from pydantic import BaseModel, Field
 
 from shiritori_core.first_run import has_administrator
-from shiritori_core.link.membership import JoinRefused
-from shiritori_core.live import LONGEST_INVITATION
+from shiritori_core.protocol.live import LONGEST_INVITATION
+from shiritori_core.protocol.membership import JoinRefused
 from shiritori_core.records import tablets
 from shiritori_core.settings import Settings
 from shiritori_device.screen.access import UNREADABLE, Visitor, admit, with_records

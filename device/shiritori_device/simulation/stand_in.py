@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import NO_THEME, Action, SessionStatus
+from shiritori_core.protocol.live import NO_THEME, Action, SessionStatus
 from shiritori_core.words.kana import sound
 from shiritori_core.words.rules import starts_with
 from shiritori_device.audio import Samples

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_core.words import kana
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import Cue

@@ -1,6 +1,6 @@
 """Cuts a reply into captions that are short enough to take in at a glance."""
 
-from shiritori_core.live import Caption, ShownText, ShownWord
+from shiritori_core.protocol.live import Caption, ShownText, ShownWord
 from shiritori_device.dialogue.events import Say
 from shiritori_device.language.speech import Ruby, Sentence, Speech, caption
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from shiritori_core.live import VoiceActivity
+from shiritori_core.protocol.live import VoiceActivity
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import (
     Advice,

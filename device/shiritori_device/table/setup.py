@@ -13,7 +13,7 @@ from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
-from shiritori_core.live import NO_THEME, StartRequest
+from shiritori_core.protocol.live import NO_THEME, StartRequest
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.themes import home_words, own_themes, playable_themes

@@ -2,7 +2,14 @@
 
 from functools import lru_cache
 
-from shiritori_core.live import NO_THEME, SessionStatus, ShownHint, ShownTheme, ShownWord, Wants
+from shiritori_core.protocol.live import (
+    NO_THEME,
+    SessionStatus,
+    ShownHint,
+    ShownTheme,
+    ShownWord,
+    Wants,
+)
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import Theme, Word

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sqlite_utils import Database
 
-from shiritori_core.live import Trouble
+from shiritori_core.protocol.live import Trouble
 from shiritori_core.records.backlog import Backlog, Write
 from shiritori_core.records.database import open_database
 

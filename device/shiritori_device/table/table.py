@@ -12,7 +12,7 @@ from functools import partial
 from typing import Self
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import (
+from shiritori_core.protocol.live import (
     Action,
     ContactReply,
     ContactRequest,
@@ -31,7 +31,7 @@ from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import STOPPED
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.utterance import Intent, Means, means_in_turn
-from shiritori_device.link.following import follow_hub
+from shiritori_device.sync.following import follow_hub
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.calling_out import CallingOut
@@ -192,7 +192,7 @@ class Table:
 
     async def join(self, invitation: str) -> None:
         """Raises `JoinRefused`."""
-        from shiritori_device.link.joining import join
+        from shiritori_device.sync.joining import join
 
         await asyncio.to_thread(join, self._settings, invitation)
         self.hub = HubStatus(state="connected")

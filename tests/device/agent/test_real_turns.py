@@ -2,7 +2,7 @@
 
 import pytest
 
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_device.sound.canceller import Canceller
 from support.scripted import said
 from support.spoken import READER, echo, scene, shared_recogniser

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_device.agent import stretches
 from shiritori_device.agent.stretches import LONGEST
 from shiritori_device.audio import RATE, silence, speech_level

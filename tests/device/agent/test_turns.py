@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_device.agent.listener import MOST_WAITING
 from shiritori_device.agent.player import Player
 from shiritori_device.agent.vad import speech_in

@@ -10,7 +10,7 @@ import pytest
 from yarl import URL
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import TableStatus, live_token
+from shiritori_core.protocol.live import TableStatus, live_token
 from shiritori_core.records import tablets
 from shiritori_core.records.preferences import PlayDefaults, set_play_defaults
 from shiritori_core.records.residents import Resident, save_resident

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from shiritori_core import credits
-from shiritori_core.live import StartRequest
+from shiritori_core.protocol.live import StartRequest
 from support.dashboard import admin, client
 
 __all__ = ["admin", "client"]

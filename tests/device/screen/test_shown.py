@@ -2,7 +2,7 @@
 
 import pytest
 
-from shiritori_core.live import NO_THEME, Action, StartRequest
+from shiritori_core.protocol.live import NO_THEME, Action, StartRequest
 from shiritori_device.screen.api import shown_on_screen
 from shiritori_device.screen.furigana import with_furigana
 from shiritori_device.table import Table

@@ -7,7 +7,7 @@ import unicodedata
 from playwright.sync_api import expect
 from yarl import URL
 
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_device.language.utterance import Outcome, Utterance
 from shiritori_device.sound.browser import BrowserLink

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import RATE, silence
 from shiritori_device.sound.card import find_microphone, microphone_level, play_test_sound

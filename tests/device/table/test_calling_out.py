@@ -8,7 +8,7 @@ import pytest
 
 from shiritori_core.calls import rounds
 from shiritori_core.health import check_ways, standing_warnings
-from shiritori_core.live import Action, ContactRequest, StartRequest
+from shiritori_core.protocol.live import Action, ContactRequest, StartRequest
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.settings import load_settings
 from shiritori_core.settings_file import save_settings
@@ -120,7 +120,7 @@ async def test_a_server_that_never_answers_is_cut_off(settings, inbox):
 
 KILLED = """
 import asyncio, sys
-from shiritori_core.live import Action
+from shiritori_core.protocol.live import Action
 from shiritori_core.settings import load_settings
 from shiritori_device.table import Table
 from shiritori_device.voice import SilentVoice

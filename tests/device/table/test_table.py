@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import pytest
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, StartRequest
+from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.records.contexts import StaleWriter
 from shiritori_core.records.residents import Resident, get_resident, save_resident
 from shiritori_core.records.themes import create_theme

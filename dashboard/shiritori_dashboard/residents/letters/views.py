@@ -28,8 +28,7 @@ from shiritori_dashboard.residents.letters.letter import (
     write_letters,
 )
 from shiritori_dashboard.residents.roster.cells import tidy
-from shiritori_dashboard.residents.views import resident_or_404
-from shiritori_dashboard.web.context import db, today
+from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.months import asked_month, recent_months
 from shiritori_dashboard.web.stale import EditForm, saving

@@ -31,13 +31,12 @@ from shiritori_core.records.residents import Resident, list_residents
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.live.floor import look
 from shiritori_dashboard.residents.privacy.export import export_resident
-from shiritori_dashboard.residents.views import resident_or_404
 from shiritori_dashboard.sessions.measures.periods import months_before
-from shiritori_dashboard.tables.floor import look
 from shiritori_dashboard.upkeep.housekeeping import delete_expired
 from shiritori_dashboard.upkeep.retention import count_expired
-from shiritori_dashboard.web.context import db, settings, today
+from shiritori_dashboard.web.context import db, resident_or_404, settings, today
 from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, changed_since_seen

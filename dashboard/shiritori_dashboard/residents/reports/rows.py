@@ -11,8 +11,8 @@ from flask_babel import ngettext
 from shiritori_dashboard.sessions.measures.comparison import Comparison
 from shiritori_dashboard.sessions.measures.figures import Figures, Share
 from shiritori_dashboard.sessions.measures.trends import Track
-from shiritori_dashboard.tables.play_form import recorded_theme_name
 from shiritori_dashboard.web import wording
+from shiritori_dashboard.web.theme_names import recorded_theme_name
 
 MOST_GATHERINGS = 2
 MOST_THEMES = 3

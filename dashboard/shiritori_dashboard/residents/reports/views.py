@@ -13,8 +13,7 @@ from shiritori_dashboard.residents.period_choice import chosen_period
 from shiritori_dashboard.residents.reports.goals import MOST_GOAL_LETTERS, get_goal, set_goal
 from shiritori_dashboard.residents.reports.sheet import write_sheet
 from shiritori_dashboard.residents.roster.cells import tidy
-from shiritori_dashboard.residents.views import resident_or_404
-from shiritori_dashboard.web.context import db, today
+from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, saving
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from shiritori_core.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words.themes import Word
 from shiritori_device.activities.shiritori import challenges, judging, moves, sharpening, verdicts
 from shiritori_device.activities.shiritori.game import Game, change, game_of

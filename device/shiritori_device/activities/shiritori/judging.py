@@ -1,6 +1,6 @@
 """Puts an utterance before the referee, in the light of the session."""
 
-from shiritori_core.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_device.activities.shiritori.game import game_of

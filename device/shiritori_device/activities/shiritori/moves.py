@@ -1,6 +1,6 @@
 """The device's own moves: opening, replying, covering for a player, and running out."""
 
-from shiritori_core.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.records.sessions import TurnKind
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_core.words.themes import Word

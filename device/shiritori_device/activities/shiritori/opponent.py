@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from random import Random
 
-from shiritori_core.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.themes import ENOUGH_ANSWERS, FAMILIAR, Word

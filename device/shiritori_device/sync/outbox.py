@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 from sqlite_utils import Database
 
-from shiritori_core.link.membership import Membership
-from shiritori_core.link.messages import MOST_FORMER_STREAMS, MOST_RECORDS, Batch, Row, digest
+from shiritori_core.protocol.membership import Membership
+from shiritori_core.protocol.messages import MOST_FORMER_STREAMS, MOST_RECORDS, Batch, Row, digest
 from shiritori_core.records.alerts import OPEN_CALL
 from shiritori_core.records.database import new_id, writing
 from shiritori_core.records.preferences import get_preference, set_preference

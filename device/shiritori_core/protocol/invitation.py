@@ -13,7 +13,7 @@ import unicodedata
 from ipaddress import IPv4Address
 from typing import NamedTuple, Self
 
-from shiritori_core.link.membership import JoinRefused
+from shiritori_core.protocol.membership import JoinRefused
 
 DEFAULT_PORT = 8883
 # The address is written as its difference from the commonest, which keeps it short.

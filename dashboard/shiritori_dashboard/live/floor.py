@@ -8,10 +8,10 @@ from flask import abort, current_app, g
 from flask_babel import gettext as _
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import TableStatus
+from shiritori_core.protocol.live import TableStatus
 from shiritori_core.records.tables import HomeTable, get_table, list_tables
 from shiritori_core.screen_address import has_screen
-from shiritori_dashboard.tables.client import TableClient
+from shiritori_dashboard.live.client import TableClient
 from shiritori_dashboard.web.context import db, hub, settings, table
 
 OWN = "own"  # stands for the home's own table in an address or a form

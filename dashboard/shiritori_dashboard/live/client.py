@@ -10,7 +10,7 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from shiritori_core.errors import Refusal
-from shiritori_core.live import Action, StartRequest, TableStatus, live_token
+from shiritori_core.protocol.live import Action, StartRequest, TableStatus, live_token
 from shiritori_core.settings import Settings
 
 # An alert must reach a page within 3 s, from the database if the table doesn't answer.

@@ -8,12 +8,12 @@ from sqlite_utils import Database
 
 from shiritori_core.erasing.erasure import erase_from, erase_from_copies
 from shiritori_core.erasing.mentions import THEIR_SESSIONS, THEIR_TURNS
-from shiritori_core.link.messages import Item, Receipt
+from shiritori_core.protocol.messages import Item, Receipt
 from shiritori_core.records.preferences import set_preference
 from shiritori_core.records.residents import Resident, get_resident, save_resident
 from shiritori_core.records.upkeep import update_upkeep
 from shiritori_core.settings import Settings
-from shiritori_device.link.outbox import is_waiting, unposted
+from shiritori_device.sync.outbox import is_waiting, unposted
 
 # Unlike an erasure, it keeps that they called, and lets a game that is under way go on.
 REFUSAL = (

@@ -16,7 +16,7 @@ from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from shiritori_core.link.messages import Message
+from shiritori_core.protocol.messages import Message
 
 KEEPALIVE_SECONDS = 10
 CONNECT_SECONDS = 4

@@ -12,14 +12,14 @@ from sqlite_utils import Database
 from shiritori_core.errors import Refusal
 from shiritori_core.records.alerts import Alert, open_alerts, own_open_alerts, save_alert
 from shiritori_core.records.residents import refused_ids
+from shiritori_dashboard.live.client import TableDown
+from shiritori_dashboard.live.floor import Floor
 from shiritori_dashboard.sessions.alerts import (
     alerts_since,
     is_waiting,
     to_confirm,
     unanswered_banners,
 )
-from shiritori_dashboard.tables.client import TableDown
-from shiritori_dashboard.tables.floor import Floor
 from shiritori_dashboard.web.backlog import backlog
 from shiritori_dashboard.web.context import db, hub, settings, table, today
 

@@ -10,9 +10,9 @@ from sqlite_utils import Database
 
 from shiritori_core.erasing.erasure import scrub
 from shiritori_core.errors import Refusal
-from shiritori_core.link.connection import Connection, Login, Replies
-from shiritori_core.link.membership import Membership, membership, save_membership
-from shiritori_core.link.messages import (
+from shiritori_core.protocol.connection import Connection, Login, Replies
+from shiritori_core.protocol.membership import Membership, membership, save_membership
+from shiritori_core.protocol.messages import (
     EVERY_TABLE,
     Exchange,
     Message,
@@ -25,8 +25,8 @@ from shiritori_core.records.alerts import own_open_alerts
 from shiritori_core.records.database import new_id, timestamp, writing
 from shiritori_core.records.upkeep import upkeep
 from shiritori_core.settings import Settings
-from shiritori_device.link import outbox
-from shiritori_device.link.adopting import adopt, holdings
+from shiritori_device.sync import outbox
+from shiritori_device.sync.adopting import adopt, holdings
 
 CONNECT_SECONDS = 10
 REPLY_SECONDS = 30

@@ -15,8 +15,9 @@ from sqlite_utils import Database
 from shiritori_core.clock import confirm_clock, set_clock
 from shiritori_core.errors import Refusal
 from shiritori_core.health import CHECKS_SECONDS
-from shiritori_core.link.membership import Membership
-from shiritori_core.link.messages import (
+from shiritori_core.protocol.live import HubStatus, TableStatus, live_token
+from shiritori_core.protocol.membership import Membership
+from shiritori_core.protocol.messages import (
     CLOCK_TOLERANCE,
     EVERY_TABLE,
     Beacon,
@@ -24,12 +25,11 @@ from shiritori_core.link.messages import (
     Outcome,
     Report,
 )
-from shiritori_core.live import HubStatus, TableStatus, live_token
 from shiritori_core.records.database import open_database
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
-from shiritori_device.link import outbox
-from shiritori_device.link.courier import Courier
+from shiritori_device.sync import outbox
+from shiritori_device.sync.courier import Courier
 from shiritori_device.table.host import log_fault
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from shiritori_core.live import Id
+from shiritori_core.protocol.live import Id
 
 VERSION = 1
 LARGEST_UP = 2_000_000  # bytes, which is several times what a full batch or a roster of 2,000 needs

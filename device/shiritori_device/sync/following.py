@@ -4,8 +4,8 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from shiritori_core.errors import Refusal
-from shiritori_core.link.membership import Membership, is_joined, membership
-from shiritori_core.live import HubStatus
+from shiritori_core.protocol.live import HubStatus
+from shiritori_core.protocol.membership import Membership, is_joined, membership
 from shiritori_core.settings import Settings
 from shiritori_device.tasks import running
 
@@ -30,7 +30,7 @@ async def follow_hub(table: "Table", settings: Settings) -> None:
     while True:
         table.hub = HubStatus() if is_joined(settings) else None
         if joined := member():
-            from shiritori_device.link.live_link import LiveLink
+            from shiritori_device.sync.live_link import LiveLink
 
             async with running(LiveLink(table, settings, joined).run()):
                 while table_id() == joined.table_id:

@@ -14,10 +14,10 @@ from shiritori_core.records.residents import get_resident
 from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.sign_in_views import go_back
+from shiritori_dashboard.live import calls
+from shiritori_dashboard.live.floor import Floor, look
 from shiritori_dashboard.sessions import alerts
 from shiritori_dashboard.sessions.measures.visits import session_visits
-from shiritori_dashboard.tables import calls
-from shiritori_dashboard.tables.floor import Floor, look
 from shiritori_dashboard.web.context import db, namesake_mark
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
@@ -56,6 +56,7 @@ def told(listed: list[Alert], floor: Floor) -> list[Told]:
     return rows
 
 
+@blueprint.app_template_global()
 def session_told(listed: list[Alert]) -> list[Told]:
     floor = look() if listed else Floor([])
     return told(calls.with_words(listed, floor), floor)

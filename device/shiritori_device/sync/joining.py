@@ -7,14 +7,14 @@ import time
 from contextlib import closing
 
 from shiritori_core.kept_secret import kept_secret
-from shiritori_core.link.connection import Connection, Login, State
-from shiritori_core.link.invitation import Invitation
-from shiritori_core.link.membership import JoinRefused, Membership, membership, save_membership
-from shiritori_core.link.messages import Join, up
+from shiritori_core.protocol.connection import Connection, Login, State
+from shiritori_core.protocol.invitation import Invitation
+from shiritori_core.protocol.membership import JoinRefused, Membership, membership, save_membership
+from shiritori_core.protocol.messages import Join, up
 from shiritori_core.records.database import open_database
 from shiritori_core.records.tables import list_tables
 from shiritori_core.settings import Settings
-from shiritori_device.link.courier import login_of
+from shiritori_device.sync.courier import login_of
 
 CONNECT_SECONDS = 8
 JOIN_SECONDS = 20

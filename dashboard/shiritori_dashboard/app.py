@@ -8,6 +8,7 @@ from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader
 
 from shiritori_core.records.database import new_id
 from shiritori_core.settings import Settings
+from shiritori_dashboard import web
 from shiritori_dashboard.accounts import access
 from shiritori_dashboard.tables import joined
 from shiritori_dashboard.web import (
@@ -25,7 +26,7 @@ from shiritori_dashboard.web import (
 # The modules that each have a `blueprint`.
 BLUEPRINTS = (
     "accounts.sign_in_views",
-    "tables.alert_views",
+    "calls.review_views",
     "tables.live_views",
     "residents.today_views",
     "tables.start_views",
@@ -63,7 +64,7 @@ BLUEPRINTS = (
 
 
 def create_app(settings: Settings) -> Flask:
-    app = Flask(__name__)
+    app = Flask(web.__name__)
     app.jinja_loader = _templates()
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     context.install(app, settings)

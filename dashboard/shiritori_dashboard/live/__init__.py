@@ -1,0 +1,1 @@
+"""The tables as they are now, and their calls. It has no pages."""
