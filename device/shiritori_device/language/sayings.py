@@ -10,6 +10,10 @@ from shiritori_core.words.themes import Word
 from shiritori_device.language.speech import Ruby
 
 FOLDER = Path(__file__).parent
+_PROVERB_COLUMNS = (
+    *("opening", "opening_reading", "ending", "ending_reading", "also"),
+    *("familiarity", "clue", "comment", "opening_spoken", "ending_spoken"),
+)
 
 
 class Remark(NamedTuple):
@@ -20,7 +24,7 @@ class Remark(NamedTuple):
 class Proverb(NamedTuple):
     opening: Ruby
     ending: Word
-    also: tuple[str, ...]  # other readings that count as the ending
+    also: tuple[str, ...]  # readings of the whole ending as people also say it
     comment: str
 
 
@@ -32,7 +36,6 @@ def remarks() -> Mapping[str, Remark]:
 
 @cache
 def proverbs() -> tuple[Proverb, ...]:
-    columns = "opening opening_reading ending ending_reading also familiarity clue comment"
     return tuple(
         Proverb(
             Ruby(row["opening"], row["opening_reading"]),
@@ -40,5 +43,15 @@ def proverbs() -> tuple[Proverb, ...]:
             tuple(row.items("also")),
             row["comment"],
         )
-        for row in read_rows(FOLDER / "proverbs.tsv", columns.split())
+        for row in read_rows(FOLDER / "proverbs.tsv", _PROVERB_COLUMNS)
     )
+
+
+@cache
+def spellings_for_the_voice() -> Mapping[Ruby, str]:
+    """Each half of a saying, with kana for any kanji that the synthesiser misreads: じ固まる."""
+    return {
+        Ruby(row[half], row[f"{half}_reading"]): row[f"{half}_spoken"] or row[half]
+        for row in read_rows(FOLDER / "proverbs.tsv", _PROVERB_COLUMNS)
+        for half in ("opening", "ending")
+    }

@@ -37,7 +37,7 @@ def _analysed(text: str) -> ShownText:
 def _over_kanji(written: str, reading: str) -> Iterator[str | tuple[str, str]]:
     """目玉焼き is 目玉焼 with めだまや over it, and then き."""
     runs = _KANJI.split(written)
-    pattern = "(.+?)".join(re.escape(to_hiragana(kana)) for kana in runs[::2])
+    pattern = "(.+?)".join(re.escape(to_hiragana(kana)).replace("、", "") for kana in runs[::2])
     if len(runs) == 1:
         yield written
     elif match := re.fullmatch(pattern, reading):

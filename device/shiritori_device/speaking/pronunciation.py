@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pyopenjtalk.types import NJDFeature
 
 from shiritori_core.words.kana import modern, morae, sound, to_hiragana, to_katakana
+from shiritori_device.language.sayings import spellings_for_the_voice
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.speaking.synthesiser import analyse
 
@@ -84,9 +85,8 @@ def _as_read(ruby: Ruby) -> list[NJDFeature]:
     if not reading:
         return analyse(ruby.written)
     spellings = (ruby.written, to_katakana(reading), reading) if len(morae(reading)) > 1 else ()
-    words = next(
-        (words for words in map(analyse, spellings) if _is_read_as(words, reading)), None
-    ) or [_unlisted(reading)]
+    read_rightly = (words for words in map(analyse, spellings) if _is_read_as(words, reading))
+    words = _as_a_phrase(ruby) or next(read_rightly, [_unlisted(reading)])
     words[0]["chain_flag"] = 0
     for word in words:
         # A whispered vowel, as in す(u)いか, is the first thing that old ears lose.
@@ -95,6 +95,12 @@ def _as_read(ruby: Ruby) -> list[NJDFeature]:
             word["pron"] = _with_long_vowels(word["pron"])
         word["is_reading_protected"] = True
     return words
+
+
+def _as_a_phrase(ruby: Ruby) -> list[NJDFeature]:
+    """Half a saying has several accents, and its は is a particle, unlike a word's or a name's."""
+    spelling = spellings_for_the_voice().get(ruby)
+    return analyse(spelling) if spelling and len(morae(ruby.reading)) > 3 else []
 
 
 def _with_long_vowels(katakana: str) -> str:
