@@ -3,15 +3,14 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import pyrage
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts import passwords
+from shiritori_dashboard.upkeep.backups import passphrases
 from shiritori_dashboard.web import dictionary_process
 from support.ports import free_ports, refuse_other_ports
-from support.quick_passphrases import QuickPassphrases
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -53,7 +52,7 @@ def cheap_key_stretching(request, monkeypatch):
     """Hashing a password or a passphrase is slow on purpose. `real_scrypt` tests keep it so."""
     if not request.node.get_closest_marker("real_scrypt"):
         monkeypatch.setattr(passwords, "METHOD", "scrypt:256:8:1")
-        monkeypatch.setattr(pyrage, "passphrase", QuickPassphrases())
+        monkeypatch.setattr(passphrases, "COST", 4)
 
 
 @pytest.fixture(autouse=True)

@@ -12,10 +12,10 @@ from shiritori_core.records.database import open_database
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.cli import main as dashboard
-from shiritori_dashboard.upkeep.backups.folders import back_up
 from shiritori_device.cli import main as table
 from shiritori_device.table import store
 from support.appliance import PASSPHRASE, column, locked, record_session, small_disk
+from support.backups import backed_up
 from support.dashboard import ADMIN, add_staff
 
 COMMANDS = {
@@ -47,7 +47,7 @@ def lived_in(home, tmp_path, monkeypatch):
         with closing(open_database(settings.database)) as db:
             add_staff(db, ADMIN, admin=True)
             record_session(db, save_resident(db, Resident(name="山田 花子", roster_id="1")))
-            Path("earlier.age").write_bytes(back_up(settings, db, PASSPHRASE))
+            Path("earlier.age").write_bytes(backed_up(settings, db))
         return settings.database
 
     return fill

@@ -9,9 +9,8 @@ import pytest
 from shiritori_core.health import standing_warnings
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings, load_settings
-from shiritori_dashboard.upkeep.backups.folders import back_up
-from shiritori_dashboard.upkeep.backups.snapshots import restore
-from support.appliance import NOW, PASSPHRASE, SHIRITORI, column, record_session, small_disk
+from support.appliance import NOW, SHIRITORI, column, record_session, small_disk
+from support.backups import backed_up, restore
 from support.kills import LONGEST_PLAY_SECONDS, KillTrial
 
 pytestmark = pytest.mark.slow
@@ -60,10 +59,10 @@ def test_a_restart_keeps_the_kana_that_the_device_changed_to(home):
 def test_a_backup_during_a_game_holds_every_turn_so_far(settings, db, tmp_path):
     with game() as say:
         words = [say(line)["word"] for line in ("はい", "パス", "パス")]
-        backup = back_up(settings, db, PASSPHRASE)
+        backup = backed_up(settings, db)
         assert say("パス")["word"]
     elsewhere = Settings(home=tmp_path)
-    assert restore(elsewhere, backup, PASSPHRASE).old_records is None
+    assert restore(elsewhere, backup).old_records is None
     with closing(open_database(elsewhere.database)) as restored:
         assert column(restored, "select reading from turns order by seq") == words
 

@@ -22,10 +22,10 @@ from shiritori_dashboard.residents.merging import merge_residents
 from shiritori_dashboard.sessions.history import annotate_session
 from shiritori_dashboard.sessions.measures import answers
 from shiritori_dashboard.sessions.measures.trends import Flag
-from shiritori_dashboard.upkeep.backups import files, snapshots
 from shiritori_device.sync import courier, outbox
 from shiritori_device.table import recall
-from support.appliance import PASSPHRASE, column
+from support.appliance import column
+from support.backups import backed_up, restore
 from support.hub import Site, until
 from support.played import JAPAN, add_resident, add_session, device, said
 
@@ -42,10 +42,6 @@ def turns(db):
 
 def own_themes(db):
     return {key: (theme.name, theme.words) for key, theme in themes.own_themes(db).items()}
-
-
-def back_up(site):
-    return files.seal(snapshots.snapshot(site.settings, site.db, now()), PASSPHRASE)
 
 
 def test_a_resident_s_level_and_history_follow_them(site):
@@ -153,7 +149,7 @@ def test_a_restored_hub_is_sent_what_it_lacks(site):
     table = site.table()
     add_session(table.db, [None], [said()], now())
     table.sync()
-    backup = back_up(site)
+    backup = backed_up(site.settings, site.db)
     later, gone = site.table("もみじ"), site.table("すみれ")
     remove_table(site.db, gone.id)
     hana = add_resident(site.db, roster_id="1")
@@ -162,7 +158,7 @@ def test_a_restored_hub_is_sent_what_it_lacks(site):
         add_session(each.db, [hana], [said("いす")], now())
         each.sync()
     everything = turns(site.db)
-    snapshots.restore(site.settings, backup, PASSPHRASE)
+    restore(site.settings, backup)
     assert len(turns(site.db)) == 1
     table.sync(), later.sync()
     assert turns(site.db) == everything
@@ -173,7 +169,7 @@ def test_a_restored_hub_is_sent_what_it_lacks(site):
 
 def test_a_new_machine_takes_the_hub_s_place_from_a_backup(site, tmp_path):
     table = site.table()
-    backup = back_up(site)
+    backup = backed_up(site.settings, site.db)
     add_session(table.db, [None], [said()], now())
     table.sync()
     site.stop()
@@ -181,7 +177,7 @@ def test_a_new_machine_takes_the_hub_s_place_from_a_backup(site, tmp_path):
     new = Site(Settings(home=tmp_path / "new"))
     new.port = site.port
     with new:
-        snapshots.restore(new.settings, backup, PASSPHRASE)
+        restore(new.settings, backup)
         certificate = new.settings.home / "broker/certificate.pem"
         until(lambda: certificate.read_text() == table.member.certificate)
         table.sync()

@@ -16,7 +16,7 @@ from shiritori_dashboard.commands.records import real_records
 from shiritori_dashboard.live.client import TableClient
 from shiritori_dashboard.upkeep.backups import snapshots
 from shiritori_dashboard.upkeep.backups.files import ADVISED_PASSPHRASE
-from shiritori_dashboard.upkeep.backups.folders import back_up, read_backup
+from shiritori_dashboard.upkeep.backups.folders import back_up, open_backup
 from shiritori_dashboard.web.language import N_
 
 PASSPHRASE = "SHIRITORI_PASSPHRASE"
@@ -48,12 +48,13 @@ def restore(file: Path) -> None:
     The passphrase is asked for, or read from SHIRITORI_PASSPHRASE.
     """
     settings = load_settings()
-    content = read_backup(file)
-    passphrase = _passphrase(twice=False)
-    # A table that uses this home has made its database.
-    if settings.database.exists() and (status := TableClient(settings).status()) and status.session:
-        raise Refusal("A game is on at the table. Restore when it has finished.")
-    restored = snapshots.restore(settings, content, passphrase)
+    with open_backup(file) as content:
+        passphrase = _passphrase(twice=False)
+        # A table that uses this home has made its database.
+        status = settings.database.exists() and TableClient(settings).status()
+        if status and status.session:
+            raise Refusal("A game is on at the table. Restore when it has finished.")
+        restored = snapshots.restore(settings, content, passphrase)
     with closing(open_database(settings.database)) as db:
         with suppress(OperationalError):  # It has happened, and must be reported as done.
             log_command(db, "changed", N_("バックアップからの復元"))

@@ -5,26 +5,21 @@ Nightly: a zip of that database encrypted to a public key, and of the secret key
 the passphrase. So the device can write a backup that it cannot read.
 """
 
-import io
-import unicodedata
 import zipfile
+from io import BytesIO
+from typing import IO
 
 import pyrage
 
 from shiritori_core.errors import Refusal
+from shiritori_dashboard.upkeep.backups import passphrases
 
 AGE_START = b"age-encryption.org/"
 ZIP_START = b"PK\x03\x04"
 KEY_MEMBER = "key.age"
 RECORDS_MEMBER = "shiritori.db.gz.age"
-MAX_BACKUP_MB = 1000
+LARGEST_KEY = 1000  # bytes
 ADVISED_PASSPHRASE = 12
-UNLOCK_TRIES = 3
-
-
-class WrongPassphrase(Refusal):
-    def __init__(self) -> None:
-        super().__init__("The passphrase is wrong. Nothing was changed.")
 
 
 class BadBackup(Refusal):
@@ -32,60 +27,38 @@ class BadBackup(Refusal):
         super().__init__("The file is cut short, damaged or not a backup. Nothing was changed.")
 
 
-def seal(content: bytes, passphrase: str) -> bytes:
-    if not passphrase.strip():
-        raise Refusal("The passphrase is empty.")
-    return bytes(pyrage.passphrase.encrypt(content, _either_width(passphrase)))
-
-
 def new_key(passphrase: str) -> tuple[str, bytes]:
     """A public key, and its secret half under the passphrase."""
-    identity = pyrage.x25519.Identity.generate()
-    return str(identity.to_public()), seal(str(identity).encode(), passphrase)
+    identity, locked = pyrage.x25519.Identity.generate(), BytesIO()
+    passphrases.encrypt(BytesIO(str(identity).encode()), locked, passphrase)
+    return str(identity.to_public()), locked.getvalue()
 
 
-def seal_for_key(content: bytes, recipient: str, locked_key: bytes) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
+def seal_for_key(source: IO[bytes], target: IO[bytes], recipient: str, locked_key: bytes) -> None:
+    with zipfile.ZipFile(target, "w") as archive:
         # A bare ZipInfo has a fixed date, because a zip can't hold a clock that is before 1980.
         archive.writestr(zipfile.ZipInfo(KEY_MEMBER), locked_key)
-        archive.writestr(
-            zipfile.ZipInfo(RECORDS_MEMBER),
-            pyrage.encrypt(content, [pyrage.x25519.Recipient.from_str(recipient)]),
-        )
-    return file.getvalue()
+        with archive.open(zipfile.ZipInfo(RECORDS_MEMBER), "w", force_zip64=True) as member:
+            pyrage.encrypt_io(source, member, [pyrage.x25519.Recipient.from_str(recipient)])
 
 
-def unseal(backup: bytes, passphrase: str) -> bytes:
+def unseal(backup: IO[bytes], target: IO[bytes], passphrase: str) -> None:
+    is_nightly = backup.read(len(ZIP_START)) == ZIP_START
+    backup.seek(0)
     try:
-        if not backup.startswith(ZIP_START):
-            return _unlock(backup, passphrase)
-        with zipfile.ZipFile(io.BytesIO(backup)) as archive:
-            if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
-                raise BadBackup
-            key, records = archive.read(KEY_MEMBER), archive.read(RECORDS_MEMBER)
-        identity = pyrage.x25519.Identity.from_str(_unlock(key, passphrase).decode())
-        return bytes(pyrage.decrypt(records, [identity]))
-    except Refusal:
+        (_unseal_nightly if is_nightly else passphrases.decrypt)(backup, target, passphrase)
+    except (Refusal, OSError):
         raise
     except Exception as error:  # zipfile and age have many words for a mangled file
         raise BadBackup from error
 
 
-def _unlock(sealed: bytes, passphrase: str, tries: int = UNLOCK_TRIES) -> bytes:
-    try:
-        return bytes(pyrage.passphrase.decrypt(sealed, _either_width(passphrase)))
-    except pyrage.DecryptError as error:
-        if str(error).startswith("Decryption failed"):
-            raise WrongPassphrase from None
-        if not str(error).startswith("Excessive work"):
-            raise
-    # age times the machine for a moment to decide how much work to accept.
-    if tries > 1:
-        return _unlock(sealed, passphrase, tries - 1)
-    raise Refusal("This machine is too busy or too slow to open the backup. Try again.")
-
-
-def _either_width(passphrase: str) -> str:
-    """A Japanese keyboard left in full-width mode types the same passphrase."""
-    return unicodedata.normalize("NFKC", passphrase)
+def _unseal_nightly(backup: IO[bytes], target: IO[bytes], passphrase: str) -> None:
+    with zipfile.ZipFile(backup) as archive:
+        if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
+            raise BadBackup
+        with archive.open(KEY_MEMBER) as locked:
+            passphrases.decrypt(BytesIO(locked.read(LARGEST_KEY)), key := BytesIO(), passphrase)
+        identity = pyrage.x25519.Identity.from_str(key.getvalue().decode())
+        with archive.open(RECORDS_MEMBER) as records:
+            pyrage.decrypt_io(records, target, [identity])

@@ -4,9 +4,11 @@ import base64
 import os
 import sqlite3
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import IO
 
 from sqlite_utils import Database
 
@@ -15,15 +17,8 @@ from shiritori_core.records.preferences import device_id
 from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
 from shiritori_core.settings import Settings
 from shiritori_dashboard.accounts.access_log import log_command
-from shiritori_dashboard.upkeep.backups.files import (
-    AGE_START,
-    MAX_BACKUP_MB,
-    BadBackup,
-    WrongPassphrase,
-    new_key,
-    seal,
-    seal_for_key,
-)
+from shiritori_dashboard.upkeep.backups.files import AGE_START, BadBackup, new_key, seal_for_key
+from shiritori_dashboard.upkeep.backups.passphrases import WrongPassphrase, encrypt
 from shiritori_dashboard.upkeep.backups.snapshots import is_backup_of, snapshot
 from shiritori_dashboard.web.language import N_
 
@@ -41,27 +36,31 @@ class FolderInHome(UnusableFolder):
     pass
 
 
-def back_up(settings: Settings, db: Database, passphrase: str, target: Path | None = None) -> bytes:
-    """The backup's bytes, also written to `target` if there is one."""
+def back_up(settings: Settings, db: Database, passphrase: str, target: Path) -> None:
     now = datetime.now(UTC)
-    if target:
-        _protect(settings, db, target, passphrase)
-    backup = seal(snapshot(settings, db, now), passphrase)
-    if target:
+    _protect(settings, db, target, passphrase)
+    with snapshot(settings, db, now) as packed, _writing(target) as file:
+        encrypt(packed, file, passphrase)
         log_command(db, "exported", N_("バックアップ"))  # What can't be logged doesn't leave.
-        _write(target, backup)
-    with suppress(sqlite3.OperationalError):  # the backup is good even if the records are locked
-        update_upkeep(db, backed_up_at=now)
-    return backup
+    _note_backup(db, now)
 
 
-def read_backup(path: Path) -> bytes:
+def back_up_for_download(settings: Settings, db: Database, passphrase: str) -> IO[bytes]:
+    """A file with no name, for the caller to close."""
+    now = datetime.now(UTC)
+    with snapshot(settings, db, now) as packed:
+        file = tempfile.TemporaryFile(dir=settings.home)  # noqa: SIM115
+        encrypt(packed, file, passphrase)
+    _note_backup(db, now)
+    file.seek(0)
+    return file
+
+
+def open_backup(path: Path) -> IO[bytes]:
     try:
         if not path.is_file():
             raise Refusal(f"There is no file {path}.")
-        if path.stat().st_size > MAX_BACKUP_MB * 1_000_000:
-            raise Refusal(f"{path} is over {MAX_BACKUP_MB} MB, which is too big for a backup.")
-        return path.read_bytes()
+        return path.open("rb")
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}") from None
 
@@ -133,10 +132,9 @@ def _back_up_by(plan: NightlyPlan, settings: Settings, db: Database, now: dateti
     day = now.astimezone(settings.time_zone)
     once_saved = {"nightly": plan, "nightly_at": now, "nightly_failed": False}
     key = base64.b64decode(plan.locked_key)
-    _write(
-        plan.folder / f"{prefix}-{number:06}-{day:%Y%m%d}.zip",
-        seal_for_key(snapshot(settings, db, now, **once_saved), plan.recipient, key),
-    )
+    target = plan.folder / f"{prefix}-{number:06}-{day:%Y%m%d}.zip"
+    with snapshot(settings, db, now, **once_saved) as packed, _writing(target) as file:
+        seal_for_key(packed, file, plan.recipient, key)
     update_upkeep(db, backed_up_at=now, **once_saved)
     for old in earlier[: 1 - NIGHTS_KEPT]:
         with suppress(OSError):
@@ -149,25 +147,35 @@ def _protect(settings: Settings, db: Database, target: Path, passphrase: str) ->
         settings.database.name
     ):
         raise Refusal(f"{target} is a name that the records use. Choose another.")
-    if not os.path.exists(target) or not (content := read_backup(target)):  # noqa: PTH110
+    if not os.path.exists(target):  # noqa: PTH110 (never raises)
         return
-    if not content.startswith(AGE_START):
-        raise Refusal(f"{target} exists and is not a backup. Choose another name.")
-    try:
-        is_ours = is_backup_of(settings, db, content, passphrase)
-    except (WrongPassphrase, BadBackup):  # Then all that we know is whether it could be.
-        is_ours = upkeep(db).backed_up_at is not None
+    with open_backup(target) as earlier:
+        if not (start := earlier.read(len(AGE_START))):
+            return
+        if start != AGE_START:
+            raise Refusal(f"{target} exists and is not a backup. Choose another name.")
+        earlier.seek(0)
+        try:
+            is_ours = is_backup_of(settings, db, earlier, passphrase)
+        except (WrongPassphrase, BadBackup):  # Then all that we know is whether it could be.
+            is_ours = upkeep(db).backed_up_at is not None
     if not is_ours:
         raise Refusal(f"{target} is a backup of other records. Choose another name.")
 
 
-def _write(target: Path, content: bytes) -> None:
+def _note_backup(db: Database, now: datetime) -> None:
+    with suppress(sqlite3.OperationalError):  # the backup is good even if the records are locked
+        update_upkeep(db, backed_up_at=now)
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all, and is on the stick before we say so."""
     try:
         with tempfile.TemporaryDirectory(prefix=".shiritori-", dir=target.parent) as workshop:
             draft = Path(workshop) / "backup"
             with draft.open("wb") as file:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

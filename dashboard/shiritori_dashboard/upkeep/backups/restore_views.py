@@ -15,7 +15,8 @@ from shiritori_core.records.upkeep import upkeep
 from shiritori_dashboard.accounts.access import admin_required, sign_out
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.upkeep.backups import folders, snapshots
-from shiritori_dashboard.upkeep.backups.files import BadBackup, WrongPassphrase
+from shiritori_dashboard.upkeep.backups.files import BadBackup
+from shiritori_dashboard.upkeep.backups.passphrases import WrongPassphrase
 from shiritori_dashboard.upkeep.backups.views import MAX_PASSPHRASE
 from shiritori_dashboard.web.context import db, settings, table
 from shiritori_dashboard.web.drafts import forget_drafts
@@ -76,9 +77,9 @@ def _restore(form: RestoreForm) -> snapshots.Restored | None:
         flash(_("言葉遊びの最中です。終わってから、もう一度お試しください。"), "warning")
         return None
     upload = form.upload.data
-    backup = upload.read() if upload else folders.read_backup(Path(form.found.data))
     try:
-        return snapshots.restore(settings(), backup, form.passphrase.data)
+        with upload.stream if upload else folders.open_backup(Path(form.found.data)) as backup:
+            return snapshots.restore(settings(), backup, form.passphrase.data)
     except WrongPassphrase:
         form.passphrase.errors.append(_("合言葉が違います。記録はそのままです。"))
     except BadBackup:

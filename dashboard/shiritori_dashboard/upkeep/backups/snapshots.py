@@ -1,16 +1,16 @@
 """Takes the records out whole and puts them back whole, while others use them."""
 
 import gzip
-import io
 import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from sqlite_utils import Database
 
@@ -49,33 +49,37 @@ class Restored:
     returned_residents: int
 
 
-def snapshot(settings: Settings, db: Database, now: datetime, **once_saved: Any) -> bytes:
+@contextmanager
+def snapshot(
+    settings: Settings, db: Database, now: datetime, **once_saved: Any
+) -> Iterator[IO[bytes]]:
     """Every turn committed so far, gzipped, with the upkeep as it will be once this is saved."""
-    with _workspace(settings, "Cannot copy the records") as scratch:
-        _copy(db.conn, scratch.blank)
-        copy = scratch.records()
-        if not is_intact(copy.conn):
-            raise Refusal("The records are damaged, so no backup was made of them.")
-        update_upkeep(copy, backed_up_at=now, **once_saved)
-        packed = io.BytesIO()
-        scratch.file.seek(0)
-        with gzip.open(packed, "wb", QUICK_COMPRESSION) as target:
-            shutil.copyfileobj(scratch.file, target)
-        return packed.getvalue()
+    with ExitStack() as held:
+        with _workspace(settings, "Cannot copy the records") as scratch:
+            packed = held.enter_context(TemporaryFile(dir=settings.home))
+            _copy(db.conn, scratch.blank)
+            copy = scratch.records()
+            if not is_intact(copy.conn):
+                raise Refusal("The records are damaged, so no backup was made of them.")
+            update_upkeep(copy, backed_up_at=now, **once_saved)
+            scratch.file.seek(0)
+            with gzip.open(packed, "wb", QUICK_COMPRESSION) as target:
+                shutil.copyfileobj(scratch.file, target)
+            packed.seek(0)
+        yield packed
 
 
-def is_backup_of(settings: Settings, db: Database, backup: bytes, passphrase: str) -> bool:
+def is_backup_of(settings: Settings, db: Database, backup: IO[bytes], passphrase: str) -> bool:
     """Records are told apart by the microsecond at which they were begun."""
-    packed = unseal(backup, passphrase)
     with _workspace(settings, "Cannot check the earlier backup") as scratch:
-        return migrations.applied(_unpack(packed, scratch))[0] == migrations.applied(db)[0]
+        earlier = _unpack(settings, backup, passphrase, scratch)
+        return migrations.applied(earlier)[0] == migrations.applied(db)[0]
 
 
-def restore(settings: Settings, backup: bytes, passphrase: str) -> Restored:
+def restore(settings: Settings, backup: IO[bytes], passphrase: str) -> Restored:
     """Verifies the backup before it touches anything."""
-    packed = unseal(backup, passphrase)
     with _workspace(settings, "Nothing was restored") as scratch:
-        restored = _unpack(packed, scratch)
+        restored = _unpack(settings, backup, passphrase, scratch)
         migrate(restored)
         had_records = settings.database.exists()
         with closing(open_database(settings.database)) as live:
@@ -123,10 +127,13 @@ def _give_up_when_locked(status: int, _remaining: int, _total: int) -> None:
         raise sqlite3.OperationalError("database is locked")
 
 
-def _unpack(packed: bytes, scratch: Scratch) -> Database:
+def _unpack(settings: Settings, backup: IO[bytes], passphrase: str, scratch: Scratch) -> Database:
     try:
-        with gzip.open(io.BytesIO(packed)) as source:
-            shutil.copyfileobj(source, scratch.file)
+        with TemporaryFile(dir=settings.home) as packed:
+            unseal(backup, packed, passphrase)
+            packed.seek(0)
+            with gzip.open(packed) as source:
+                shutil.copyfileobj(source, scratch.file)
         db = scratch.records()
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise BadBackup from None

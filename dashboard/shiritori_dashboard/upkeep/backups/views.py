@@ -1,7 +1,6 @@
 """Backups: every night, on demand, and the copies that the device has kept."""
 
 from datetime import UTC, datetime
-from io import BytesIO
 from pathlib import Path
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
@@ -120,10 +119,10 @@ def download() -> str | Response:
     form = PassphraseForm(prefix="download")
     if not form.validate():
         return _index(download=form)
-    backup = folders.back_up(settings(), db(), form.passphrase.data)
+    backup = folders.back_up_for_download(settings(), db(), form.passphrase.data)
     audit("exported", N_("バックアップ"))
     name = f"shiritori-{today():%Y%m%d}.age"
-    return send_file(BytesIO(backup), "application/octet-stream", True, name)
+    return send_file(backup, "application/octet-stream", True, name)
 
 
 @blueprint.post("/copies/delete")
