@@ -8,8 +8,10 @@ import pytest
 from shiritori_core.records.preferences import play_defaults
 from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_dashboard.accounts.staff import get_staff
+from shiritori_dashboard.app import create_app
 from shiritori_dashboard.residents.letters.edits import home_name, letter_edits
 from shiritori_dashboard.sessions import history
+from shiritori_dashboard.web.drafts import forget_drafts
 from support.dashboard import add_staff
 from support.open_page import OpenPage
 from support.played import A_MORNING, add_resident, add_session, get_session, said
@@ -114,12 +116,31 @@ def test_a_double_tap_adds_one_resident_and_a_fresh_form_adds_another(client, db
     assert len(list_residents(db)) == 2
 
 
-def test_drafts_and_kept_pages_are_their_owners_alone(client, carer_client):
-    client.post("/drafts", data={"key": "note", "typed": "咳が出ていた"})
-    refused = OpenPage(client, "/residents/new").send(name="山田 花子", born="いつか")
-    way_back = refused.text.split('data-here="')[1].split('"')[0]
-    assert client.get("/drafts").json == {"note": "咳が出ていた"}
-    assert carer_client.get("/drafts").json == {}
-    assert carer_client.get(way_back).location == "/"
-    assert "いつか" in client.get(way_back).text
-    assert OpenPage(client, way_back).post(born="").location == "/residents/new"
+def test_an_old_form_is_saved_after_consent_was_recorded_in_bulk(client, db):
+    ume = add_resident(db, "秋田 ウメ")
+    old = OpenPage(client, f"/residents/{ume.id}/edit")
+    OpenPage(client, "/roster/consent").send(resident=[ume.id], **GIVEN)
+    assert "保存しました" in old.send(volume="1").text
+    now = get_resident(db, ume.id)
+    assert (now.volume, now.consent, now.consent_date.month) == (1, "given", 4)
+
+
+def test_an_administrator_who_steps_down_lands_on_today(client, db, admin):
+    add_staff(db, "後任 三郎", admin=True)
+    after = OpenPage(client, f"/settings/staff/{admin.id}").send(admin=[])
+    assert (after.path, get_staff(db, admin.id).admin) == ("/", False)
+    assert "保存しました" in after.text
+
+
+def test_the_key_to_drafts_is_one_persons_and_outlives_a_restart_but_no_deletion(
+    app, settings, client, carer_client
+):
+    def key(client):
+        return client.get("/").text.split('name="drafts" content="')[1].split('"')[0]
+
+    mine = key(client)
+    assert mine != key(carer_client)
+    assert 'name="drafts"' not in app.test_client().get("/login").text
+    assert create_app(settings).config["DRAFTS_SECRET"] == app.config["DRAFTS_SECRET"]
+    forget_drafts(app)
+    assert key(client) != mine

@@ -14,7 +14,6 @@ from support.dashboard import (
     PHONE,
     add_staff,
     assert_accessible,
-    eventually,
     sign_in,
 )
 from support.played import add_resident, add_session, get_session, said
@@ -29,7 +28,6 @@ def answer_a_call(page, db):
 
 
 def fall_idle(page, app):
-    eventually(lambda: page.request.get("/drafts").json())
     # Not by its clock, which a touch still on its way would set back.
     for each in app.extensions["sign_ins"].values():
         each.__class__ = type("Idle", (type(each),), {"idle": True})
@@ -65,11 +63,12 @@ def test_a_note_outlives_a_call_a_correction_and_the_lock_for_its_writer_only(pa
     assert paragraph.endswith("「いか」の1語を、ヒントなしで答えられた。水分を勧めた。")
 
     fall_idle(page, app)
-    assert "咳" not in page.content() + page.evaluate(
-        "JSON.stringify([sessionStorage, localStorage])"
-    )
-    with page.expect_response("**/drafts"):
-        unlock(page, CARER)
+    stored = page.evaluate("Object.values(sessionStorage).join()")
+    assert stored
+    assert "咳".encode() not in page.content().encode() + stored.encode("latin-1")
+    assert not page.locator("meta[name=drafts]").count()
+    unlock(page, CARER)
+    page.wait_for_function("() => sessionStorage.length == 2")
     expect(note).to_have_value("")
     page.get_by_role("button", name="ロック").click()
     sign_in(page)
@@ -78,7 +77,36 @@ def test_a_note_outlives_a_call_a_correction_and_the_lock_for_its_writer_only(pa
     page.get_by_role("button", name="保存して、文に入れる").click()
     page.get_by_text("保存しました").wait_for()
     assert get_session(db, session_id).note == "咳が出ていた"
-    assert [key.split()[0] for key in page.request.get("/drafts").json()] == ["paragraph"]
+    expect(page.locator("#group .draft-back")).to_have_count(0)
+
+
+def test_a_draft_stays_in_its_tab(page, db):
+    add_resident(db), add_resident(db, "山田 太郎")
+    page.goto("/roster/consent")
+    page.locator("[name=resident]").first.check()
+    second = page.context.new_page()
+    second.goto(page.url)
+    second.locator("[name=resident]").last.check()
+    for tab, ticks in ((page, [True, False]), (second, [False, True])):
+        tab.reload()
+        tab.locator(".draft-back").wait_for()
+        assert [tick.is_checked() for tick in tab.locator("[name=resident]").all()] == ticks
+
+
+def test_a_draft_brings_back_nothing_that_was_changed_meanwhile(page, db):
+    session_id = add_session(db, [add_resident(db)], [said()])
+    annotate_session(db, session_id, None, "転倒した。")
+    note = page.locator("#note")
+    page.goto(f"/sessions/{session_id}")
+    note.fill("転倒した。笑顔あり。")
+    annotate_session(db, session_id, None, "転倒はなかった。")
+    answer_a_call(page, db)
+    expect(note).to_have_value("転倒はなかった。笑顔あり。")
+    note.fill("咳あり。転倒はなかった。")
+    annotate_session(db, session_id, None, "別の方だった。")
+    page.get_by_role("link", name="English").click()
+    expect(page.locator("[data-outdated]")).to_contain_text("咳あり。")
+    expect(note).to_have_value("別の方だった。")
 
 
 def test_a_list_under_review_outlives_a_call_and_the_lock(page, app, db):

@@ -9,7 +9,7 @@ from wtforms import BooleanField
 
 from shiritori_dashboard.accounts import fields
 from shiritori_dashboard.accounts import staff as accounts
-from shiritori_dashboard.accounts.access import admin_required, guesses
+from shiritori_dashboard.accounts.access import admin_required, current_staff, guesses
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.passwords import hash_password
 from shiritori_dashboard.web.context import db
@@ -62,7 +62,8 @@ def edit(staff_id: str) -> ResponseReturnValue:
             if form.password.data.strip():
                 changes["password_hash"] = hash_password(form.password.data)
             if _saved(staff.model_copy(update=changes), form):
-                return redirect(url_for(".index"))
+                stepped_down = staff.id == current_staff().id and not form.admin.data
+                return redirect(url_for("today.show" if stepped_down else ".index"))
     return render_template("accounts/staff_edit.html", form=form, account=staff)
 
 

@@ -57,6 +57,7 @@ class EditForm(FlaskForm):  # type: ignore[misc]
                 continue
             if _text(field.data) == _seen()[name]:
                 field.data, field.raw_data = stored, [_text(stored)]
+                field.process_errors = []  # They were about the old value, such as an empty date.
                 continue
             if isinstance(field, SelectMultipleField):  # Each tick is a field of its own.
                 seen, ticked = set(_seen()[name].split()), set(field.data or ())
