@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.erasing.names import NameFinder
+from shiritori_core.erasing.names import NameFinder, name_pieces
 from shiritori_core.records.residents import Resident
+from shiritori_core.words.name_forms import plain_name
 
 REMOVED = "（削除）"
 
@@ -67,6 +68,22 @@ THEIR_OWN = {
     "residents": "id = :id",
 }
 
+# What is written about somebody: the column that tells one such note from another with the same
+# words, and whose it is.
+_SEATED = "select resident_id from participants where session_id = :owner"
+NOTES = {
+    ("sessions", "note"): ("id", _SEATED),
+    ("impressions", "note"): (
+        "session_id",
+        f"""{_SEATED} and position in (
+            select position from impressions where session_id = :owner and note = :text)""",
+    ),
+    ("letters", "line"): ("resident_id", ":owner"),
+    ("goals", "goal"): ("resident_id", ":owner"),
+    ("flag_answers", "note"): ("resident_id", ":owner"),
+}
+_NO_NOTE = ("''", "null")
+
 Decisions = Mapping[str, bool]  # whether to strike, by a mention's key
 
 
@@ -74,14 +91,17 @@ class Mention(NamedTuple):
     table: str
     column: str
     text: str
+    owner: str  # the ID of a note's session or resident, and empty for any other text
     start: int
     end: int
     likely: bool  # to mean the resident, and not a place or somebody else
+    whose: tuple[str, ...]  # the names of those whom the note is about
 
     @property
     def key(self) -> str:
         """The same wherever the text is repeated, as a theme's name is in its sessions."""
-        return hashlib.sha256(f"{self.start} {self.text}".encode()).hexdigest()[:16]
+        note = self.owner and self.table + self.owner
+        return hashlib.sha256(f"{note}{self.start} {self.text}".encode()).hexdigest()[:16]
 
 
 def mentions_to_review(db: Database, resident: Resident) -> list[Mention]:
@@ -101,12 +121,13 @@ def strike_mentions(db: Database, resident: Resident, decisions: Decisions) -> N
     if struck:  # These figures repeat a theme's name, and are worked out again.
         db.execute("delete from tallies where exercises != '[]'")
     with _editable_turns(db):
-        for (table, column, text), mentions in groupby(struck, lambda mention: mention[:3]):
+        for (table, column, text, owner), mentions in groupby(struck, lambda each: each[:4]):
             left = text
             for mention in reversed(list(mentions)):
                 left = left[: mention.start] + REMOVED + left[mention.end :]
+            where = f"{column} = ? and {NOTES.get((table, column), _NO_NOTE)[0]} = ?"
             db.execute(
-                f"update or replace {table} set {column} = ? where {column} = ?", [left, text]
+                f"update or replace {table} set {column} = ? where {where}", [left, text, owner]
             )
 
 
@@ -121,20 +142,35 @@ def _mentions(
         union select kana from residents where id != :id union select name from staff"""
     )
     finder = NameFinder(resident, others)
-    # Where they were present, a surname that they share with somebody probably means them.
-    present = set(texts(f"select note from sessions where id in ({THEIR_SESSIONS})"))
-    present |= set(texts(f"select note from impressions where session_id in ({THEIR_SESSIONS})"))
     # The table's turn repeats a theme's name or clue when it poses it.
     prose = set(texts("select heard from turns where kind = 'posed' and activity = 'gathering'"))
     for table, column in columns:
         kept = f"{column} != '' and not ({THEIR_OWN.get(table, 'false')})"
-        for text in texts(f"select distinct {column} from {table} where {kept}"):
+        owners, whose = NOTES.get((table, column), _NO_NOTE)
+        query = f"select distinct {column}, {owners} from {table} where {kept}"
+        for text, owner in db.execute(query, {"id": resident.id}).fetchall():
             if (table, column) in PROSE:
                 prose.add(text)
             for start, end, kind in finder.matches(text):
                 if kind == "whole" or text in prose:
-                    likely = kind in ("whole", "titled") or (kind == "shared" and text in present)
-                    yield Mention(table, column, text, start, end, likely)
+                    likely = kind in ("whole", "titled") or (
+                        kind == "shared" and _alone_answers_to(db, resident, owner, text[start:end])
+                    )
+                    query = f"select name from residents where id in ({whose}) order by kana"
+                    names = db.execute(query, {"owner": owner, "text": text})
+                    about = tuple(name for (name,) in names)
+                    yield Mention(table, column, text, owner, start, end, likely, about)
+
+
+def _alone_answers_to(db: Database, resident: Resident, session_id: str, written: str) -> bool:
+    """Of those at the table. With his wife beside him, 佐藤さん may be either."""
+    query = f"select id, name, kana from residents where id in ({_SEATED})"
+    answering = [
+        key
+        for key, name, kana in db.execute(query, {"owner": session_id})
+        if plain_name(written) in name_pieces(name) | name_pieces(kana)
+    ]
+    return answering == [resident.id]
 
 
 @contextmanager

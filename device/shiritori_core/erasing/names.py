@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from itertools import product
 from typing import Literal, NamedTuple
 
-import jaconv
-
 from shiritori_core.records.residents import Resident
+from shiritori_core.words.name_forms import plain_letters, plain_name
 
 HONORIFICS = ("さん", "さま", "様", "氏", "ちゃん", "君", "くん", "殿", "先生")
-HONORIFIC = f"(?:{'|'.join(HONORIFICS)})"
-TITLED = re.compile(rf"\s*{HONORIFIC}")
-# Old and new forms that people use for the same name.
-SAME_KANJI = (
-    "高髙", "崎﨑嵜", "吉𠮷", "辺邊邉", "斎斉齋齊", "沢澤", "浜濱", "広廣", "島嶋", "国國", "恵惠",
-)  # fmt: skip
+HONORIFIC = re.compile("|".join(map(plain_name, HONORIFICS)))
 KANA_ONLY = re.compile("[ぁ-ヿ]+")
-KATAKANA_ONLY = re.compile("[ァ-ヿ]{2,}")
+KATAKANA_ONLY = re.compile("[ァ-ヿｦ-ﾟ]+")
+KANJI = re.compile("[一-鿿々]")
 SHORTEST_KANA_NAME = 6  # はな and ひまわり are also words
 
 
@@ -31,45 +27,53 @@ class NameFinder:
     def __init__(self, resident: Resident, others: Iterable[str]) -> None:
         """`others` are everyone else's names, inside which nothing is found."""
         names = [name for name in (resident.name, resident.kana) if name.strip()]
-        called = re.sub(f"{HONORIFIC}$", "", _joined(resident.call_name))
-        self._whole = {_folded(name) for name in names if _unmistakable(name)}
-        self._given = {_folded(part) for name in (*names, called) for part in name.split()}
-        self._own = own = (self._given | {piece for name in names for piece in _pieces(name)}) - {
-            ""
-        }
+        called = re.sub(f"(?:{HONORIFIC.pattern})$", "", plain_name(resident.call_name))
+        # 山田はなこ takes one part from the name and one from its reading.
+        parted = [name.split() for name in names if len(name.split()) == 2]
+        mixed = [f"{first[0]} {second[1]}" for first, second in product(parted, repeat=2)]
+        self._whole = {plain_name(name) for name in (*names, *mixed) if _unmistakable(name)}
+        self._given = {plain_name(part) for name in (*names, called) for part in name.split()}
+        self._own = own = self._whole.union(self._given, *map(name_pieces, names)) - {""}
         self._others = {
-            piece for name in others for piece in _pieces(name) if any(it in piece for it in own)
+            piece
+            for name in others
+            for piece in name_pieces(name)
+            if any(it in piece for it in own)
         }
         # The longest name wins, so that 山田 takes nothing from 山田 一郎 or from 小山田.
         longest_first = sorted(own | self._others, key=lambda piece: (-len(piece), piece))
-        self._pattern = re.compile("|".join(map(_spelling, longest_first)) or "(?!)")
+        self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
     def matches(self, text: str) -> list[Match]:
-        found = []
-        for match in self._pattern.finditer(text):
-            piece = _folded(match[0])
+        letters = list(plain_letters(text))
+        plain, found = "".join(letter for letter, _ in letters), []
+        for match in self._pattern.finditer(plain):
+            piece = match[0]
+            start, end = letters[match.start()][1][0], letters[match.end() - 1][1][1]
             if piece not in self._own:
                 continue
             if piece in self._whole:
-                found.append(Match(*match.span(), "whole"))
-            elif TITLED.match(text, match.end()):
-                found.append(Match(*match.span(), "shared" if piece in self._others else "titled"))
-            elif self._stands_out(match[0], piece):
-                found.append(Match(*match.span(), "bare"))
+                found.append(Match(start, end, "whole"))
+            elif HONORIFIC.match(plain, match.end()):
+                found.append(Match(start, end, "shared" if piece in self._others else "titled"))
+            elif self._stands_out(text, start, end, piece):
+                found.append(Match(start, end, "bare"))
         return found
 
-    def _stands_out(self, written: str, piece: str) -> bool:
-        """Without さん, 林 and はな are in too many words to be worth asking about."""
-        if KATAKANA_ONLY.fullmatch(written) or not KANA_ONLY.fullmatch(piece):
-            return len(piece) > 1
-        return len(piece) > 2 and piece in self._given
+    def _stands_out(self, text: str, start: int, end: int, piece: str) -> bool:
+        """Without さん, the 林 of 林檎 and はな are in too many words to be worth asking about."""
+        if KANA_ONLY.fullmatch(piece):
+            in_katakana = len(piece) > 1 and KATAKANA_ONLY.fullmatch(text[start:end])
+            return bool(in_katakana) or (len(piece) > 2 and piece in self._given)
+        beside = text[max(start - 1, 0) : start] + text[end : end + 1]
+        return len(piece) > 1 or (piece in self._given and not KANJI.search(beside))
 
 
-def _pieces(name: str) -> set[str]:
-    """The name and its parts. Written with no space, it may part anywhere."""
-    whole, parts = _folded(name), name.split()
+def name_pieces(name: str) -> set[str]:
+    """The name and its parts, spelt plainly. Written with no space, it may part anywhere."""
+    whole, parts = plain_name(name), name.split()
     if len(parts) > 1:
-        return {whole, *map(_folded, parts)}
+        return {whole, *map(plain_name, parts)}
     starts = {whole[:cut] for cut in range(1, len(whole) + 1)}
     ends = {whole[cut:] for cut in range(1, len(whole) - 1)}
     return {piece for piece in starts | ends if len(piece) > 1 or not KANA_ONLY.fullmatch(piece)}
@@ -78,21 +82,3 @@ def _pieces(name: str) -> set[str]:
 def _unmistakable(name: str) -> bool:
     shortest = SHORTEST_KANA_NAME if KANA_ONLY.fullmatch(name) else 3
     return len(name.split()) > 1 or len(name) >= shortest
-
-
-def _joined(text: str) -> str:
-    return re.sub(r"[\s・]", "", text)
-
-
-def _folded(text: str) -> str:
-    """One spelling for all of a name's."""
-    return "".join(_same_kanji(each)[0] for each in jaconv.kata2hira(_joined(text)))
-
-
-def _same_kanji(character: str) -> str:
-    return next((same for same in SAME_KANJI if character in same), character)
-
-
-def _spelling(piece: str) -> str:
-    forms = (re.escape(_same_kanji(each) + jaconv.hira2kata(each)) for each in piece)
-    return r"[\s・]*".join(f"[{each}]" for each in forms)
