@@ -73,7 +73,7 @@ class Theme:
         A general word, such as 花 among flowers, names none.
         """
         word = self._named(reading)
-        return None if word is None or word.reading in self.general else word
+        return word if word and self.general.isdisjoint((word.reading, *word.other_names)) else None
 
     def membership(self, reading: str) -> bool | None:
         """True for a listed word, False on evidence that it belongs elsewhere, otherwise None."""

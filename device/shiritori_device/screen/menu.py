@@ -113,5 +113,5 @@ def _listed(
 
 def _suits(theme: Theme) -> list[str]:
     """The activities for which it is offered."""
-    riddles = ["riddles"] if any(word.clue for word in theme.words) else []
+    riddles = ["riddles"] if any(word.is_riddle for word in theme.words) else []
     return [*(CHAINING if theme.chains else ()), *riddles, "gathering"]

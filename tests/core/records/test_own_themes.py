@@ -46,8 +46,8 @@ def test_a_word_corrected_into_an_unsuitable_one_is_not_played(db, music):
 def test_a_copy_keeps_clues_and_leaves_the_original_alone(db):
     copy = themes.copy_theme(db, "food", "うちの献立")
     assert set(themes.get_theme(db, copy).words) == set(builtin_themes()["food"].words)
-    themes.remove_words(db, copy, ["りんご"])
-    assert [themes.get_theme(db, i).membership("りんご") for i in (copy, "food")] == [None, True]
+    themes.remove_words(db, copy, ["ばなな"])
+    assert [themes.get_theme(db, i).membership("ばなな") for i in (copy, "food")] == [None, True]
 
 
 @pytest.mark.parametrize("name", ["", "　", "あ" * 41, "楽器", "食べ物"])
