@@ -1,7 +1,9 @@
 """The one kind of error that is meant for a person to read."""
 
 import errno
+import logging
 import sqlite3
+import traceback
 from typing import Any
 
 import click
@@ -15,6 +17,12 @@ _RECORDS_TROUBLES = {
 
 class Refusal(Exception):
     """Something we won't or can't do. The message names the cause in one line."""
+
+
+def log_fault(what: str, error: BaseException) -> None:
+    """Leaves out the error's own message, which could quote a name, a secret or what was said."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger(__name__).error("%s: %s\n%s", what, type(error).__name__, frames)
 
 
 class RefusingGroup(click.Group):

@@ -115,6 +115,8 @@ class Beacon(Message, frozen=True):
     state: str = ""
     listening: bool = False
     overdue_at: list[str] = []  # the tables with a long unanswered call; "" is the hub's own
+    notices: dict[str, Count] = {}  # how many have gone out for each open call
+    outcome: str = Field(default="", pattern=r"^[a-z0-9_-]*$")  # of the hub's last notice
 
 
 class Command(Message, frozen=True):

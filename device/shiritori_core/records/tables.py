@@ -41,6 +41,17 @@ def get_table(db: Database, device_id: str | None) -> HomeTable:
     return HomeTable(id=None, **get_preference(db, "own_table", {"name": ""}))
 
 
+def places(db: Database) -> dict[str | None, str]:
+    """What a notice calls each table. A lone table needs no name."""
+    others = list_tables(db)
+    own = get_table(db, None)
+    named = [own.model_copy(update={"name": own.name or ("親機" if others else "")}), *others]
+    return {
+        each.id: each.name if each.unit in each.name else f"{each.name}（{each.unit}）"
+        for each in named
+    }
+
+
 def table_of_session(db: Database, session_id: str) -> HomeTable:
     row = db.execute("select device_id from sessions where id = ?", [session_id]).fetchone()
     return get_table(db, row and row[0])

@@ -13,7 +13,7 @@ import aiohttp
 from sqlite_utils import Database
 
 from shiritori_core.clock import confirm_clock, set_clock
-from shiritori_core.errors import Refusal
+from shiritori_core.errors import Refusal, log_fault
 from shiritori_core.health import CHECKS_SECONDS
 from shiritori_core.protocol.live import HubStatus, TableStatus, live_token
 from shiritori_core.protocol.membership import Membership
@@ -30,7 +30,6 @@ from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_device.sync import outbox
 from shiritori_device.sync.courier import Courier
-from shiritori_device.table.host import log_fault
 
 if TYPE_CHECKING:
     from shiritori_device.table import Table

@@ -1,12 +1,11 @@
 """One session's loop: takes each event through the game, commits it, and then replies."""
 
 import asyncio
-import logging
-import traceback
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
+from shiritori_core.errors import log_fault
 from shiritori_core.protocol.live import VoiceActivity
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import (
@@ -34,14 +33,6 @@ from shiritori_device.voice import Listening, Voice
 LONGEST_HOLD = 45.0
 
 T = TypeVar("T")
-
-log = logging.getLogger(__name__)
-
-
-def log_fault(what: str, error: BaseException) -> None:
-    """Leaves out the error's own message, which could quote a name or what was said."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s: %s\n%s", what, type(error).__name__, frames)
 
 
 @dataclass(frozen=True)

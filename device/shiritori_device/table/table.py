@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Self
 
-from shiritori_core.errors import Refusal
+from shiritori_core.errors import Refusal, log_fault
 from shiritori_core.protocol.live import (
     Action,
     ContactReply,
@@ -35,7 +35,7 @@ from shiritori_device.sync.following import follow_hub
 from shiritori_device.table.actions import post_action, understood
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.calling_out import CallingOut
-from shiritori_device.table.host import Host, Surroundings, log_fault
+from shiritori_device.table.host import Host, Surroundings
 from shiritori_device.table.hosts import Hosts
 from shiritori_device.table.reply import Reply, reply_of
 from shiritori_device.table.setup import new_state
