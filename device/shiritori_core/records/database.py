@@ -20,6 +20,8 @@ BUSY_SECONDS = 5.0
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 DAMAGE_MESSAGES = ("unsupported file format", "Could not decode to UTF-8")
 NO_ROOM_CODES = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+JOURNAL_BYTES = 4 * 2**20
+CHECKPOINTS = ("wal_autocheckpoint=0", f"journal_size_limit={JOURNAL_BYTES}")  # See `_checkpoint`.
 RESERVE_FILE = ".reserve"
 RESERVE_BYTES = 64 * 1024
 
@@ -147,7 +149,7 @@ def _give_up(path: Path) -> None:
 
 
 def _prepare(db: Database) -> Database:
-    for pragma in ("journal_mode=wal", "synchronous=full", "secure_delete=on"):
+    for pragma in ("journal_mode=wal", "synchronous=full", "secure_delete=on", *CHECKPOINTS):
         db.execute(f"pragma {pragma}")
     migrate(db)
     return db
@@ -201,6 +203,21 @@ def writing(db: Database) -> Iterator[None]:
     db.conn.execute("begin immediate")
     with db.conn:
         yield
+    if isinstance(db, _Records):
+        with suppress(sqlite3.OperationalError, OSError):  # The next write tries again.
+            _checkpoint(db)
+
+
+def _checkpoint(db: _Records) -> None:
+    """Under the write lock, which SQLite's own checkpoints don't take.
+
+    Up to 3.51.2, a write that restarts the journal during a checkpoint can corrupt the file
+    (sqlite.org/wal.html#walresetbug), and Debian has 3.40 and 3.46.
+    """
+    if _size(Path(f"{db.path}-wal")) > JOURNAL_BYTES:
+        db.conn.execute("begin immediate")
+        with db.conn, closing(sqlite3.connect(db.path)) as beside:
+            beside.execute("pragma wal_checkpoint(passive)")
 
 
 def new_id() -> str:

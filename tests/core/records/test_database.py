@@ -171,3 +171,12 @@ def test_records_can_be_read_after_a_start_on_a_full_disk(tmp_path):
                 with pytest.raises(sqlite3.OperationalError, match="full"):
                     record_session(db, words=["りんご"] * 500)
         assert not kept_copies(database)
+
+
+def test_the_journal_stays_small_though_sqlite_never_checkpoints_by_itself(db, settings):
+    assert db.execute("pragma wal_autocheckpoint").fetchone() == (0,)
+    sizes = []
+    for number in range(20):
+        set_preference(db, "padding", str(number % 10) * 2**20)
+        sizes.append(settings.database.with_name("shiritori.db-wal").stat().st_size)
+    assert 4 * 2**20 < max(sizes) < 7 * 2**20
