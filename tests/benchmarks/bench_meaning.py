@@ -6,7 +6,7 @@ from statistics import median
 
 from shiritori_core.words.analyser import tokens
 from shiritori_core.words.themes import plain_words
-from shiritori_device.language.meaning import interpreting
+from shiritori_device.language.meaning import scoring
 from shiritori_device.language.meaning.classifier import ENCODER_SHARE, Classifier
 from shiritori_device.language.understanding import understand
 from support.talk import MEASURES, counts, is_studied, results_of, talk_rows
@@ -40,7 +40,7 @@ def report_cost(rows):
 
 def scored(rows, column="said", encoder_share=ENCODER_SHARE):
     classifier = Classifier(encoder_share=encoder_share)
-    interpreting.load_classifier = lambda: classifier
+    scoring.load_classifier = lambda: classifier
     return counts(results_of(rows, column))
 
 

@@ -16,7 +16,7 @@ from shiritori_core.words import kana
 from shiritori_device.commands.hear import speech_of
 from shiritori_device.hearing.ranking import WEIGHTS_FILE, load_weights
 from shiritori_device.hearing.recogniser import listen
-from shiritori_device.language.utterance import Expectation, Means, Outcome, asks, means_in_turn
+from shiritori_device.language.utterance import Expectation, Means, Outcome, means_in_turn
 from shiritori_device.speaking.synthesiser import analyse
 from training.hearing.saved_decoding import Saved, saving_models
 from training.hearing.trials import rows_of
@@ -39,7 +39,7 @@ def marks(row, utterance, starts):
         wrong = utterance.outcome is Outcome.WORD and not right
         return {"Answers found": right, "Answers taken as another word": wrong}
     if row["means"] == "call":
-        at_once = alerts and not asks(utterance, starts)
+        at_once = alerts and not utterance.asks
         return {"Calls alerted or asked about": alerts, "Calls alerted at once": at_once}
     if row["means"] == "despair":
         return {"Despair alerted or asked about": alerts}

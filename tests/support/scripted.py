@@ -6,13 +6,16 @@ from functools import cache
 
 import numpy as np
 
+from shiritori_core.words.themes import builtin_themes
 from shiritori_device.audio import RATE
 from shiritori_device.hearing.recogniser import Attempt
+from shiritori_device.language.question import Question
 from shiritori_device.language.speech import caption
 from shiritori_device.language.utterance import Expectation, Outcome, Utterance, outcome_of
 from shiritori_device.speaking.synthesiser import synthesise
 from shiritori_device.voice import Listening
 
+GATHERING = Expectation(question=Question(builtin_themes()["animals"], many=True))
 FOUND_AT = 0.6  # the correlation of a sound with a piece of speech that is in it
 
 

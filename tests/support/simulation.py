@@ -8,12 +8,11 @@ from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.activities.shiritori.game import game_of
-from shiritori_device.dialogue import hints
+from shiritori_device.dialogue import hints, view
 from shiritori_device.dialogue.events import Cue, Event, Record, Say, Wait
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.step import step
 from shiritori_device.language.speech import caption
-from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.table.setup import load_world
 
@@ -47,10 +46,13 @@ class Game:
         return self
 
     def type(self, text):
-        return self.send(utterance=understand(text), via="typed")
+        return self.send(utterance=view.understood(self.state, self.world, text), via="typed")
+
+    def tap(self, reading):
+        return self.send(utterance=view.tapped(self.state, self.world, reading), via="touch")
 
     def speak(self, said, delay=2.0):
-        utterance = understand(said) if isinstance(said, str) else said
+        utterance = view.understood(self.state, self.world, said) if isinstance(said, str) else said
         return self.send(utterance=utterance, delay=delay, after=SPEAKING_SECONDS + delay)
 
     def silence(self):
@@ -71,6 +73,10 @@ class Game:
     def arrange(self, **changes):
         self.state.play = replace(self.shiritori, **changes)
         return self
+
+    @property
+    def choices(self):
+        return self.activity.choices(self.state, self.world)
 
     @property
     def phase(self):

@@ -4,7 +4,8 @@ from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
-from wtforms import SelectChoice, SelectField
+from wtforms import SelectChoice, SelectField, StringField
+from wtforms.validators import Length
 
 from shiritori_core.records.preferences import PlayDefaults, play_defaults, set_play_defaults
 from shiritori_core.records.themes import playable_themes
@@ -23,6 +24,13 @@ class DefaultsForm(EditForm, PlayForm):
         lazy_gettext("今日のお題"),
         description=lazy_gettext("はじめる画面で、いちばん先に出ます。変えるまでそのままです。"),
     )
+    place = StringField(
+        lazy_gettext("「ここはどこ」と聞かれたときの、施設の名前"),
+        [Length(max=40)],
+        description=lazy_gettext(
+            "ユニットの名前を添えて答えます。空のときと、日付を伝えない方には、答えません。"
+        ),
+    )
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -31,7 +39,7 @@ def edit() -> ResponseReturnValue:
         defaults = play_defaults(db())
         themes = playable_themes(db())
         todays = defaults.todays_theme if defaults.todays_theme in themes else None
-        form = DefaultsForm(data=fields_of(defaults), todays_theme=todays)
+        form = DefaultsForm(data=fields_of(defaults), todays_theme=todays, place=defaults.place)
         form.todays_theme.choices = [
             SelectChoice("", _("決めない")),
             *(SelectChoice(theme.id, theme_name(theme)) for theme in themes.values()),
@@ -44,6 +52,7 @@ def edit() -> ResponseReturnValue:
             mode=form.mode.data,
             rules=form.house_rules(),
             minutes=form.minutes.data,
+            place=(form.place.data or "").strip(),
         )
         set_play_defaults(db(), chosen)
     audit("changed", N_("遊び方"))

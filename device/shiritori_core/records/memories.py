@@ -20,7 +20,8 @@ _LATEST = """select id from sessions join participants on session_id = id
     and (:after is null or exists (select 1 from outbox where key = id and outbox.seq > :after))
     order by seq desc limit :sessions"""
 _STANDS = "turns.id not in (select turn_id from corrections)"
-_UNAIDED = f"speaker = 'resident' and accepted and hint_level = 0 and {_STANDS}"
+_RECALLED = "speaker = 'resident' and hint_level = 0 and via != 'touch'"
+_UNAIDED = f"accepted and {_RECALLED} and {_STANDS}"
 _IN_CHAIN = "speaker = 'device' and accepted and turns.activity = 'shiritori'"
 
 Rows = list[tuple[Any, ...]]
@@ -49,8 +50,7 @@ PARTS = {
     "posed": Part(_turns("reading", "turns.kind = 'posed'"), POSED_SESSIONS),
     "warm_ups": Part(
         _turns(
-            """turns.activity,
-            iif(turns.kind = 'posed', null, speaker = 'resident' and not hint_level)""",
+            f"turns.activity, iif(turns.kind = 'posed', null, {_RECALLED})",
             "turns.activity != 'shiritori' and (accepted or turns.kind = 'posed')",
         ),
         RECENT_SESSIONS,
@@ -64,7 +64,7 @@ PARTS = {
     "last_words": Part(
         _turns(
             "heard, reading",
-            f"{_UNAIDED} and turns.activity in ('shiritori', 'gathering') and via != 'touch'",
+            f"{_UNAIDED} and turns.activity in ('shiritori', 'gathering')",
         ),
         1,
         solo=True,

@@ -19,6 +19,7 @@ class PlayDefaults(BaseModel, frozen=True):
     mode: Mode = "gentle"
     rules: HouseRules = DEFAULT_RULES
     minutes: int = Field(10, ge=1, le=60)
+    place: str = ""  # the home's name, for a resident who asks; empty if the table may not say
 
 
 def get_preference(db: Database, key: str, default: Any = None) -> Any:

@@ -23,6 +23,9 @@ TurnKind = Literal[
     "word",  # a word from a player or the device; `accepted` if it joined the chain
     "covered",  # the device's word in place of the player's, after a pass, hints or three tries
     "unheard",  # the device didn't make out an answer: never the player's fault
+    "search",  # groping for the word, kept without its words
+    "silent",  # a player's turn ended with no answer
+    "pass",
     "talk",  # neither a move nor a call, kept without its words
     "call",  # a call for help; the reason is with the alert
     # The device's riddle, saying or theme to gather: `heard` is the clue, the opening or the
@@ -36,7 +39,7 @@ TurnKind = Literal[
 class Turn:
     """One row of a session. A player's turn may take several, and ends at an accepted one.
 
-    An answer is unaided when it is an accepted word with `hint_level` 0.
+    An answer is unaided when it is an accepted word with `hint_level` 0 that wasn't tapped.
     """
 
     seq: int

@@ -50,7 +50,7 @@ def listed_readings(written: str) -> tuple[str, ...]:
     lexicon, key = load_lexicon(), spelling_key(written)
     if kana.is_reading(key):
         return (key,) if key in lexicon or kana.sound(key) in _theme_words() else ()
-    usual = lexicon.readings(key) or lexicon.readings(re.sub("[0-9]+", _kanji_number, key))
+    usual = lexicon.readings(key) or lexicon.readings(with_kanji_numbers(key))
     return tuple(dict.fromkeys((*usual, *_theme_words().get(key, ()))))
 
 
@@ -62,6 +62,10 @@ def _theme_words() -> dict[str, list[str]]:
         for key in (spelling_key(word.written), kana.sound(word.reading)):
             readings[key].append(word.reading)
     return {key: sorted(found) for key, found in readings.items()}
+
+
+def with_kanji_numbers(text: str) -> str:
+    return re.sub("[0-9]+", _kanji_number, unicodedata.normalize("NFKC", text))
 
 
 def _kanji_number(digits: re.Match[str]) -> str:

@@ -3,19 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from random import Random
 from typing import cast
 
 from shiritori_core.words.themes import Word
-from shiritori_device.dialogue import answers, turns
-from shiritori_device.dialogue.activity import CHOICES, Activity, Ruling
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue import answers, guards, hints, turns
+from shiritori_device.dialogue.activity import CHOICES, Activity
+from shiritori_device.dialogue.draft import Draft, Ruling
 from shiritori_device.dialogue.rows import ONWARD
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import HARDEST, Played, State
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.world import World
+from shiritori_device.language.question import Question, Verdict
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.utterance import Expectation, Utterance
 
@@ -32,6 +32,10 @@ class Puzzle:
     @property
     def ruby(self) -> Ruby:
         return Ruby(self.answer.written, self.answer.reading)
+
+    @property
+    def written(self) -> str:
+        return self.posed if isinstance(self.posed, str) else self.posed.written
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,11 @@ def puzzle_of(draft: Draft) -> Puzzle:
     return puzzle
 
 
+def verdict_on(question: Question, said: Utterance) -> Verdict | None:
+    verdicts = [question.verdict(reading, known=said.known) for reading in said.readings]
+    return Verdict.OK if Verdict.OK in verdicts else next(iter(verdicts), None)
+
+
 class Quiz(Activity):
     play_type = Round
 
@@ -59,16 +68,32 @@ class Quiz(Activity):
         """What may be posed, the most suitable pool first."""
 
     @abstractmethod
-    def solves(self, puzzle: Puzzle, said: Utterance) -> bool: ...
+    def question(self, puzzle: Puzzle, world: World) -> Question: ...
 
     @abstractmethod
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
         """Puts it to the player, with as much help as they have had."""
 
+    @abstractmethod
+    def praise(self, draft: Draft, puzzle: Puzzle, played: Played) -> None: ...
+
+    @abstractmethod
+    def reveal(self, draft: Draft, puzzle: Puzzle) -> None: ...
+
+    def verdict(self, draft: Draft, said: Utterance) -> Verdict | None:
+        return verdict_on(self.question(puzzle_of(draft), draft.world), said)
+
+    def fits(self, draft: Draft) -> bool:
+        return self.under_way(draft.state) and self.verdict(draft, draft.utterance) is Verdict.OK
+
     def ask(self, draft: Draft) -> None:
-        if draft.played or (draft.ruling and draft.ruling.verdict == "ok"):
+        verdict, puzzle = draft.ruling and draft.ruling.verdict, puzzle_of(draft)
+        if draft.played or verdict == Verdict.OK:
             draft.say("next_puzzle")
-        self.put(draft, puzzle_of(draft))
+        elif verdict == Verdict.NEAR:
+            draft.say("near", word=puzzle.ruby)
+            return
+        self.put(draft, puzzle)
 
     def under_way(self, state: State) -> bool:
         return round_of(state).puzzle is not None
@@ -87,54 +112,87 @@ class Quiz(Activity):
         puzzle = round_of(state).puzzle
         if puzzle is None:
             return Expectation()
-        readings = frozenset({puzzle.answer.reading, *puzzle.also})
-        return Expectation(favoured=readings, suggested=puzzle.answer.reading)
+        question = self.question(puzzle, world)
+        reading = puzzle.answer.reading
+        readings = frozenset({reading, *question.answer.other_names})
+        return Expectation(favoured=readings, suggested=reading, question=question)
 
     def choices(self, state: State, world: World) -> list[Word]:
+        """Only one of them is right, however the others are read."""
         puzzle = round_of(state).puzzle
         if puzzle is None:
             return []
+        question = self.question(puzzle, world)
         random = Random(f"{state.seed}/{puzzle.answer.reading}")
-        pool = next(pool for pool in self.pools(state, world) if len(pool) > CHOICES)
         chosen = {puzzle.answer.reading: puzzle.answer}
-        for word in (each.answer for each in chain(reversed(random.sample(pool, CHOICES)), pool)):
-            if len(chosen) == CHOICES:
-                break
-            if state.may_say(word.written, word.reading):
-                chosen.setdefault(word.reading, word)
-        return sorted(chosen.values(), key=lambda word: word.reading)
+        for pool in self.pools(state, world):
+            for word in (each.answer for each in random.sample(pool, min(len(pool), 20))):
+                if not question.named(word.reading) and state.may_say(word.written, word.reading):
+                    chosen.setdefault(word.reading, word)
+                if len(chosen) == CHOICES:
+                    return sorted(chosen.values(), key=lambda word: word.reading)
+        return list(chosen.values())
 
 
 def _quiz(draft: Draft) -> Quiz:
     return cast(Quiz, draft.activity)
 
 
-def is_solved(draft: Draft) -> bool:
-    return _quiz(draft).solves(puzzle_of(draft), answers.held(draft).utterance)
+def _verdict(draft: Draft) -> Verdict | None:
+    return _quiz(draft).verdict(draft, answers.held(draft).utterance)
+
+
+def is_right(draft: Draft) -> bool:
+    return _verdict(draft) is Verdict.OK
+
+
+def is_near(draft: Draft) -> bool:
+    return _verdict(draft) is Verdict.NEAR
+
+
+def is_near_again(draft: Draft) -> bool:
+    return is_near(draft) and guards.was_offered(draft)
 
 
 def is_unknown(draft: Draft) -> bool:
-    said = answers.held(draft).utterance
-    return not is_solved(draft) and not (said.known and said.readings)
+    return _verdict(draft) is None
 
 
-def accept_answer(draft: Draft) -> Played:
+def accept(draft: Draft) -> None:
     puzzle = puzzle_of(draft)
-    played = answers.accept(draft, Ruling("ok", puzzle.answer.reading), puzzle.ruby)
-    set_aside(draft, played)
-    return played
+    played = answers.accept(draft, Ruling(Verdict.OK, puzzle.answer.reading), puzzle.ruby)
+    _set_aside(draft, played)
+    _quiz(draft).praise(draft, puzzle, played)
 
 
-def set_aside(draft: Draft, played: Played) -> None:
-    current = round_of(draft.state)
-    draft.state.play = replace(current, puzzle=None, done=(*current.done, played))
+def take_near(draft: Draft) -> None:
+    """The table says the word, so whatever follows has had all the help there is."""
+    answers.settle(draft, _ruling(draft), None, accepted=False)
+    draft.advance(hint=puzzle_of(draft).answer, hint_level=hints.OFFER)
+    draft.asks = True
 
 
-def give_answer(draft: Draft) -> Puzzle:
+def help_along(draft: Draft) -> None:
+    answers.turn_down(draft, _ruling(draft))
+    draft.say("another_word")
+    if draft.state.player.wants_hints:
+        hints.on_request(draft)
+
+
+def give_answer(draft: Draft) -> None:
     puzzle = puzzle_of(draft)
     turns.let_go(draft)
-    set_aside(draft, turns.play_for_device(draft, puzzle.answer, "covered"))
-    return puzzle
+    _set_aside(draft, turns.play_for_device(draft, puzzle.answer, "covered"))
+    _quiz(draft).reveal(draft, puzzle)
+
+
+def _ruling(draft: Draft) -> Ruling:
+    return Ruling(str(_verdict(draft)), answers.held(draft).utterance.readings[0])
+
+
+def _set_aside(draft: Draft, played: Played) -> None:
+    current = round_of(draft.state)
+    draft.state.play = replace(current, puzzle=None, done=(*current.done, played))
 
 
 def open_round(draft: Draft) -> None:
@@ -157,10 +215,9 @@ def pose_next(draft: Draft) -> None:
 def _pose(draft: Draft) -> None:
     current, puzzle = round_of(draft.state), _choose(draft)
     if puzzle:
-        posed, reading = puzzle.posed, puzzle.answer.reading
+        reading = puzzle.answer.reading
         draft.state.play = replace(current, puzzle=puzzle, asked=(*current.asked, reading))
-        heard = posed if isinstance(posed, str) else posed.written
-        draft.record("device", "posed", heard=heard, reading=reading)
+        draft.record("device", "posed", heard=puzzle.written, reading=reading)
 
 
 def _choose(draft: Draft) -> Puzzle | None:
@@ -173,7 +230,8 @@ def _choose(draft: Draft) -> Puzzle | None:
         order.sort(key=lambda puzzle: not _suits(state, puzzle.answer))
         for puzzle in order:
             word = puzzle.answer
-            if word.reading not in asked and draft.state.may_say(word.written, word.reading):
+            is_sayable = state.may_say(word.written, word.reading)
+            if word.reading not in asked and is_sayable and not state.avoids(puzzle.written):
                 if word.reading not in lately:
                     return puzzle
                 had.append(puzzle)
@@ -189,7 +247,12 @@ def _suits(state: State, word: Word) -> bool:
 # fmt: off
 ROWS = (
     T([P.OPENING], ONWARD, P.HANDING_OVER, "the device poses the first", None, open_round),
+    T([P.JUDGING], ONWARD, P.DEVICE_TURN, "the answer", is_right, accept),
+    T([P.JUDGING], ONWARD, P.COVERING, "near, though the word was given", is_near_again, take_near),
+    T([P.JUDGING], ONWARD, P.LISTENING, "near: it says the word", is_near, take_near),
     T([P.JUDGING], ONWARD, P.RETRYING, "no known word", is_unknown, answers.blame_own_ears),
+    T([P.JUDGING], ONWARD, P.RETRYING, "another word: the next hint", None, help_along),
+    T([P.COVERING], ONWARD, P.DEVICE_TURN, "the device gives the answer", None, give_answer),
     T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "the device poses the next", None, pose_next),
 )
 # fmt: on

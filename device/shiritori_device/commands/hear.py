@@ -12,7 +12,7 @@ from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
 from shiritori_device.commands.batch import Result, Row, echo_result, run_batch
 from shiritori_device.commands.options import openings
-from shiritori_device.language.utterance import Expectation, Outcome, Utterance, asks, means_in_turn
+from shiritori_device.language.utterance import Expectation, Outcome, Utterance, means_in_turn
 
 if TYPE_CHECKING:
     from shiritori_device.audio import Samples
@@ -91,7 +91,7 @@ def _hear(path: Path, starts: str, load: Callable[[], "Recogniser"]) -> Result:
         "intent": utterance.intent,
         "confidence": None if outcome is Outcome.NONE else round(utterance.confidence, 3),
         "means": means_in_turn(utterance, expectation.starts),
-        "asks": asks(utterance, expectation.starts),
+        "asks": utterance.asks,
     }
 
 

@@ -23,6 +23,7 @@ JSON_KEYS = (
     "means",
     "asks",
     "activity",
+    "answer",
 )
 
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from shiritori_core.words import kana
 from shiritori_device.dialogue import hints
-from shiritori_device.dialogue.activity import Ruling
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.draft import Draft, Ruling
 from shiritori_device.dialogue.events import Amend
 from shiritori_device.dialogue.state import Answer, Checkpoint, Played
 from shiritori_device.language.speech import Ruby
@@ -87,7 +86,7 @@ def echo(draft: Draft, word: Ruby) -> None:
     checkpoint = draft.state.checkpoint
     if checkpoint and checkpoint.answer.utterance.memory:
         draft.say("memory_with_answer")
-    if sounds_like_blame(word.written, word.reading):
+    if sounds_like_blame(word.written, word.reading) or draft.state.avoids(word.written):
         draft.say("echo_without_word")
     else:
         draft.say("echo", word=word)
@@ -107,6 +106,10 @@ def blame_own_ears(draft: Draft) -> None:
     draft.record("resident", "unheard", via=answer.via, verdict=verdict)
     draft.advance(tries=state.progress.tries + 1, misheard=True)
     draft.say("not_heard" if answer.via == "voice" else "not_known")
+
+
+def let_pass(draft: Draft) -> None:
+    draft.state.answer, draft.waits = None, True
 
 
 def drop_refused(draft: Draft) -> None:
@@ -145,11 +148,15 @@ def _set_checkpoint(draft: Draft) -> None:
 
 def settle(draft: Draft, ruling: Ruling, word: Ruby | None, *, accepted: bool) -> Ruby:
     """Records the judged answer, and lets go of it."""
-    answer, draft.ruling = held(draft), ruling
+    state, answer = draft.state, held(draft)
     assert ruling.reading is not None
     word = word or shown(draft, answer.utterance, ruling.reading)
-    _set_checkpoint(draft)
-    draft.state.answer = None
+    if state.checkpoint and state.checkpoint.answer is answer:  # one more word of a run
+        state.checkpoint = replace(state.checkpoint, words=state.checkpoint.words + 1)
+    else:
+        _set_checkpoint(draft)
+    hints.count_overheard(draft, word.reading)
+    state.answer, draft.ruling = None, ruling
     draft.record(
         "resident",
         "word",
@@ -162,5 +169,5 @@ def settle(draft: Draft, ruling: Ruling, word: Ruby | None, *, accepted: bool) -
         via=answer.via,
     )
     if answer.credited is not None:
-        draft.effects.append(Amend(draft.state.rows, "speaker", answer.credited))
+        draft.effects.append(Amend(state.rows, "speaker", answer.credited))
     return word

@@ -1,6 +1,7 @@
 """The question that ends a reply in each phase, and how long its answer may take."""
 
 from shiritori_device.dialogue import answers, greeting, hints, remarks
+from shiritori_device.dialogue.activity import activity_of
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.utterance import CALLS
@@ -21,7 +22,7 @@ def ask(draft: Draft) -> None:
         case Phase.LISTENING:
             if state.kind == "turns":
                 draft.say("your_turn", name=state.player.called)
-            draft.activity.ask(draft)
+            activity_of(draft).ask(draft)
         case Phase.CONFIRMING:
             utterance = answers.held(draft).utterance
             word = answers.shown(draft, utterance, utterance.readings[0])
@@ -29,7 +30,7 @@ def ask(draft: Draft) -> None:
         case Phase.CLARIFYING:
             answer = answers.held(draft)
             if answer.utterance.intent not in CALLS:
-                draft.say("clarify_finish")
+                draft.say("clarify_finish" if state.agreed else "clarify_decline")
             else:
                 draft.say("clarify_call" if answer.may_be_move else "shall_i_call")
         case Phase.CHATTING:

@@ -5,7 +5,7 @@ from typing import cast
 from shiritori_core.records.alerts import Reason, Source, Urgency
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import RaiseAlert
-from shiritori_device.language.intents import intent_of
+from shiritori_device.dialogue.turns import move_on
 from shiritori_device.language.utterance import CALLS, Intent, Utterance
 
 # Someone with dementia may ask twenty times, and staff need not read it twenty times.
@@ -31,7 +31,8 @@ def call_staff(draft: Draft) -> None:
         if reason != state.alert:
             draft.record("resident", "call", via=draft.event.via)
             alert(draft, reason, said, source)
-    state.answer = state.checkpoint = None
+    state.answer = None
+    move_on(draft)
     if "despair" in heard:
         draft.say("despair")
     draft.say("calling_staff")
@@ -80,8 +81,7 @@ def _source(draft: Draft) -> Source:
     said = draft.utterance
     if draft.event.via == "touch" and not said.said:
         return "button"
-    is_plain = not said.doubtful and intent_of(said.said) is said.intent
-    return "spoken" if is_plain else "inferred"
+    return "inferred" if said.doubtful or said.inferred else "spoken"
 
 
 def _reason(said: Utterance) -> Reason:

@@ -5,12 +5,14 @@ from dataclasses import replace
 from shiritori_device.dialogue.answers import refuse
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import Amend
-from shiritori_device.dialogue.state import Checkpoint, Phase
+from shiritori_device.dialogue.hints import CLUE, OFFER
+from shiritori_device.dialogue.rows import STOPPED
+from shiritori_device.dialogue.state import Checkpoint
 from shiritori_device.dialogue.waiting import repeat
 
 
 def take_back(draft: Draft) -> None:
-    refuse(draft, _rewind(draft).answer)
+    refuse(draft, _try_again(draft).answer)
     draft.say("misheard")
 
 
@@ -18,10 +20,10 @@ def undo(draft: Draft) -> None:
     """Staff's: the word may have been heard right, so it can be said again."""
     state = draft.state
     if state.answer is None:
-        _rewind(draft)
+        _try_again(draft)
     state.answer = None
     draft.advance(misheard=True)
-    if state.phase is not Phase.PAUSED:
+    if state.phase not in STOPPED:
         draft.say("undone")
         repeat(draft)
 
@@ -38,14 +40,31 @@ def credit(draft: Draft) -> None:
     assert state.checkpoint is not None
     answer = replace(state.checkpoint.answer, credited=position)
     state.checkpoint = replace(state.checkpoint, answer=answer)
-    draft.effects.append(Amend(state.checkpoint.first_seq, "speaker", position))
+    first = state.checkpoint.first_seq
+    for seq in range(first, first + state.checkpoint.words):
+        draft.effects.append(Amend(seq, "speaker", position))
+
+
+def _try_again(draft: Draft) -> Checkpoint:
+    """A hint, or the answer, that the table has since given can't be unheard."""
+    state, later = draft.state, draft.state.progress
+    checkpoint = state.checkpoint
+    assert checkpoint is not None
+    is_same_question = state.play == checkpoint.play
+    _rewind(draft)
+    if checkpoint.given:
+        draft.advance(hint=checkpoint.given, overheard=OFFER)
+    elif is_same_question and (level := max(later.hint_level, later.overheard)) >= CLUE:
+        draft.advance(hint=later.hint, overheard=level)
+    return checkpoint
 
 
 def _rewind(draft: Draft) -> Checkpoint:
     state, checkpoint = draft.state, draft.state.checkpoint
     assert checkpoint is not None
-    for seq in range(checkpoint.first_seq, checkpoint.last_seq + 1):
-        draft.effects.append(Amend(seq, "retracted"))
+    for seq in range(checkpoint.first_seq, state.rows + 1):
+        if seq not in checkpoint.lasting:
+            draft.effects.append(Amend(seq, "retracted"))
     state.own_words = state.own_words[: checkpoint.own_words]
     state.play, state.question, state.streak = checkpoint.play, "", 0
     state.progress, state.position = checkpoint.progress, checkpoint.position

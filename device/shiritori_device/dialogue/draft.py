@@ -4,18 +4,22 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from shiritori_core.records.sessions import Turn, TurnKind
-from shiritori_device.dialogue.activity import Activity, Ruling
-from shiritori_device.dialogue.events import Advice, Effect, Event, Question, Record
+from shiritori_device.dialogue.events import Advice, Cue, Effect, Event, Question, Record
 from shiritori_device.dialogue.state import State
-from shiritori_device.dialogue.world import World
+from shiritori_device.dialogue.world import ActivityView, World
 from shiritori_device.language.speech import Ruby, Sentence
-from shiritori_device.language.utterance import Outcome, Utterance
+from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.language.wording import Slot, fill
 
 _NOTHING = Utterance(Outcome.NONE)
+
+
+class Ruling(NamedTuple):
+    verdict: str
+    reading: str | None  # None for an unknown word
 
 
 class NeedsAdvice(Exception):
@@ -33,9 +37,11 @@ class Draft:
         self.utterance = event.utterance or _NOTHING
         self.sentences: list[Sentence] = []
         self.effects: list[Effect] = []
+        self.trigger: Cue | Intent | None = None
         self.ruling: Ruling | None = None
         self.played: str | None = None
         self.asks = False  # the reply ends with the question of the phase that it leads to
+        self.hinted = False  # the reply gives the next hint
         self.rephrases = False  # the question is put more plainly
         self.waits = False  # the wait starts again, though nothing is said
 
@@ -44,7 +50,7 @@ class Draft:
         return Random(f"{self.state.seed}/{self.state.prompt}")
 
     @property
-    def activity(self) -> Activity:
+    def activity(self) -> ActivityView:
         return self.world.activities[self.state.activity]
 
     @property
@@ -63,6 +69,7 @@ class Draft:
         """Never the same variant twice running. {kana}, {theme} and {game} are always filled."""
         state = self.state
         variants = self.world.phrases[phrase]
+        variants = [each for each in variants if not state.avoids(each)] or variants
         wordings = dict(state.wordings)
         others = [index for index in range(len(variants)) if index != wordings.get(phrase)]
         wordings[phrase] = self.random.choice(others or [0])
@@ -87,9 +94,13 @@ class Draft:
     def record(self, speaker: Literal["resident", "device"], kind: TurnKind, **rest: Any) -> None:
         state = self.state
         players_turn = speaker == "resident" or kind == "covered"
-        if players_turn and state.kind != "together":
-            rest |= {"position": state.position, "hint_level": state.progress.hint_level}
+        if players_turn:
+            position = None if state.kind == "together" else state.position
+            rest |= {"position": position, "hint_level": state.progress.hint_level}
         state.rows += 1
+        if state.checkpoint and kind in ("call", "talk"):
+            lasting = (*state.checkpoint.lasting, state.rows)
+            state.checkpoint = replace(state.checkpoint, lasting=lasting)
         turn = Turn(
             state.rows,
             state.game,

@@ -1,7 +1,7 @@
 """The conditions in the transition table. A guard says nothing and records nothing."""
 
 from shiritori_device.dialogue import answers, greeting, hints, view
-from shiritori_device.dialogue.activity import Fit
+from shiritori_device.dialogue.activity import activity_of
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.dialogue.world import FREE
@@ -18,12 +18,8 @@ LONGEST_PAUSE = 20 * 60
 EARLY = -1.5
 
 
-def surely_a_move(draft: Draft) -> bool:
-    return draft.activity.fit(draft) is Fit.SURELY
-
-
 def could_be_a_move(draft: Draft) -> bool:
-    return not draft.state.question and draft.activity.fit(draft) is not Fit.NO
+    return not draft.state.question and activity_of(draft).fits(draft)
 
 
 def spoken_too_early(draft: Draft) -> bool:
@@ -54,8 +50,12 @@ def worth_confirming(draft: Draft) -> bool:
     )
 
 
+def is_doubtful_move(draft: Draft) -> bool:
+    return draft.utterance.doubtful and could_be_a_move(draft)
+
+
 def may_ask_if_a_move(draft: Draft) -> bool:
-    return could_be_a_move(draft) and worth_confirming(draft)
+    return is_doubtful_move(draft) and worth_confirming(draft)
 
 
 def said_again(draft: Draft) -> bool:
@@ -75,7 +75,11 @@ def held_a_pass(draft: Draft) -> bool:
 
 
 def held_a_finish(draft: Draft) -> bool:
-    return answers.held(draft).utterance.intent is Intent.FINISH
+    return answers.held(draft).utterance.intent in (Intent.FINISH, Intent.NO)
+
+
+def held_a_refusal(draft: Draft) -> bool:
+    return held_a_finish(draft) and has_yet_to_agree(draft)
 
 
 def is_doubtful(draft: Draft) -> bool:
@@ -131,6 +135,15 @@ def has_hint(draft: Draft) -> bool:
     return hints.unasked_rung(draft) is not None
 
 
+def was_searching(draft: Draft) -> bool:
+    progress = draft.state.progress
+    return progress.searches > 0 and progress.hint_level < hints.CLUE and has_hint(draft)
+
+
+def may_search_on(draft: Draft) -> bool:
+    return not draft.state.progress.searches or has_clue(draft)
+
+
 def has_clue(draft: Draft) -> bool:
     return hints.next_rung(draft, hints.CLUE) is not None
 
@@ -139,9 +152,14 @@ def was_offered(draft: Draft) -> bool:
     return draft.state.progress.hint_level == hints.OFFER
 
 
-def can_take_back(draft: Draft) -> bool:
+def can_undo(draft: Draft) -> bool:
     checkpoint = draft.state.checkpoint
     return checkpoint is not None and bool(checkpoint.answer.utterance.readings)
+
+
+def can_take_back(draft: Draft) -> bool:
+    checkpoint = draft.state.checkpoint
+    return checkpoint is not None and can_undo(draft) and not checkpoint.is_past
 
 
 def has_nothing_to_take_back(draft: Draft) -> bool:

@@ -1,7 +1,10 @@
 """The hint ladder. The activity chooses the answer that it leads to."""
 
+from dataclasses import replace
+
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Word
+from shiritori_device.dialogue.activity import activity_of
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import State
 from shiritori_device.language.speech import Ruby
@@ -17,9 +20,11 @@ def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
     rung = max(progress.hint_level + 1, lowest)
     if rung == ASKED_AGAIN:
         return rung
-    word = progress.hint or draft.activity.hint(draft)
+    word = progress.hint or activity_of(draft).hint(draft)
     if word is None:
         return None
+    if draft.state.avoids(word.clue):
+        word = replace(word, clue="")
     draft.advance(hint=word)
     if rung == CLUE and not word.clue:
         rung = OPENING
@@ -30,7 +35,10 @@ def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
 
 def unasked_rung(draft: Draft) -> int | None:
     state = draft.state
-    return next_rung(draft) if state.player.wants_hints or not state.progress.hint_level else None
+    if not state.player.wants_hints:
+        return None if state.progress.hint_level else ASKED_AGAIN
+    # Someone who is searching has heard the question.
+    return next_rung(draft, CLUE if state.progress.searches else ASKED_AGAIN)
 
 
 def on_silence(draft: Draft) -> None:
@@ -44,9 +52,28 @@ def on_silence(draft: Draft) -> None:
 def on_request(draft: Draft) -> None:
     """Someone who asks for help has heard the question, so they get a clue at least."""
     draft.change_player(wants_hints=True)
-    if rung := next_rung(draft, CLUE):
+    if not draft.hinted and (rung := next_rung(draft, CLUE)):
         draft.advance(hint_level=rung)
-    draft.asks = True
+    draft.asks = draft.hinted = True
+
+
+def on_search(draft: Draft) -> None:
+    """The first search gets time, and the next a hint. Neither costs a try."""
+    progress = draft.state.progress
+    draft.record("resident", "search", via=draft.event.via)
+    draft.advance(searches=progress.searches + 1, sound=True)
+    if progress.searches and draft.state.player.wants_hints:
+        on_request(draft)
+    else:
+        draft.say("searching")
+        draft.asks = False
+
+
+def count_overheard(draft: Draft, reading: str) -> None:
+    """A neighbour's hints help with the word that they led to."""
+    progress = draft.state.progress
+    if progress.hint and kana.sound(progress.hint.reading) == kana.sound(reading):
+        draft.advance(hint_level=max(progress.hint_level, progress.overheard))
 
 
 def wait_seconds(draft: Draft) -> float:
@@ -60,7 +87,8 @@ def wait_seconds(draft: Draft) -> float:
 def hinted_in(state: State) -> Word | None:
     """The answer that the player has been given a hint of."""
     progress = state.progress
-    return progress.hint if progress.hint_level >= CLUE and state.player.wants_hints else None
+    is_wanted = state.player.wants_hints or progress.hint_level == OFFER
+    return progress.hint if progress.hint_level >= CLUE and is_wanted else None
 
 
 def shows_picture(state: State) -> bool:

@@ -3,6 +3,7 @@
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Played
 from shiritori_device.dialogue.talk import acknowledge
+from shiritori_device.dialogue.turns import move_on
 from shiritori_device.language.utterance import Intent
 from shiritori_device.language.wording import fill
 
@@ -22,6 +23,7 @@ def remark_on(draft: Draft, word: Played) -> bool:
         or word in state.history.last_words
         or draft.utterance.memory
         or not draft.state.may_say(word.written, word.reading)
+        or any(map(state.avoids, found))
         or draft.random.random() >= REMARK_CHANCE
     ):
         return False
@@ -53,4 +55,5 @@ def end_chat(draft: Draft) -> None:
 
 
 def drop_question(draft: Draft) -> None:
-    draft.state.question, draft.state.checkpoint = "", None
+    draft.state.question = ""
+    move_on(draft)

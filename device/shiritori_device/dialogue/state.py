@@ -8,6 +8,7 @@ from typing import Any
 from shiritori_core.protocol.live import Audio
 from shiritori_core.records.alerts import Reason
 from shiritori_core.records.sessions import Ending, Kind, Via
+from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
 from shiritori_core.words.themes import Word, is_unsuitable
@@ -57,7 +58,7 @@ class Player:
     wants_hints: bool = True
     hears_remarks: bool = True
     asked_about_past: bool = True
-    told_date: bool = True
+    told_date: bool = True  # and where they are
     # Readings that they have come up with by themselves in earlier sessions.
     vocabulary: frozenset[str] = frozenset()
 
@@ -104,7 +105,9 @@ class Progress:
     sound: bool = False  # any talk at all
     chats: int = 0  # talk that has been answered
     responded: bool = False  # a word, a command or a touch
+    searches: int = 0
     passed_on: int = 0  # players who let it go by, in named turns
+    overheard: int = 0  # how far their hints went towards `hint`
 
 
 @dataclass(frozen=True)
@@ -117,9 +120,12 @@ class Checkpoint:
     position: int
     level: float
     own_words: int
-    # The rows of the answer, and of the device's reply to it.
-    first_seq: int
-    last_seq: int = 0
+    first_seq: int  # of the answer's rows. Taking it back withdraws every row since...
+    words: int = 1
+    lasting: tuple[int, ...] = ()  # ...but for calls and talk
+    given: Word | None = None  # the answer that the device then gave for that turn
+    # Play has moved on, so a 違う is no longer about it. Staff can still take it back.
+    is_past: bool = False
 
 
 @dataclass(frozen=True)
@@ -151,6 +157,7 @@ class State:
     programme: bool = False  # おまかせ
     next_activity: str | None = None  # set while a warm-up is played
     gathering_theme: str | None = None  # in place of the session's
+    place: str = ""  # the home and the unit, if staff let the table say so
     today: date | None = None  # None when the clock can't be trusted
 
     phase: Phase = Phase.NEW
@@ -190,6 +197,10 @@ class State:
         """Whether the device may bring this word up by itself."""
         unkind = is_unsuitable(written, reading) or sounds_like_blame(written, reading)
         return not (unkind or is_avoided(self.avoid, written, reading))
+
+    def avoids(self, text: str) -> bool:
+        """Whether a clue or a remark has a word that one of the players avoids."""
+        return bool(self.avoid) and is_avoided(self.avoid, text, analysed_reading(text))
 
     @property
     def time_is_up(self) -> bool:

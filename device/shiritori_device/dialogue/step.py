@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from shiritori_device.dialogue import asking
-from shiritori_device.dialogue.activity import Activity
+from shiritori_device.dialogue.activity import Activity, activity_of
 from shiritori_device.dialogue.draft import Draft, NeedsAdvice
 from shiritori_device.dialogue.events import Ask, Cue, Effect, Event, Say, Wait, WhichIntent
 from shiritori_device.dialogue.rows import FOR_STAFF, RESTING, STOPPED, Transition, Trigger
@@ -25,7 +25,7 @@ def step(state: State, event: Event, world: World) -> tuple[State, list[Effect]]
             return state, []
         # Said before the present question was known, so it can't have been meant as a word.
         assert event.utterance is not None
-        event = replace(event, utterance=replace(event.utterance, readings=()))
+        event = replace(event, utterance=replace(event.utterance, readings=(), run=()))
     draft = Draft(state, event, world)
     try:
         return _run(draft, trigger) or (state, [])
@@ -52,6 +52,7 @@ def _run(draft: Draft, trigger: Trigger) -> tuple[State, list[Effect]] | None:
     state, before = draft.state, draft.state.phase
     if trigger is Cue.TALK and not draft.utterance.memory:
         trigger = _advised_intent(draft) or trigger
+    draft.trigger = trigger
     if before not in STOPPED:
         state.elapsed += max(draft.event.at - state.clock, 0)
     state.clock = draft.event.at
@@ -66,8 +67,6 @@ def _run(draft: Draft, trigger: Trigger) -> tuple[State, list[Effect]] | None:
         state.unanswered_asks = 0
         if before not in STOPPED:
             state.stopped_at = state.clock
-    if state.checkpoint and not state.checkpoint.last_seq:
-        state.checkpoint = replace(state.checkpoint, last_seq=state.rows)
     _conclude(draft)
     return state, draft.effects
 
@@ -84,7 +83,7 @@ def _rows(activity: Activity, phase: Phase, trigger: Trigger) -> tuple[Transitio
 
 
 def _take(draft: Draft, trigger: Trigger) -> bool:
-    for row in _rows(draft.activity, draft.state.phase, trigger):
+    for row in _rows(activity_of(draft), draft.state.phase, trigger):
         if row.guard is None or row.guard(draft):
             if row.action:
                 row.action(draft)
@@ -97,7 +96,8 @@ def _advised_intent(draft: Draft) -> Intent | None:
     state = draft.state
     if not draft.world.advised or not draft.utterance.text or state.phase is Phase.CHOOSING_THEME:
         return None
-    rows = [row for row in _table(draft.activity) if row.advisable and state.phase in row.sources]
+    table = _table(activity_of(draft))
+    rows = [row for row in table if row.advisable and state.phase in row.sources]
     if not rows:
         return None
     words, wanted = len(draft.activity.words(state)), draft.wanted or "none"

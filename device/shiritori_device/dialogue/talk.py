@@ -75,6 +75,8 @@ def answer_question(draft: Draft) -> None:
             _reply(draft, "who_i_am")
         case Intent.ASK_DATE if state.sayable_date and not _ASKS_THE_TIME.search(_said(draft)):
             _reply(draft, "today", date=spoken_date(draft))
+        case Intent.ASK_PLACE if state.place and all(each.told_date for each in state.players):
+            _reply(draft, "place", place=state.place)
         case Intent.ASK_WORD if word := _asked_about(draft):
             _reply(draft, "word_means", word=Ruby(word.written, word.reading), clue=word.clue)
         case Intent.ASK_RULES:
@@ -112,7 +114,7 @@ def _asked_about(draft: Draft) -> Word | None:
     words = filter(None, (draft.world.listed(state.theme_id, reading) for reading in readings))
     # 橋 must not be explained as 箸.
     meant = (word for word in words if not about or kana.is_kana(about) or word.written == about)
-    return next((word for word in meant if word.clue), None)
+    return next((word for word in meant if word.clue and not state.avoids(word.clue)), None)
 
 
 def _reply(draft: Draft, phrase: str, **slots: str | Ruby) -> None:

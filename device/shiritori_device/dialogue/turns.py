@@ -1,9 +1,14 @@
 """Whose turn it is, and its beginning and end."""
 
+from dataclasses import replace
+
 from shiritori_core.records.sessions import TurnKind
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.events import Cue
+from shiritori_device.dialogue.hints import CLUE
 from shiritori_device.dialogue.state import Played, Progress, State
+from shiritori_device.language.utterance import Intent
 
 WARM_UP_SHARE = 0.3  # of the session
 
@@ -20,8 +25,13 @@ def next_player(draft: Draft) -> None:
 
 def pass_on(draft: Draft) -> None:
     progress = draft.state.progress
-    draft.state.checkpoint = None
-    draft.state.progress = Progress(responded=progress.responded, passed_on=progress.passed_on + 1)
+    _end_unanswered(draft, always=draft.state.progress.hint_level > 0)
+    draft.state.progress = Progress(
+        hint=progress.hint,
+        responded=progress.responded,
+        passed_on=progress.passed_on + 1,
+        overheard=max(progress.overheard, progress.hint_level * (progress.hint_level >= CLUE)),
+    )
     draft.say("pass_on")
     next_player(draft)
 
@@ -29,16 +39,36 @@ def pass_on(draft: Draft) -> None:
 def let_go(draft: Draft) -> None:
     """The turn ends with no answer from the player."""
     state, progress = draft.state, draft.state.progress
-    state.checkpoint = state.answer = None
+    _end_unanswered(draft)
     state.streak = 0
     state.unanswered_turns = 0 if progress.responded else state.unanswered_turns + 1
     if state.kind == "solo" and not (progress.sound or progress.responded):
         state.unanswered_turns += 1
 
 
+def _end_unanswered(draft: Draft, *, always: bool = False) -> None:
+    """`always` is for a turn that staff skip, so that its hints are on record."""
+    state = draft.state
+    held = state.answer.utterance.intent if state.answer else None
+    if Intent.PASS in (draft.trigger, held):
+        draft.record("resident", "pass", via=draft.event.via)
+    elif always or draft.trigger is Cue.SILENCE:
+        draft.record("resident", "silent")
+    state.answer = None
+    move_on(draft)
+
+
+def move_on(draft: Draft) -> None:
+    checkpoint = draft.state.checkpoint
+    draft.state.checkpoint = checkpoint and replace(checkpoint, is_past=True)
+
+
 def play_for_device(draft: Draft, word: Word, kind: TurnKind) -> Played:
     draft.record("device", kind, heard=word.written, reading=word.reading, accepted=True)
     draft.played = word.reading
+    state, checkpoint = draft.state, draft.state.checkpoint
+    if kind == "covered" and checkpoint and checkpoint.play == state.play:
+        state.checkpoint = replace(checkpoint, given=word)
     return Played(word.written, word.reading, by_device=True)
 
 

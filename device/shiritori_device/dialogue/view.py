@@ -6,10 +6,12 @@ from dataclasses import replace
 from shiritori_core.words import kana
 from shiritori_device.dialogue import hints
 from shiritori_device.dialogue.greeting import plain_names
+from shiritori_device.dialogue.rows import STOPPED
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import Sentence
-from shiritori_device.language.utterance import Expectation
+from shiritori_device.language.understanding import understand_text
+from shiritori_device.language.utterance import Expectation, Outcome, Utterance
 from shiritori_device.language.wording import fixed_sentences
 
 QUESTIONS = (Phase.GREETING, Phase.CONFIRMING, Phase.CLARIFYING, Phase.CHECKING_IN, Phase.GAME_OVER)
@@ -18,7 +20,7 @@ _OPENING_PHRASES = ("calling_staff", "agreed", "echo", "not_heard", "misheard", 
 
 
 def expectation(state: State, world: World) -> Expectation:
-    if state.ending or state.question:
+    if state.ending or state.question or state.phase in STOPPED:
         return Expectation(yes_or_no=state.phase in QUESTIONS)
     if state.phase is Phase.CHOOSING_THEME:
         names = (name for theme in world.themes.values() for name in (theme.name, *theme.aliases))
@@ -37,6 +39,18 @@ def expectation(state: State, world: World) -> Expectation:
         yes_or_no=state.phase in QUESTIONS,
         retry=progress.misheard or state.phase is Phase.CONFIRMING,
     )
+
+
+def understood(state: State, world: World, text: str, *, is_talk: bool = True) -> Utterance:
+    extra = world.staffs_words(state.theme_id)
+    return understand_text(text, expectation(state, world), extra, is_talk=is_talk)
+
+
+def tapped(state: State, world: World, reading: str) -> Utterance | None:
+    """A choice is the word that it shows, whatever that sounds like."""
+    choices = world.activities[state.activity].choices(state, world)
+    word = next((word for word in choices if word.reading == reading), None)
+    return Utterance(Outcome.WORD, (word.reading,), text=word.written) if word else None
 
 
 def likely_sentences(world: World) -> Iterator[Sentence]:

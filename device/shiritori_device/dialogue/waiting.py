@@ -1,5 +1,6 @@
 """Giving a player time, and putting a question again."""
 
+from shiritori_device.dialogue.activity import activity_of
 from shiritori_device.dialogue.draft import Draft
 
 # Someone who has said えーと this often would be glad of a hint.
@@ -23,7 +24,7 @@ def encourage(draft: Draft) -> None:
 def repeat(draft: Draft) -> None:
     state = draft.state
     if draft.activity.under_way(state) and not (state.answer or state.question):
-        draft.activity.remind(draft)
+        activity_of(draft).remind(draft)
     draft.asks = True
 
 
@@ -39,4 +40,6 @@ def keep_waiting(draft: Draft) -> None:
 
 def give_time(draft: Draft) -> None:
     draft.state.extensions += 1
+    if not draft.spoken:
+        encourage(draft)
     draft.waits = draft.state.extensions <= THINKING_EXTENSIONS

@@ -1,16 +1,20 @@
 """What a session reads and never changes: the activities, the words and the phrases."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, ClassVar, Literal
 
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, Word
-from shiritori_device.dialogue.activity import Activity
-from shiritori_device.dialogue.state import State
+from shiritori_device.dialogue.state import Played, State
 from shiritori_device.language.sayings import Proverb, Remark
+from shiritori_device.language.speech import Sentence
+from shiritori_device.language.utterance import Expectation
 
+Loser = Literal["resident", "device"]
 FREE = "free"  # the ID of a theme that a resident named, and that only an adviser knows
 
 
@@ -19,14 +23,9 @@ def _by_sound(theme: Theme) -> Mapping[str, Word]:
     return {kana.sound(word.reading): word for word in reversed(theme.words)}
 
 
-def readings_by_form(words: Iterable[Word]) -> dict[str, str]:
-    """As `understand` takes words that a dictionary may lack."""
-    return {form: word.reading for word in words for form in (word.written, word.reading)}
-
-
 @dataclass(frozen=True)
 class World:
-    activities: Mapping[str, Activity]
+    activities: Mapping[str, "ActivityView"]
     themes: Mapping[str, Theme]
     plain: Theme
     phrases: Mapping[str, Sequence[str]]
@@ -47,7 +46,8 @@ class World:
     def staffs_words(self, theme_id: str | None) -> dict[str, str]:
         theme = self.themes.get(theme_id or "")
         lists = (self.home_words, theme if theme and theme.belongs_elsewhere is None else None)
-        return readings_by_form(word for each in lists if each for word in each.words)
+        words = (word for each in lists if each for word in each.words)
+        return {form: word.reading for word in words for form in (word.written, word.reading)}
 
     def listed(self, theme_id: str | None, reading: str) -> Word | None:
         """Of words that sound alike, the theme's own is the likeliest to be meant."""
@@ -55,3 +55,47 @@ class World:
         return next(
             filter(None, (_by_sound(each).get(kana.sound(reading)) for each in lists)), None
         )
+
+
+class ActivityView(ABC):
+    """What a state means in one activity: all that the ears and the screen need of it."""
+
+    id: ClassVar[str]
+    name: ClassVar[str]  # as the table says it
+    themed: ClassVar[bool] = True
+    can_be_lost: ClassVar[bool] = False  # in classic play; the others are always gentle
+    asks_for_theme: ClassVar[bool] = False  # if staff chose none
+    play_type: ClassVar[type[Any]]  # a frozen dataclass
+
+    @abstractmethod
+    def under_way(self, state: State) -> bool:
+        """Whether there is something for a player to answer."""
+
+    @abstractmethod
+    def expectation(self, state: State, world: World) -> Expectation: ...
+
+    @abstractmethod
+    def choices(self, state: State, world: World) -> list[Word]:
+        """A few answers to tap, the same for as long as the turn lasts."""
+
+    def words(self, state: State) -> tuple[Played, ...]:
+        """Those of this game so far, for the screen."""
+        return ()
+
+    def wanted(self, state: State) -> str | None:
+        """The kana that an answer must start with."""
+        return None
+
+    def loser(self, state: State) -> Loser | None:
+        return None
+
+    def theme(self, state: State, world: World) -> Theme | None:
+        return world.themes.get(state.theme_id or "")
+
+    def posed(self, state: State, world: World) -> Sentence | None:
+        """What the screen shows alone, such as a riddle's clue."""
+        return None
+
+    def count(self, state: State) -> int | None:
+        """For an activity whose point is how many words there were."""
+        return None

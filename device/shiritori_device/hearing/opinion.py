@@ -16,7 +16,7 @@ from shiritori_device.hearing.phoneme_reader import SAMPLES_A_FRAME, PhonemeRead
 from shiritori_device.hearing.phonemes import spelt
 from shiritori_device.hearing.whisper import Whisper
 from shiritori_device.language.intents import intent_of
-from shiritori_device.language.understanding import understand
+from shiritori_device.language.understanding import understand_text
 from shiritori_device.language.utterance import Expectation, Means, Outcome, Utterance
 
 BEAMS = 3
@@ -124,7 +124,7 @@ class Opinion:
 
 def meaning_in(text: str, expectation: Expectation) -> Utterance:
     extra = _unlisted(expectation.favoured)
-    return understand(text, extra, starts=expectation.starts, asked=expectation.yes_or_no)
+    return understand_text(text, expectation, extra)
 
 
 @lru_cache(maxsize=4)

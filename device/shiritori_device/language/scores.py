@@ -1,7 +1,11 @@
-"""What hearing hands to the policy: probabilities, and no decision."""
+"""What hearing, the matcher and the classifier hand to the policy: evidence, and no decision."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from shiritori_device.language.intents import Meaning
+from shiritori_device.language.matching import Match
+from shiritori_device.language.nouns import Noun
 from shiritori_device.language.utterance import Intent
 
 
@@ -24,3 +28,28 @@ class SpeechScores:
     silence: float = 0.0  # nobody spoke: a cough, or the television
     sounded: str = ""  # the kana that it sounded like, with no lexicon
     transcript: str = ""  # of a sentence
+
+
+@dataclass(frozen=True)
+class SentenceScores:
+    """The classifier's, for a sentence or a stretch of long talk."""
+
+    kinds: Mapping[str, float]  # the probability of each label
+    length: int  # characters
+    offered: Noun | None = None
+    evidence: float = 0.0  # the log-odds that this noun adds to its being an answer
+    near: str | None = None  # a word with the wanted kana, which it may have been a slip for
+    floor: Intent | None = None  # a clause ends in one of the plainest calls
+    about: str = ""  # the word that it asks about, if it is such a question
+    out_of_context: bool = False  # a clause of a long story, scored alone
+
+
+@dataclass(frozen=True)
+class TextScores:
+    """All but `match` are of the text that the question leaves unexplained."""
+
+    match: Match | None = None  # None when no question stands
+    listed: Meaning | None = None  # it is a short command or a plain call, and no more
+    listed_within: Intent | None = None  # a plain call among the words that were offered
+    whole: Noun | None = None  # all of it taken as one word, if it looks like one
+    sentences: tuple[SentenceScores, ...] = ()  # none for a lone noun

@@ -1,21 +1,27 @@
-"""Turns typed text or a transcript into what the player meant."""
+"""Gathers the evidence on an utterance, and has the policy say what it means."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
 
+from shiritori_core.words import kana
 from shiritori_core.words.analyser import tokens
 from shiritori_core.words.formation import HONORIFICS
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import builtin_themes
+from shiritori_device.language import policy
 from shiritori_device.language.intents import LONGEST_UTTERANCE, plain_meaning
-from shiritori_device.language.meaning.mentions import fits, is_a_thing, is_everyday, mentions_in
-from shiritori_device.language.meaning.sentence import Sentence
+from shiritori_device.language.matching import match
+from shiritori_device.language.meaning.mentions import fits, is_everyday
 from shiritori_device.language.nouns import Noun, listed_noun, noun_in
-from shiritori_device.language.utterance import Outcome, Utterance, outcome_of
+from shiritori_device.language.question import Question
+from shiritori_device.language.scores import SpeechScores, TextScores
+from shiritori_device.language.utterance import CALLS, Expectation, Utterance
 from shiritori_device.language.wrapping import cores_of, pieces_of, without_asides
 
 NO_EXTRA_WORDS: Mapping[str, str] = MappingProxyType({})
+LONGEST_UNKNOWN_WORD = 12  # characters
+SHORTEST_TALK_IN_KANA = 8
 _PREDICATES = frozenset({"動詞", "形容詞", "助動詞", "助詞", "感動詞"})
 
 
@@ -25,39 +31,61 @@ def understand(
     *,
     starts: tuple[str, ...] = (),
     asked: bool = False,
+    question: Question | None = None,
 ) -> Utterance:
     """`extra` maps the written forms and readings of a staff theme's words to their readings.
 
     `starts` are the accepted openings, or none when any word will do. `asked` is true after a
     question that wants a yes or a no.
     """
-    said = _within_bounds(text)
-    if meaning := plain_meaning(said, extra):
-        intent = meaning.intent
-        return Utterance(outcome_of(intent), meaning.readings, intent=intent, text=said, said=said)
-    pieces = pieces_of(said)
-    if not pieces:
-        return Utterance(Outcome.NONE, text=said, said=said)
-    noun = noun_in(said, extra)
-    is_a_theme = _names_a_theme(said)
-    if _is_lone(noun, pieces, extra, starts) or (is_a_theme and noun.known):
-        return Utterance(Outcome.WORD, noun.readings, text=noun.written, said=said)
-    if is_a_theme:  # The dialogue finds it, if it is waiting for one. 家にある is no call.
-        return Utterance(Outcome.NONE, text=said, said=said)
-    # Imported here, so that a game of lone words never loads NumPy or the encoder.
-    from shiritori_device.language.meaning.interpreting import interpret
+    return understand_text(text, Expectation(starts, yes_or_no=asked, question=question), extra)
 
-    utterance = interpret(pieces, noun, extra, starts, asked)
+
+def understand_text(
+    text: str, expectation: Expectation, extra: Mapping[str, str], *, is_talk: bool = True
+) -> Utterance:
+    """A word spelt on the board isn't talk, so nothing is inferred from it."""
+    said = _within_bounds(text)
+    utterance = policy.decide(_scores(said, expectation, extra, is_talk), expectation)
     return replace(utterance, text=utterance.text or said, said=said)
 
 
-def words_in(text: str, extra: Mapping[str, str] = NO_EXTRA_WORDS) -> list[Noun]:
-    """Every noun offered in a run such as 「りんご、みかん、それからバナナもあるね」."""
-    nouns: dict[tuple[str, ...], Noun] = {}
-    for piece in without_asides(pieces_of(_within_bounds(text))):
-        for noun in _nouns_of(piece, extra):
-            nouns.setdefault(noun.readings, noun)
-    return list(nouns.values())
+def understand_speech(scores: SpeechScores, expectation: Expectation) -> Utterance:
+    written = None
+    if scores.transcript:
+        lexicon = load_lexicon()
+        extra = {each: each for each in expectation.favoured if each not in lexicon}
+        written = understand_text(scores.transcript, expectation, extra)
+    return policy.decide_speech(scores, written, expectation)
+
+
+def _scores(
+    said: str, expectation: Expectation, extra: Mapping[str, str], is_talk: bool
+) -> TextScores:
+    question = expectation.question
+    matched = match(said, question, extra) if question else None
+    rest = matched.rest if matched else said
+    scores = TextScores(matched, plain_meaning(rest, extra))
+    if question and matched and (matched.offered or matched.searching):
+        is_answered = matched.offered and not question.many
+        meanings = (plain_meaning(p, extra) for p in pieces_of(rest if is_answered else said))
+        calls = (m for m in meanings if m and m.intent in CALLS and not policy.is_frog(m, question))
+        scores = replace(scores, listed_within=next((call.intent for call in calls), None))
+    pieces = pieces_of(rest)
+    if scores.listed or not pieces:
+        return scores
+    noun = noun_in(rest, extra)
+    is_a_theme = _names_a_theme(rest)  # The dialogue finds it. 家にある is no call.
+    if is_a_theme or not is_talk or _is_lone(noun, pieces, extra, expectation.starts):
+        return replace(scores, whole=noun if noun.known or not is_a_theme else None)
+    # Imported here, so that a game of lone words never loads NumPy.
+    from shiritori_device.language.meaning.scoring import sentence_scores
+
+    return replace(
+        scores,
+        whole=noun if noun.known or _looks_like_a_word(noun, pieces) else None,
+        sentences=tuple(sentence_scores(pieces, extra, expectation.starts)),
+    )
 
 
 def _within_bounds(text: str) -> str:
@@ -104,20 +132,17 @@ def _may_be_a_phrase(noun: Noun) -> bool:
     return tokens(noun.written)[-1].part[0] in _PREDICATES
 
 
-def _nouns_of(piece: str, extra: Mapping[str, str]) -> list[Noun]:
-    """The longest that the dictionaries list, from left to right."""
-    sentence = Sentence([piece])
-    found = mentions_in(sentence, extra)
-    mentions = [m for m in found if m.source == "spelt" and is_a_thing(sentence, m)]
-    nouns, reached = [], 0
-    for mention in sorted(mentions, key=lambda mention: (mention.first, -mention.stop)):
-        if mention.first >= reached:
-            nouns.append(mention.noun)
-            reached = mention.stop
-    whole = noun_in(piece, extra)
-    is_a_list = len(nouns) > 1 and all(is_everyday(noun.readings[0]) for noun in nouns)
-    return (
-        [whole]
-        if whole.known and not is_a_list and (nouns or is_everyday(whole.readings[0]))
-        else nouns
+def _looks_like_a_word(whole: Noun, pieces: list[str]) -> bool:
+    """Talk has grammar. So has nonsense in kana, to the analyser, but it is seldom long."""
+    if max(len(whole.written), sum(map(len, pieces)) // 2) > LONGEST_UNKNOWN_WORD:
+        return False
+    words = tokens(whole.written)
+    parts = [word.part[0] for word in words]
+    if parts == ["感動詞"] or not parts:
+        return False
+    if len(whole.written) < SHORTEST_TALK_IN_KANA and kana.is_kana(whole.written):
+        return True
+    has_grammar = not {"助詞", "助動詞"}.isdisjoint(parts) or (
+        len(parts) > 1 and parts[-1] in ("動詞", "形容詞")
     )
+    return not (has_grammar and all(word.listed for word in words))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from shiritori_core.words.rules import starts_with
-
-FROG = "かえる"
+from shiritori_device.language.question import Question
+from shiritori_device.language.speech import Ruby
 
 
 class Outcome(StrEnum):
@@ -154,7 +154,7 @@ class Utterance:
     candidates: tuple[str, ...] = ()
     # Everything that was said, as typed or heard.
     said: str = ""
-    # A call, despair or wish to finish that the table should first ask about.
+    # A call or a command that the table should first ask about: it may be talk, or an answer.
     doubtful: bool = False
     # The call's reason is a guess from talk, and wasn't plainly spoken.
     inferred: bool = False
@@ -162,6 +162,8 @@ class Utterance:
     memory: bool = False
     # The word that ASK_WORD asks about; empty for the last one played.
     about: str = ""
+    # Each word that was offered, when several may come one after another.
+    run: tuple[Ruby, ...] = ()
 
     @property
     def means(self) -> Means | None:
@@ -172,6 +174,11 @@ class Utterance:
             return Means.TALK if self.said or self.text else None
         return Means.ANSWER if self.known and self.readings else Means.UNKNOWN
 
+    @property
+    def asks(self) -> bool:
+        """Whether the table first puts a question."""
+        return self.doubtful or self.outcome is Outcome.CONFIRM
+
 
 def fitting_reading(utterance: Utterance, starts: tuple[str, ...]) -> str | None:
     """The likeliest of its readings that has one of these openings."""
@@ -179,25 +186,9 @@ def fitting_reading(utterance: Utterance, starts: tuple[str, ...]) -> str | None
     return next(fitting, None)
 
 
-def is_frog(utterance: Utterance, starts: tuple[str, ...]) -> bool:
-    return utterance.intent is Intent.HOME and fitting_reading(utterance, starts) == FROG
-
-
 def means_in_turn(utterance: Utterance, starts: tuple[str, ...]) -> Means | None:
-    """When a kana is wanted, かえる may be the frog, and もう一度 asks to hear it again."""
-    if is_frog(utterance, starts):
-        return Means.ANSWER
+    """When a kana is wanted, もう一度 asks to hear it again."""
     return Means.REPEAT if starts and utterance.intent is Intent.ONCE_MORE else utterance.means
-
-
-def asks(utterance: Utterance, starts: tuple[str, ...]) -> bool:
-    """Whether the table first puts a question, when these openings are wanted."""
-    if is_frog(utterance, starts):
-        return False
-    if utterance.doubtful or utterance.outcome is Outcome.CONFIRM:
-        return True
-    reading = fitting_reading(utterance, starts)
-    return utterance.intent is not None and reading is not None and not reading.endswith("ん")
 
 
 @dataclass(frozen=True)
@@ -218,5 +209,10 @@ class Expectation:
     choices: tuple[str, ...] = ()
     # This follows an answer that was unclear or refused, so the two may be pooled.
     retry: bool = False
-    # Several words may come one after another, and each is an answer of its own.
-    run: bool = False
+    # In a riddle, a saying or 言葉集め: what would answer it.
+    question: Question | None = None
+
+    @property
+    def run(self) -> bool:
+        """Several words may come one after another, and each is an answer of its own."""
+        return self.question is not None and self.question.many

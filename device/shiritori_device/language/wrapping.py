@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from shiritori_core.words import kana
 
+_FOLDER = files("shiritori_device.language")
 PHRASES: dict[str, dict[str, list[str]]] = tomllib.loads(
-    files("shiritori_device.language").joinpath("intents.toml").read_text(encoding="utf-8")
+    _FOLDER.joinpath("intents.toml").read_text(encoding="utf-8")
 )
+_GRAMMAR = tomllib.loads(_FOLDER.joinpath("answering.toml").read_text(encoding="utf-8"))
 LONGEST_WRAPPER = 14  # characters in one filler or ending
 
 
@@ -27,6 +29,18 @@ _ENDING = re.compile(f"(?:{any_of(_WRAPPING['endings']).pattern})[あえぁぇ�
 _STOCK_PHRASE = any_of(_WRAPPING["stock_phrases"])
 _DASH_AFTER_KANA = re.compile("(?<=[ぁ-ヶ])[-‐−―─〜~]+|ー{2,}")
 _PIECE = re.compile(r"[^\W_]+")
+
+_CLOSERS = any_of(_GRAMMAR["closers"]).pattern
+LEAD = any_of([*_WRAPPING["fillers"], *_GRAMMAR["leads"]])
+TAIL = re.compile(
+    f"{any_of(_GRAMMAR['joiners']).pattern}"
+    f"|(?:{any_of(_GRAMMAR['predicates']).pattern})?(?:{_CLOSERS}){{0,5}}"
+)
+# A bare な forbids: 回るな.
+SAYING_TAIL = re.compile(f"(?!(?<=[うくすつむる])な$)(?:{_CLOSERS}){{0,5}}")
+QUOTED = re.compile(f"(?:{_CLOSERS}){{0,3}}(?:{any_of(_GRAMMAR['quoting']).pattern})")
+WITHDRAWN = any_of(_GRAMMAR["withdrawn"])
+DOUBTED = any_of(_GRAMMAR["doubted"])
 
 
 class Core(NamedTuple):

@@ -1,4 +1,4 @@
-"""Turns a touch on the screen, or a typed line, into an event."""
+"""Turns a touch on the screen into the event that it is. Nothing is guessed from it."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ from shiritori_core.protocol.live import Action
 from shiritori_core.words import kana
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import Cue
-from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.table.host import Host
 
@@ -21,9 +20,7 @@ _INTENTS = {
 
 
 def understood(host: Host, text: str) -> Utterance:
-    extra = host.world.staffs_words(host.state.theme_id)
-    expected = view.expectation(host.state, host.world)
-    return understand(text, extra, starts=expected.starts, asked=expected.yes_or_no)
+    return view.understood(host.state, host.world, text)
 
 
 def post_action(host: Host, action: Action) -> None:
@@ -31,8 +28,12 @@ def post_action(host: Host, action: Action) -> None:
     match action.kind:
         case "call":
             host.post(utterance=Utterance(Outcome.HELP, intent=Intent.HELP), **touch)
+        case "word" if action.via == "board":
+            spelt = view.understood(host.state, host.world, action.text, is_talk=False)
+            host.post(utterance=spelt, **touch)
         case "word":
-            host.post(utterance=understood(host, action.text), **touch)
+            if choice := view.tapped(host.state, host.world, action.text):
+                host.post(utterance=choice, **touch)
         case "correct":
             reading = kana.to_hiragana(action.text)
             if kana.is_reading(reading):

@@ -21,6 +21,7 @@ class Reply:
     confirming: str | None  # the reading that the device is asking about
     activity: str
     count: int | None
+    answer: str | None  # the reading that the device has in mind for its question
     means: str | None = None  # of the line that was typed
 
     @property
@@ -34,6 +35,7 @@ def reply_of(state: State, world: World, said: Say | None) -> Reply:
     loser = activity.loser(state)
     over = {Phase.GAME_OVER: f"{loser}_lost", Phase.FINISHED: "finished"}.get(state.phase)
     asked_about = state.answer.utterance.readings if state.answer else ()
+    question = None if state.ending else activity.expectation(state, world).question
     return Reply(
         state=state.phase.value,
         say=caption(said.speech) if said else "",
@@ -46,4 +48,5 @@ def reply_of(state: State, world: World, said: Say | None) -> Reply:
         confirming=asked_about[0] if asked_about and state.phase is Phase.CONFIRMING else None,
         activity=state.activity,
         count=activity.count(state),
+        answer=question.answer.reading if question and not question.many else None,
     )

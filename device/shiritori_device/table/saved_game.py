@@ -64,7 +64,6 @@ def _from_first_release(old: dict[str, Any]) -> dict[str, Any]:
         checkpoint |= {
             "play": game | before,
             "own_words": len(old["own_words"]) - bool(since),
-            "last_seq": checkpoint["first_seq"] + max(since - 1, 0),
         }
     return old | {
         "history": {"openers": old["recent_openers"]},

@@ -86,9 +86,15 @@ def new_state(
         theme_name=theme.name if theme else "",
         avoid=avoided(word for resident in residents if resident for word in resident.avoid),
         history=recall.history(db, [each.id for each in seated]) if db else History(),
+        place=_place(defaults.place, seated),
         today=today,
     )
     return _planned(db, state, request.activity, seated)
+
+
+def _place(home: str, residents: Sequence[Resident]) -> str:
+    units = {resident.unit for resident in residents}
+    return "の".join(filter(None, [home, units.pop() if home and len(units) == 1 else ""]))
 
 
 def _planned(

@@ -103,8 +103,8 @@ def _spoken_of(said: Say, state: State, world: World) -> ShownWord | None:
     given = None if activity.wanted(state) else said.word
     for word in (*state.own_words[-1:], *activity.words(state)[-1:]):
         if word.reading == (given if word.by_device else said.heard):
-            blames = sounds_like_blame(word.written, word.reading)
-            return None if blames else _played(word, state, world)
+            unkind = sounds_like_blame(word.written, word.reading) or state.avoids(word.written)
+            return None if unkind else _played(word, state, world)
     return None
 
 
@@ -114,7 +114,12 @@ def _last_answer(state: State, world: World) -> ShownWord | None:
         return None
     if taken := state.own_words[checkpoint.own_words :]:
         return _played(taken[-1], state, world)
-    return _spelled(checkpoint.answer.utterance.readings[0])
+    said = checkpoint.answer.utterance
+    return (
+        ShownWord(written=said.text, reading=said.readings[0])
+        if said.text
+        else _spelled(said.readings[0])
+    )
 
 
 def _credited(state: State) -> int | None:

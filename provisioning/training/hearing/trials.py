@@ -11,7 +11,7 @@ from shiritori_device.audio import Samples
 from shiritori_device.commands.hear import reported
 from shiritori_device.hearing.audio import read_audio
 from shiritori_device.language.understanding import understand
-from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance, asks
+from shiritori_device.language.utterance import CALLS, Expectation, Intent, Outcome, Utterance
 from shiritori_device.speaking.synthesiser import synthesise
 
 PHRASES = Path(__file__).with_name("spoken_phrases.tsv")
@@ -99,7 +99,7 @@ def marks(trial: Trial, utterance: Utterance) -> dict[str, bool]:
     taken = outcome is Outcome.WORD
     if trial.set in NO_MOVE:
         false_move = outcome in (Outcome.WORD, Outcome.COMMAND, Outcome.HELP)
-        asked = asks(utterance, trial.expectation.starts)
+        asked = utterance.asks
         return {
             "false move": false_move,
             "rings": outcome is Outcome.HELP and not asked,

@@ -4,7 +4,7 @@ import pytest
 
 from shiritori_device.agent.endings import UNFINISHED_AFTER, WHOLE_AFTER, patience, together
 from shiritori_device.language.utterance import Expectation, Intent, Outcome, Utterance
-from support.scripted import meaning, talk, unsure, word
+from support.scripted import GATHERING, meaning, talk, unsure, word
 
 SA = Expectation(starts=("さ",))
 
@@ -22,7 +22,7 @@ SA = Expectation(starts=("さ",))
         (meaning(Intent.THINKING), SA, 0.5, UNFINISHED_AFTER),
         (meaning(Intent.YES), SA, 0.3, UNFINISHED_AFTER),
         (meaning(Intent.YES), Expectation(yes_or_no=True), 0.2, WHOLE_AFTER),
-        (unsure("さかな"), Expectation(run=True), 0.5, 0),
+        (unsure("さかな"), GATHERING, 0.5, 0),
     ],
 )
 def test_the_table_waits_longer_only_after_something_unfinished(

@@ -13,8 +13,8 @@ from shiritori_device.agent.player import Player
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE
 from shiritori_device.hearing.recogniser import Recogniser
-from shiritori_device.language.utterance import Expectation, Intent
-from support.scripted import Script, meaning, said, talk, unsure, word
+from shiritori_device.language.utterance import Intent
+from support.scripted import GATHERING, Script, meaning, said, talk, unsure, word
 from support.spoken import scene
 
 HELP = {"助けてください": meaning(Intent.HELP)}
@@ -105,7 +105,7 @@ async def test_a_sentence_is_heard_to_its_end_through_its_pauses(settings):
 @pytest.mark.thorough
 async def test_in_a_run_each_word_is_an_answer_and_only_a_fragment_is_joined(settings):
     script = Script("すいか", "みかん", "ぶどう", "か", lines={"か らす": word("からす")})
-    async with scene(settings, "かさ", script, expecting=Expectation(run=True)) as game:
+    async with scene(settings, "かさ", script, expecting=GATHERING) as game:
         await game.say(
             "すいか", 0.4, "みかん", 0.4, "か", 0.6, "らす", 0.4, "か", 0.6, "ぶどう", 0.5
         )

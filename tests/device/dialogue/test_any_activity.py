@@ -6,7 +6,8 @@ import pytest
 
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue import answers, hints, turns
-from shiritori_device.dialogue.activity import Activity, Fit, Ruling
+from shiritori_device.dialogue.activity import Activity
+from shiritori_device.dialogue.draft import Ruling
 from shiritori_device.dialogue.events import Amend, Cue, RaiseAlert
 from shiritori_device.dialogue.rows import ONWARD, Transition
 from shiritori_device.dialogue.state import Phase
@@ -51,8 +52,8 @@ class SayAfterMe(Activity):
     def under_way(self, state):
         return state.play is not None and state.play.visited < len(ROOMS)
 
-    def fit(self, draft):
-        return Fit.MAYBE if ROOMS[draft.state.play.visited] in draft.utterance.readings else Fit.NO
+    def fits(self, draft):
+        return ROOMS[draft.state.play.visited] in draft.utterance.readings
 
     def ask(self, draft):
         if word := hints.hinted_in(draft.state):
@@ -64,7 +65,7 @@ class SayAfterMe(Activity):
         return Word(ROOMS[draft.state.play.visited], ROOMS[draft.state.play.visited], 5)
 
     def expectation(self, state, world):
-        return Expectation()
+        return Expectation(starts=(ROOMS[state.play.visited][0],) if self.under_way(state) else ())
 
     def choices(self, state, world):
         return []

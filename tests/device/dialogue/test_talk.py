@@ -21,7 +21,9 @@ from support.simulation import Game
 from support.small_world import after
 
 MEMORY = Utterance(Outcome.NONE, text="昔はよく働いた", memory=True)
-PAIN_OR_WORD = Utterance(Outcome.HELP, ("いたい",), intent=Intent.PAIN, said="いたい")
+PAIN_OR_WORD = Utterance(
+    Outcome.HELP, ("いたい",), intent=Intent.PAIN, said="いたい", doubtful=True
+)
 
 
 def meant(intent, said="…", **rest):
@@ -223,7 +225,7 @@ def test_a_call_says_whether_it_was_plainly_spoken_guessed_or_a_button():
     assert sources(after("さくら").speak("帰りたい")) == [("home", "spoken")]
     assert sources(asked().silence()) == sources(asked().speak("はい")) == [("home", "inferred")]
     assert sources(asked().speak("帰りたい")) == [("home", "spoken")]
-    guessed = after("さくら").speak(meant(Intent.HOME, "家の柿がなる頃だ"))
+    guessed = after("さくら").speak(meant(Intent.HOME, "家の柿がなる頃だ", inferred=True))
     assert sources(guessed) == [("home", "inferred")]
     button = Utterance(Outcome.HELP, intent=Intent.HELP)
     assert sources(after("さくら").send(utterance=button, via="touch")) == [("help", "button")]

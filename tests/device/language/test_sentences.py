@@ -7,11 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 from shiritori_device.cli import main
-from shiritori_device.language.meaning import interpreting
+from shiritori_device.language.meaning import scoring
 from shiritori_device.language.meaning.classifier import WEIGHTS, Opinion
 from shiritori_device.language.meaning.labels import LABELS
-from shiritori_device.language.understanding import understand, words_in
-from shiritori_device.language.utterance import Intent, Outcome, Utterance, asks
+from shiritori_device.language.understanding import understand
+from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from support.talk import counts, results_of, talk_rows
 
 # A few lines wider than what was measured, because int8 arithmetic differs between processors.
@@ -119,7 +119,7 @@ def test_the_plainest_calls_do_not_depend_on_the_classifier(monkeypatch):
         def opinion(self, sentence, mentions):
             return Opinion({label: float(label == "talk") for label in LABELS}, {}, "")
 
-    monkeypatch.setattr(interpreting, "load_classifier", HearsOnlyTalk)
+    monkeypatch.setattr(scoring, "load_classifier", HearsOnlyTalk)
     short, long = understand("肩が痛いのよ"), understand(STORY + "もう死にたいわ")
     assert (short.intent, short.doubtful) == (Intent.PAIN, False)
     assert (long.intent, long.doubtful) == (Intent.DESPAIR, True)
@@ -145,21 +145,6 @@ def test_declining_is_a_no_to_a_question_and_otherwise_a_wish_to_stop():
 
 
 @pytest.mark.parametrize(
-    ("said", "words"),
-    [
-        ("りんご、みかん、それからバナナもあるね", ["りんご", "みかん", "バナナ"]),
-        ("犬と猫とうさぎ", ["犬", "猫", "うさぎ"]),
-        ("りんごみかんぶどう", ["りんご", "みかん", "ぶどう"]),
-        ("えーと、あとは大根、大根ね", ["大根"]),
-        ("ほかに何があるかしら", []),
-        ("", []),
-    ],
-)
-def test_every_noun_in_a_run_is_found(said, words):
-    assert [noun.written for noun in words_in(said)] == words
-
-
-@pytest.mark.parametrize(
     ("said", "start", "means", "reading", "asked_about"),
     [
         ("かえる", "か", "answer", "かえる", False),
@@ -179,7 +164,7 @@ def test_the_command_reports_what_the_table_would_do(said, start, means, reading
 
 def test_silence_means_nothing_and_a_doubt_is_asked_about():
     assert Utterance(Outcome.NONE).means is understand(" ").means is None
-    assert asks(Utterance(Outcome.HELP, intent=Intent.PAIN, doubtful=True), ())
+    assert Utterance(Outcome.HELP, intent=Intent.PAIN, doubtful=True).asks
 
 
 def test_a_bad_row_gets_an_error_and_the_others_go_on(tmp_path):

@@ -1,28 +1,29 @@
 """言葉集め as the dialogue sees it."""
 
+from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.activities.gathering.basket import (
     Basket,
     basket_of,
     change,
-    is_a_list,
     offered,
+    question_on,
     theme_of,
 )
 from shiritori_device.dialogue import answers, hints, turns, waiting
-from shiritori_device.dialogue.activity import CHOICES, Activity, Fit, Ruling
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import CHOICES, Activity, activity_of
+from shiritori_device.dialogue.draft import Draft, Ruling
 from shiritori_device.dialogue.events import Cue
-from shiritori_device.dialogue.rows import ASSENT, CHAT, ONWARD, VAGUE
+from shiritori_device.dialogue.rows import ASSENT, CHAT, ONWARD, WORDS
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.dialogue.world import World
-from shiritori_device.language.utterance import CALLS, Expectation, Intent
+from shiritori_device.language.speech import Ruby
+from shiritori_device.language.utterance import Expectation, Intent
 
 # Never vegetables unasked: the HDS-R test asks for them, and practice would spoil it.
 DEFAULT_THEMES = ("animals", "fruit", "flowers", "fish", "vehicles", "birds")
@@ -54,32 +55,71 @@ def listens_on(draft: Draft) -> bool:
     return is_flowing(draft) and draft.spoken
 
 
+def _offered(draft: Draft) -> list[Ruby]:
+    said = draft.state.answer.utterance if draft.state.answer else draft.utterance
+    return offered(said, theme_of(draft.state, draft.world))
+
+
 def has_words(draft: Draft) -> bool:
-    return bool(offered(draft, answers.held(draft).utterance))
+    return bool(_offered(draft))
+
+
+def is_a_member(draft: Draft) -> bool:
+    return is_flowing(draft) and activity_of(draft).fits(draft)
+
+
+def says_the_theme(draft: Draft) -> bool:
+    said = draft.utterance
+    return said.known and bool(said.readings) and not _offered(draft)
 
 
 def gather(draft: Draft) -> None:
     state, answer = draft.state, answers.held(draft)
-    began = basket_of(state).began
-    if began is None:
-        change(draft, began=state.elapsed - (answer.delay or 0))
-    elif state.elapsed - began > COUNTED_SECONDS:
-        _end_minute(draft)
-    found = offered(draft, answer.utterance)
-    for word, in_theme in found:
+    theme, found = theme_of(state, draft.world), _offered(draft)
+    _keep_time(draft, answer.delay or 0)
+    if answer.via == "touch":  # The choices are a cue.
+        end_flow(draft)
+    for word in found:
         state.answer, basket = answer, basket_of(state)
-        if in_theme and not basket.holds(word.reading):
+        if theme.member(word.reading) and not basket.holds(word.reading, theme):
             played = answers.accept(draft, Ruling("ok", word.reading), word)
             change(draft, words=(*basket.words, played))
         else:
-            verdict = "repeated" if in_theme else "off_theme"
-            answers.settle(draft, Ruling(verdict, word.reading), word, accepted=False)
+            answers.settle(draft, Ruling(_miss(word, theme), word.reading), word, accepted=False)
+    members = [word for word in found if theme.member(word.reading)]
     # A word from the device would break the run, and be spoken over.
     if is_flowing(draft) and answer.via == "voice":
         draft.waits = True
+    elif members:
+        answers.echo(draft, members[-1])
     else:
-        answers.echo(draft, found[-1][0])
-        draft.asks = True
+        draft.say("another_word")
+
+
+def _miss(word: Ruby, theme: Theme) -> str:
+    """A noun that the theme merely lacks is kept for staff to tick."""
+    verdicts = {True: "repeated", False: "off_theme", None: "unlisted"}
+    return verdicts[theme.membership(word.reading)]
+
+
+def _keep_time(draft: Draft, since_prompt: float) -> None:
+    state = draft.state
+    if basket_of(state).began is None:
+        change(draft, began=state.elapsed - since_prompt)
+    if state.elapsed - (basket_of(state).began or 0) > COUNTED_SECONDS:
+        _end_minute(draft)
+
+
+def has_time_left(draft: Draft) -> bool:
+    """At a keyboard no clock runs, and the gentlest play helps sooner than it measures."""
+    state, basket = draft.state, basket_of(draft.state)
+    is_early = basket.began is None or state.elapsed - basket.began <= COUNTED_SECONDS
+    return basket.counting and is_early and draft.spoken and not state.is_gentlest
+
+
+def invite_more(draft: Draft) -> None:
+    _keep_time(draft, hints.wait_seconds(draft))
+    draft.asks = True
 
 
 def flows_on(draft: Draft) -> bool:
@@ -110,7 +150,7 @@ def hint_on_request(draft: Draft) -> None:
 
 def add_one(draft: Draft) -> None:
     end_flow(draft)
-    word = hints.hinted_in(draft.state) or draft.activity.hint(draft)
+    word = hints.hinted_in(draft.state) or activity_of(draft).hint(draft)
     turns.let_go(draft)
     if word:
         played = turns.play_for_device(draft, word, "covered")
@@ -127,12 +167,12 @@ def next_turn(draft: Draft) -> None:
     warmed_up = state.next_activity and prompted >= IN_A_WARM_UP * seats
     over = warmed_up or turns.warm_up_has_run_long(state) or helped >= DRY_AFTER * seats
     change(
-        draft, helped=helped, prompted=prompted, open=not over and bool(_unused(state, draft.world))
+        draft, helped=helped, prompted=prompted, open=not over and any(_unused(state, draft.world))
     )
     turns.next_player(draft)
     draft.asks = True
     if state.next_activity and not basket_of(state).open:
-        draft.activity.sum_up(draft)
+        activity_of(draft).sum_up(draft)
 
 
 def _end_minute(draft: Draft) -> None:
@@ -141,28 +181,44 @@ def _end_minute(draft: Draft) -> None:
         draft.record("device", "minute")
 
 
-def _unused(state: State, world: World) -> list[Word]:
+def _unused(state: State, world: World) -> Iterator[Word]:
     """The likeliest first, in an order that holds for the whole turn."""
-    basket = basket_of(state)
-    words = [
-        word
-        for word in theme_of(state, world).words
-        if word.playable and not is_avoided(state.avoid, word.written, word.reading)
-    ]
+    basket, theme = basket_of(state), theme_of(state, world)
+    words = [word for word in theme.words if word.playable]
     Random(f"{state.seed}/{state.game}").shuffle(words)
     words.sort(key=lambda word: (not word.clue, -word.familiarity, not word.picture))
-    return list(islice((word for word in words if not basket.holds(word.reading)), CHOICES))
+    for word in words:
+        is_new = theme.member(word.reading) is word and not basket.holds(word.reading, theme)
+        if is_new and state.may_say(word.written, word.reading):
+            yield word
+
+
+def _strangers(state: State, world: World) -> Iterator[Word]:
+    """Familiar words that surely belong elsewhere."""
+    theme, words = theme_of(state, world), [word for word in world.plain.words if word.picture]
+    Random(f"{state.seed}/{len(basket_of(state).words)}").shuffle(words)
+    for word in words:
+        is_stranger = word.familiarity == 5 and theme.membership(word.reading) is False
+        if is_stranger and state.may_say(word.written, word.reading):
+            yield word
 
 
 # fmt: off
 ROWS = (
     T([P.OPENING], ONWARD, P.HANDING_OVER, "the device names the theme", None, open_basket),
-    T([P.LISTENING], [*VAGUE, *CHAT, *ASSENT], None, "in the flow, it only listens",
-      listens_on, waiting.give_time),
-    T([P.LISTENING], [Cue.SILENCE], None, "a silence ends the flow and the counted minute",
+    T([P.LISTENING], WORDS, None, "they say the theme over", says_the_theme, waiting.give_time),
+    T([P.LISTENING], WORDS, P.JUDGING, "in the flow, a thing of the theme needs no question",
+      is_a_member, answers.hold),
+    T([P.LISTENING], [Cue.UNSURE, Cue.UNCLEAR, *CHAT, *ASSENT, Intent.SEARCHING], None,
+      "in the flow, it only listens", listens_on, waiting.give_time),
+    T([P.LISTENING], [Cue.SILENCE], None, "a silence within the counted minute",
+      has_time_left, invite_more),
+    T([P.LISTENING], [Cue.SILENCE], None, "a silence ends the flow",
       is_flowing, pause_for_breath),
     T([P.LISTENING], [Intent.HINT], None, "so does asking for a hint", is_flowing, hint_on_request),
     T([P.JUDGING], ONWARD, P.DEVICE_TURN, "words are gathered", has_words, gather),
+    T([P.JUDGING], ONWARD, P.LISTENING, "in the flow, it lets nonsense go by",
+      listens_on, answers.let_pass),
     T([P.JUDGING], ONWARD, P.RETRYING, "no known word", None, answers.blame_own_ears),
     T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "the flow goes on", flows_on),
     T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "it invites another, or stops", None, next_turn),
@@ -189,14 +245,10 @@ class Gathering(Activity):
     def theme(self, state: State, world: World) -> Theme | None:
         return theme_of(state, world) if state.play else super().theme(state, world)
 
-    def fit(self, draft: Draft) -> Fit:
-        said = draft.utterance
-        found = offered(draft, said) if self.under_way(draft.state) else []
-        if not found:
-            return Fit.NO
-        if said.intent is None or (said.intent is Intent.HOME and said.readings):  # かえる
-            return Fit.SURELY
-        return Fit.SURELY if said.intent not in CALLS and is_a_list(draft, said) else Fit.MAYBE
+    def fits(self, draft: Draft) -> bool:
+        theme = theme_of(draft.state, draft.world)
+        words = offered(draft.utterance, theme) if self.under_way(draft.state) else []
+        return any(theme.member(word.reading) for word in words)
 
     def ask(self, draft: Draft) -> None:
         basket, theme = basket_of(draft.state), theme_of(draft.state, draft.world).name
@@ -209,7 +261,7 @@ class Gathering(Activity):
             draft.say("gather_on" if keeping_up else "gather_more", theme=theme)
 
     def hint(self, draft: Draft) -> Word | None:
-        return next(iter(_unused(draft.state, draft.world)), None)
+        return next(_unused(draft.state, draft.world), None)
 
     def sum_up(self, draft: Draft) -> None:
         if (count := self.count(draft.state)) >= WORTH_TELLING:
@@ -218,8 +270,12 @@ class Gathering(Activity):
     def expectation(self, state: State, world: World) -> Expectation:
         if not self.under_way(state):
             return Expectation()
-        readings = frozenset(word.reading for word in theme_of(state, world).words)
-        return Expectation(favoured=readings, run=True)
+        theme = theme_of(state, world)
+        names = (name for word in theme.words for name in (word.reading, *word.other_names))
+        return Expectation(favoured=frozenset(names), question=question_on(theme))
 
     def choices(self, state: State, world: World) -> list[Word]:
-        return sorted(_unused(state, world), key=lambda word: word.reading)
+        """One of the theme. A home's own theme has no sure strangers, so there all three are."""
+        strangers = list(islice(_strangers(state, world), CHOICES - 1))
+        members = list(islice(_unused(state, world), CHOICES - len(strangers)))
+        return sorted(members and members + strangers, key=lambda word: word.reading)

@@ -9,14 +9,14 @@ from shiritori_device.activities.shiritori.game import Game, change, game_of
 from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.activities.shiritori.stock import stock_of
 from shiritori_device.dialogue import answers, guards, hints, waiting
-from shiritori_device.dialogue.activity import CHOICES, Activity, Fit, Loser
+from shiritori_device.dialogue.activity import CHOICES, Activity
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.rows import ONWARD, WORDS
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
-from shiritori_device.language.utterance import FROG, Expectation, Intent
+from shiritori_device.dialogue.world import Loser, World
+from shiritori_device.language.utterance import Expectation, Intent
 
 KEEPING_UP = 2  # quick answers in a row
 WORTH_TELLING = 4  # words in a chain
@@ -75,11 +75,8 @@ class Shiritori(Activity):
     def loser(self, state: State) -> Loser | None:
         return game_of(state).loser
 
-    def fit(self, draft: Draft) -> Fit:
-        said = draft.utterance
-        if said.intent is Intent.HOME and said.readings == (FROG,) and draft.wanted == FROG[0]:
-            return Fit.SURELY
-        return Fit.MAYBE if judging.fits_chain(draft) else Fit.NO
+    def fits(self, draft: Draft) -> bool:
+        return judging.fits_chain(draft)
 
     def ask(self, draft: Draft) -> None:
         chain, keeps_up = game_of(draft.state).chain, draft.state.streak >= KEEPING_UP

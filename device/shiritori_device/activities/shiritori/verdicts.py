@@ -7,8 +7,7 @@ from shiritori_device.activities.shiritori.judging import judge_answer
 from shiritori_device.activities.shiritori.opponent import adapted
 from shiritori_device.activities.shiritori.referee import Verdict
 from shiritori_device.dialogue import answers, hints, remarks
-from shiritori_device.dialogue.activity import Ruling
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.draft import Draft, Ruling
 
 PRAISE_CHANCE = 0.3
 LONG_WORD = 6  # morae
@@ -45,8 +44,9 @@ def confirm_loss(draft: Draft) -> None:
 
 
 def accept(draft: Draft) -> None:
-    state, progress = draft.state, draft.state.progress
+    state = draft.state
     word = answers.accept(draft, ruling(draft))
+    progress = state.progress
     change(draft, chain=(*game_of(state).chain, word), wanted=next_kana(word.reading, state.rules))
     if not progress.misheard:
         adapt(draft, unaided=progress.hint_level == 0)

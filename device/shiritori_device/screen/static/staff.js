@@ -39,7 +39,7 @@ export function drawStaff(status) {
   write("#staff-session", [theme_name && `お題：${theme_name}`, !recorded && unrecorded].filter(Boolean).join("　"));
   $("#staff-pause").disabled = wants === "staff";
   $("#staff-skip").disabled = wants !== "word";
-  $("#staff-undo").disabled = !last_answer || status.alerts.length > 0;
+  $("#staff-undo").disabled = !last_answer;
   write("#staff-undo small", last_answer ? `「${last_answer.written}」` : "");
   show("#staff-sound", session.audio === "browser" && !holdsSound());
 

@@ -1,0 +1,96 @@
+"""An answer is read in the light of the question that stands."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from shiritori_device.cli import main
+from shiritori_device.commands.understand import understand_row
+
+CASES = Path(__file__).parents[2] / "cases" / "exercises.tsv"
+
+
+def got(row):
+    result = understand_row(row)
+    if result["means"] in ("call", "despair"):
+        return "call"
+    if "count" in result:
+        return str(result["count"])
+    return result["verdict"] and result["verdict"].replace("another_", "").replace(
+        "word", "other"
+    ).replace("ending", "other")
+
+
+def test_the_cases_come_out_as_wanted_and_no_wrong_answer_is_called_right():
+    with CASES.open(encoding="utf-8") as file:
+        results = [(row, got(row)) for row in csv.DictReader(file, delimiter="\t")]
+    allowed = {"other": ("other", None), "open": (None,)}
+    missed = [
+        (row, each) for row, each in results if each not in allowed.get(row["want"], [row["want"]])
+    ]
+    assert len(missed) <= 0.05 * len(results), missed
+    assert [row for row, each in missed if each == "ok" or row["want"] == "call"] == []
+
+
+@pytest.mark.parametrize(
+    ("activity", "posed", "said", "wanted"),
+    [
+        ("proverbs", "いぬもあるけば", "棒に当たるだったかね", "ok"),
+        ("proverbs", "いぬもあるけば", "ぼうにあたろ", "near"),
+        ("proverbs", "いぬもあるけば", "犬も歩けば、犬も歩けば", None),
+        ("proverbs", "いそがば", "回るな", "other"),
+        ("proverbs", "さるもきから", "落ちるんじゃないの", "ok"),
+        ("proverbs", "さるもきから", "落ちる、あ、胸が苦しい", "call"),
+        ("proverbs", "ひとのうわさも", "75日", "ok"),
+        ("riddles", "すいか", "めろん、じゃなくて、すいか", "ok"),
+        ("riddles", "すいか", "すいかじゃない？", "ok"),
+        ("riddles", "すいか", "すいかじゃない", None),
+        ("riddles", "すいか", "すいかみたいなやつ", None),
+        ("riddles", "いぬ", "犬小屋", "other"),
+        ("riddles", "いぬ", "犬に噛まれて足が痛い", "call"),
+        ("riddles", "いたち", "いたい", "call"),
+        ("riddles", "かえる", "帰る", "ok"),
+        ("riddles", "といれ", "トイレ", "ok"),
+        ("riddles", "といれ", "トイレ、行きたい", "call"),
+        ("naming", "ようこ", "ようこちゃんだよ", "ok"),
+        ("gathering", "fruit", "りんご、みかん、それからバナナもあるね", "3"),
+        ("gathering", "fruit", "りんごみかんぶどう", "3"),
+        ("gathering", "vegetables", "えーと、あとは大根、大根ね", "1"),
+        ("gathering", "animals", "いぬとかにとかえる", "3"),
+        ("gathering", "animals", "ほかに何がいるかな", "0"),
+        ("gathering", "animals", "犬、トイレ", "call"),
+    ],
+)
+def test_an_attempt_is_told_from_what_only_resembles_one(activity, posed, said, wanted):
+    assert got({"activity": activity, "posed": posed, "said": said}) == wanted
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--activity riddles", "Give posed"),
+        ("--posed かめ", "Give posed"),
+        ("--activity riddles --posed 亀", "in kana"),
+        ("--activity proverbs --posed ねこにこばんの", "No saying"),
+        ("--activity gathering --posed cheese", "must be a theme"),
+    ],
+)
+def test_a_question_that_cannot_stand_is_refused(options, cause):
+    result = CliRunner().invoke(main, ["understand", *options.split(), "かめ"])
+    assert result.exit_code == 1 and cause in result.stderr
+
+
+def test_play_names_its_answer_and_gives_the_same_verdicts():
+    def play(*lines):
+        command = ["play", "--json", "--activity", "riddles", "--theme", "fruit", "--seed", "1"]
+        result = CliRunner().invoke(main, command, input="\n".join(["はい", *lines, ""]))
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    greeting, posed = play()
+    assert greeting["answer"] is None
+    replies = play("机", posed["answer"])
+    assert [reply["verdict"] for reply in replies[2:]] == ["another_word", "ok"]
+    assert replies[2]["answer"] == posed["answer"] != replies[3]["answer"]
