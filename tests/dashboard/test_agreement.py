@@ -60,6 +60,7 @@ class Try:
     puzzle: int | None = None  # a riddle or a saying counts once
     in_minute: bool = False
     retracted: bool = False
+    answer: str | None = None  # the puzzle's
 
 
 @dataclass
@@ -89,7 +90,10 @@ class Sitting:
     told: list[Told] = field(default_factory=list)
 
     def listed(self, seat):
-        return [one for one in self.tries if one.seat == seat and one.is_word and not one.retracted]
+        words = [
+            one for one in self.tries if one.seat == seat and one.is_word and not one.retracted
+        ]
+        return [one for one in words if one.answer in (None, one.reading)]
 
     def words(self, seat, activity="shiritori"):
         once = {}
@@ -99,14 +103,14 @@ class Sitting:
         return list(once.values())
 
     def first_minute(self):
-        counted = sum(one.in_minute for one in self.listed(0))
+        counted = sum(one.in_minute and not one.hinted for one in self.listed(0))
         return counted if self.gathered is None else self.gathered
 
     def count(self, seat, activity):
         words = self.words(seat, activity)
         if (activity, self.kind) != ("gathering", "solo"):
             return len(words)
-        return self.first_minute() + sum(not one.in_minute for one in words)
+        return self.first_minute() + sum(one.hinted or not one.in_minute for one in words)
 
 
 class Home:
@@ -115,7 +119,9 @@ class Home:
         self.names = {add_resident(db, name, consent="given").id: name for name in NAMES}
         self.refused, self.sittings, self.headers = set(), [], {"X-CSRFToken": client.token()}
         playable = {word.reading for word in builtin_themes()["food"].words if word.playable}
-        self.fresh = iter(self.dice.sample(sorted(each for each in playable if len(each) == 3), 90))
+        self.fresh = iter(
+            self.dice.sample(sorted(each for each in playable if len(each) == 3), 110)
+        )
 
     def post(self, path, **data):
         assert self.client.post(path, data=data, headers=self.headers).status_code == 302
@@ -138,17 +144,22 @@ class Home:
         for activity in activities:
             for number in range(4 if activity == "shiritori" else 3):
                 seat = None if kind == "together" else number % len(players)
+                answer = next(self.fresh) if activity in ("riddles", "proverbs") else None
                 if activity == "shiritori":
                     turns.append(device())
                 elif activity != "gathering" or number == 0:
-                    turns.append(posed(activity, "問い", "animals"))
+                    turns.append(posed(activity, "問い", answer or "animals"))
                 elif number == 2 and whole_minute and kind != "turns":
                     turns.append(minute())
                 puzzle = len(turns) if activity in ("riddles", "proverbs") else None
                 in_minute = activity == "gathering" and (number < 2 or not whole_minute)
+                hint = 0
                 for fate in [*self.dice.choice([[], [], ["unheard"], ["turned down"]]), "taken"]:
                     word = None if fate == "unheard" else next(self.fresh)
-                    hint, taken = self.dice.choice([0, 0, 0, 2]), fate == "taken"
+                    hint, taken = self.dice.choice([hint, hint, hint, 2]), fate == "taken"
+                    # The second release took any noun for a riddle's answer.
+                    if answer and taken and (activity == "proverbs" or self.dice.random() < 0.7):
+                        word = answer
                     details = {"position": seat, "hint_level": hint, "activity": activity}
                     turns.append(
                         said(word, accepted=taken, **details) if word else unheard(**details)
@@ -156,6 +167,7 @@ class Home:
                     tries.append(
                         Try(len(turns), seat, word, bool(hint), taken, activity, puzzle, in_minute)
                     )
+                    tries[-1].answer = answer
         mode, day = self.dice.choice(["gentle", "gentle", "classic"]), len(self.sittings)
         residents = [get_resident(self.db, who) for who in players]
         chosen = "programme" if len(activities) > 1 else activities[0]
@@ -165,7 +177,13 @@ class Home:
         self.sittings.append(sitting)
         speaker = players[0] if kind == "solo" else None
         for reason in self.dice.sample(list(REASONS), 2):
-            about = {"session_id": key, "resident_id": speaker, "urgency": "note", "said": "あのね"}
+            about = {
+                "session_id": key,
+                "resident_id": speaker,
+                "urgency": "note",
+                "said": "あのね",
+                "source": "spoken",
+            }
             save_alert(self.db, Alert(id=key + reason, reason=reason, raised_at=A_MORNING, **about))
             sitting.told.append(Told(key + reason, reason, 0 if speaker else None, bool(speaker)))
 
@@ -214,7 +232,8 @@ class Home:
 
     def correct(self):
         def change(_, one):
-            one.reading, one.is_word = next(self.fresh), True
+            other = next(self.fresh)
+            one.reading, one.is_word = self.dice.choice([one.answer or other, other]), True
             return {"reading": one.reading}
 
         self._amend(self.sittings, change)
@@ -309,7 +328,9 @@ def check_page_and_paragraph(home, sitting, export):
             assert re.findall("「(?:問い)?(.*?)」", sentence) == unaided[: min(3, count)]
             if activity == "shiritori":
                 assert int(row["ヒントなしの数"]) == len(unaided)
-                assert ("ヒントなしで" in sentence) == (0 < len(words) == len(unaided))
+                assert ("ヒントなしで" in sentence) == (
+                    0 < len(words) == len(unaided) and row["手助けの回数"] == "0"
+                )
                 helped = re.search(r"手助けは(\d+)回", sentence)
                 assert int(helped[1] if helped else 0) == int(row["手助けの回数"])
             elif (activity, sitting.kind) == ("gathering", "solo"):
@@ -322,7 +343,7 @@ def check_page_and_paragraph(home, sitting, export):
 def check_told(sitting, seat, page, paragraph, row):
     theirs = {item.reason for item in sitting.told if item.seat == seat and item.stands}
     assert {reason for reason, (phrase, _) in REASONS.items() if phrase in paragraph} == theirs
-    assert set(filter(None, row["呼び出しとお話"].split("、"))) == {
+    assert set(row["呼び出しとお話"].split("、")) - {"", "（内容は確認待ち）"} == {
         REASONS[each][1] for each in theirs
     }
     quoted = [item for item in sitting.told if item.has_words and item.review != "mistaken"]
@@ -365,6 +386,13 @@ def check_letter_and_charts(home, who, export, app):
     )
     chained = {one.reading for s, seat in seats for one in s.words(seat)}
     assert {word for word, _ in drawn["words"]} <= chained
+    rows = [export[s.id, home.names[who]] for s, _ in seats]
+    for outcome, column in (
+        ("unaided", "ヒントなし"),
+        ("hinted", "ヒントあり"),
+        ("unanswered", "答えなし"),
+    ):
+        assert may.answers.outcomes[outcome] == sum(int(row[column] or 0) for row in rows)
     for track in {(s.kind, s.mode) for s, _ in seats}:
         rows = [export[s.id, home.names[who]] for s, _ in seats if (s.kind, s.mode) == track]
         rows = [row for row in rows if int(row["集計した番の数"] or 0)]
@@ -372,7 +400,7 @@ def check_letter_and_charts(home, who, export, app):
         assert [each.tally.support for each in play.visits] == [
             float(row["手助けの量"]) for row in rows
         ]
-        assert play.unaided == tuple(
+        assert (play.answers.unaided, play.answers.turns) == tuple(
             sum(int(row[column]) for row in rows) for column in ("ヒントなしの数", "集計した番の数")
         )
 

@@ -14,7 +14,8 @@ from shiritori_dashboard.residents.letters.letter import (
     MOST_LINE_ROWS,
     MOST_THEMES,
 )
-from shiritori_dashboard.sessions.history import players, reviewed_turns
+from shiritori_dashboard.sessions.history import players
+from shiritori_dashboard.sessions.turns import reviewed_turns
 from support.dashboard import PHONE, assert_accessible
 from support.played import (
     A_MORNING,
@@ -27,7 +28,7 @@ from support.played import (
     said,
     unheard,
 )
-from support.reports import printed_pages
+from support.reports import printed_pages, smallest_printed_type
 
 ROSTERS = Path(__file__).parent / "rosters"
 
@@ -139,7 +140,7 @@ def test_copying_the_care_note_and_putting_a_guests_session_right(page, db):
     with page.expect_response(lambda reply: "cheerful" in (reply.request.post_data or "")):
         page.get_by_label("楽しそう").check()
     press(page, "コピーする")
-    expect(page.locator("#care-status")).to_have_text("コピーしました。")
+    expect(page.locator(".copy-status")).to_have_text("コピーしました。")
     assert page.evaluate("navigator.clipboard.readText()") == (
         "5月14日（水）10:05から約10分間、しりとり（お題「食べ物」）に参加された。"
         "「ごま」の1語を、ヒントなしで答えられた。楽しそうな様子であった。歌も歌われた。追記。"
@@ -165,16 +166,15 @@ def test_a_groups_moods_and_notes_by_keyboard_and_their_paragraphs_copied(page, 
     expect_notice(page, "保存しました")
     assert_usable_on_a_phone(page)
     press(page, "全員分をコピー")
-    expect(page.locator("#care-status")).to_have_text("コピーしました。")
+    expect(page.locator(".copy-status")).to_have_text("コピーしました。")
     hers, his = page.evaluate("navigator.clipboard.readText()").split("\n\n")
     assert hers.startswith("髙橋 ハナ様：") and hers.endswith("楽しそうな様子であった。A")
     assert his.endswith("気が乗らない様子であった。B")
-    # Over plain HTTP there is no such clipboard.
-    page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")
     press(page, "髙橋 ハナ コピー")
     expect(page.locator(".paragraph .copied")).to_have_count(1)
     assert page.evaluate("navigator.clipboard.readText()") == hers
     page.goto("/month?month=2025-05")
+    assert smallest_printed_type(page) >= 9
     assert_usable_on_a_phone(page)
 
 
@@ -239,6 +239,7 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
     press(page, "2名分を印刷する")
     expect(page).to_have_title("printing")
     sheets = printed_pages(page)
-    assert len(sheets) == 2
+    assert len(sheets) == len(printed_pages(page, with_own_margins=True)) == 2
+    assert smallest_printed_type(page) >= 9
     assert alone in sheets
     assert absent.name[0] not in "".join(sheets)

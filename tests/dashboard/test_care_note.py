@@ -22,12 +22,12 @@ OPENING = "5月14日（水）10:05から約10分間、しりとり（お題「�
 
 
 def paragraph(db, session, position=0):
-    return "".join(care_note(db, session_visits(db, session)[position], JAPAN))
+    return care_note(db, session_visits(db, session)[position], JAPAN)
 
 
-def call(db, session, resident, reason="toilet", **answer):
+def call(db, session, resident, reason="toilet", source="spoken", **answer):
     raised = A_MORNING + timedelta(minutes=4)
-    who = {"session_id": session, "resident_id": resident and resident.id}
+    who = {"session_id": session, "resident_id": resident and resident.id, "source": source}
     save_alert(db, Alert(id=reason, reason=reason, raised_at=raised, **who, **answer))
 
 
@@ -39,9 +39,25 @@ def call(db, session, resident, reason="toilet", **answer):
             [said("ごま"), said("いす", hint_level=2), covered()],
             "「ごま」など2語を答えられた（ヒント等の手助けは2回）。",
         ),
-        ([said("ごま"), unheard(), said("いす", hint_level=2)], "「ごま」など2語を答えられた。"),
-        ([said(via="touch")], "1語を答えられた（うち1語は画面に触れて回答）。"),
-        ([device(), covered()], ""),
+        (
+            [said("ごま"), unheard(), said("いす", hint_level=2)],
+            "「ごま」など2語を答えられた（機器が聞き取れなかった番が1回）。",
+        ),
+        ([said(via="touch")], "1語を答えられた（うち1語は画面に触れて選択）。"),
+        (
+            [said(via="touch", hint_level=2)],
+            "1語を答えられた（うち1語は画面に触れて選択、ヒント等の手助けは1回）。",
+        ),
+        (
+            [said("ごま"), said("いす", hint_level=4)],
+            "「ごま」の1語を答えられた（ヒント等の手助けは1回、答えを示されてからの回答が別に1回）。",
+        ),
+        (
+            [said("ごま"), said("ごま", verdict="repeated")],
+            "「ごま」など2語を、ヒントなしで答えられた（うち1語は前に出た言葉）。",
+        ),
+        ([device(), covered()], "ご自分からの回答は記録されなかった（ヒント等の手助けは1回）。"),
+        ([device()], ""),
     ],
 )
 def test_it_states_what_was_answered(db, turns, sentence):
@@ -63,6 +79,25 @@ def test_calls_and_the_note_follow_and_move_with_the_session(db):
     assert paragraph(db, session) == (
         f"{OPENING}10:09にトイレの訴えがあり、10:10に職員（森）が応答した。お茶を飲まれた。"
     )
+
+
+@pytest.mark.parametrize(
+    ("reason", "source", "review", "sentence"),
+    [
+        ("home", "inferred", None, "10:09に呼び出しがあった（内容は確認待ち）。"),
+        ("home", "inferred", "confirmed", "10:09に帰りたいとの訴えがあった。"),
+        ("home", "inferred", "mistaken", ""),
+        ("home", "unknown", None, "10:09に呼び出しがあった。"),
+        ("despair", "spoken", None, "10:09に呼び出しがあった（内容は確認待ち）。"),
+        ("help", "button", None, "10:09に呼び出しボタンの操作があった。"),
+    ],
+)
+def test_a_call_has_a_reason_only_if_it_was_said_or_confirmed(db, reason, source, review, sentence):
+    hana = add_resident(db)
+    session = add_session(db, [hana], [device()])
+    call(db, session, hana, reason, source)
+    db["alerts"].update(reason, {"review": review})
+    assert paragraph(db, session) == OPENING + sentence
 
 
 def test_a_groups_paragraph_holds_nothing_about_the_others(db):

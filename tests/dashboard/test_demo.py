@@ -10,9 +10,9 @@ from shiritori_core.records.residents import list_residents
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_dashboard.cli import main
 from shiritori_dashboard.demo.home import fill_home
-from shiritori_dashboard.sessions.history import reviewed_turns
 from shiritori_dashboard.sessions.measures.overview import overview
 from shiritori_dashboard.sessions.measures.visits import Selection, visits
+from shiritori_dashboard.sessions.turns import reviewed_turns
 from support.played import A_MORNING, add_resident
 
 

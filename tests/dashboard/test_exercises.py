@@ -58,7 +58,7 @@ def exported(client):
             "riddles",
             RIDDLES,
             "なぞなぞ（お題「食べ物」）に参加された。"
-            "「りんご」など2問に答えられた（ヒント等の手助けは1回）。",
+            "2問のうち、「りんご」の1問に答えられた（ヒント等の手助けは1回）。",
         ),
         (
             "programme",
@@ -76,14 +76,13 @@ def exported(client):
         (
             "programme",
             gathering("いぬ"),
-            "言葉集め（お題「動物」）に参加された。"
-            "「いぬ」の1語を、ヒントなしで挙げられた（1分たたずに終了）。",
+            "言葉集め（お題「動物」）に参加された。「いぬ」の1語を、ヒントなしで挙げられた。",
         ),
     ],
 )
 def test_the_paragraph_tells_each_activity(db, activity, turns, text):
     (visit,) = session_visits(db, add_session(db, [None], turns, activity=activity))
-    assert care_note(db, visit, JAPAN).opening == f"5月14日（水）10:05から約10分間、{text}"
+    assert care_note(db, visit, JAPAN) == f"5月14日（水）10:05から約10分間、{text}"
 
 
 def test_the_page_and_the_letter_show_them_and_habits_do_not(client, db):
@@ -92,7 +91,7 @@ def test_the_page_and_the_letter_show_them_and_habits_do_not(client, db):
     saying = add_session(db, [hana], SAYING, activity="proverbs")
     page = client.get(f"/sessions/{riddles}").text
     assert "黄色くて長い果物" in page
-    assert re.findall("用意した答えは「(.*?)」", page) == ["ばなな"]
+    assert re.findall("答えは「(.*?)」", page) == ["ばなな"]
     assert "別の続き" in client.get(f"/sessions/{saying}").text
     letter = client.get(f"/letters/{hana.id}?month=2025-05").text
     assert "ことわざ遊び・なぞなぞに" in letter and "団子" not in letter

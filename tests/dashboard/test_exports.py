@@ -81,7 +81,7 @@ def test_the_second_sheet_has_the_calls_and_worries_that_stand(db, client):
     answer = {"answered_at": early + timedelta(seconds=75), "answered_by": "=森"}
     for number, (reason, session, who, review, details) in enumerate(
         [
-            ("toilet", solo, hana, None, answer | {"said": "おしっこ"}),
+            ("toilet", solo, hana, None, answer | {"said": "おしっこ", "source": "spoken"}),
             ("sadness", solo, hana, "confirmed", {"urgency": "note"}),
             ("despair", solo, hana, None, {}),
             ("pain", solo, hana, "mistaken", {}),
@@ -108,11 +108,12 @@ def test_the_second_sheet_has_the_calls_and_worries_that_stand(db, client):
     ]  # fmt: skip
     assert [(row[3], row[6]) for row in rest] == [
         ("=1+1", "さみしさ・気落ち"),
-        ("ゲスト", "帰りたい"),
-        ("グループのどなたか", "職員を呼ぶ"),
+        ("=1+1", "呼び出し（内容は確認待ち）"),
+        ("ゲスト", "呼び出し"),
+        ("グループのどなたか", "呼び出し"),
     ]
-    assert calls(f"resident={hana.id}") == [first, rest[0]]
-    assert calls("resident=guest") == [rest[1]]
+    assert calls(f"resident={hana.id}") == [first, *rest[:2]]
+    assert calls("resident=guest") == [rest[2]]
     assert calls("from=2025-05-14&to=2025-05-14") == [first]
 
 

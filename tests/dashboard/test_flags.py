@@ -121,13 +121,13 @@ NOW, BEFORE, WEEKLY = (1, 6, 12, 20), (35, 40, 45, 50), (7, 14, 21, 27)
         ((), 5, BEFORE, "この期間は、参加がありません。"),
         (NOW, 5, (), "参加を始められたところです。"),
         (NOW, 5, (200,), "しばらくぶりに参加されています。"),
-        (NOW, 5.5, BEFORE, "いつもどおりです。"),
-        (WEEKLY, 5, BEFORE, "いつもどおりです。"),
-        (NOW, 9, BEFORE, "いつもより、答えるまでに時間がかかっています。"),
-        (NOW, 3, BEFORE, "前より、早く答えられています。"),
+        (NOW, 5.5, BEFORE, "しりとりのヒントと時間は、前の期間とほぼ同じです。"),
+        (WEEKLY, 5, BEFORE, "しりとりのヒントと時間は、前の期間とほぼ同じです。"),
+        (NOW, 9, BEFORE, "前の期間より、しりとりで答えるまでに時間がかかっています。"),
+        (NOW, 3, BEFORE, "前の期間より、しりとりで早く答えられています。"),
         (range(12, 24), 5, BEFORE, "12日間、参加がありません。"),
         ((2,), 5, BEFORE, "参加される日が減っています。"),
-        (NOW[:3], 5, BEFORE, "いつもどおり、参加されています。"),
+        (NOW[:3], 5, BEFORE, "この期間は、3日参加されました。"),
     ],
 )
 def test_one_sentence_says_how_they_are_doing(client, db, now, seconds, before, expected):
@@ -141,7 +141,7 @@ def test_someone_who_began_months_ago_has_not_just_begun(client, db):
     hana = add_resident(db)
     for days_ago in (100, 60, 30, 1):
         play(db, hana, 5, days_ago=days_ago)
-    assert "いつもどおり、参加" in client.get(f"/residents/{hana.id}?months=6").text
+    assert "この期間は、4日参加" in client.get(f"/residents/{hana.id}?months=6").text
 
 
 def test_someone_who_plays_only_together_is_told_of_by_their_days_and_mood(client, db):
@@ -150,10 +150,10 @@ def test_someone_who_plays_only_together_is_told_of_by_their_days_and_mood(clien
         add_session(db, [hana, None], [device()], datetime.now(JAPAN) - timedelta(ago), "together")
         for ago in sorted(NOW + BEFORE, reverse=True)
     ]
-    assert sentence(client, hana) == "いつもどおり、参加されています。"
+    assert sentence(client, hana) == "この期間は、4日参加されました。"
     for session in sessions[-3:]:
         annotate_player(db, session, 0, Impression("tired"))
-    assert "気の乗らないご様子が増えています" in sentence(client, hana)
+    assert "気の乗らないご様子が多く見られます" in sentence(client, hana)
 
 
 @pytest.mark.parametrize(("slower", "fewest", "most"), [(0, 0, 20), (2, 850, 1000)])
@@ -181,4 +181,4 @@ def test_the_page_says_when_the_table_often_mishears(client, db):
     assert "聞き違えています" not in open_page(client, hana).text
     correct_turn(db, turn_id(db, session, 4), "reading", reading="ごみ")
     page = open_page(client, hana).text
-    assert "10回のうち2回ほど" in page and "選んで答える" in page
+    assert "20回のうち4回" in page and "選んで答える" in page

@@ -97,10 +97,21 @@ def test_a_slip_saves_nothing_and_keeps_what_was_typed(db, group, opened, slip):
 def test_a_note_is_hidden_by_a_refusal_and_follows_a_merge(db, client, people, group, opened):
     opened().send(**{"note-0": "笑顔"})
     save_resident(db, people[0].model_copy(update={"consent": "refused"}))
-    assert "笑顔" not in opened().send(note="静か").text + str(exported(client))
+    assert "笑顔" not in opened().send(**{"note-1": "静か"}).text + str(exported(client))
     save_resident(db, people[0])
     merge_residents(db, add_resident(db, "高橋 はな").id, people[0].id)
     assert paragraphs(opened())[0] == f"高橋 はな様：{OPENING}笑顔"
+
+
+def test_the_groups_note_is_hidden_while_one_of_them_refuses_and_is_not_lost(
+    db, client, people, opened
+):
+    before = opened().send(note="山﨑さんが司会")
+    save_resident(db, people[1].model_copy(update={"consent": "refused"}))
+    pages = [opened().send(mood="calm").text, before.send(mood="calm", note="別").text]
+    assert "司会" not in "".join(pages) + str(exported(client))
+    save_resident(db, people[1])
+    assert "山﨑さんが司会</textarea>" in opened().text
 
 
 def test_guests_alone_share_one_paragraph(client, db):

@@ -1,15 +1,17 @@
 import sqlite3
+from collections import Counter
 from datetime import date, timedelta
 
 import pytest
 
 from shiritori_core.records.sessions import add_turns, correct_turn, turn_id
-from shiritori_dashboard.sessions.history import exclude_session, move_player, reviewed_turns
+from shiritori_dashboard.sessions.history import exclude_session, move_player
 from shiritori_dashboard.sessions.measures.habits import words_said
 from shiritori_dashboard.sessions.measures.overview import overview, standing
-from shiritori_dashboard.sessions.measures.tally import Tally, tally
+from shiritori_dashboard.sessions.measures.tally import Exercise, Tally, tally
 from shiritori_dashboard.sessions.measures.trends import trend_windows, worse_run
 from shiritori_dashboard.sessions.measures.visits import Selection, session_visits
+from shiritori_dashboard.sessions.turns import reviewed_turns
 from support.played import (
     A_MORNING,
     add_resident,
@@ -56,15 +58,15 @@ def test_a_mishearing_excuses_only_its_own_turn():
     assert figures([unheard(), covered(), covered()]) == (1, 0, 100, None)
 
 
-@pytest.mark.parametrize("kind", ["retracted", "reading"])
+@pytest.mark.parametrize(("kind", "words"), [("retracted", 3), ("reading", 4)])
 @pytest.mark.parametrize("accepted", [True, False])
-def test_a_corrected_turn_never_counts_against_them(db, kind, accepted):
-    wrong = said(accepted=accepted, hint_level=2, answer_seconds=40)
-    turns = [*THREE_GOOD, wrong] + ([] if accepted else [covered()])
+def test_what_followed_a_corrected_word_never_counts_against_them(db, kind, words, accepted):
+    turns = [*THREE_GOOD, said(accepted=accepted, answer_seconds=40), *[covered()] * (not accepted)]
     session = add_session(db, [None], turns)
-    assert session_visits(db, session)[0].tally.support > 0
     correct_turn(db, turn_id(db, session, 8), kind, reading="ごぼう")
-    assert session_visits(db, session)[0].tally[3:7] == (3, 3, 0, 4)
+    counted = session_visits(db, session)[0].tally
+    assert (counted.turns, counted.unaided, counted.support) == (words, words, 0)
+    assert counted.times == (4, 4, 4)
 
 
 def test_the_real_games_mishearings_are_excused():
@@ -84,7 +86,8 @@ def test_tapped_answers_are_not_measured(via):
 def test_playing_together_shows_only_taking_part(db):
     turns = [device(), said(position=None), covered(position=None)]
     session = add_session(db, [add_resident(db), None], turns, kind="together")
-    assert [visit.tally for visit in session_visits(db, session)] == [Tally(played=True)] * 2
+    only_there = Tally(played=True, exercises=(Exercise("shiritori", Counter(), Counter()),))
+    assert [visit.tally for visit in session_visits(db, session)] == [only_there] * 2
 
 
 def test_a_word_goes_to_who_really_said_it(db):
@@ -185,6 +188,21 @@ def test_the_run_rule(values, run):
     assert len(worse_run(values)) == run
 
 
+def test_a_run_that_is_too_small_to_matter_raises_no_flag(db):
+    hana = add_resident(db)
+    for seconds in [4.1, 3.9] * 10 + [4.5] * 10:
+        add_session(db, [hana], [said(answer_seconds=seconds)] * 3)
+    assert standing(db, hana).flags == []
+
+
+def test_a_flag_on_support_gives_counts_and_says_when_the_words_got_easier(client, db):
+    hana = add_resident(db)
+    for level in [2.5, 3] * 10 + [1] * 10:
+        add_session(db, [hana], [said(level=level)] * 3)
+    page = client.get("/").text
+    assert "ふだん60回のうち60回のところ、30回のうち30回" in page and "やさしい言葉" in page
+
+
 @pytest.mark.parametrize("steady", [gaussian, near_perfect])
 @pytest.mark.thorough
 def test_few_steady_residents_are_flagged(steady):
@@ -230,14 +248,8 @@ def test_a_word_that_the_table_missed_counts_once_staff_give_it(db):
     correct_turn(db, turn_id(db, session, 2), "reading", reading="ごま")
     correct_turn(db, turn_id(db, session, 5), "reading", reading="くり")  # said twice, one word
     counted = session_visits(db, session)[0].tally
-    assert (counted.words, counted.turns, counted.unaided, counted.helped) == (3, 2, 2, 0)
-
-
-def test_correcting_a_hinted_word_keeps_its_hint(db):
-    session = add_session(db, [None], [said("ごま"), said("いす", hint_level=2)])
-    correct_turn(db, turn_id(db, session, 2), "reading", reading="いか")
-    counted = session_visits(db, session)[0].tally
-    assert (counted.words, counted.unaided, counted.helped) == (2, 1, 1)
+    assert (counted.words, counted.turns, counted.unaided) == (3, 2, 2)
+    assert counted.exercises[0].helped == 0
 
 
 def test_a_game_in_another_mode_takes_away_no_warning_and_no_chart(db, client):
@@ -248,16 +260,16 @@ def test_a_game_in_another_mode_takes_away_no_warning_and_no_chart(db, client):
     add_session(db, [hana], THREE_GOOD, mode="classic")
     assert standing(db, hana).flags == before != []
     page = client.get(f"/residents/{hana.id}?from=2025-05-01&to=2025-05-31").text
-    assert "90回の番のうち90回" in page and page.count('class="marked"') == 10
+    assert "90回のうち90回" in page and page.count('class="marked"') == 10
     assert "ひとりで・勝負あり" in page
     assert "10回続きました" in client.get("/").text
 
 
-def test_figures_kept_by_the_first_release_are_worked_out_again(db):
+def test_figures_kept_by_an_earlier_release_are_worked_out_again(db):
     hana = add_resident(db)
     session = add_session(db, [hana], THREE_GOOD)
     before = standing(db, hana), session_visits(db, session)
-    db.execute("update tallies set words = 1, spoken = null")
-    db.execute("update standings set last_played = null, with_runs = null")
+    db.execute("update tallies set words = 1, rules = null")
+    db.execute("update standings set last_played = null, rules = null")
     db.conn.commit()
     assert (standing(db, hana), session_visits(db, session)) == before

@@ -34,6 +34,7 @@ from support.played import (
     device,
     posed,
     said,
+    wordless,
 )
 from support.reports import read_sheets
 
@@ -82,50 +83,46 @@ def test_a_report_sets_the_period_beside_the_one_before(client, db):
         add_session(db, [hana], turns(7, 3, 6), A_MORNING + timedelta(day)) for day in (0, 0, 1, 2)
     ]
     annotate_session(db, sessions[0], "cheerful", "歌も\n歌われた。")
-    save_alert(db, Alert(id="a", reason="toilet", raised_at=A_MORNING, session_id=sessions[1]))
+    save_alert(
+        db,
+        Alert(
+            id="a", reason="toilet", raised_at=A_MORNING, session_id=sessions[1], source="spoken"
+        ),
+    )
     sheet = report(client, hana)
-    assert sheet.rows["参加した日"] == ("3日 ひとりで4回", "4日 ひとりで4回")
-    assert sheet.rows["手助け しりとり・ひとりで"] == (
-        "10回のうち7回は、ヒントなし 40回の番のうち28回",
-        "10回のうち9回は、ヒントなし 40回の番のうち36回",
+    assert sheet.rows["参加した日"] == ("3日 ひとりで4回、合わせて40分", "4日")
+    assert sheet.rows["しりとり（ひとりで）"] == (
+        "40回のうち28回、ヒントなし ヒントあり12回",
+        "40回のうち36回、ヒントなし",
     )
     assert sheet.notes == ["歌も 歌われた。"]
     assert sheet.paragraph == (
         "2025年5月1日から5月31日までに、しりとりに3日参加された（前の期間は4日）。"
-        "ひとりでのしりとりでは、10回のうち7回、ヒントなしで答えられた（同9回）。"
+        "ひとりでのしりとりでは、40回のうち28回、ヒントなしで答えられた（同40回のうち36回）。"
         "答えるまでの時間は約6.0秒であった（同4.0秒）。"
-        "前の期間と比べて、答えるまでの時間が長くなった。"
+        "前の期間と比べて、ヒントなしの割合が下がった。また、答えるまでの時間が長くなった。"
         "職員から見たご様子は、「楽しそう」が1回であった。活動中に、トイレの訴えが1回あった。"
     )
 
 
-@pytest.mark.parametrize(
-    ("unaided", "hinted", "cell", "sentence"),
-    [
-        (2, 1, "3回のうち2回は、ヒントなし", "3回のうち2回、ヒントなしで"),
-        (10, 0, "毎回、ヒントなし", "では、毎回、ヒントなしで"),
-        (24, 1, "ほぼ毎回、ヒントなし", "ほぼ毎回、ヒントなしで"),
-        (1, 24, "ほぼ毎回、手助けあり", "10回のうち1回未満"),
-        (0, 10, "ほぼ毎回、手助けあり", "手助けを受けて取り組まれた。"),
-    ],
-)
-def test_rounding_never_overstates(client, db, unaided, hinted, cell, sentence):
+@pytest.mark.parametrize(("unaided", "hinted"), [(2, 1), (10, 0), (24, 1), (1, 24)])
+def test_counts_are_counts(client, db, unaided, hinted):
     hana = add_resident(db)
     add_session(db, [hana], turns(unaided, hinted))
-    sheet = report(client, hana)
-    assert sheet.rows["手助け しりとり・ひとりで"][0].split()[0] == cell
-    assert sentence in sheet.paragraph
+    sheet, count = report(client, hana), f"{unaided + hinted}回のうち{unaided}回、ヒントなし"
+    assert sheet.rows["しりとり（ひとりで）"][0].startswith(count) and count in sheet.paragraph
 
 
-def test_excluded_tapped_and_declined_sessions_are_told_but_not_measured(client, db):
+def test_excluded_and_declined_sessions_are_told_but_not_measured_and_a_tap_is_not_unaided(
+    client, db
+):
     hana = add_resident(db)
     exclude_session(db, add_session(db, [hana], turns(0, 5)), True)
     add_session(db, [hana], [said(via="touch")] * 4 + [covered()], A_MORNING + timedelta(1))
     add_session(db, [hana], [], A_MORNING + timedelta(2), ending="declined")
     rows = report(client, hana).rows
-    assert rows["参加した日"][0] == "2日 ひとりで2回、辞退1回"
-    assert rows["画面に触れて回答"][0] == "4語"
-    assert not [label for label in rows if "手助け" in label]
+    assert rows["参加した日"][0] == "2日 ひとりで2回、合わせて20分、辞退1回"
+    assert rows["しりとり（ひとりで）"][0] == "5回のうち0回、ヒントなし 画面で選択4回、答えなし1回"
 
 
 def test_a_day_service_user_has_their_own_turns_mood_and_notes_and_nobody_elses(client, db):
@@ -138,14 +135,14 @@ def test_a_day_service_user_has_their_own_turns_mood_and_notes_and_nobody_elses(
         named = [*turns(1, 1), said(position=1, answer_seconds=20)]
         add_session(db, [hana, other], named, A_MORNING + timedelta(day), "turns")
     for key, who in (("a", hana.id), ("b", other.id), ("c", None)):
-        about = {"session_id": together, "resident_id": who}
+        about = {"session_id": together, "resident_id": who, "source": "spoken"}
         save_alert(db, Alert(id=key, reason="pain", raised_at=A_MORNING, **about))
     sheet = report(client, hana)
     assert {label: now for label, (now, _) in sheet.rows.items()} == {
-        "参加した日": "3日 順番に2回、みんなで1回",
-        "遊んだ内容": "しりとり3回 合わせて30分。お題は食べ物。",
-        "手助け しりとり・順番に": "4回のうち2回は、ヒントなし 4回の番のうち2回",
-        "答えるまでの時間 しりとり・順番に": "4.0秒くらい",
+        "参加した日": "3日 順番に2回、みんなで1回、合わせて30分",
+        "しりとり（順番に）": "4回のうち2回、ヒントなし ヒントあり2回",
+        "答えるまで（順番に）": "4.0秒くらい",
+        "つまずき （ ）は10回あたり": "記録なし すべての遊びの、4回の番で",
         "ご様子": "楽しそう1回",
         "呼び出しと気がかり": "痛み1回",
     }
@@ -160,8 +157,10 @@ def test_despair_is_written_only_once_staff_confirm_it_and_never_in_its_words(cl
     for review, written, pending in ((None, 0, 1), ("mistaken", 0, 0), ("confirmed", 2, 0)):
         review_alert(db, "a", review)
         page = client.get(f"/reports/{hana.id}?{IN_MAY}").text
-        assert (page.count("生きる"), page.count("未確認のため")) == (written, pending)
-        assert "あのね" not in page
+        assert (page.count("生きる"), page.count("内容の確認待ち1件")) == (written, pending)
+        [sheet] = read_sheets(page)
+        assert (sheet.rows["呼び出しと気がかり"][0] == "記録なし") == (review == "mistaken")
+        assert ("確認待ち" in sheet.paragraph) == pending and "あのね" not in page
 
 
 def test_a_past_period_has_the_flag_that_it_had_then(client, db):
@@ -259,8 +258,52 @@ def test_retention_keeps_an_old_goal_only_while_they_still_play(db, settings):
     assert db["flag_answers"].count == 0
 
 
-def test_riddles_that_all_took_a_hint_are_not_told_as_a_nought(client, db):
+def test_slips_are_counted_in_every_activity_and_for_every_ten_turns(client, db):
+    hana, missed = add_resident(db), {"accepted": False, "activity": "riddles"}
+    riddle = [
+        posed("riddles", "問", "ごま"),
+        wordless("search", activity="riddles"),
+        said("ごば", verdict="near", **missed),
+        said("ねこ", verdict="another_word", **missed),
+        said("いぬ", verdict="another_word", confidence=0.5, **missed),
+        said(activity="riddles"),
+    ]
+    chain = [said(verdict="wrong_start", accepted=False), wordless("pass"), covered()]
+    chain += [said(verdict="repeated")] * 3 + [said()] * 14
+    add_session(db, [hana], riddle * 2 + chain, activity="programme")
+    rows = report(client, hana).rows
+    assert rows["つまずき （ ）は10回あたり"][0] == (
+        "くり返し3回（1.5）、言葉をさがす2回（1.0）、音の近い言葉2回（1.0）、別の言葉2回（1.0）、"
+        "別の文字から1回（0.5）、パス1回（0.5） すべての遊びの、20回の番で"
+    )
+    assert "18回のうち17回、ヒントなし（うち3回は前に出た言葉）" in rows["しりとり（ひとりで）"][0]
+
+
+def test_the_grid_has_the_cue_that_each_word_first_needed_and_no_letter_has_the_word(client, db):
     hana = add_resident(db)
-    riddle = [posed("riddles", "問", "ごま"), said(activity="riddles", hint_level=2)]
-    add_session(db, [hana], riddle * 2, activity="riddles")
-    assert report(client, hana).rows["なぞなぞ・ことわざ"][0] == "2問に、手助けを受けて答えた"
+
+    def asked(reading, written, cue, **details):
+        answer = said(reading, heard=written, hint_level=cue, activity="naming", **details)
+        return [posed("naming", "問", reading), answer]
+
+    for day, turns in enumerate(
+        [
+            asked("ようこ", "洋子", 4) + asked("つえ", "杖", 0) + asked("ようこ", "洋子", 0),
+            asked("ようこ", "洋子", 2) + asked("めがね", "眼鏡", 0, via="touch"),
+            asked("ようこ", "洋子", 0) + asked("つえ", "杖", 3),
+        ]
+    ):
+        add_session(db, [hana], turns, A_MORNING + timedelta(day), activity="programme")
+    for page in ("residents", "reports"):
+        text = client.get(f"/{page}/{hana.id}?{IN_MAY}").text
+        grid = re.findall('<th scope="row" lang="ja">(.*?)</th>(.*?)</tr>', text)
+        assert {word: re.findall(">(.?)</td>", cells) for word, cells in grid} == {
+            "洋子": ["4", "2", "○"],
+            "杖": ["○", "", "3"],
+            "眼鏡": ["", "□", ""],
+        }
+    assert report(client, hana).rows["言葉の練習"][0] == (
+        "7回のうち3回、ヒントなし ヒントあり1回、画面で選択1回、答えを示されて2回"
+    )
+    assert "杖" not in client.get(f"/letters/{hana.id}?month=2025-05").text
+    assert "ようこ" not in str(list(db["tallies"].rows))

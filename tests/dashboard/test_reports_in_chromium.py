@@ -31,8 +31,9 @@ from support.played import (
     posed,
     said,
     unheard,
+    wordless,
 )
-from support.reports import printed_pages, read_sheets
+from support.reports import printed_pages, read_sheets, smallest_printed_type
 
 expect.set_options(timeout=30_000)
 
@@ -57,16 +58,14 @@ def count_from_the_turns(db, resident_id, first, last):
         turns = list(
             db.query("select * from turns where session_id = ? order by seq", [seat["id"]])
         )
-        missed = False
+        first = True
         for turn in turns:
             if (turn["activity"], turn["position"]) != ("shiritori", seat["position"]):
                 continue
             unaided = turn["kind"] == "word" and turn["hint_level"] == 0
-            if turn["kind"] != "unheard" and (unaided or not missed):
-                tried[seat["kind"]].append(
-                    (unaided, unaided and not missed and turn["answer_seconds"])
-                )
-            missed = turn["kind"] == "unheard"
+            if turn["accepted"]:
+                tried[seat["kind"]].append((unaided, unaided and first and turn["answer_seconds"]))
+            first = turn["accepted"]
         for end in [turn["seq"] for turn in turns if turn["kind"] == "minute"]:
             minutes.append(len({turn["reading"] for turn in turns[:end] if turn["accepted"]}))
         query = """select reason from alerts
@@ -76,9 +75,9 @@ def count_from_the_turns(db, resident_id, first, last):
     counted["ご様子"] = Counter(MOODS[seat["own_mood"]] for seat in seats if seat["own_mood"])
     for kind, name in (("solo", "ひとりで"), ("turns", "順番に")):
         unaided, times = sum(each for each, _ in tried[kind]), [t for _, t in tried[kind] if t]
-        counted[f"手助け しりとり・{name}"] = [len(tried[kind]), unaided] * bool(tried[kind])
-        counted[f"答えるまでの時間 しりとり・{name}"] = [round(median(times), 1)] if times else []
-    counted["言葉集め 動物"] = [median(minutes), len(minutes)] if minutes else []
+        counted[f"しりとり（{name}）"] = [len(tried[kind]), unaided] * bool(tried[kind])
+        counted[f"答えるまで（{name}）"] = [round(median(times), 1)] if times else []
+    counted["言葉集め（動物）"] = [median(minutes), len(minutes)] if minutes else []
     return counted
 
 
@@ -86,7 +85,7 @@ def figures_in(label, cell):
     if label in ("ご様子", "呼び出しと気がかり"):
         return Counter({name: int(count) for name, count in re.findall(r"([^、\d]+)(\d+)回", cell)})
     numbers = [float(each) for each in re.findall(r"\d+(?:\.\d)?", cell)]
-    return numbers[:1] if label == "参加した日" else numbers[-2:]
+    return {"参": numbers[:1], "言": numbers[1:]}.get(label[0], numbers[:2])
 
 
 def test_a_units_quarter_is_three_taps_a_page_each_and_true_to_the_turns(page, client, db):
@@ -103,6 +102,7 @@ def test_a_units_quarter_is_three_taps_a_page_each_and_true_to_the_turns(page, c
     expect(page).to_have_title("printing")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     printed = printed_pages(page)
+    assert smallest_printed_type(page) >= 9
     assert [each.count("言葉遊びの報告書") * each.count("作成") for each in printed] == [1] * 15
 
     days = re.findall(r"(\d+)/(\d+)/(\d+)", " ".join(page.locator("thead small").all_inner_texts()))
@@ -136,6 +136,19 @@ def add_the_fullest(db):
             *(posed("gathering", theme, theme), said(activity="gathering"), minute()),
             *(posed("riddles", "問", "ごま"), said(activity="riddles", via="touch")),
             *(posed("proverbs", "句", "ごま"), *[unheard(activity="proverbs")] * 3),
+            *(
+                turn
+                for word in range(30)
+                for turn in (
+                    posed("naming", "問", f"{word}{'あ' * 20}"),
+                    wordless("silent", activity="naming"),
+                )
+            ),
+            *(
+                said(verdict=slip, accepted=False)
+                for slip in ("repeated", "wrong_start", "near", "another_word")
+            ),
+            *(wordless("search"), wordless("pass"), said(hint_level=4), said(via="touch")),
             *[said(answer_seconds=4 + 9 * slower, level=3 - 2 * slower)] * 3,
             said(hint_level=2),
         ]
@@ -166,9 +179,11 @@ def test_the_longest_reports_are_still_one_page_each_with_nothing_cut_off(page, 
     page.goto(f"/language/{language}")
     page.goto(f"/reports/unit?unit={fullest.unit}&{IN_MAY}")
     assert len(printed_pages(page)) == 4
-    assert all(len(sheet.notes) >= 3 for sheet in read_sheets(page.content()))
+    assert len(printed_pages(page, with_own_margins=True)) == 4
+    assert all(len(sheet.notes) >= 2 for sheet in read_sheets(page.content()))
     page.emulate_media(media="print")
     assert page.evaluate(CUT_OFF) == 0
+    assert smallest_printed_type(page) >= 9
     page.emulate_media(media="screen")
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

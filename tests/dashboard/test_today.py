@@ -78,12 +78,7 @@ def test_moments_are_shown_in_the_homes_time_zone(app):
 
 
 def test_every_reason_and_trouble_has_plain_words(app):
-    assert (
-        set(REASONS)
-        == set(REASON_NAMES)
-        == set(get_args(Reason))
-        == {*CALLS, "no_answer", "table_silent"}
-    )
+    assert set(REASONS) == set(REASON_NAMES) == set(get_args(Reason)) == CALLS.keys() - {"button"}
     with app.test_request_context():
         status = TableStatus(troubles=list(get_args(Trouble)))
         shown = render_template("tables/_troubles.html", status=status)

@@ -120,6 +120,7 @@ def test_in_a_group_it_is_nobodys_until_assigned(client, db, settings, hana, tel
     shige, outsider = add_resident(db, "山﨑 茂"), add_resident(db, "森 一", consent="given")
     session = add_session(db, [hana, shige, None], [said(position=None)], kind="together")
     alert = tell("need_meal", session, None, "note")
+    client.post(f"/alerts/{alert}/review", data={"review": "confirmed"})
 
     def whose(resident):
         client.post(f"/alerts/{alert}/speaker", data={"resident": resident.id if resident else ""})

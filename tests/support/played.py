@@ -8,7 +8,8 @@ from shiritori_core.records.database import new_id, writing
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
 from shiritori_core.words.rules import DEFAULT_RULES
-from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Session, as_recorded
+from shiritori_dashboard.sessions import turns as rows
+from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Session
 from shiritori_dashboard.sessions.measures.periods import Period
 
 JAPAN = ZoneInfo("Asia/Tokyo")
@@ -47,12 +48,17 @@ def posed(activity, heard, reading):
     return Turn(0, 1, "device", "posed", "", 0, 3, heard=heard, reading=reading, activity=activity)
 
 
-def minute():
-    return Turn(0, 1, "device", "minute", "", 0, 3, activity="gathering")
+def wordless(kind, **details):
+    """A search, a pass or a silence."""
+    return replace(Turn(0, 1, "resident", kind, "", 0, 3, position=0), **details)
+
+
+def minute(elapsed=65):
+    return Turn(0, 1, "device", "minute", "", elapsed, 3, activity="gathering")
 
 
 def reviewed(turns):
-    return list(as_recorded((str(turn.seq), turn) for turn in turns))
+    return rows.reviewed((str(seq), replace(turn, seq=seq)) for seq, turn in enumerate(turns, 1))
 
 
 def get_session(db, session_id):

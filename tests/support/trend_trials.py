@@ -2,9 +2,11 @@
 
 from random import Random
 
-from shiritori_dashboard.sessions.measures.tally import Tally, is_unaided, tally
+from shiritori_dashboard.sessions.attempts import attempts
+from shiritori_dashboard.sessions.measures.tally import Tally, tally
 from shiritori_dashboard.sessions.measures.trends import (
     BASELINE,
+    LEAST_RISE,
     WATCHED,
     WINDOW,
     series,
@@ -18,7 +20,11 @@ from support.simulation import SimulatedResident, play_session, vocabulary
 
 def flagged(tallies):
     window = [Visit(None, 0, None, each) for each in tallies]
-    return [each for each in WATCHED if worse_run([value for _, value in series(window, each)])]
+    return [
+        each
+        for each in WATCHED
+        if worse_run([value for _, value in series(window, each)], LEAST_RISE[each])
+    ]
 
 
 def gaussian(seed, support_fall=0, time_fall=0):
@@ -58,7 +64,8 @@ def _play(resident, random, earlier, count):
     """The level and the resident's own words carry over between sessions, as on the table."""
     games = list(earlier)
     for _ in range(count):
-        own = (turn.reading for game in games for turn in reviewed(game.turns) if is_unaided(turn))
+        tried = (each for game in games for each in attempts(reviewed(game.turns)))
+        own = (each.word.reading for each in tried if each.outcome == "unaided")
         level = games[-1].state.player.level if games else Player().level
         player = Player(level=level, vocabulary=frozenset(own))
         games.append(play_session(resident, random.getrandbits(32), players=(player,)))

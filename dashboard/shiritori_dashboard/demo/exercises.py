@@ -1,13 +1,15 @@
-"""Invents the turns of なぞなぞ, ことわざ and 言葉集め."""
+"""Invents the turns of なぞなぞ, ことわざ, 言葉集め and 言葉の練習."""
 
 from collections.abc import Iterator
 from functools import cache
+from math import ceil
 from random import Random
 from typing import Any
 
 from shiritori_core.records.sessions import Turn
 from shiritori_core.words.themes import Word, builtin_themes
 from shiritori_dashboard.demo.play import EVERYDAY, Form
+from shiritori_dashboard.sessions.measures.tally import MINUTE_SECONDS
 
 EXERCISES = ("riddles", "proverbs", "gathering")
 SAYINGS = (
@@ -20,8 +22,15 @@ SAYINGS = (
     ("急がば", "回れ", "まわれ"),
     ("棚から", "ぼた餅", "ぼたもち"),
 )
+PRACTISED = (
+    ("娘さんのお名前は", "洋子", "ようこ"),
+    ("歩くときに、手でつくものは", "杖", "つえ"),
+    ("みなさんで食事をする部屋は", "食堂", "しょくどう"),
+    ("字を読むときに、かけるものは", "眼鏡", "めがね"),
+    ("お生まれになった町は", "小樽", "おたる"),
+)
 PUZZLES = 4
-PUZZLE_SECONDS, WORD_SECONDS = 12, 5
+PUZZLE_SECONDS = 12
 
 Row = dict[str, Any]
 
@@ -54,10 +63,25 @@ def _said(random: Random, form: Form, written: str, reading: str, hint_level: in
 
 def _quiz(random: Random, form: Form, activity: str, theme_id: str) -> Iterator[Row]:
     riddles = [(word.clue, word.written, word.reading) for word in _everyday(theme_id)]
-    pool = riddles if activity == "riddles" else SAYINGS
+    pool = {"proverbs": SAYINGS, "naming": PRACTISED}.get(activity, riddles)
     for posed, written, reading in random.sample(pool, min(PUZZLES, len(pool))):
         yield _posed(posed, reading)
-        yield _said(random, form, written, reading, 0 if random.random() < form.unaided else 2)
+        is_unaided = random.random() < form.unaided - 0.3 * (activity == "naming")
+        if not is_unaided and form.slips:
+            yield _slip(random, form, reading, random.choice(pool)[1:])
+        yield _said(
+            random, form, written, reading, 0 if is_unaided else random.choice((2, 2, 3, 4))
+        )
+
+
+def _slip(random: Random, form: Form, answer: str, other: tuple[str, ...]) -> Row:
+    kind = random.choice(form.slips)
+    if kind == "near":
+        near = answer[:-1] + ("ろ" if answer[-1] != "ろ" else "ら")
+        return _said(random, form, near, near) | {"verdict": "near", "accepted": False}
+    if kind == "search" or other[1] == answer:
+        return {"speaker": "resident", "kind": "search", "position": 0}
+    return _said(random, form, other[0], other[1]) | {"verdict": "another_word", "accepted": False}
 
 
 def _gathering(random: Random, form: Form, theme_id: str) -> Iterator[Row]:
@@ -74,9 +98,10 @@ def _gathering(random: Random, form: Form, theme_id: str) -> Iterator[Row]:
 def invent_exercise(random: Random, activity: str, theme_id: str, form: Form) -> list[Turn]:
     """For someone who plays alone."""
     if activity == "gathering":
-        rows, seconds = _gathering(random, form, theme_id), WORD_SECONDS
+        rows = list(_gathering(random, form, theme_id))
+        seconds = ceil(MINUTE_SECONDS / (len(rows) - 2))  # All but the first and last are in it.
     else:
-        rows, seconds = _quiz(random, form, activity, theme_id), PUZZLE_SECONDS
+        rows, seconds = list(_quiz(random, form, activity, theme_id)), PUZZLE_SECONDS
     return [
         Turn(seq, 1, wanted="", elapsed=seq * seconds, level=form.level, activity=activity, **row)
         for seq, row in enumerate(rows, 1)

@@ -20,9 +20,9 @@ from shiritori_dashboard.demo.exercises import EXERCISES, invent_exercise
 from shiritori_dashboard.demo.play import Form, invent_turns
 from shiritori_dashboard.demo.talk import invent_talk
 from shiritori_dashboard.demo.writing import invent_writing
-from shiritori_dashboard.sessions.history import as_recorded
 from shiritori_dashboard.sessions.measures.tally import tally
 from shiritori_dashboard.sessions.measures.visits import keep_tallies
+from shiritori_dashboard.sessions.turns import reviewed
 
 SURNAMES = "青柳:あおやぎ 石渡:いしわた 梅原:うめはら 榎本:えのもと 大槻:おおつき 柏木:かしわぎ"
 SURNAMES += " 桐山:きりやま 楠本:くすもと 小柴:こしば 笹川:ささがわ 篠原:しのはら 杉浦:すぎうら"
@@ -38,6 +38,12 @@ IN_TURNS = 3  # players
 GATHERED = "animals"
 # Solo sessions take these in turn.
 CHOSEN = (*["programme", "shiritori", "programme", "programme"] * 3, *EXERCISES, "shiritori")
+# Each resident goes wrong in a way of their own.
+SLIPS = (
+    ("search", "search", "near"),
+    ("repeated", "repeated", "wrong_start"),
+    ("pass", "another_word"),
+)
 GROUP_FORM = Form(unaided=0.9, seconds=4, level=1.5)
 OPEN_MINUTES = range(9 * 60 + 30, 16 * 60 + 30)
 LONGEST = timedelta(minutes=15)
@@ -101,6 +107,7 @@ def _person(random: Random, number: int, first_day: date, unit_size: int) -> _Pe
     form = Form(random.uniform(0.72, 0.88), random.uniform(4, 9), random.uniform(1.6, 2.6))
     if number % 12 == 10:  # speaks softly
         form = form._replace(unheard=0.6)
+    form = form._replace(slips=SLIPS[number % len(SLIPS)])
     asked, visiting = number % 12 != 7, number % 12 == 9
     resident = Resident(
         roster_id=f"DEMO-{number + 1:03}",
@@ -129,12 +136,12 @@ def _sittings(
         # Every other day exactly, so that the slower sessions are the last dozen.
         lately = person.slowed and days_ago < 24
         if days_ago % 2 == 0 if lately else random.random() < person.keenness:
-            unaided, seconds, level, unheard = person.form
+            unaided, seconds, level, *_ = person.form
             if lately:
                 unaided, seconds, level = unaided - 0.15, seconds * 1.7, level - 0.5
             level = round(min(3, max(1, random.gauss(level, 0.15))), 2)
             theme_id = random.choice([*person.themes, person.themes[0], seasonal_theme(day)])
-            form = Form(unaided, seconds, level, unheard)
+            form = person.form._replace(unaided=unaided, seconds=seconds, level=level)
             yield _Sitting("solo", [person.resident], theme_id, {0: form})
     for unit in dict.fromkeys(person.resident.unit for person in present):
         yield from _groups(random, [each for each in present if each.resident.unit == unit], day)
@@ -171,7 +178,9 @@ def _with_exercise(
     """In place of the chain or, in おまかせ, before it."""
     if activity == "shiritori":
         return chain
-    exercise = random.choice(EXERCISES) if activity == "programme" else activity
+    # Those who search for words have some to practise.
+    warm_ups = (*EXERCISES, *["naming"] * 3 * ("search" in sitting.forms[0].slips))
+    exercise = random.choice(warm_ups) if activity == "programme" else activity
     theme_id = GATHERED if exercise == "gathering" else sitting.theme_id
     turns = invent_exercise(random, exercise, theme_id, sitting.forms[0])
     last = turns[-1]
@@ -214,10 +223,10 @@ def _record(
     )
     seats = [(session_id, seat, resident.id) for seat, resident in enumerate(sitting.residents)]
     db.conn.executemany("insert into participants values (?, ?, ?)", seats)
-    reviewed = list(as_recorded((f"{session_id}{turn.seq:03}", turn) for turn in turns))
+    rows = reviewed((f"{session_id}{turn.seq:03}", turn) for turn in turns)
     db.conn.executemany(
         f"insert into turns (id, session_id, {', '.join(_TURN_FIELDS)})"
         f" values (?, ?{', ?' * len(_TURN_FIELDS)})",
-        ((turn.id, session_id, *_turn_values(turn.recorded)) for turn in reviewed),
+        ((turn.id, session_id, *_turn_values(turn.recorded)) for turn in rows),
     )
-    keep_tallies(db, (((session_id, seat), tally(reviewed, seat)) for _, seat, _ in seats))
+    keep_tallies(db, (((session_id, seat), tally(rows, seat)) for _, seat, _ in seats))

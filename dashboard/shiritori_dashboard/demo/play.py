@@ -25,6 +25,7 @@ class Form(NamedTuple):
     seconds: float
     level: float
     unheard: float = 0.04  # the chance that the table misses an answer
+    slips: tuple[str, ...] = ()  # One of these may come before a hint.
 
 
 class _Link(NamedTuple):
@@ -82,11 +83,22 @@ class _Chain:
             self.used.add(link.word.reading)
             self.wanted = link.next
 
+    def slip(self, kind: str, position: int | None) -> None:
+        theirs = {"speaker": "resident", "position": position, "via": "voice"}
+        if kind in ("search", "pass"):
+            self.add(None, kind=kind, **theirs)
+        elif kind in ("repeated", "wrong_start") and len(self.turns) > 1:
+            earlier = self.random.choice([turn for turn in self.turns if turn.accepted])
+            word = {"heard": earlier.heard, "reading": earlier.reading, "confidence": 0.9}
+            self.add(None, kind="word", verdict=kind, **word, **theirs)
+
     def answer(self, link: _Link, form: Form, position: int | None) -> None:
         random = self.random
         hint = 0 if random.random() < form.unaided else random.choice((1, 1, 2, 2, 3, 4, COVERED))
         seconds = round(form.seconds * random.lognormvariate(0, 0.35), 1)
         self.elapsed += PROMPT_SECONDS + HINT_SECONDS * hint + seconds
+        if hint and form.slips:
+            self.slip(random.choice(form.slips), position)
         if hint == COVERED:
             self.add(link, speaker="device", kind="covered", position=position, hint_level=4)
             return

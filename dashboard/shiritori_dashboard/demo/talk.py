@@ -50,5 +50,6 @@ def _alert(item: _Item, visit: Visit) -> Alert:
         resident_id=visit.resident_id if visit.session.kind == "solo" else None,
         answered_at=raised_at + timedelta(minutes=1) if is_answered else None,
         answered_by=STAFF if is_answered else None,
+        source="spoken",
         **item._asdict(),
     )

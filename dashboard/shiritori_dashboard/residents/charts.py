@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from shiritori_dashboard.residents.reports.rows import track_name
 from shiritori_dashboard.sessions.measures.comparison import Comparison
-from shiritori_dashboard.sessions.measures.trends import WATCHED, Measure, series
+from shiritori_dashboard.sessions.measures.trends import WATCHED, Measure
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 354, 10, 130  # of the plot, in a picture of 360 by 154
 LEAST_TOP = {"support": 100, "answer_seconds": 10, "gathering": 10}
@@ -39,10 +39,11 @@ def period_charts(comparison: Comparison) -> list[Chart]:
                 key for flag in comparison.flags if flag.measure == measure for key in flag.values
             }
             values = [
-                (visit.session.day, value, visit.session.id in run)
-                for visit, value in series(play.visits, measure)
+                (visit.session.day, _drawn(measure, value), visit.session.id in run)
+                for visit, value in play.values(measure)
             ]
-            earlier = getattr(before.play(track), measure)
+            earlier = before.play(track).value(measure)
+            earlier = None if earlier is None else _drawn(measure, earlier)
             tracks.append(_chart(measure, track_name(track), values, earlier))
     themes = []
     for theme_id in filter(now.gatherings.__contains__, comparison.gathering_themes):
@@ -54,6 +55,11 @@ def period_charts(comparison: Comparison) -> list[Chart]:
         (chart for chart in charts if len(chart.points) > 1),
         key=lambda chart: not any(point.marked for point in chart.points),
     )
+
+
+def _drawn(measure: Measure, value: float) -> float:
+    """Support is drawn as the table under it is worded: by the turns that needed none."""
+    return 100 - value if measure == "support" else value
 
 
 def _chart(

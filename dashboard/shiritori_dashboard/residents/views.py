@@ -16,7 +16,8 @@ from shiritori_dashboard.residents.charts import period_charts
 from shiritori_dashboard.residents.forms import VOICE_STEPS, ResidentForm
 from shiritori_dashboard.residents.period_choice import chosen_period
 from shiritori_dashboard.residents.reports.goals import get_goal
-from shiritori_dashboard.residents.reports.rows import main_rows
+from shiritori_dashboard.residents.reports.practice import practice_grid
+from shiritori_dashboard.residents.reports.rows import rows
 from shiritori_dashboard.sessions.measures import habits
 from shiritori_dashboard.sessions.measures.answers import seen_mark
 from shiritori_dashboard.sessions.measures.comparison import compare
@@ -88,7 +89,8 @@ def resident_page(resident: Resident, form: AnswerForm) -> str:
         **page,
         choice=choice,
         comparison=comparison,
-        rows=main_rows(comparison),
+        rows=rows(comparison),
+        grid=practice_grid(db(), comparison.now),
         charts=period_charts(comparison),
         goal=get_goal(db(), resident.id),
         waiting={seen_mark(flag): flag for flag in waiting},

@@ -16,9 +16,16 @@ Review = Literal["confirmed", "mistaken"] | None
 FEELINGS = ("despair", "sadness")
 
 
-def stands(alert: Alert) -> bool:
-    """Whether it may enter a paragraph or an export."""
-    return alert.review == "confirmed" if alert.reason in FEELINGS else alert.review != "mistaken"
+def stated(alert: Alert) -> str | None:
+    """What a record may say of it, as a key of `wording.TOLD`. A guessed reason is left unsaid."""
+    if alert.known_reason or alert.review == "mistaken" or alert.urgency != "call":
+        return alert.known_reason
+    return "button" if alert.source == "button" else "help"
+
+
+def is_undecided(alert: Alert) -> bool:
+    """Staff have yet to say what it was, so a record mustn't read as if there was nothing."""
+    return alert.awaits_review or not (alert.review or stated(alert))
 
 
 def to_confirm(alert: Alert) -> bool:
@@ -54,7 +61,7 @@ def alerts_since(db: Database, moment: datetime) -> list[Alert]:
 def standing_alerts(
     db: Database, selection: Selection, zone: ZoneInfo
 ) -> Iterator[tuple[Alert, bool]]:
-    """Oldest first, each with whether it was raised in a group. None is of someone who refused."""
+    """Oldest first, with whether each was in a group. None is misheard, or a refuser's."""
     conditions = [NOT_REFUSED]
     if selection.resident_id:
         conditions.append("resident_id = :resident")
@@ -71,7 +78,7 @@ def standing_alerts(
     first, last = selection.first_day or date.min, selection.last_day or date.max
     for row in rows:
         alert = Alert.model_validate(row)
-        if stands(alert) and first <= alert.raised_at.astimezone(zone).date() <= last:
+        if alert.review != "mistaken" and first <= alert.raised_at.astimezone(zone).date() <= last:
             yield alert, bool(row["in_group"])
 
 

@@ -1,16 +1,18 @@
 """A paragraph for the 介護記録. It states facts, in Japanese whatever the page's language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
 from shiritori_core.records.alerts import Alert
-from shiritori_dashboard.sessions.history import Mood, ReviewedTurn
+from shiritori_dashboard.sessions.alerts import is_undecided, stated
+from shiritori_dashboard.sessions.history import Mood
+from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.visits import Visit
 from shiritori_dashboard.sessions.reading import own_alerts, own_words
+from shiritori_dashboard.sessions.turns import QUIZZES, ReviewedTurn
 from shiritori_dashboard.web.wording import ACTIVITIES
 
 EXAMPLES = 3
@@ -23,6 +25,7 @@ ANSWERED = {
     "riddles": ("問に", "答えられた"),
     "proverbs": ("句の続きを", "答えられた"),
     "gathering": ("語を", "挙げられた"),
+    "naming": ("問に", "答えられた"),
 }
 MOODS: dict[Mood, str] = {
     "cheerful": "楽しそうな様子であった。",
@@ -37,7 +40,7 @@ CALLS = {
     "pain": "痛みの訴え",
     "unwell": "体調不良の訴え",
     "home": "帰りたいとの訴え",
-    "help": "職員を呼ぶ声",
+    "help": "呼び出し",
     "despair": "生きるのがつらいという趣旨の発言",
     "sadness": "さみしさや気落ちを表す発言",
     "need_meal": "食事についてのお尋ね",
@@ -45,6 +48,9 @@ CALLS = {
     "need_medicine": "薬についてのお尋ね",
     "need_family": "ご家族についてのお尋ね",
     "need_other": "気がかりなことについてのお尋ね",
+    "button": "呼び出しボタンの操作",
+    "no_answer": "お返事がないための様子確認の通知",
+    "table_silent": "機器の応答がないための様子確認の通知",
 }
 ENDINGS = {
     "no_answer": "お返事がなくなったため終了した。",
@@ -54,27 +60,14 @@ ENDINGS = {
 }
 
 
-class CareNote(NamedTuple):
-    """The sentence on how the resident seemed goes between the two parts."""
-
-    opening: str
-    closing: str
-
-
-def care_note(db: Database, visit: Visit, zone: ZoneInfo) -> CareNote:
-    session = visit.session
-    answers = [_answers(visit, each, own_words(db, visit, each)) for each in visit.activities]
-    calls = [_call(alert, zone) for alert in own_alerts(db, visit)]
-    ending = ENDINGS.get(session.ending or "", "") if visit.tally.played else ""
-    opening = "".join([_taking_part(visit, zone), *answers])
-    return CareNote(opening, "".join([ending, *calls, visit.note]))
-
-
-def named_paragraph(db: Database, visit: Visit, zone: ZoneInfo, name: str | None, mark: str) -> str:
-    """A group's are much alike, so each says whose it is. `mark` tells namesakes apart."""
-    opening, closing = care_note(db, visit, zone)
-    whose = f"{name}様{mark}：" if name else ""
-    return f"{whose}{opening}{MOODS[visit.mood] if visit.mood else ''}{closing}"
+def care_note(db: Database, visit: Visit, zone: ZoneInfo) -> str:
+    answers = [
+        _answers(visit, each, own_words(db, visit, each.activity)) for each in visit.exercises
+    ]
+    mood = MOODS[visit.mood] if visit.mood else ""
+    ending = ENDINGS.get(visit.session.ending or "", "") if visit.tally.played else ""
+    calls = [_call(alert, zone) for alert in own_alerts(db, visit) if stated(alert)]
+    return "".join([_taking_part(visit, zone), *answers, mood, ending, *calls, visit.note])
 
 
 def _clock(moment: datetime, zone: ZoneInfo) -> str:
@@ -101,42 +94,55 @@ def _with_theme(visit: Visit, activity: str) -> str:
     return NAMES[activity] + (f"（お題「{theme}」）" if theme else "")
 
 
-def _answers(visit: Visit, activity: str, words: Sequence[ReviewedTurn]) -> str:
-    figures = visit.exercise(activity) or visit.tally
-    if not figures.words:
+def _answers(visit: Visit, figures: Exercise, words: Sequence[ReviewedTurn]) -> str:
+    turns = figures.turns + figures.excused
+    if not (turns or figures.words):
         return ""
+    activity = figures.activity
+    what, did = ANSWERED[activity]
     where = f"{NAMES[activity]}では、" if len(visit.activities) > 1 else ""
+    asked = f"{turns}問のうち、" if activity in QUIZZES and turns > figures.words else ""
+    aside = "、".join(_details(visit, figures))
+    aside = aside and f"（{aside}）"
+    if not figures.words:
+        return f"{where}{asked}ご自分からの回答は記録されなかった{aside}。"
     examples = list(dict.fromkeys(map(_as_quoted, words)))[: min(EXAMPLES, figures.words)]
     quoted = "".join(f"「{word}」" for word in examples)
     if quoted:
         quoted += "など" if figures.words > len(examples) else "の"
-    what, did = ANSWERED[activity]
-    unaided = figures.unaided == figures.words and not figures.helped
-    details = []
-    if activity == "gathering" and (minute := visit.own_minute):
-        whole = f"はじめの1分間に{minute.first_minute}語"
-        details.append(whole if minute.whole_minute else "1分たたずに終了")
-    if figures.tapped:
-        details.append(f"うち{figures.tapped}{what[0]}は画面に触れて回答")
-    if figures.helped:
-        details.append(f"ヒント等の手助けは{figures.helped}回")
-    aside = f"（{'、'.join(details)}）" if details else ""
-    return f"{where}{quoted}{figures.words}{what}{'、ヒントなしで' * unaided}{did}{aside}。"
+    unaided = figures.outcomes["unaided"] == figures.words and not figures.helped
+    how = "、ヒントなしで" if unaided else ""
+    return f"{where}{asked}{quoted}{figures.words}{what}{how}{did}{aside}。"
+
+
+def _details(visit: Visit, figures: Exercise) -> Iterator[str]:
+    unit = ANSWERED[figures.activity][0][0]
+    is_gathering = figures.activity == "gathering"
+    if is_gathering and (minute := visit.own_minute) and minute.whole_minute:
+        yield f"はじめの1分間に{minute.first_minute}語"
+    counts = {
+        f"うち{{}}{unit}は画面に触れて選択": figures.chosen,
+        "うち{}語は前に出た言葉": figures.repeats,
+        "ヒント等の手助けは{}回": figures.helped,
+        "画面に触れての選択が別に{}回": figures.outcomes["chosen"] * is_gathering,
+        "答えを示されてからの回答が別に{}回": figures.outcomes["shown"],
+        "パスが{}回": figures.slips["pass"],
+        "お返事のない番が{}回": figures.slips["silent"],
+        "機器が聞き取れなかった番が{}回": figures.excused,
+    }
+    yield from (text.format(count) for text, count in counts.items() if count)
 
 
 def _as_quoted(turn: ReviewedTurn) -> str:
     """A saying is quoted whole."""
-    opening = turn.posed.heard if turn.posed and turn.recorded.activity == "proverbs" else None
-    return (opening or "") + turn.written
+    opening = turn.posed.written if turn.posed and turn.activity == "proverbs" else ""
+    return opening + turn.written
 
 
 def _call(alert: Alert, zone: ZoneInfo) -> str:
-    raised = _clock(alert.raised_at, zone)
-    if alert.reason == "no_answer":
-        call = f"{raised}に機器から様子確認の通知"
-    else:
-        call = f"{raised}に{CALLS[alert.reason]}"
+    call = f"{_clock(alert.raised_at, zone)}に{CALLS[stated(alert) or 'help']}"
+    end = "（内容は確認待ち）。" if is_undecided(alert) else "。"
     if alert.answered_at is None:
-        return f"{call}があった。"
+        return f"{call}があった{end}"
     staff = f"職員（{alert.answered_by}）" if alert.answered_by else "職員"
-    return f"{call}があり、{_clock(alert.answered_at, zone)}に{staff}が応答した。"
+    return f"{call}があり、{_clock(alert.answered_at, zone)}に{staff}が応答した{end}"

@@ -11,9 +11,10 @@ from zoneinfo import ZoneInfo
 from flask_babel import gettext as _
 from sqlite_utils import Database
 
+from shiritori_core.records.alerts import Alert
 from shiritori_core.records.residents import Resident, all_residents
 from shiritori_core.records.tables import get_table, table_of_session
-from shiritori_dashboard.sessions.alerts import standing_alerts
+from shiritori_dashboard.sessions.alerts import is_undecided, standing_alerts, stated
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 from shiritori_dashboard.sessions.reading import own_alerts
 from shiritori_dashboard.web import wording
@@ -55,6 +56,11 @@ COLUMNS = {
     N_("はじめの1分間の数"): 20,
     N_("1分たたずに終了"): 18,
     N_("テーブル"): 16,
+    N_("言葉の練習で答えた数"): 22,
+    # These are of all the session's activities.
+    **dict.fromkeys(wording.OUTCOMES.values(), 16),
+    N_("ヒント等のあった番"): 20,
+    **dict.fromkeys(wording.SLIPS.values(), 16),
 }
 CALL_COLUMNS = {
     N_("日付"): 12,
@@ -100,8 +106,8 @@ def _row(
     session, tally = visit.session, visit.tally
     # These are shiritori's, and stay empty where it wasn't played.
     figures = (tally.words, tally.turns, tally.unaided, tally.support, tally.answer_seconds)
-    chained = session.activity == "shiritori" or "shiritori" in visit.activities
-    measured = chained and session.kind != "together"
+    chain = visit.exercise("shiritori")
+    measured = (chain or session.activity == "shiritori") and session.kind != "together"
     # A group's note may speak of the others, who don't belong in one resident's file.
     on_all = "" if session.kind == "solo" or selection.resident_id else session.note
     return [
@@ -121,25 +127,46 @@ def _row(
         _("はい") if session.excluded else None,
         _("はい") if session.demo else None,
         session.id,
-        tally.helped if measured else None,
-        _("、").join(_(wording.REASON_NAMES[alert.reason]) for alert in own_alerts(db, visit)),
+        (chain.helped if chain else 0) if measured else None,
+        _("、").join(map(_what_was_told, own_alerts(db, visit))),
         _("、").join(
             _(wording.ACTIVITIES[each]) for each in visit.activities or [session.activity]
         ),
         *_exercises(visit),
         table_of_session(db, session.id).name or None,
+        _answered(visit, "naming"),
+        *_turns_and_slips(visit),
     ]
 
 
 def _exercises(visit: Visit) -> list[Value]:
-    played = map(visit.exercise, ("riddles", "proverbs", "gathering"))
     minute = visit.own_minute
     return [
-        *(each.words if each and visit.session.kind != "together" else None for each in played),
+        *(_answered(visit, each) for each in ("riddles", "proverbs", "gathering")),
         visit.theme_of("gathering") if "gathering" in visit.activities else None,
         minute.first_minute if minute else None,
         _("はい") if minute and not minute.whole_minute else None,
     ]
+
+
+def _answered(visit: Visit, activity: str) -> int | None:
+    exercise = visit.exercise(activity)
+    return exercise.words if exercise and visit.session.kind != "together" else None
+
+
+def _turns_and_slips(visit: Visit) -> list[Value]:
+    played = visit.exercises
+    counts = [
+        *(sum(each.outcomes[outcome] for each in played) for outcome in wording.OUTCOMES),
+        sum(each.helped for each in played),
+        *(sum(each.slips[slip] for each in played) for slip in wording.SLIPS),
+    ]
+    return [count if played and visit.session.kind != "together" else None for count in counts]
+
+
+def _what_was_told(alert: Alert) -> str:
+    what = _(wording.TOLD[key]) if (key := stated(alert)) else ""
+    return str(_("%(what)s（内容は確認待ち）", what=what) if is_undecided(alert) else what)
 
 
 def _call_rows(
@@ -157,7 +184,7 @@ def _call_rows(
             resident.name if resident else unnamed,
             resident.unit if resident else None,
             _("職員の呼び出し") if alert.urgency == "call" else _("気がかりなお話"),
-            _(wording.REASON_NAMES[alert.reason]),
+            _what_was_told(alert),
             f"{answered.astimezone(zone):%H:%M}" if answered else None,
             alert.answered_by,
             round((answered - raised).total_seconds()) if answered and answered >= raised else None,

@@ -49,12 +49,11 @@ class GroupForm(EditForm):
         return valid and not self.form_errors
 
     def save(self, db: Database) -> None:
-        annotate_session(db, self.session.id, *self._typed(""))
+        note = self["note"].data if "note" in self else None
+        annotate_session(db, self.session.id, self["mood"].data or None, note)
         for visit in self.people:
-            annotate_player(db, self.session.id, visit.position, self._typed(f"-{visit.position}"))
-
-    def _typed(self, suffix: str) -> Impression:
-        return Impression(self[f"mood{suffix}"].data or None, self[f"note{suffix}"].data)
+            mood, note = (self[f"{name}-{visit.position}"].data for name in ("mood", "note"))
+            annotate_player(db, self.session.id, visit.position, Impression(mood or None, note))
 
 
 def group_form(reading: SessionReading) -> GroupForm:
@@ -70,5 +69,6 @@ def group_form(reading: SessionReading) -> GroupForm:
             _("ご様子"), choices=[unset, *choices(wording.MOODS)], default=mood or ""
         )
         setattr(WithItsFields, f"mood{suffix}", moods)
-        setattr(WithItsFields, f"note{suffix}", _note_field(default=note))
+        if suffix or not reading.withheld:
+            setattr(WithItsFields, f"note{suffix}", _note_field(default=note))
     return WithItsFields(reading)

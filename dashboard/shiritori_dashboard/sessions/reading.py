@@ -1,7 +1,7 @@
 """The one reading of a session, which its page, paragraph, letter, charts and export share.
 
-Corrections are applied by `history`, and figures drawn by `tally`. Whatever is shown about a
-resident starts from a `Visit`, and somebody who has refused to be recorded has none.
+`turns` applies the corrections, `attempts` says what came of each turn, and `tally` counts those.
+Whatever is shown about a resident starts from a `Visit`, and somebody who has refused has none.
 """
 
 from typing import NamedTuple
@@ -10,10 +10,12 @@ from sqlite_utils import Database
 
 from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.sessions import history
-from shiritori_dashboard.sessions.alerts import session_alerts, stands
-from shiritori_dashboard.sessions.history import Player, ReviewedTurn, Session
-from shiritori_dashboard.sessions.measures.tally import Exercise, heard_surely, is_unaided, words_of
+from shiritori_dashboard.sessions.alerts import session_alerts
+from shiritori_dashboard.sessions.attempts import Attempt, attempts
+from shiritori_dashboard.sessions.history import Player, Session
+from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.visits import Visit, session_visits
+from shiritori_dashboard.sessions.turns import ReviewedTurn, reviewed_turns
 
 
 class SessionReading(NamedTuple):
@@ -56,7 +58,7 @@ def read_session(db: Database, session_id: str) -> SessionReading | None:
         session=next(iter(visits.values())).session,
         players={seat.position: seat for seat in seats if seat.position in visits},
         visits=visits,
-        turns=list(filter(may_be_shown, history.reviewed_turns(db, session_id))),
+        turns=list(filter(may_be_shown, reviewed_turns(db, session_id))),
         alerts=[
             each for each in session_alerts(db, session_id) if each.resident_id not in left_out
         ],
@@ -64,19 +66,31 @@ def read_session(db: Database, session_id: str) -> SessionReading | None:
     )
 
 
-def own_words(db: Database, visit: Visit, activity: str = "shiritori") -> list[ReviewedTurn]:
-    """The words that the player surely said, and thought of themselves."""
+def own_attempts(db: Database, visit: Visit, activity: str) -> list[Attempt]:
     if activity not in visit.activities:
         return []
-    words = words_of(history.reviewed_turns(db, visit.session.id), visit.position, activity)
-    return [turn for turn in words if is_unaided(turn) and (turn.word_given or heard_surely(turn))]
+    return [
+        each
+        for each in attempts(reviewed_turns(db, visit.session.id))
+        if (each.last.position, each.last.activity) == (visit.position, activity)
+    ]
+
+
+def own_words(db: Database, visit: Visit, activity: str = "shiritori") -> list[ReviewedTurn]:
+    """The words that the player surely said, and thought of themselves."""
+    return [
+        each.last
+        for each in own_attempts(db, visit, activity)
+        if each.outcome == "unaided" and each.last.heard_surely
+    ]
 
 
 def own_alerts(db: Database, visit: Visit) -> list[Alert]:
-    """Those that may be written of the player. In a group, one is nobody's until it is assigned."""
+    """But for those misheard. In a group, one is nobody's until it is assigned."""
     return [
         alert
-        for alert in filter(stands, session_alerts(db, visit.session.id))
+        for alert in session_alerts(db, visit.session.id)
+        if alert.review != "mistaken"
         if visit.session.kind == "solo"
         or (alert.resident_id and alert.resident_id == visit.resident_id)
     ]

@@ -8,18 +8,18 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from shiritori_core.errors import Refusal
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import list_residents
 from shiritori_core.records.sessions import correct_turn
+from shiritori_core.records.themes import teach_theme
 from shiritori_core.words.kana import is_reading, to_hiragana
 from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.sessions import care_note, history
+from shiritori_dashboard.sessions import history
+from shiritori_dashboard.sessions.care_note import care_note
 from shiritori_dashboard.sessions.forms import GroupForm, NoteForm, group_form
-from shiritori_dashboard.sessions.measures.tally import heard_surely
-from shiritori_dashboard.sessions.measures.visits import (
-    Visit,
-)
+from shiritori_dashboard.sessions.measures.visits import Visit
 from shiritori_dashboard.sessions.reading import SessionReading, read_session
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, namesake_mark, resident_or_404, settings
@@ -54,17 +54,16 @@ def show(session_id: str, form: NoteForm | GroupForm | None = None) -> str:
         turns=reading.turns,
         by_activity=[
             (activity, list(turns))
-            for activity, turns in groupby(reading.turns, lambda turn: turn.recorded.activity)
+            for activity, turns in groupby(reading.turns, lambda turn: turn.activity)
         ],
         minute=reading.counted_minute,
         most_gathered=MOST_GATHERED,
         withheld=reading.withheld,
-        heard_surely=heard_surely,
         visit=visit,
         alerts=reading.alerts,
         residents=[one for one in list_residents(db()) if one.consent != "refused"],
         form=form or _form(reading),
-        **_paragraphs(reading, visit),
+        paragraphs=[(each, _paragraph(reading, each)) for each in reading.written_of or [visit]],
     )
 
 
@@ -73,16 +72,11 @@ def _form(reading: SessionReading) -> NoteForm | GroupForm:
     return NoteForm(note=session.note) if session.kind == "solo" else group_form(reading)
 
 
-def _paragraphs(reading: SessionReading, first: Visit) -> dict[str, object]:
-    zone = settings().time_zone
-    if reading.session.kind == "solo":
-        return {"note": care_note.care_note(db(), first, zone), "mood_sentences": care_note.MOODS}
-
-    def named(visit: Visit) -> str:
-        name, mark = reading.players[visit.position].name, namesake_mark(visit.resident_id)
-        return care_note.named_paragraph(db(), visit, zone, name, mark)
-
-    return {"paragraphs": [(visit, named(visit)) for visit in reading.written_of or [first]]}
+def _paragraph(reading: SessionReading, visit: Visit) -> str:
+    """A group's are much alike, so each says whose it is."""
+    name = reading.session.kind != "solo" and reading.players[visit.position].name
+    whose = f"{name}様{namesake_mark(visit.resident_id)}：" if name else ""
+    return whose + care_note(db(), visit, settings().time_zone)
 
 
 def _changed(session_id: str, subject: str, message: str) -> ResponseReturnValue:
@@ -115,7 +109,7 @@ def mood(session_id: str) -> ResponseReturnValue:
             if request.accept_mimetypes.best == "application/json":
                 return {"message": changed_meanwhile(), "mood": session.mood or ""}
             return _refused(session_id, changed_meanwhile())
-        history.annotate_session(db(), session_id, cast(history.Mood | None, chosen), session.note)
+        history.annotate_session(db(), session_id, cast(history.Mood | None, chosen))
     return _changed(session_id, N_("記録のご様子"), _("ご様子を保存しました。"))
 
 
@@ -170,6 +164,24 @@ def gathered(session_id: str) -> ResponseReturnValue:
         if count != stored and changed_since_seen("gathered", stored):
             return _refused(session_id, changed_meanwhile())
         history.correct_gathered(db(), session_id, count)
+    return _changed(session_id, N_("言葉集めの数"), _("数を直しました。"))
+
+
+@blueprint.post("/<session_id>/unlisted")
+def tick(session_id: str) -> ResponseReturnValue:
+    """Staff say that nouns which the theme lacked do belong to it."""
+    keys = request.form.getlist("turn")
+    if not keys:
+        return _refused(session_id, _("数に入れる言葉を選んでください。"))
+    try:
+        with saving():
+            for turn in _reading(session_id).turns:
+                if turn.id in keys and turn.is_unlisted and turn.posed and turn.reading:
+                    staff = current_staff().name
+                    correct_turn(db(), turn.id, "reading", reading=turn.reading, staff=staff)
+                    teach_theme(db(), turn.posed.reading or "", turn.written, turn.reading)
+    except Refusal as refusal:
+        return _refused(session_id, str(refusal))
     return _changed(session_id, N_("言葉集めの数"), _("数を直しました。"))
 
 

@@ -7,13 +7,14 @@ from flask_babel import gettext as _
 from werkzeug import Response
 
 from shiritori_core.errors import Refusal
-from shiritori_core.records.themes import HOME_WORDS, add_home_word, home_words
+from shiritori_core.records.themes import HOME_WORDS, add_home_word, home_words, is_taught_words
 from shiritori_core.words import kana
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
 
 blueprint = Blueprint("home_words", __name__)
+blueprint.add_app_template_global(is_taught_words)
 
 
 @blueprint.app_context_processor

@@ -8,6 +8,7 @@ ACTIVITIES = {
     "riddles": N_("なぞなぞ"),
     "proverbs": N_("ことわざ遊び"),
     "gathering": N_("言葉集め"),
+    "naming": N_("言葉の練習"),
 }
 KINDS = {"solo": N_("ひとりで"), "together": N_("みんなで"), "turns": N_("順番に")}
 MODES = {"gentle": N_("やさしく"), "classic": N_("勝負あり")}
@@ -46,6 +47,35 @@ HINTS = {
     3: N_("絵やはじめの音から"),
     4: N_("いっしょに言って"),
 }
+CUES = {
+    1: N_("意味を聞いて"),
+    2: N_("はじめの音から"),
+    3: N_("文字を見て"),
+    4: N_("いっしょに言って"),
+}
+OUTCOMES = {
+    "unaided": N_("ヒントなし"),
+    "hinted": N_("ヒントあり"),
+    "chosen": N_("画面で選択"),
+    "shown": N_("答えを示されて"),
+    "unanswered": N_("答えなし"),
+}
+SLIPS = {
+    "repeated": N_("くり返し"),
+    "wrong_start": N_("別の文字から"),
+    "near": N_("音の近い言葉"),
+    "another_word": N_("別の言葉"),
+    "search": N_("言葉をさがす"),
+    "pass": N_("パス"),
+    "silent": N_("お返事なし"),
+}
+WORDLESS = {
+    "unheard": N_("テーブルが聞き取れませんでした"),
+    "talk": N_("お話（内容は残しません）"),
+    "call": N_("職員の呼び出し"),
+    "minute": N_("はじめの語数は、ここまでを数えます"),
+    **{kind: SLIPS[kind] for kind in ("search", "pass", "silent")},
+}
 VERDICTS = {
     "wrong_start": N_("別の文字から"),
     "repeated": N_("前にも出た言葉"),
@@ -53,6 +83,9 @@ VERDICTS = {
     "wrong_length": N_("別の長さの言葉"),
     "off_theme": N_("お題の外"),
     "another_ending": N_("別の続き"),
+    "another_word": N_("別の言葉"),
+    "near": N_("音の近い言葉"),
+    "unlisted": N_("お題の一覧にない言葉"),
 }
 VIAS = {"typed": N_("キーボードで"), "touch": N_("選んで"), "board": N_("文字盤で")}
 REASONS = {
@@ -87,3 +120,4 @@ REASON_NAMES = {
     "need_family": N_("家族のこと"),
     "need_other": N_("そのほかの気がかり"),
 }
+TOLD = {**REASON_NAMES, "help": N_("呼び出し"), "button": N_("呼び出しボタン")}

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 
 from sqlite_utils import Database
 
@@ -33,8 +34,38 @@ def all_themes(db: Database) -> dict[str, Theme]:
 
 def playable_themes(db: Database) -> dict[str, Theme]:
     """A theme without words would turn down every answer."""
-    themes = all_themes(db).values()
-    return {theme.id: theme for theme in themes if theme.words and theme.id != HOME_WORDS}
+    themes = all_themes(db)
+    return {
+        key: _with_words_of(themes.get(_additions_to(key)), theme)
+        for key, theme in themes.items()
+        if theme.words and not is_taught_words(key)
+    }
+
+
+def is_taught_words(theme_id: str) -> bool:
+    """Such a list is kept and edited as a theme, but is never played as one."""
+    return theme_id.partition("-")[0] == HOME_WORDS
+
+
+def teach_theme(db: Database, theme_id: str, written: str, reading: str) -> None:
+    """The theme accepts the word from now on. One that has been deleted learns nothing."""
+    with writing(db):
+        if builtin := builtin_themes().get(theme_id):
+            theme_id, name = _additions_to(theme_id), f"この施設の言葉（{builtin.name}）"
+            db.execute("insert or ignore into themes values (?, ?, '')", [theme_id, name])
+        if db["themes"].count_where("id = ?", [theme_id]):
+            add_words(db, theme_id, [Word(written, reading, FAMILIAR, playable=False)])
+
+
+def _additions_to(theme_id: str) -> str:
+    return f"{HOME_WORDS}-{theme_id}"
+
+
+def _with_words_of(additions: Theme | None, theme: Theme) -> Theme:
+    if additions is None:
+        return theme
+    unsaid = (replace(word, playable=False) for word in additions.words)
+    return replace(theme, words=(*theme.words, *unsaid))
 
 
 def home_words(db: Database) -> Theme:

@@ -37,7 +37,7 @@ MOST_LINE_LETTERS = 200
 MOST_LINE_ROWS = 8
 LETTERS_IN_A_ROW = 42
 
-OF_WORDS = ("shiritori", "gathering", "riddles")  # Half a saying is no word.
+OF_WORDS = ("shiritori", "gathering", "riddles")  # Not half a saying, or a private word.
 
 # A letter arrives in the month after the one that it tells of, so each speaks of both.
 GREETINGS = (
@@ -157,7 +157,7 @@ def _harmless_words(db: Database, visits: list[Visit], avoided: list[str]) -> li
     said: Counter[str] = Counter()
     for visit in (visit for visit in visits if not visit.session.excluded):
         for turn in (turn for activity in OF_WORDS for turn in own_words(db, visit, activity)):
-            gathered = turn.posed if turn.recorded.activity == "gathering" else None
+            gathered = turn.posed if turn.activity == "gathering" else None
             theme_id = gathered.reading if gathered else visit.session.theme_id
             theme_id = theme_id if theme_id in builtin_themes() else None
             sound = kana.sound(turn.reading or "")

@@ -6,7 +6,9 @@ from sqlite_utils import Database
 
 from shiritori_core.erasing.mentions import SPEAKER
 from shiritori_core.records.residents import Resident
-from shiritori_dashboard.sessions.alerts import resident_alerts, stands
+from shiritori_dashboard.sessions.alerts import resident_alerts, stated
+
+_NO_REASON = {"reason": "help", "said": ""}
 
 
 def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
@@ -44,8 +46,8 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
         "resident": resident.model_dump(mode="json"),
         "sessions": sessions,
         "alerts": [
-            alert.model_dump(mode="json")
-            for alert in filter(stands, resident_alerts(db, resident.id))
+            alert.model_dump(mode="json") | ({} if alert.known_reason else _NO_REASON)
+            for alert in filter(stated, resident_alerts(db, resident.id))
         ],
         **{
             table: rows(f"select * from {table} where resident_id = ?", resident.id)

@@ -6,20 +6,19 @@ from datetime import date
 from shiritori_dashboard.residents.reports.rows import MOST_GATHERINGS, short_theme
 from shiritori_dashboard.sessions.care_note import CALLS
 from shiritori_dashboard.sessions.measures.comparison import Comparison, Way
-from shiritori_dashboard.sessions.measures.figures import Figures, Share
+from shiritori_dashboard.sessions.measures.figures import Answers, Figures
 from shiritori_dashboard.sessions.measures.trends import Measure, Track
 from shiritori_dashboard.web.wording import ACTIVITIES, MODES, MOODS
 
 WAYS = {"solo": "ひとりでのしりとり", "turns": "順番に答えるしりとり"}
 CHANGES: dict[tuple[Measure, Way], str] = {
-    ("support", "more"): "ヒントや言葉選びによる手助けが増えた",
-    ("support", "less"): "ヒントや言葉選びによる手助けが減った",
+    ("support", "more"): "ヒントなしの割合が下がった",
+    ("support", "less"): "ヒントなしの割合が上がった",
     ("answer_seconds", "more"): "答えるまでの時間が長くなった",
     ("answer_seconds", "less"): "答えるまでの時間が短くなった",
 }
 EARLIER = "（前の期間は"  # and 同 from then on
 RUNS = {"support": "手助けが多い", "answer_seconds": "答えるまでの時間が長い"}
-TOLD = {**CALLS, "no_answer": "お返事がないための様子確認"}
 
 
 def paragraph(comparison: Comparison) -> str:
@@ -29,8 +28,8 @@ def paragraph(comparison: Comparison) -> str:
         # Of the mode that they played most.
         if track := next((track for track in now.tracks if track.kind == kind), None):
             sentences += [*_chained(comparison, track), *_runs(comparison, kind)]
-    if set(comparison.ways.values()) == {"same"} and not comparison.flags:
-        sentences.append("手助けの多さと答えるまでの時間に、大きな変化はない")
+    if comparison.is_unchanged:
+        sentences.append("ヒントなしの割合と答えるまでの時間に、大きな変化はない")
     sentences += [*_exercises(comparison), *_how_they_were(now)]
     text = "".join(f"{sentence}。" for sentence in sentences)
     opening, first, rest = text.partition(EARLIER)
@@ -64,29 +63,22 @@ def _taking_part(comparison: Comparison) -> Iterator[str]:
         yield f"お誘いを辞退されたことが{now.declined}回あった"
 
 
-def _how_often(share: Share) -> str:
-    if share.whole < 10:
-        return f"{share.whole}回のうち{share.part}回"
-    if share.in_ten == 10:
-        return "毎回" if share.part == share.whole else "ほぼ毎回"
-    return "10回のうち1回未満" if share.part and not share.in_ten else f"10回のうち{share.in_ten}回"
+def _unaided(way: str, now: Answers, before: Answers) -> Iterator[str]:
+    if not now.turns:
+        return
+    earlier = _earlier(f"{before.turns}回のうち{before.unaided}回" if before.turns else None)
+    if now.unaided:
+        yield f"{way}では、{now.turns}回のうち{now.unaided}回、ヒントなしで答えられた{earlier}"
+    else:
+        yield f"{way}では、{now.turns}回のうち、ヒントなしでの回答はなかった{earlier}"
+    if now.repeats:
+        yield f"そのうち{now.repeats}回は、前に出た言葉であった"
 
 
 def _chained(comparison: Comparison, track: Track) -> Iterator[str]:
     now, before = comparison.now.play(track), comparison.before.play(track)
     way = WAYS[track.kind] + ("" if track.mode == "gentle" else f"（{MODES[track.mode]}）")
-    then = _how_often(before.unaided) if before.visits else None
-    if (
-        then
-        and min(now.unaided.whole, before.unaided.whole) >= 10
-        and now.unaided.in_ten in range(1, 10)
-    ):
-        then = then.removeprefix("10回のうち")
-    if now.unaided.part:
-        yield f"{way}では、{_how_often(now.unaided)}、ヒントなしで答えられた{_earlier(then)}"
-    else:
-        earlier = _earlier(f"{then}、ヒントなし" if before.unaided.part else None)
-        yield f"{way}には、ヒント等の手助けを受けて取り組まれた{earlier}"
+    yield from _unaided(way, now.answers, before.answers)
     if now.answer_seconds is not None:
         earlier = _earlier(None if before.answer_seconds is None else f"{before.answer_seconds}秒")
         yield f"答えるまでの時間は約{now.answer_seconds}秒であった{earlier}"
@@ -103,14 +95,17 @@ def _runs(comparison: Comparison, kind: str) -> Iterator[str]:
 
 def _exercises(comparison: Comparison) -> Iterator[str]:
     now, before = comparison.now, comparison.before
+    yield from _unaided("なぞなぞ・ことわざ", now.quizzes, before.quizzes)
+    yield from _unaided("言葉の練習", now.practice, before.practice)
     for theme_id in comparison.gathering_themes[:MOST_GATHERINGS]:
         if minutes := now.gatherings.get(theme_id):
             then = before.gatherings.get(theme_id)
             earlier = _earlier(f"{then.words:g}語" if then else None)
             name = f"言葉集め（お題「{short_theme(minutes.theme_name)}」）"
-            yield f"{name}では、1分間に{minutes.words:g}語を挙げられた{earlier}"
-    if now.tapped:
-        yield f"{now.tapped}語は、画面に触れて答えられた"
+            typical = f"{len(minutes.counts)}回の中央値で" if len(minutes.counts) > 1 else ""
+            yield f"{name}では、{typical}1分間に{minutes.words:g}語を挙げられた{earlier}"
+    if chosen := now.answers.outcomes["chosen"]:
+        yield f"画面に触れて選ばれたことが{chosen}回あった"
     if now.often_misheard:
         yield "なお、機器が声を聞き取れないことが多かった"
 
@@ -122,5 +117,7 @@ def _how_they_were(now: Figures) -> Iterator[str]:
         )
         yield f"職員から見たご様子は、{moods}であった"
     if now.told:
-        told = "、".join(f"{TOLD[reason]}が{count}回" for reason, count in now.told.most_common())
+        told = "、".join(f"{CALLS[reason]}が{count}回" for reason, count in now.told.most_common())
         yield f"活動中に、{told}あった"
+    if now.waiting:
+        yield f"内容が職員の確認待ちとなっている通知が、{len(now.waiting)}件ある"

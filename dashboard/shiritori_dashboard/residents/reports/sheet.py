@@ -15,21 +15,24 @@ from shiritori_core.records.residents import Resident
 from shiritori_dashboard.residents.letters.edits import home_name
 from shiritori_dashboard.residents.reports.goals import Goal, get_goal
 from shiritori_dashboard.residents.reports.paragraph import paragraph
-from shiritori_dashboard.residents.reports.rows import Cell, Row, all_rows
+from shiritori_dashboard.residents.reports.practice import Grid, practice_grid
+from shiritori_dashboard.residents.reports.rows import Cell, Row, rows
 from shiritori_dashboard.sessions.measures.comparison import Comparison, compare
 from shiritori_dashboard.sessions.measures.periods import Period
 from shiritori_dashboard.web.wording import CHECKS
 
-# These follow report.css. Sizes are in points, and the rest in ems or in lines of 1.5 em.
-SIZES = (10, 9, 8, 7, 6)
-WIDTH, HEIGHT = 510, 765  # within the margins
-COLUMNS = (0.24, 0.38, 0.38)
-SMALL = 0.85
-FRAME_LINES = 14  # the headings, the table's head, the small print and the space between them
+# These follow report.css. Sizes are in points, and the rest in ems or in lines.
+LARGE, SMALL = 10, 9
+WIDTH, HEIGHT = 510, 708
+LEADING = 1.35
+COLUMNS = (0.22, 0.47, 0.31)
+FRAME_LINES = 13  # the headings, the table's head, the small print and the space between them
+GRID_FRAME_LINES = 5
 ROW_PADDING = 0.4
-DATE_EMS = 9
-# The type shrinks until the notes have this many lines, or all that they need.
-NOTE_LINES = 9
+DATE_EMS = 7
+# The page is abridged, a step at a time, until the notes have this many lines or all they need.
+NOTE_LINES = 4
+FEWEST_GRID_WORDS = 8
 
 
 class Note(NamedTuple):
@@ -42,17 +45,47 @@ class Sheet(NamedTuple):
     home: str
     goal: Goal | None
     rows: list[Row]
+    grid: Grid
     paragraph: str
     notes: list[Note]  # oldest first
     notes_left_out: int = 0
-    size: int = SIZES[0]
+    rows_left_out: int = 0
+    prints_paragraph: bool = True
+    size: int = LARGE
 
 
 def write_sheet(db: Database, resident: Resident, period: Period, today: date) -> Sheet:
     comparison = compare(db, resident, period, today)
-    notes = sorted(_notes(comparison), key=lambda note: note.day)
-    goal, rows = get_goal(db, resident.id), all_rows(comparison)
-    return _fitted(Sheet(comparison, home_name(db), goal, rows, paragraph(comparison), notes))
+    whole = Sheet(
+        comparison,
+        home_name(db),
+        get_goal(db, resident.id),
+        [row._replace(before=_brief(row.before)) for row in rows(comparison)],
+        practice_grid(db, comparison.now),
+        paragraph(comparison),
+        sorted(_notes(comparison), key=lambda note: note.day),
+    )
+    for sheet in _abridgements(whole):
+        if _room(sheet) >= min(NOTE_LINES, sum(_note_lines(sheet))):
+            break
+    return _with_notes_that_fit(sheet)
+
+
+def _brief(cell: Cell | None) -> Cell | None:
+    return Cell(cell.text) if cell else None
+
+
+def _abridgements(sheet: Sheet) -> Iterator[Sheet]:
+    """Type is never under 9 pt, so after that something must go."""
+    yield sheet
+    yield (sheet := sheet._replace(size=SMALL))
+    for most in range(len(sheet.grid.words) - 1, FEWEST_GRID_WORDS - 1, -1):
+        yield (sheet := sheet._replace(grid=sheet.grid.shortened(most)))
+    yield (sheet := sheet._replace(prints_paragraph=False))  # It only repeats the table.
+    main = [row for row in sheet.rows if not row.minor]
+    yield (sheet := sheet._replace(rows=main, rows_left_out=len(sheet.rows) - len(main)))
+    yield (sheet := sheet._replace(rows=[row._replace(now=_brief(row.now)) for row in main]))
+    yield sheet._replace(grid=sheet.grid.shortened(0))
 
 
 def _notes(comparison: Comparison) -> Iterator[Note]:
@@ -67,13 +100,12 @@ def _notes(comparison: Comparison) -> Iterator[Note]:
             yield Note(answer.day, _("変化を受けて：%(what)s", what=what))
 
 
-def _fitted(sheet: Sheet) -> Sheet:
-    for size in SIZES:
-        ems = WIDTH / size
-        room = int(HEIGHT / (1.5 * size) - _lines_without_notes(sheet, ems))
-        needs = [_lines(note.text, ems - DATE_EMS) for note in sheet.notes]
-        if room >= min(NOTE_LINES, sum(needs)):
-            break
+def _note_lines(sheet: Sheet) -> list[int]:
+    return [_lines(note.text, WIDTH / sheet.size - DATE_EMS) for note in sheet.notes]
+
+
+def _with_notes_that_fit(sheet: Sheet) -> Sheet:
+    ems, room, needs = WIDTH / sheet.size, _room(sheet), _note_lines(sheet)
     # Long notes are cut, though to no less than two lines, and then the oldest are left out.
     most = max(needs, default=0)
     while most > 2 and sum(min(need, most) for need in needs) > room:
@@ -83,32 +115,29 @@ def _fitted(sheet: Sheet) -> Sheet:
     notes = [
         Note(day, _cut(text, most * (ems - DATE_EMS - 1))) for day, text in sheet.notes[left_out:]
     ]
-    return sheet._replace(notes=notes, notes_left_out=left_out, size=size)
+    return sheet._replace(notes=notes, notes_left_out=left_out)
 
 
-def _lines_without_notes(sheet: Sheet, ems: float) -> float:
-    resident = sheet.comparison.resident
-    particulars = f"{resident.unit} {resident.roster_id} {sheet.home}"
-    return (
+def _room(sheet: Sheet) -> int:
+    """The lines that are left for notes."""
+    resident, ems = sheet.comparison.resident, WIDTH / sheet.size
+    used = (
         FRAME_LINES
         + 1.5 * _lines(resident.name + "　　", ems / 1.5)
-        + _lines(particulars, ems)
+        + _lines(f"{resident.unit} {resident.roster_id} {sheet.home}", ems)
         + (_lines(sheet.goal.text, ems) if sheet.goal else 1)
-        + _lines(sheet.paragraph, ems)
-        + sum(
-            ROW_PADDING
-            + max(
-                _cell_lines(cell, ems * part - 1) for cell, part in zip(row, COLUMNS, strict=True)
-            )
-            for row in sheet.rows
-        )
+        + (_lines(sheet.paragraph, ems) if sheet.prints_paragraph else 0)
+        + sum(_row_lines(row, ems) for row in sheet.rows)
+        + (GRID_FRAME_LINES + 1.1 * ceil(len(sheet.grid.words) / 2) if sheet.grid.words else 0)
     )
+    return int(HEIGHT / (LEADING * sheet.size) - used)
 
 
-def _cell_lines(cell: Cell | None, ems: float) -> float:
-    if cell is None:
-        return 1
-    return _phrase_lines(cell.text, ems) + SMALL * _phrase_lines(cell.detail, ems / SMALL)
+def _row_lines(row: Row, ems: float) -> float:
+    cells = zip((row.label, row.now, row.before), COLUMNS, strict=True)
+    return ROW_PADDING + max(
+        sum(_phrase_lines(text, ems * part - 1) for text in cell or ()) for cell, part in cells
+    )
 
 
 def _phrase_lines(text: str, ems: float) -> int:

@@ -25,8 +25,8 @@ from shiritori_dashboard.sessions.measures.trends import Flag, Measure, Track
 from shiritori_dashboard.sessions.measures.visits import Selection, visits
 
 FEWEST_SESSIONS = 4  # in each period
-# A smaller difference is no change: half a step of support in each turn, or a second.
-LEAST_CHANGE: dict[Measure, float] = {"support": 7, "answer_seconds": 1}
+# A smaller difference is no change: one more turn in ten with help, or a second.
+LEAST_CHANGE: dict[Measure, float] = {"support": 10, "answer_seconds": 1}
 STANDARD_ERRORS = 3
 LOW_MOODS = ("tired", "restless", "reluctant")
 FEWEST_LOW_MOODS = 3
@@ -48,12 +48,10 @@ class Change(NamedTuple):
 
 def way_of(now: Play, before: Play, measure: Measure) -> Way | None:
     """None if there are too few sessions, or they scatter too much, to say."""
-    later, earlier = (
-        [value for _, value in trends.series(p.visits, measure)] for p in (now, before)
-    )
+    later, earlier = ([value for _, value in each.values(measure)] for each in (now, before))
     if min(len(later), len(earlier)) < FEWEST_SESSIONS:
         return None
-    difference = getattr(now, measure) - getattr(before, measure)
+    difference = round((now.value(measure) or 0) - (before.value(measure) or 0), 1)
     if abs(difference) < LEAST_CHANGE[measure]:
         return "same"
     error = sqrt(variance(later) / len(later) + variance(earlier) / len(earlier))
@@ -76,10 +74,8 @@ class Comparison:
 
     @property
     def tracks(self) -> list[Track]:
-        """Solo play first."""
-        return sorted(
-            {**self.now.tracks, **self.before.tracks}, key=lambda each: each.kind != "solo"
-        )
+        """The one played most comes first."""
+        return list({**self.now.tracks, **self.before.tracks})
 
     @property
     def gathering_themes(self) -> list[str]:
@@ -100,6 +96,10 @@ class Comparison:
             Change(measure, on.kind, way) for (on, measure), it in self.ways.items() if it == way
         )
         return list(dict.fromkeys(found))
+
+    @property
+    def is_unchanged(self) -> bool:
+        return set(self.ways.values()) == {"same"} and not self.flags
 
     @property
     def running_flags(self) -> list[Flag]:
@@ -144,7 +144,7 @@ class Comparison:
             "was_flagged": self.flags,
             "new": not before.days and all((end - day).days < NEW_DAYS for day in now.dates),
             "improved": self.changes("less"),
-            "usual": self.changes("same"),
+            "usual": self.is_unchanged,
         }
         return next((verdict for verdict, holds in tests.items() if holds), "takes_part")
 

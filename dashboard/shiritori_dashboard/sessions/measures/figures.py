@@ -11,12 +11,10 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.records.alerts import Reason
-from shiritori_dashboard.sessions.alerts import session_alerts, to_confirm
+from shiritori_dashboard.sessions.alerts import is_undecided, session_alerts, stated
 from shiritori_dashboard.sessions.history import Mood
 from shiritori_dashboard.sessions.measures.periods import Period
-from shiritori_dashboard.sessions.measures.tally import Exercise
-from shiritori_dashboard.sessions.measures.trends import Track, track
+from shiritori_dashboard.sessions.measures.trends import Measure, Track, track
 from shiritori_dashboard.sessions.measures.visits import Visit
 from shiritori_dashboard.sessions.reading import own_alerts
 
@@ -25,34 +23,57 @@ OFTEN = 0.2
 FEWEST_TRIES = 20
 
 
-class Share(NamedTuple):
-    part: int
-    whole: int
+class Answers(NamedTuple):
+    """Some sessions' turns together. Each turn weighs the same, however short its session."""
+
+    outcomes: Counter[str]
+    slips: Counter[str]
+    repeats: int
+
+    @classmethod
+    def of(cls, visits: Sequence[Visit], *activities: str) -> "Answers":
+        """In every activity, unless some are named."""
+        total, repeats = cls(Counter(), Counter(), 0), 0
+        for exercise in (each for visit in visits for each in visit.exercises):
+            if exercise.activity in activities or not activities:
+                total.outcomes.update(exercise.outcomes)
+                total.slips.update(exercise.slips)
+                repeats += exercise.repeats
+        return total._replace(repeats=repeats)
 
     @property
-    def in_ten(self) -> int:
-        return (20 * self.part + self.whole) // (2 * self.whole)
+    def turns(self) -> int:
+        return self.outcomes.total()
+
+    @property
+    def unaided(self) -> int:
+        return self.outcomes["unaided"]
 
 
 class Play(NamedTuple):
-    """Shiritori on one track. Each turn weighs the same, however short its session."""
+    """Shiritori on one track."""
 
     visits: list[Visit]
 
     @property
-    def unaided(self) -> Share:
-        tallies = [visit.tally for visit in self.visits]
-        return Share(sum(each.unaided for each in tallies), sum(each.turns for each in tallies))
-
-    @property
-    def support(self) -> float | None:
-        total = sum((visit.tally.support or 0) * visit.tally.turns for visit in self.visits)
-        return total / self.unaided.whole if self.visits else None
+    def answers(self) -> Answers:
+        return Answers.of(self.visits, "shiritori")
 
     @property
     def answer_seconds(self) -> float | None:
         times = [seconds for visit in self.visits for seconds in visit.tally.times]
         return round(median(times), 1) if times else None
+
+    def value(self, measure: Measure) -> float | None:
+        """As the pages show it: for support, the percentage of turns that weren't unaided."""
+        if measure == "answer_seconds":
+            return self.answer_seconds
+        answers = self.answers
+        return 100 * (1 - answers.unaided / answers.turns) if answers.turns else None
+
+    def values(self, measure: Measure) -> list[tuple[Visit, float]]:
+        found = ((visit, Play([visit]).value(measure)) for visit in self.visits)
+        return [(visit, value) for visit, value in found if value is not None]
 
 
 class Minutes(NamedTuple):
@@ -70,8 +91,8 @@ class Minutes(NamedTuple):
 class Figures:
     period: Period
     visits: list[Visit]  # oldest first, with those in which no game began
-    told: Counter[Reason]
-    to_confirm: list[Visit]  # with despair or sadness that nobody has confirmed yet
+    told: Counter[str]  # by the keys of `wording.TOLD`
+    waiting: list[Visit]  # once for each call or worry of which staff have yet to say what it was
 
     @cached_property
     def played(self) -> list[Visit]:
@@ -108,10 +129,6 @@ class Figures:
         return Counter(activity for visit in self.played for activity in visit.activities)
 
     @property
-    def themes(self) -> Counter[str]:
-        return Counter(theme for visit in self.played for theme in visit.themes)
-
-    @property
     def moods(self) -> Counter[Mood]:
         return Counter(visit.mood for visit in self.visits if visit.mood)
 
@@ -120,7 +137,7 @@ class Figures:
         """The one played most comes first."""
         by_track = defaultdict(list)
         for visit in self.measured:
-            if visit.tally.turns and not visit.tally.mostly_tapped:
+            if (chain := visit.exercise("shiritori")) and chain.turns:
                 by_track[track(visit)].append(visit)
         most_first = sorted(by_track, key=lambda each: -len(by_track[each]))
         return {each: Play(by_track[each]) for each in most_first}
@@ -135,29 +152,27 @@ class Figures:
         for visit in self.measured:
             if (minute := visit.own_minute) and minute.whole_minute:
                 minutes = by_theme.setdefault(minute.theme_id, Minutes(minute.theme_name, []))
-                minutes.counts.append((visit.session.day, minute.first_minute))
+                minutes.counts.append((visit.session.day, minute.first_minute or 0))
         return dict(sorted(by_theme.items(), key=lambda theme: -len(theme[1].counts)))
 
-    @property
-    def quizzes(self) -> Share:
-        """The riddles and sayings that they answered, and those of them without a hint."""
-        asked = [each for each in self._exercises if each.activity != "gathering"]
-        return Share(sum(each.unaided for each in asked), sum(each.words for each in asked))
+    @cached_property
+    def answers(self) -> Answers:
+        return Answers.of(self.measured)
 
     @property
-    def tapped(self) -> int:
-        chained = sum(visit.tally.tapped for visit in self.measured)
-        return chained + sum(each.tapped for each in self._exercises)
+    def quizzes(self) -> Answers:
+        return Answers.of(self.measured, "riddles", "proverbs")
 
     @property
-    def often_misheard(self) -> Share | None:
-        tallies = [visit.tally for visit in self.measured]
-        share = Share(sum(each.misheard for each in tallies), sum(each.spoken for each in tallies))
-        return share if share.whole >= FEWEST_TRIES and share.part >= OFTEN * share.whole else None
+    def practice(self) -> Answers:
+        return Answers.of(self.measured, "naming")
 
     @property
-    def _exercises(self) -> list[Exercise]:
-        return [each for visit in self.measured for each in visit.tally.exercises]
+    def often_misheard(self) -> tuple[int, int] | None:
+        """How many of how many spoken tries."""
+        misheard = sum(visit.tally.misheard for visit in self.measured)
+        spoken = sum(visit.tally.spoken for visit in self.measured)
+        return (misheard, spoken) if spoken >= FEWEST_TRIES and misheard >= OFTEN * spoken else None
 
 
 def figures(db: Database, period: Period, oldest_first: Sequence[Visit]) -> Figures:
@@ -169,19 +184,14 @@ def figures(db: Database, period: Period, oldest_first: Sequence[Visit]) -> Figu
     )
     with_alerts = {session_id for (session_id,) in rows}
     spoke_up = [visit for visit in within if visit.session.id in with_alerts]
-    told = Counter(alert.reason for visit in spoke_up for alert in own_alerts(db, visit))
+    own = (alert for visit in spoke_up for alert in own_alerts(db, visit))
+    told = Counter(filter(None, map(stated, own)))
     del told["table_silent"]  # That tells of the machine.
-    return Figures(
-        period,
-        within,
-        told,
-        to_confirm=[visit for visit in spoke_up if _awaits_review(db, visit)],
-    )
-
-
-def _awaits_review(db: Database, visit: Visit) -> bool:
-    return any(
-        to_confirm(alert)
-        and (visit.session.kind == "solo" or alert.resident_id == visit.resident_id)
+    # In a group, one that is under no name yet may be theirs.
+    waiting = [
+        visit
+        for visit in spoke_up
         for alert in session_alerts(db, visit.session.id)
-    )
+        if is_undecided(alert) and alert.resident_id in (None, visit.resident_id)
+    ]
+    return Figures(period, within, told, waiting)

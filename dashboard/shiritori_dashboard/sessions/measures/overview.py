@@ -10,6 +10,7 @@ from shiritori_core.records.residents import Resident, list_residents
 from shiritori_dashboard.sessions.measures.answers import answers, unanswered
 from shiritori_dashboard.sessions.measures.cache import fill_cache
 from shiritori_dashboard.sessions.measures.habits import played
+from shiritori_dashboard.sessions.measures.tally import RULES
 from shiritori_dashboard.sessions.measures.trends import Flag, flags
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
 
@@ -45,13 +46,12 @@ def last_day_and_flags(db: Database, resident: Resident) -> tuple[date | None, l
 
     def keep(found: tuple[date | None, list[Flag]]) -> None:
         db.execute(
-            "replace into standings (resident_id, last_played, flags, with_runs)"
-            " values (?, ?, ?, true)",
-            [resident.id, found[0] and found[0].isoformat(), json.dumps(found[1])],
+            "replace into standings (resident_id, last_played, flags, rules) values (?, ?, ?, ?)",
+            [resident.id, found[0] and found[0].isoformat(), json.dumps(found[1]), RULES],
         )
 
-    query = "select last_played, flags from standings where resident_id = ? and with_runs"
-    if kept := db.execute(query, [resident.id]).fetchone():
+    query = "select last_played, flags from standings where resident_id = ? and rules = ?"
+    if kept := db.execute(query, [resident.id, RULES]).fetchone():
         last_played = kept[0] and date.fromisoformat(kept[0])
         return last_played, [Flag(*flag) for flag in json.loads(kept[1])]
     return fill_cache(db, work_out, keep)

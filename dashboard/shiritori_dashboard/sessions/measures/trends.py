@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby, islice
 from math import log2
-from statistics import median
+from statistics import fmean, median
 from typing import Literal, NamedTuple
 
 from sqlite_utils import Database
@@ -24,6 +24,9 @@ Measure = Literal["support", "answer_seconds"]
 # The opponent holds the unaided share steady, so a change would hide there. For these, more is
 # the worse side.
 WATCHED: tuple[Measure, ...] = ("support", "answer_seconds")
+# However long, a run that is closer than this to the usual is too small to matter.
+LEAST_RISE: dict[Measure, float] = {"support": 5, "answer_seconds": 1}
+EASIER = 0.2  # of the opponent's levels
 
 
 class Track(NamedTuple):
@@ -39,6 +42,13 @@ class Flag(NamedTuple):
     usual: float  # the median of the first sessions
     values: dict[str, float]  # the run on the worse side, by session ID, oldest first
     until: str  # the day of the last of them
+    # What staff are told in place of support's score: the turns of the first sessions and of the
+    # run, and whether the opponent gave easier words.
+    usual_unaided: int = 0
+    usual_turns: int = 0
+    unaided: int = 0
+    turns: int = 0
+    easier: bool = False
 
     @property
     def run(self) -> int:
@@ -87,7 +97,7 @@ def usual(values: Sequence[float]) -> float:
     return median(values[:BASELINE])
 
 
-def worse_run(values: Sequence[float]) -> list[int]:
+def worse_run(values: Sequence[float], least_rise: float = 0) -> list[int]:
     """The indices of a run above the usual that is too long for chance, or none.
 
     The limit is Anhøj and Olesen's (doi:10.1371/journal.pone.0113825). Points on the median
@@ -101,17 +111,39 @@ def worse_run(values: Sequence[float]) -> list[int]:
         return []
     limit = round(log2(len(values)) + 3)
     runs = [list(run) for worse, run in groupby(useful, lambda i: values[i] > centre) if worse]
-    return next((run for run in runs[::-1] if len(run) > limit and run[-1] >= BASELINE), [])
+    long = (run for run in runs[::-1] if len(run) > limit and run[-1] >= BASELINE)
+    return next((run for run in long if median(values[i] for i in run) - centre >= least_rise), [])
 
 
 def flags(db: Database, selection: Selection) -> list[Flag]:
-    found = []
-    for (kind, _), window in trend_windows(db, selection).items():
-        for measure in WATCHED:
-            points = series(window, measure)
-            values = [value for _, value in points]
-            if run := [points[index] for index in worse_run(values)]:
-                by_session = {visit.session.id: value for visit, value in run}
-                until = run[-1][0].session.day.isoformat()
-                found.append(Flag(measure, kind, usual(values), by_session, until))
-    return found
+    found = (
+        _flag(measure, series(window, measure))
+        for window in trend_windows(db, selection).values()
+        for measure in WATCHED
+    )
+    return list(filter(None, found))
+
+
+def _flag(measure: Measure, points: list[tuple[Visit, float]]) -> Flag | None:
+    values = [value for _, value in points]
+    run = worse_run(values, LEAST_RISE[measure])
+    if not run:
+        return None
+    then = [visit for index, (visit, _) in enumerate(points[:BASELINE]) if index not in run]
+    now = [points[index][0] for index in run]
+    return Flag(
+        measure,
+        now[-1].session.kind,
+        usual(values),
+        values={points[index][0].session.id: values[index] for index in run},
+        until=now[-1].session.day.isoformat(),
+        usual_unaided=sum(visit.tally.unaided for visit in then),
+        usual_turns=sum(visit.tally.turns for visit in then),
+        unaided=sum(visit.tally.unaided for visit in now),
+        turns=sum(visit.tally.turns for visit in now),
+        easier=_level(then) - _level(now) >= EASIER,
+    )
+
+
+def _level(some: list[Visit]) -> float:
+    return fmean(each.tally.level or 0 for each in some)

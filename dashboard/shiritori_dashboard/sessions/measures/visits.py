@@ -1,6 +1,7 @@
 """A visit is one person's part in one session. Whoever has refused to be recorded has none."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import date
@@ -9,20 +10,19 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.records.sessions import Kind
-from shiritori_dashboard.sessions.history import (
-    SESSION_COLUMNS,
-    Impression,
-    Mood,
-    Session,
-    reviewed_turns,
-)
+from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Impression, Mood, Session
 from shiritori_dashboard.sessions.measures.cache import fill_cache
-from shiritori_dashboard.sessions.measures.tally import Exercise, Tally, tally
+from shiritori_dashboard.sessions.measures.tally import RULES, Exercise, Tally, tally
+from shiritori_dashboard.sessions.turns import reviewed_turns
 
 BATCH = 50  # usually all that a trend needs, and a short wait for the table's next write
 
 NOT_REFUSED = """not exists (
     select 1 from residents where residents.id = resident_id and consent = 'refused')"""
+_SOMEBODY_REFUSED = """kind != 'solo' and exists (
+    select 1 from participants seat join residents on residents.id = seat.resident_id
+    where seat.session_id = sessions.id and consent = 'refused')"""
+_UNTALLIED = Tally(played=False)
 
 Seat = tuple[str, int]  # a session's ID and a position in it
 
@@ -47,8 +47,7 @@ class Visit(NamedTuple):
     @property
     def activities(self) -> list[str]:
         """Those that began, in order."""
-        chained = self.tally.played and not self.tally.without_shiritori
-        return [each.activity for each in self.tally.exercises] + ["shiritori"] * chained
+        return [each.activity for each in self.tally.exercises]
 
     def exercise(self, activity: str) -> Exercise | None:
         """With staff's count of 言葉集め in place of the table's."""
@@ -56,10 +55,13 @@ class Visit(NamedTuple):
         count = self.session.gathered
         if found is None or activity != "gathering" or count is None:
             return found
-        more = count - found.first_minute if self.session.kind == "solo" else 0
-        return found._replace(
-            first_minute=count, words=found.words + more, unaided=found.unaided + more
-        )
+        more = count - (found.first_minute or 0) if self.session.kind == "solo" else 0
+        outcomes = found.outcomes + Counter({"unaided": more})
+        return found._replace(first_minute=count, words=found.words + more, outcomes=outcomes)
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return list(filter(None, map(self.exercise, self.activities)))
 
     def theme_of(self, activity: str) -> str:
         """言葉集め has its own. In おまかせ, the session's is shiritori's."""
@@ -73,8 +75,9 @@ class Visit(NamedTuple):
 
     @property
     def own_minute(self) -> Exercise | None:
-        """言葉集め, where its counted minute was this player's alone."""
-        return self.exercise("gathering") if self.session.kind == "solo" else None
+        """言葉集め, where its counted minute was spoken, and this player's alone."""
+        gathering = self.exercise("gathering") if self.session.kind == "solo" else None
+        return gathering if gathering and gathering.first_minute is not None else None
 
 
 @dataclass(frozen=True)
@@ -137,33 +140,44 @@ def session_visits(db: Database, session_id: str) -> list[Visit]:
 
 def _read(db: Database, keys: list[int]) -> list[Visit]:
     rows = db.execute(
-        f"""select participants.rowid, position, resident_id,
-            {", ".join(Tally._fields)}, {SESSION_COLUMNS},
-            impressions.mood, coalesce(impressions.note, '')
+        f"""select participants.rowid, participants.position, resident_id,
+            impressions.mood, coalesce(impressions.note, ''), {_SOMEBODY_REFUSED},
+            {", ".join(Tally._fields)}, {SESSION_COLUMNS}
         from participants join sessions on id = participants.session_id
-            left join tallies using (session_id, position)
             left join impressions using (session_id, position)
+            left join tallies on tallies.session_id = id
+                and tallies.position = participants.position and tallies.rules = {RULES}
         where participants.rowid in ({",".join("?" * len(keys))})""",
         keys,
     )
-    found = {row[0]: _visit(row[1:]) for row in rows}
-    untallied = [(v.session.id, v.position) for v in found.values() if v.tally.spoken is None]
+    found = {row[0]: _visit(*row[1:]) for row in rows}
+    untallied = [(v.session.id, v.position) for v in found.values() if v.tally is _UNTALLIED]
     fresh = _tally_afresh(db, untallied) if untallied else {}
     return [
-        visit._replace(tally=fresh[seat])
-        if (seat := (visit.session.id, visit.position)) in fresh
-        else visit
+        visit._replace(tally=fresh.get((visit.session.id, visit.position), visit.tally))
         for visit in filter(None, map(found.get, keys))
     ]
 
 
-def _visit(row: tuple[Any, ...]) -> Visit:
-    split = 2 + len(Tally._fields)
-    *figures, exercises, times, spoken, misheard = row[2:split]
-    exercises = tuple(map(Exercise._make, json.loads(exercises or "[]")))
-    kept = Tally._make((*figures, exercises, tuple(json.loads(times or "[]")), spoken, misheard))
-    session, impression = Session.from_row(row[split:-2]), Impression(*row[-2:])
-    return Visit(session, row[0], row[1], kept, impression)
+def _visit(
+    position: int, resident_id: str | None, mood: Mood | None, note: str, withheld: bool, *row: Any
+) -> Visit:
+    split = len(Tally._fields)
+    session = Session.from_row(row[split:])
+    if withheld:  # The note on the whole group may speak of whoever refused.
+        session = session._replace(note="")
+    return Visit(session, position, resident_id, _kept(row[:split]), Impression(mood, note))
+
+
+def _kept(row: tuple[Any, ...]) -> Tally:
+    *figures, times, exercises, spoken, misheard = row
+    if exercises is None:
+        return _UNTALLIED
+    exercises = tuple(
+        Exercise(activity, Counter(outcomes), Counter(slips), *rest)
+        for activity, outcomes, slips, *rest in json.loads(exercises)
+    )
+    return Tally._make((*figures, tuple(json.loads(times)), exercises, spoken, misheard))
 
 
 def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
@@ -176,7 +190,8 @@ def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
 
 def keep_tallies(db: Database, tallies: Iterable[tuple[Seat, Tally]]) -> None:
     db.conn.executemany(
-        f"replace into tallies values (?, ?{', ?' * len(Tally._fields)})",
+        f"""replace into tallies (session_id, position, rules, {", ".join(Tally._fields)})
+        values (?, ?, {RULES}{", ?" * len(Tally._fields)})""",
         (
             (*seat, *(json.dumps(each) if isinstance(each, tuple) else each for each in figures))
             for seat, figures in tallies

@@ -1,0 +1,147 @@
+"""What came of each turn that a player had. Every count and sentence about play starts here."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from shiritori_dashboard.sessions.turns import QUIZZES, ReviewedTurn
+
+Outcome = Literal[
+    "unaided",
+    "hinted",
+    "chosen",  # among the screen's three, so not recalled
+    "shown",  # said after the table had shown or said it, so not answered
+    "unanswered",
+]
+Slip = Literal["repeated", "wrong_start", "near", "another_word", "search", "pass", "silent"]
+
+SHOWN, WRITTEN_CUE = 4, 3  # the help that gives the word away, and naming's
+_WORDLESS: dict[str, Slip] = {"search": "search", "pass": "pass", "silent": "silent"}
+_SLIPS: dict[str | None, Slip] = {
+    "repeated": "repeated",
+    "wrong_start": "wrong_start",
+    "near": "near",
+    "another_word": "another_word",
+    "another_ending": "another_word",
+}
+
+
+class Attempt(NamedTuple):
+    """One player's rows, from the table's prompt until their word or the end of their turn."""
+
+    rows: Sequence[ReviewedTurn]
+    needless: bool = False  # they had answered, but the table missed it and went on asking
+
+    @property
+    def last(self) -> ReviewedTurn:
+        return self.rows[-1]
+
+    @property
+    def word(self) -> ReviewedTurn | None:
+        return self.last if self.last.is_word else None
+
+    @property
+    def help(self) -> int:
+        return max(row.recorded.hint_level for row in self.rows)
+
+    @property
+    def helped(self) -> bool:
+        return not self.excused and (self.help > 0 or self.last.kind == "covered")
+
+    @property
+    def outcome(self) -> Outcome:
+        if not self.word:
+            return "unanswered"
+        if self.help >= (WRITTEN_CUE if self.word.activity == "naming" else SHOWN):
+            return "shown"
+        if self.word.recorded.via == "touch":
+            return "chosen"
+        return "hinted" if self.help else "unaided"
+
+    @property
+    def answered(self) -> bool:
+        """Every choice in 言葉集め is right, so there a tap answers nothing."""
+        if self.outcome == "chosen":
+            return self.last.activity != "gathering"
+        return self.outcome in ("unaided", "hinted")
+
+    @property
+    def is_over(self) -> bool:
+        """One that the session's end cut short is no miss, unless it had already taken help."""
+        ended = self.last.in_chain or self.last.kind in ("pass", "silent")
+        return bool(self.word) or ended or self.helped
+
+    @property
+    def excused(self) -> bool:
+        """What followed a mishearing was the table's need. A hint before it stays given."""
+        if self.outcome == "unaided":
+            return False
+        missed = [row.recorded for row in self.rows if row.is_doubtful]
+        if self.outcome == "chosen" and any(row.via != "touch" for row in missed):
+            return True
+        return self.needless or any(not self.word or row.hint_level < self.help for row in missed)
+
+    @property
+    def slips(self) -> list[Slip]:
+        return [] if self.excused else list(filter(None, map(_slip, self.rows)))
+
+
+def _slip(row: ReviewedTurn) -> Slip | None:
+    if row.kind in _WORDLESS:
+        return _WORDLESS[row.kind]
+    if row.retracted or not row.heard_surely:
+        return None
+    # Shiritori often leaves no word of its theme to say.
+    strayed = row.verdict == "off_theme" and row.activity == "gathering"
+    return "another_word" if strayed else _SLIPS.get(row.verdict)
+
+
+def attempts(turns: Sequence[ReviewedTurn]) -> list[Attempt]:
+    """Everyone's, in order. A gathered word counts once for a player, and so does a question."""
+    found, counted = [], set()
+    for number, run in enumerate(_runs(turns)):
+        for attempt in _split(run):
+            key = _what_it_settles(attempt.last, number)
+            if key not in counted and (attempt.word or not attempt.needless):
+                found.append(attempt)
+            if attempt.word:
+                counted.add(key)
+    return found
+
+
+def _what_it_settles(row: ReviewedTurn, run: int) -> tuple[object, ...]:
+    if row.posed and row.activity in QUIZZES:
+        return row.position, row.posed.id
+    if row.is_word:
+        return row.position, None if row.activity == "gathering" else run, row.thing
+    return (row.id,)
+
+
+def _runs(turns: Sequence[ReviewedTurn]) -> Iterator[list[ReviewedTurn]]:
+    """The rows of each turn as the table saw it."""
+    run: list[ReviewedTurn] = []
+    for turn in turns:
+        if turn.kind in ("talk", "call", "minute") or (turn.retracted and not turn.is_answer):
+            continue
+        is_prompt = turn.recorded.speaker == "device" and turn.kind in ("word", "posed")
+        if run and (is_prompt or not _goes_on(run[-1], turn)):
+            yield run
+            run = []
+        if not is_prompt:
+            run.append(turn)
+    if run:
+        yield run
+
+
+def _goes_on(last: ReviewedTurn, turn: ReviewedTurn) -> bool:
+    in_a_list = last.activity == "gathering" and last.kind == "word"
+    same = (last.recorded.game, last.position) == (turn.recorded.game, turn.position)
+    return same and not (last.in_chain or in_a_list)
+
+
+def _split(run: list[ReviewedTurn]) -> Iterator[Attempt]:
+    """At each word that only staff made out."""
+    start = 0
+    for end, row in enumerate(run, 1):
+        if row.is_word or end == len(run):
+            yield Attempt(run[start:end], needless=start > 0)
+            start = end
