@@ -57,6 +57,7 @@ BLUEPRINTS = (
     "upkeep.checkup_views",
     "upkeep.backups.views",
     "upkeep.backups.restore_views",
+    "upkeep.backups.check_views",
     "residents.privacy.views",
     "upkeep.clock_views",
     "upkeep.credits_views",

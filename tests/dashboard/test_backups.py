@@ -243,7 +243,7 @@ def test_no_named_copy_exists_for_a_kill_to_leave(settings, db, played, monkeypa
     for step in ("is_intact", "update_upkeep", "_replace"):
         monkeypatch.setattr(snapshots, step, looking(getattr(snapshots, step)))
     restore(settings, backed_up(settings, db))
-    assert seen == [before] * 5
+    assert len(seen) >= 5 and all(each == before for each in seen)
 
 
 def test_a_restore_gives_back_no_permission_withdrawn_since(settings, db):
@@ -260,11 +260,9 @@ def test_a_restore_gives_back_no_permission_withdrawn_since(settings, db):
     restored = restore(settings, backup)
     assert list_staff(db) == accounts
     assert db["residents"].get(resident.id)["consent"] == "refused"
-    assert (restored.made_at, restored.admitted_staff, restored.returned_residents) == (
-        made_at,
-        [],
-        1,
-    )
+    assert column(db, "select id from residents") == [resident.id]
+    assert (restored.made_at, restored.admitted_staff) == (made_at, [])
+    assert not restored.needs_check
 
 
 @pytest.mark.parametrize("answer", ["refused", "unknown"])

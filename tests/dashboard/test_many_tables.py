@@ -113,7 +113,11 @@ def test_a_call_from_a_second_table_is_answered_in_the_browser(
 def test_a_new_table_joins_by_touch_and_says_when_the_hub_is_gone(site, client, browser, db):
     save_resident(db, Resident(name="𠮷田 ハナ", unit="2階"))
     shown = post(client, "/settings/tables", name="食堂", unit="２階")
-    digits = re.search(r"(\d{4} ){5,}", shown)[0].replace(" ", "")
+    number = re.search(r"(\d{4} ){5,}", shown)[0]
+    (invited,) = site.hub.invitations
+    assert number in post(client, "/settings/tables", name="食堂", unit="2階")
+    assert number in re.sub("<.*?>", "", client.get(f"/settings/tables/{invited}/invitation").text)
+    digits = number.replace(" ", "")
     home = site.lone_table()
     device = site.enter_context(Device(home.settings, silent_table(home.settings)))
     with open_page(browser, device.address, has_touch=True) as screen:
@@ -154,7 +158,7 @@ def test_a_table_in_use_joins_only_for_its_administrator_and_its_residents_are_p
     device = site.enter_context(Device(home.settings, silent_table(home.settings)))
     own_dashboard = create_app(home.settings)
     own_dashboard.test_client_class = FormClient
-    owner, invitation = signed_in_client(own_dashboard, ADMIN), site.hub.invite("食堂")
+    owner, invitation = signed_in_client(own_dashboard, ADMIN), site.invite("食堂", previewed=True)
 
     assert from_the_screen(device, "/api/join", {"invitation": invitation}) == 403
     assert "番号が合いません" in post(owner, "/settings/join", invitation="1234")

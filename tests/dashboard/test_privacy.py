@@ -31,7 +31,7 @@ HANA = Resident(
     name="髙橋 花枝", kana="たかはし はなえ", call_name="はなちゃん", roster_id="A-0077"
 )
 TARO = Resident(name="山本 太郎", kana="やまもと たろう")
-TRACES = ("髙橋", "高橋", "花枝", "たかはし", "はなちゃん", "A-0077", HANA.id, "ぬかづけ")
+TRACES = ("髙橋", "高橋", "花枝", "たかはし", "はなちゃん", "A-0077", "ぬかづけ")
 
 
 @pytest.fixture
@@ -78,6 +78,7 @@ def test_after_erasure_the_name_is_in_no_byte_of_the_home(settings, db, lived_in
     assert erase_resident(settings, db, HANA)
 
     assert traces_in(settings.home) == {}
+    assert [line.split('"')[1] for line in db.iterdump() if HANA.id in line] == ["withdrawals"]
     copies = {copy.why: copy.path for copy in kept_copies(settings.database)}
     assert copies["damaged"] == unrelated
     with closing(open_database(copies["replaced"])) as replaced:
@@ -116,7 +117,8 @@ def test_a_new_text_column_must_be_considered_for_erasure(db):
         "origin", "kind", "mode", "rules", "day", "ending", "mood", "speaker", "wanted", "verdict",
         "via", "reason", "month", "action", "subject", "staff", "answered_by", "at",
         "last_played", "flags", "checked", "times", "activity", "urgency", "review",
-        "unit", "state", "stream", "person", "key", "digest", "delivered_on",
+        "unit", "state", "stream", "key", "digest", "delivered_on", "source", "seal", "why",
+        "consent", "consent_date", "consent_by", "first_holder",
         "exercises",  # deleted whenever a mention is struck
     }  # fmt: skip
     about_others = {"residents", "staff", "preferences", "_sqlite_migrations"}

@@ -84,24 +84,21 @@ def test_a_join_that_was_cut_short_can_be_finished(site):
     assert table.join(invitation).member.name == "さくら"
 
 
-def test_a_removed_table_is_cut_off_and_may_be_invited_again(site):
+def test_a_removed_table_is_shut_out_once_it_has_wiped_itself_and_may_be_invited_again(site):
+    add_resident(site.db)
     table, other = site.table(), site.table("もみじ")
-    running, name = table.run(), table.id
+    running, member = table.run(), table.member
     record_session(table.db)
-    until(lambda: site.db.table("turns").count)
     with connected(login_of(other.member)) as (bystander, _):
         link = bystander._client
         remove_table(site.db, table.id)
-        until(lambda: running.status().hub.state == "refused")
+        until(lambda: running.status().hub is None)
         assert bystander._client is link
-    assert site.hub.status(name) is None
-    add_resident(site.db)
-    record_session(table.db)
-    with pytest.raises(Refusal, match="removed"):
-        table.sync()
+    assert site.hub.status(member.table_id) is None
+    until(lambda: joining._try(login_of(member)) == "refused")
     assert (site.db.table("turns").count, table.db.table("residents").count) == (1, 0)
     running.call(running.table.join, site.invite())
-    until(lambda: site.db.table("turns").count == 2 and site.hub.status(table.id))
+    until(lambda: table.db.table("residents").count and site.hub.status(table.id))
     assert dropped(site, table) == 0
 
 

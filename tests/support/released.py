@@ -17,7 +17,12 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 def released_rows(dump, database=":memory:"):
     with closing(Database(sqlite3.connect(database))) as db:
         db.executescript(dump.read_text("utf-8"))
-        return {table.name: list(table.rows) for table in db.tables}
+        tables = {table.name: list(table.rows) for table in db.tables}
+    if orders := tables.pop("erasures", None):  # which have become the ledger
+        tables["withdrawals"] = [
+            {"id": each["id"], "subject": each["person"], "kind": each["kind"]} for each in orders
+        ]
+    return tables
 
 
 def released_games(release):

@@ -10,13 +10,14 @@ from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.database import open_database
-from shiritori_core.settings import load_settings
+from shiritori_core.settings import Settings, load_settings
 from shiritori_dashboard.accounts.access_log import log_command
 from shiritori_dashboard.commands.records import real_records
+from shiritori_dashboard.hub.invitations import is_running
 from shiritori_dashboard.live.client import TableClient
 from shiritori_dashboard.upkeep.backups import snapshots
 from shiritori_dashboard.upkeep.backups.files import ADVISED_PASSPHRASE
-from shiritori_dashboard.upkeep.backups.folders import back_up, open_backup
+from shiritori_dashboard.upkeep.backups.folders import back_up, open_backup, usb_sticks
 from shiritori_dashboard.web.language import N_
 
 PASSPHRASE = "SHIRITORI_PASSPHRASE"
@@ -52,20 +53,36 @@ def restore(file: Path) -> None:
         passphrase = _passphrase(twice=False)
         # A table that uses this home has made its database.
         status = settings.database.exists() and TableClient(settings).status()
-        if status and status.session:
-            raise Refusal("A game is on at the table. Restore when it has finished.")
-        restored = snapshots.restore(settings, content, passphrase)
+        if (status and status.session) or _is_playing_elsewhere(settings):
+            raise Refusal("A game is on at a table. Restore when it has finished.")
+        restored = snapshots.restore(settings, content, passphrase, [file.parent, *usb_sticks()])
     with closing(open_database(settings.database)) as db:
         with suppress(OperationalError):  # It has happened, and must be reported as done.
             log_command(db, "changed", N_("バックアップからの復元"))
         click.echo(f"Restored {_contents(db)}.")
     if restored.old_records:
         click.echo(f"The records that it replaced are kept in {restored.old_records}")
-        if count := restored.returned_residents:
-            click.echo(f"{count} residents were not in those. Delete again any who were deleted.")
+    if restored.left_residents or restored.left_sessions:
+        click.echo(
+            f"{restored.left_residents} residents and {restored.left_sessions} sessions are in"
+            " those and not in the backup. Joined tables send their own sessions again."
+        )
+    if restored.needs_check:
+        click.echo(
+            "This device can't be sure who has refused or been deleted since the backup. Go through"
+            " 設定 → バックアップ → 復元後の確認. Joined tables are sent nothing until then."
+        )
     if restored.admitted_staff:
         names = ", ".join(restored.admitted_staff)
         click.echo(f"These accounts can sign in again. Switch off any who have left: {names}")
+
+
+def _is_playing_elsewhere(settings: Settings) -> bool:
+    """As the running hub has last heard from its tables."""
+    if not is_running(settings):
+        return False
+    with closing(open_database(settings.database)) as db:
+        return bool(db.table("hub_tables").count_where("playing"))
 
 
 def _contents(db: Database) -> str:

@@ -13,12 +13,16 @@ from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
-from shiritori_core.protocol.messages import MOST_RECORDS, Exchange, Join, Receipt, Row
+from shiritori_core.protocol.messages import MOST_RECORDS, Exchange, Join, Receipt, Row, Standing
 from shiritori_core.records.database import open_database, timestamp, writing
+from shiritori_core.records.residents import refused_ids
+from shiritori_core.records.tables import cut_off
 from shiritori_core.settings import Settings
+from shiritori_dashboard.hub.arrivals import share_refusals
 from shiritori_dashboard.hub.intake import Intake
 from shiritori_dashboard.hub.invitations import accept_join, forget_expired
 from shiritori_dashboard.hub.state import SharedState, changes_to
+from shiritori_dashboard.hub.table_ledgers import take_ledger
 from shiritori_dashboard.hub.watch import Watch
 
 LOOK_EVERY = 0.1
@@ -51,6 +55,7 @@ class Clerk:
         self._wake, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._keep_working, name="clerk", daemon=True)
         self._seen: object = None
+        self._refusals_shared: object = None
         self._state_at = self._chores_due = 0.0
         self._in_bulk = False
 
@@ -109,7 +114,15 @@ class Clerk:
         if (changes := changes_to(db)) != self._seen:
             self._watch.read(db)
             self._on_change(db)
+            self._share_refusals(db)
             self._seen = changes
+
+    def _share_refusals(self, db: Database) -> None:
+        """Only when something that it rests on has changed, since it reads the whole roster."""
+        basis = db.execute("select resident_id from arrivals").fetchall(), refused_ids(db)
+        if basis != self._refusals_shared:
+            share_refusals(db)
+            self._refusals_shared = basis
 
     def _keep_up(self, db: Database) -> None:
         self._notice_changes(db)
@@ -133,24 +146,33 @@ class Clerk:
     def _exchange(
         self, db: Database, table_id: str, request: Exchange, clock_error: timedelta
     ) -> Receipt | None:
+        if request.withdrawals and (table := _admitted(db, table_id)):
+            is_removed = table["state"] == "removed"
+            take_ledger(self._settings, db, request.withdrawals, is_removed=is_removed)
         with writing(db):
-            query = "select * from hub_tables where id = ? and state = 'joined'"
-            if not (before := next(iter(list(db.query(query, [table_id]))), None)):
+            if not (before := _admitted(db, table_id)):
                 return None
-            table = dict(before)
+            table = before | {"declined": request.declined}
             if table["stream"] != request.stream:
                 table |= {"stream": request.stream, "received": 0}
             own_ids = {table_id, *_former_ids(db, request.former_streams)}
             intake = Intake(db, table, own_ids, clock_error, self._settings.time_zone)
-            accepted = request.batch is not None and intake.take(request.batch)
+            is_returning = bool(table["caught_up_at"] or request.former_streams)
+            accepted = bool(request.batch and intake.take(request.batch, is_returning=is_returning))
             self._outdate_memories(db, table_id, intake.touched)
             _note_contact(db, table, caught_up=not request.waiting)
             if table != before:
                 db.table("hub_tables").update(table.pop("id"), table)
+            for former in own_ids - {table_id}:
+                cut_off(db, former)
+        standing = _standing(table)
         receipt = Receipt(
             id=request.id,
             received=table["received"],
             accepted=accepted,
+            declined=intake.declined,
+            standing=standing,
+            arrivals=db.table("arrivals").count_where("device_id = ?", [table_id]),
             answers=_answers(db, own_ids, request.open_calls),
             clock_is_sound=self.clock_is_sound,
             name=table["name"],
@@ -160,8 +182,14 @@ class Clerk:
                 self._in_bulk = True
             return receipt
         self.state.refresh(db)
-        news = {} if request.holds is None else self.state.difference(db, request.holds)._asdict()
-        return receipt.model_copy(update={"state": self.state.version, **news})
+        if request.holds is None:
+            return receipt.model_copy(update={"state": self.state.version})
+        news = self.state.difference(db, request.holds, ledger_only=standing != "member")
+        # A table of the second release can't wipe itself, and is refused once it has handed in.
+        is_done = request.version == 1 and not request.waiting and news.state
+        if standing == "removed" and (request.is_wiped or is_done):
+            cut_off(db, table_id)
+        return receipt.model_copy(update=news._asdict())
 
     def _outdate_memories(self, db: Database, table_id: str, session_ids: set[str]) -> None:
         """Not for each turn of a game under way. A trigger does it at the end."""
@@ -172,6 +200,18 @@ class Clerk:
             (select 'memory:' || resident_id from participants where session_id = ?)""",
             [(each,) for each in session_ids - {live and live.id}],
         )
+
+
+def _admitted(db: Database, table_id: str) -> Row | None:
+    """A removed table keeps its password until it has handed in."""
+    query = "id = ? and state != 'invited' and password_hash is not null"
+    return next(iter(list(db.table("hub_tables").rows_where(query, [table_id]))), None)
+
+
+def _standing(table: Row) -> Standing:
+    if table["state"] == "removed":
+        return "removed"
+    return "member" if table["approved"] else "unapproved"
 
 
 def _note_contact(db: Database, table: Row, *, caught_up: bool) -> None:

@@ -20,13 +20,14 @@ from shiritori_core.errors import Refusal
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.protocol import messages
 from shiritori_core.protocol.connection import Connection, Login, Replies
+from shiritori_core.protocol.invitation import Invitation
 from shiritori_core.protocol.live import TableStatus
 from shiritori_core.protocol.membership import is_joined, write_whole
 from shiritori_core.protocol.messages import Beacon, Command, Outcome, Receipt, Report, down, up
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.database import Unavailable, new_id, open_database
 from shiritori_core.records.preferences import get_preference, set_preference
-from shiritori_core.records.tables import HUB_KEYS
+from shiritori_core.records.tables import HUB_KEYS, list_tables
 from shiritori_core.settings import Settings
 from shiritori_dashboard.hub import broker, invitations
 from shiritori_dashboard.hub.clerk import Clerk
@@ -52,6 +53,7 @@ class Hub:
         self._watch = Watch()
         self._clerk = Clerk(settings, self._watch, self._follow_records, self._reply)
         self._outcomes: Replies[Outcome] = Replies()
+        self.invitations: dict[str, str] = {}  # by table, in memory alone
         self._joined: set[str] = set()
         self._reports: Counter[str] = Counter()
         self._page_seen = -PAGE_GONE_AFTER
@@ -88,8 +90,16 @@ class Hub:
         self._send(down(alert.device_id or "", "command"), command)
 
     def invite(self, name: str, unit: str = "") -> str:
+        """The table's ID. Asked again, it is the same, as its number may have been noted down."""
         with closing(open_database(self._settings.database)) as db:
-            return invitations.invite(self._settings, db, name, unit, previewed=True)
+            for each in list_tables(db):
+                is_same = (each.state, each.name, each.unit) == ("invited", name, unit)
+                if is_same and each.id and each.id in self.invitations:
+                    return each.id
+            number = invitations.invite(self._settings, db, name, unit, previewed=True)
+        table_id = Invitation.read(number).table_id
+        self.invitations[table_id] = number
+        return table_id
 
     def command(self, table_id: str, command: Command, seconds: float) -> Outcome | None:
         """None if the table is silent. It is never kept for later."""
@@ -190,7 +200,8 @@ class Hub:
             self._clerk.count_dropped(table_id)
 
     def _take(self, table_id: str, kind: str, payload: bytes) -> bool:
-        if table_id not in self._joined and kind != "join":
+        # A removed table still hands in, and the clerk looks at who asks.
+        if table_id not in self._joined and kind not in REQUESTS:
             return False
         if kind == "report":
             self._reports[table_id] += 1

@@ -19,7 +19,7 @@ from shiritori_core.records.themes import MOST_THEMES, add_words
 from shiritori_core.words.themes import Word
 from shiritori_dashboard.hub import rows
 from shiritori_dashboard.hub.arrivals import admit, known_as
-from shiritori_dashboard.hub.state import erasures_ordered
+from shiritori_dashboard.hub.state import has_obeyed
 
 BAD_RECORD = (ValueError, TypeError, KeyError, OverflowError, Refusal, sqlite3.IntegrityError)
 SMALLEST_STEP, STEPS_IN_A_GAP = 1e-9, 1024
@@ -41,6 +41,7 @@ class Intake:
         self._own_ids = own_ids
         self._db, self._table, self._clock_error, self._zone = db, table, clock_error, zone
         self.touched: set[str] = set()  # sessions
+        self.declined: list[tuple[str, str]] = []
         self._takers: dict[str, tuple[type[rows.Keyed], Callable[[Any], object]]] = {
             "session": (rows.Session, self._session),
             "progress": (rows.Progress, self._progress),
@@ -53,13 +54,17 @@ class Intake:
             "theme": (rows.Theme, self._theme),
         }
 
-    def take(self, batch: Batch) -> bool:
-        """False if the table must first hear of a restore, a refusal or an erasure."""
+    def take(self, batch: Batch, *, is_returning: bool) -> bool:
+        """False if the table must first hear of a restore, a refusal or an erasure.
+
+        `is_returning` says that the table has had a hub's roster, so it lacks their details.
+        """
         db, table = self._db, self._table
-        if batch.after != table["received"] or batch.obeyed != erasures_ordered(db):
+        if batch.after != table["received"] or not has_obeyed(db, batch.obeyed):
             return False
-        admit(db, table["id"], self._valid(batch.residents), previewed=table["previewed"])
-        if batch.obeyed != erasures_ordered(db):  # One of them has proved to be a refuser.
+        brought = self._valid(batch.residents)
+        admit(db, table["id"], brought, previewed=table["previewed"], is_returning=is_returning)
+        if not has_obeyed(db, batch.obeyed):  # One of them has proved to be a refuser.
             return False
         for record in batch.records:
             try:
@@ -68,7 +73,7 @@ class Intake:
                 with db.atomic():
                     take(model.model_validate(row))
             except BAD_RECORD:
-                table["dropped"] += 1
+                self._decline(record)
         table["received"] = batch.upto
         return True
 
@@ -80,8 +85,14 @@ class Intake:
                 rows.Keyed(id=brought.resident.id)
                 valid.append(brought)
             except ValidationError:
-                self._table["dropped"] += 1
+                self._decline(["resident", isinstance(each, dict) and each.get("resident")])
         return valid
+
+    def _decline(self, record: Any) -> None:
+        self._table["dropped"] += 1
+        match record:
+            case [str(kind), {"id": str(key)}]:
+                self.declined.append((kind, key))
 
     def _session(self, session: rows.Session) -> None:
         if self._has("sessions", session.id):

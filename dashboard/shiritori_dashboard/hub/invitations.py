@@ -60,7 +60,7 @@ def invite(
     """It works as soon as this returns. `previewed` leaves even sure matches for staff to see."""
     folder = settings.home / FOLDER
     if not (
-        _soon(lambda: _is_running(settings)) and _soon((folder / ADDRESS).exists, START_SECONDS)
+        _soon(lambda: is_running(settings)) and _soon((folder / ADDRESS).exists, START_SECONDS)
     ):
         raise Refusal("No hub is running here. Start `shiritori-dashboard serve --hub` first.")
     bound_to, port = (folder / ADDRESS).read_text().split()
@@ -94,7 +94,7 @@ def _oldest_valid() -> str:
     return timestamp(datetime.now(UTC) - INVITATION_LASTS)
 
 
-def _is_running(settings: Settings) -> bool:
+def is_running(settings: Settings) -> bool:
     folder = settings.home / FOLDER
     if not folder.exists():
         return False

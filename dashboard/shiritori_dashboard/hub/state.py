@@ -10,19 +10,33 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.erasing.identity import every_id
-from shiritori_core.protocol.messages import Item, digest, version_of
+from shiritori_core.protocol.messages import (
+    LEDGER_KEY,
+    Item,
+    digest,
+    in_ledger,
+    version_of,
+    withdrawal_in,
+)
+from shiritori_core.records.belongings import AT_EVERY_TABLE
 from shiritori_core.records.database import writing
 from shiritori_core.records.memories import whole_memory
 from shiritori_core.records.preferences import play_defaults
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.upkeep import upkeep
+from shiritori_dashboard.hub.table_ledgers import seal_of
 
+HOSTED = "residents where consent != 'refused' and not archived"
+LEDGER_KEYS = f"select {LEDGER_KEY} from withdrawals"
 # In the order in which they are sent.
-KEYS = """select 'erasure:' || id from erasures
-    union all select 'resident:' || id from residents
-    union all select 'home'
-    union all select 'theme:' || id from themes
-    union all select 'memory:' || id from residents where consent != 'refused' and not archived"""
+KEYS = (
+    f"{LEDGER_KEYS} order by rowid",
+    "select 'resident:' || id from residents",
+    "select 'home'",
+    "select 'theme:' || id from themes",
+    f"select 'memory:' || id from {HOSTED}",
+    *(f"select 'own:{name}:' || id from {HOSTED}" for name in AT_EVERY_TABLE),
+)
 NOT_FOR_TABLES = {"born", "days", "consent_date", "consent_by"}
 LEFT = "（退所）"
 REPLY_CHARACTERS = 200_000
@@ -33,6 +47,7 @@ class Difference(NamedTuple):
     items: list[Item]
     withdrawn: list[str]
     complete: bool
+    state: str
 
 
 class SharedState:
@@ -58,25 +73,32 @@ class SharedState:
                         )
                 self._read(db)
 
-    def difference(self, db: Database, holds: dict[str, str]) -> Difference:
+    def difference(self, db: Database, holds: dict[str, str], *, ledger_only: bool) -> Difference:
+        """A table that knows of a withdrawal which the hub doesn't is first asked for that."""
+        withdrawn = [key for key in holds if key not in self._digests]
+        if unheard := list(filter(in_ledger, withdrawn)):
+            return Difference([], unheard, complete=False, state="")
         items: list[Item] = []
         size = 0
-        withdrawn = [key for key in holds if key not in self._digests]
         for key, made in self._digests.items():
-            if made and holds.get(key) == made:
+            if (made and holds.get(key) == made) or (ledger_only and not in_ledger(key)):
                 continue
             row = db.execute("select digest, body from shared where key = ?", [key]).fetchone()
             if row is None or size > REPLY_CHARACTERS:
-                return Difference(items, withdrawn, complete=False)
-            items.append(Item(key=key, digest=row[0], body=row[1]))
+                return Difference(items, withdrawn, complete=False, state="")
+            seal = seal_of(db, withdrawal_in(row[1])) if in_ledger(key) else ""
+            items.append(Item(key=key, digest=row[0], body=row[1], seal=seal))
             size += len(row[1])
-        return Difference(items, withdrawn, complete=bool(self.version))
+        if ledger_only:  # It then has all that it may have.
+            state = "" if items or withdrawn else version_of(holds)
+            return Difference(items, withdrawn, complete=False, state=state)
+        return Difference(items, withdrawn, complete=bool(self.version), state=self.version)
 
     def _read(self, db: Database) -> None:
         self._seen = changes_to(db)
         with db.atomic():
             made = dict(db.execute("select key, digest from shared"))
-            self._digests = {key: made.get(key) for (key,) in db.execute(KEYS)}
+            self._digests = {key: made.get(key) for query in KEYS for (key,) in db.execute(query)}
         self.version = version_of(self._digests) if all(self._digests.values()) else ""
 
 
@@ -85,15 +107,21 @@ def changes_to(db: Database) -> object:
     return db.conn, db.conn.total_changes, db.execute("pragma data_version").fetchone()
 
 
-def erasures_ordered(db: Database) -> str:
-    return digest(key for (key,) in db.execute("select 'erasure:' || id from erasures"))
+def has_obeyed(db: Database, obeyed: str) -> bool:
+    """Whether a table with that digest knows of every erasure, and of nothing unknown here."""
+    keys = [key for (key,) in db.execute(LEDGER_KEYS)]
+    return obeyed in (digest(keys), digest(key for key in keys if key.startswith("erasure:")))
 
 
 def _body(db: Database, item_key: str) -> Any:
     kind, _, key = item_key.partition(":")
     match kind:
-        case "erasure":
-            return db.table("erasures").get(key)
+        case "erasure" | "withdrawal":
+            entry = db.table("withdrawals").get(key)
+            return {"id": key, "person": entry["subject"], "kind": entry["kind"]}
+        case "own":
+            name, _, resident_id = key.partition(":")
+            return list(db.table(name).rows_where("resident_id = ?", [resident_id]))
         case "resident":
             return {"resident": _hosted(db, key), "former_ids": sorted(every_id(db, key) - {key})}
         case "theme":

@@ -74,7 +74,7 @@ class RenameForm(EditForm, TableForm):
 
 @blueprint.route("", methods=["GET", "POST"])
 @admin_required
-def index() -> str:
+def index() -> ResponseReturnValue:
     link, form = hub(), TableForm()
     if link is None:
         return render_template("tables/not_a_hub.html")
@@ -83,21 +83,31 @@ def index() -> str:
         if len(listed) >= tables.MOST_TABLES:
             flash(_("つなげるテーブルは%(count)d台までです。", count=tables.MOST_TABLES), "error")
         else:
-            invitation = link.invite(form.name.data, _as_on_the_roster(form.unit.data))
+            table_id = link.invite(form.name.data, _as_on_the_roster(form.unit.data))
             audit("changed", N_("テーブルの追加"))
-            return render_template(
-                "tables/invitation.html",
-                name=form.name.data,
-                invitation=invitation,
-                hours=tables.INVITATION_LASTS // timedelta(hours=1),
-            )
+            return redirect(url_for(".invitation", key=table_id))
     return render_template(
         "tables/index.html",
         form=form,
         units=_units(),
         floor=look(),
         invited=[each for each in listed if each.state == "invited"],
+        unwiped=tables.unwiped_tables(db()),
         expired_before=datetime.now(UTC) - tables.INVITATION_LASTS,
+    )
+
+
+@blueprint.get("/<key>/invitation")
+@admin_required
+def invitation(key: str) -> ResponseReturnValue:
+    link, found = hub(), tables.get_table(db(), key)
+    if link is None or found.state != "invited":
+        return redirect(url_for(".index"))
+    return render_template(
+        "tables/invitation.html",
+        name=found.name,
+        invitation=link.invitations.get(key),
+        hours=tables.INVITATION_LASTS // timedelta(hours=1),
     )
 
 
@@ -131,7 +141,11 @@ def remove(key: str, deed: str) -> Response:
         if deed == "withdraw" and found.state == "joined":
             flash(_("このテーブルは、もうつながっています。"), "warning")
             return redirect(url_for(".index"))
+        if deed == "withdraw" and found.state == "removed":
+            tables.cut_off(db(), key)
         tables.remove_table(db(), key)
     audit("deleted", N_("テーブルの取り外し"))
-    flash(_("招待を取り消しました。") if deed == "withdraw" else _("テーブルを取り外しました。"))
+    flash(
+        _("招待を取り消しました。") if found.state == "invited" else _("テーブルを取り外しました。")
+    )
     return redirect(url_for(".index"))

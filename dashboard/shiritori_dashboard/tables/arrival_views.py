@@ -9,9 +9,11 @@ from flask_babel import gettext as _
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.residents import Resident
+from shiritori_core.records.tables import HomeTable
 from shiritori_dashboard.accounts.access import admin_required, current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.hub.arrivals import Arrival, pending, settle
+from shiritori_dashboard.live.floor import home_tables
 from shiritori_dashboard.web.context import db, hub
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
@@ -28,6 +30,11 @@ def arrivals_to_settle() -> int:
         with suppress(sqlite3.Error, Refusal):
             return db().table("arrivals").count
     return 0
+
+
+@blueprint.app_template_global()
+def tables_with_declined() -> list[HomeTable]:
+    return [each for each in home_tables() if each.declined and current_staff().admin]
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -47,6 +54,7 @@ def preview() -> ResponseReturnValue:
         "tables/arrivals.html",
         arrivals=[(one, _offered(one)) for one in waiting],
         newcomer=NEWCOMER,
+        covered={row["resident_id"] for row in db().table("borrowed_refusals").rows},
     )
 
 

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from sqlite_utils import Database
 
 from shiritori_core.erasing.erasure import scrub
+from shiritori_core.erasing.ledger_files import keep_ledger_files
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
 from shiritori_core.records.copies import clear_scratch
@@ -38,7 +39,7 @@ def start_housekeeping(settings: Settings) -> None:
 
 def keep_house(settings: Settings, now: datetime) -> None:
     """One round. A chore that fails doesn't stop the others, and is tried in the next round."""
-    for chore in (_note_the_time, back_up_if_due, delete_expired):
+    for chore in (_keep_the_ledger, _note_the_time, back_up_if_due, delete_expired):
         try:
             with closing(open_database(settings.database)) as db:
                 chore(settings, db, now)
@@ -46,6 +47,10 @@ def keep_house(settings: Settings, now: datetime) -> None:
             log.warning("%s", refusal)
         except Exception:
             log.exception("Housekeeping failed in %s", chore.__name__)
+
+
+def _keep_the_ledger(settings: Settings, db: Database, _now: datetime) -> None:
+    keep_ledger_files(settings, db)
 
 
 def _note_the_time(settings: Settings, db: Database, now: datetime) -> None:

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from shiritori_core.erasing.identity import entered_alike, entries_under, every_id
 from shiritori_core.erasing.mentions import (
+    SPEAKER,
     THEIR_SEATS,
     THEIR_SESSIONS,
     THEIR_TURNS,
@@ -19,11 +20,12 @@ from shiritori_core.erasing.mentions import (
 )
 from shiritori_core.errors import Refusal
 from shiritori_core.records.alerts import OPEN_CALL
+from shiritori_core.records.belongings import BELONGINGS
 from shiritori_core.records.copies import KeptCopy, clear_scratch, kept_copies
 from shiritori_core.records.database import is_intact, open_database, writing
 from shiritori_core.records.residents import Resident, get_resident
-from shiritori_core.records.tables import note_erased_play
 from shiritori_core.records.upkeep import update_upkeep
+from shiritori_core.records.withdrawals import withdraw
 from shiritori_core.settings import Settings
 
 THEIR_PLAY = (
@@ -34,10 +36,8 @@ THEIR_PLAY = (
     f"delete from impressions where (session_id, position) in ({THEIR_SEATS})",
     f"delete from turns where id in ({THEIR_TURNS})",
     f"delete from alerts where resident_id = :id and not {OPEN_CALL}",
-    "delete from letters where resident_id = :id",
     "delete from shared where key = 'memory:' || :id",
-    "delete from goals where resident_id = :id",
-    "delete from flag_answers where resident_id = :id",
+    *(f"delete from {name} where resident_id = :id" for name in BELONGINGS),
 )
 AS_A_GUEST = ("update participants set resident_id = null where resident_id = :id",)
 # Someone who refused isn't kept even as a guest, and in みんなで any word may be theirs.
@@ -45,6 +45,14 @@ WITHOUT_A_TRACE = (
     f"""delete from turns
     where session_id in ({THEIR_SESSIONS}) and speaker = 'resident' and position is null""",
     "delete from participants where resident_id = :id",
+)
+A_SEAT = (
+    "delete from sessions where id = :id and kind = 'solo'",
+    "delete from contexts where session_id = :id",
+    "delete from tallies where session_id = :id",
+    "delete from impressions where session_id = :id and position = :position",
+    f"delete from turns where session_id = :id and {SPEAKER} = :position",
+    "update participants set resident_id = null where session_id = :id and position = :position",
 )
 THEIR_ENTRY = (
     "update access_log set resident_id = null where resident_id = :id",
@@ -65,7 +73,11 @@ def erase_resident(
     The copies go first: if one fails, the resident is still listed and it can be done again.
     """
     erase_from_copies(settings, db, resident, decisions, keep_entry=keep_entry)
-    erase_from(db, resident, decisions, keep_entry=keep_entry)
+    with writing(db):
+        withdraw(db, "seat", _seats_moved_to(db, resident.id))
+        if keep_entry:  # A trigger enters a deletion of the whole.
+            withdraw(db, "play", every_id(db, resident.id))
+        erase_from(db, resident, decisions, keep_entry=keep_entry)
     return scrub(db)
 
 
@@ -79,9 +91,16 @@ def erase_from(
         strike_mentions(db, resident, decisions or {})
         for statement in (*THEIR_PLAY, *seats, *(() if keep_entry else THEIR_ENTRY)):
             db.execute(statement, {"id": resident.id})
-        if keep_entry:
-            note_erased_play(db, every_id(db, resident.id))
         update_upkeep(db, needs_scrub=True)
+
+
+def erase_seat(db: Database, seat: str) -> None:
+    """For play that was a deleted resident's, and is held here under somebody else or a guest."""
+    session_id, _, position = seat.rpartition("-")
+    values = {"id": session_id, "position": int(position) if position.isdecimal() else None}
+    for statement in A_SEAT:
+        if db.execute(statement, values).rowcount:
+            update_upkeep(db, needs_scrub=True)
 
 
 def erase_from_copies(
@@ -93,6 +112,9 @@ def erase_from_copies(
     keep_entry: bool,
 ) -> None:
     def erase(records: Database, person: Resident) -> None:
+        with writing(records):
+            for seat in _seats_moved_to(db, resident.id):
+                erase_seat(records, seat)
         as_now = person.model_copy(update={"consent": resident.consent})
         erase_from(records, as_now, decisions, keep_entry=keep_entry)
 
@@ -116,6 +138,11 @@ def damaged_copies_holding(settings: Settings, db: Database, resident: Resident)
     return [copy for copy in copies if not _is_editable(copy) and _holds(copy, resident, ids)]
 
 
+def in_any_copy(settings: Settings, resident_id: str) -> bool:
+    files = (file for copy in kept_copies(settings.database) for file in copy.files)
+    return any(_contains(file, resident_id.encode()) for file in files)
+
+
 def scrub(db: Database) -> bool:
     """Rewrites the file and empties its journal, where deleted text would otherwise linger."""
     try:
@@ -126,6 +153,13 @@ def scrub(db: Database) -> bool:
     except sqlite3.OperationalError:  # locked, or too full for the rewrite
         return False
     return not busy
+
+
+def _seats_moved_to(db: Database, resident_id: str) -> list[str]:
+    query = """select session_id || '-' || position from participants
+        join moved_seats using (session_id, position)
+        where resident_id = ? and first_holder is not resident_id"""
+    return [seat for (seat,) in db.execute(query, [resident_id])]
 
 
 def _erase_from_copy(

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
@@ -30,6 +30,7 @@ class Membership(BaseModel, frozen=True):
     port: int
     name: str = ""  # of this table, on the hub
     dashboard_url: str | None = None
+    destination: dict[str, str] = Field(default={}, repr=False)  # where the home's notices go
 
 
 def is_joined(settings: Settings) -> bool:
@@ -48,6 +49,11 @@ def membership(settings: Settings) -> Membership | None:
 
 def save_membership(settings: Settings, member: Membership) -> None:
     write_whole(settings.home / FILE, member.model_dump_json())
+
+
+def forget_membership(settings: Settings, member: Membership) -> None:
+    if (stored := membership(settings)) and stored.table_id == member.table_id:
+        (settings.home / FILE).unlink()
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -6,6 +6,7 @@ When an item gains a field, a migration deletes it from `shared`, so that it is 
 """
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
@@ -13,8 +14,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, BaseModel, Field
 
 from shiritori_core.protocol.live import Id
+from shiritori_core.records.withdrawals import Withdrawal
 
-VERSION = 1
+VERSION = 2
 LARGEST_UP = 2_000_000  # bytes, which is several times what a full batch or a roster of 2,000 needs
 MOST_RECORDS = 200  # in a batch, so that none keeps a call or the hub's disk waiting
 MOST_FORMER_STREAMS = 20
@@ -23,6 +25,10 @@ CLOCK_TOLERANCE = timedelta(minutes=2)
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Row = dict[str, Any]
+# Only a member is sent more than the ledger. After a restore a table may wait for approval.
+Standing = Literal["member", "unapproved", "removed"]
+# An entry's key as an item, in SQL. Version 1 erases a resident for any `erasure:` that it is sent.
+LEDGER_KEY = "iif(kind in ('refusal', 'play', 'entry'), 'erasure:', 'withdrawal:') || id"
 
 
 def up(table_id: str, kind: str) -> str:
@@ -40,6 +46,16 @@ def digest(texts: Iterable[str]) -> str:
 def version_of(digests: Mapping[str, str | None]) -> str:
     """Of the hub's state, from the digest of each item."""
     return digest(f"{key} {each}" for key, each in digests.items())
+
+
+def in_ledger(item_key: str) -> bool:
+    return item_key.startswith(("erasure:", "withdrawal:"))
+
+
+def withdrawal_in(body: str, seal: str = "") -> Withdrawal:
+    """The body must never change: version 1 would then obey an old refusal again."""
+    entry = json.loads(body)
+    return Withdrawal(id=entry["id"], kind=entry["kind"], subject=entry["person"], seal=seal)
 
 
 class Message(BaseModel, frozen=True):
@@ -70,7 +86,7 @@ class Batch(BaseModel, frozen=True):
 
     after: Count  # the `received` that the table last heard
     upto: Count
-    obeyed: str  # the digest of the erasures that had been carried out when these were read
+    obeyed: str  # the digest of the ledger that had been carried out when these were read
     residents: list[Any] = Field(max_length=10 * MOST_RECORDS)  # those whom the records name
     records: list[Any] = Field(max_length=MOST_RECORDS)  # each a kind and a row
 
@@ -80,7 +96,10 @@ class Exchange(Message, frozen=True):
     # From before it joined again. Only it knows them, so they prove which records are its own.
     former_streams: list[Id] = Field(default=[], max_length=MOST_FORMER_STREAMS)
     waiting: Count = 0  # besides the batch
+    declined: Count = 0  # how many records it keeps because the hub couldn't take them
     batch: Batch | None = None
+    withdrawals: list[Withdrawal] = []  # those of its ledger that the hub isn't known to have
+    is_wiped: bool = False  # a removed table's last word
     holds: dict[str, str] | None = None  # the digest of each item, to ask for what differs
     open_calls: list[Id] = Field(default=[], max_length=1000)
 
@@ -91,6 +110,7 @@ class Item(BaseModel, frozen=True):
     key: str
     digest: str
     body: str
+    seal: str = ""  # on an entry of the ledger, by which a restored hub knows it for its own
 
 
 class Receipt(Message, frozen=True):
@@ -98,6 +118,9 @@ class Receipt(Message, frozen=True):
     trouble: Literal["version", "records"] | None = None
     received: int = 0  # the hub has committed the table's sequence up to here
     accepted: bool = False
+    declined: list[tuple[str, str]] = []  # the kind and ID of each record that wasn't taken
+    standing: Standing = "member"
+    arrivals: int = 0  # how many of the table's residents wait in the preview
     state: str = ""  # the version of the hub's state; empty while it is being worked out
     items: list[Item] = []
     withdrawn: list[str] = []  # the keys that the table holds, and the hub doesn't
@@ -107,6 +130,7 @@ class Receipt(Message, frozen=True):
     name: str = ""
     hosts: list[str] = []
     dashboard_url: str | None = None
+    destination: dict[str, str] = Field(default={}, repr=False)  # where the home's notices go
 
 
 class Beacon(Message, frozen=True):

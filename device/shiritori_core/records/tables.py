@@ -1,7 +1,6 @@
 """The tables that a hub has invited. The broker admits whoever has a password here."""
 
 import unicodedata
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -26,6 +25,8 @@ class HomeTable(BaseModel, frozen=True):
     invited_at: datetime | None = None
     seen_at: datetime | None = None  # to within a minute
     dropped: int = 0  # its messages and records that were oversized or malformed
+    declined: int = 0  # those records, which it still holds
+    approved: bool = True  # False after a restore that can't know whether it was removed since
 
 
 def list_tables(db: Database) -> list[HomeTable]:
@@ -82,21 +83,31 @@ def rename_table(db: Database, table_id: str | None, name: str, unit: str) -> No
 
 
 def remove_table(db: Database, table_id: str) -> None:
-    """Also withdraws an invitation. The records that a table has sent stay."""
+    """Also withdraws an invitation. A table keeps its password, to hand in and wipe itself."""
     with writing(db):
         db.execute(
-            """update hub_tables set state = 'removed', password_hash = null, playing = 0
+            """update hub_tables set state = 'removed', playing = 0,
+                password_hash = iif(state = 'invited', null, password_hash)
             where id = ?""",
             [table_id],
         )
 
 
-def note_erased_play(db: Database, resident_ids: Iterable[str]) -> None:
-    """Triggers tell the tables of a refusal, and of a resident who is erased altogether."""
-    db.conn.executemany(
-        "insert into erasures (person, kind) select ?, 'play' from hub_tables limit 1",
-        [(each,) for each in resident_ids],
-    )
+def cut_off(db: Database, table_id: str) -> None:
+    """Shuts out a removed table, which has wiped itself or is lost."""
+    if table_id in (each.id for each in unwiped_tables(db)):
+        with writing(db):
+            db.execute("update hub_tables set password_hash = null where id = ?", [table_id])
+
+
+def unwiped_tables(db: Database) -> list[HomeTable]:
+    query = "select * from hub_tables where state = 'removed' and password_hash is not null"
+    return [HomeTable.model_validate(row) for row in db.query(query)]
+
+
+def approve_table(db: Database, table_id: str) -> None:
+    with writing(db):
+        db.execute("update hub_tables set approved = 1 where id = ?", [table_id])
 
 
 def _tidy(name: str) -> str:

@@ -24,6 +24,11 @@ class Upkeep(BaseModel, frozen=True):
     nightly_at: datetime | None = None
     nightly_failed: bool = False
     backed_up_at: datetime | None = None
+    # Where backups on demand were last written, so that the ledger of withdrawals follows them.
+    backup_folders: tuple[Path, ...] = ()
+    # When the backup was made, while staff have yet to check a restore that couldn't know of
+    # everything withdrawn since.
+    unchecked_since: datetime | None = None
     retention_months: int | None = Field(default=None, ge=1, le=240)
     # Deleted text may still lie in the file or its journal.
     needs_scrub: bool = False
@@ -33,6 +38,11 @@ class Upkeep(BaseModel, frozen=True):
     clock_set_after: float = 0
     # The damaged copies that a restore or the administrator has dealt with.
     damage_noted: tuple[str, ...] = ()
+
+    @property
+    def folders(self) -> list[Path]:
+        """Wherever its backups are known to be."""
+        return [*([self.nightly.folder] if self.nightly else []), *self.backup_folders]
 
 
 def upkeep(db: Database) -> Upkeep:

@@ -6,6 +6,7 @@ import click
 
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.membership import Membership, membership
+from shiritori_core.protocol.messages import Receipt
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings, load_settings
 
@@ -19,9 +20,18 @@ def join(invitation: tuple[str, ...]) -> None:
     settings = load_settings()
     member = joining.join(settings, "".join(invitation))
     try:
-        click.echo(f"Joined the hub as {_catch_up(settings, member).name}.")
+        receipt, declined = _catch_up(settings, member)
     except Refusal as refusal:
         click.echo(f"Joined the hub. `shiritori sync` will finish the exchange. {refusal}")
+        return
+    click.echo(f"Joined the hub as {receipt.name}.")
+    if receipt.arrivals:
+        click.echo(
+            f"{receipt.arrivals} of its residents may be on the hub's roster already."
+            " Settle them in 設定 → テーブル一覧."
+        )
+    if declined:
+        click.echo(declined, err=True)
 
 
 @click.command()
@@ -30,13 +40,31 @@ def sync() -> None:
     settings = load_settings()
     if (member := membership(settings)) is None:
         raise Refusal("This table has no hub. Join one with `shiritori join INVITATION`.")
-    _catch_up(settings, member)
-    click.echo("The hub has all of this table's records, and this table is up to date.")
+    receipt, declined = _catch_up(settings, member)
+    if declined:
+        raise Refusal(declined)
+    if receipt.standing == "unapproved":
+        click.echo(
+            "The hub has all of this table's records. It was restored from a backup, and sends"
+            " nothing until its administrator approves this table in 復元後の確認."
+        )
+    else:
+        click.echo("The hub has all of this table's records, and this table is up to date.")
 
 
-def _catch_up(settings: Settings, member: Membership) -> Membership:
+def _catch_up(settings: Settings, member: Membership) -> tuple[Receipt, str]:
+    """The last receipt, and what to say of anything that the hub couldn't take."""
+    from shiritori_device.sync import outbox
     from shiritori_device.sync.courier import Courier
 
     with closing(open_database(settings.database)) as db, Courier(settings, member) as courier:
         courier.catch_up(db)
-        return courier.member
+        query = f"select name from themes where id in ({outbox.DECLINED_THEMES})"
+        themes = ", ".join(name for (name,) in db.execute(query))
+        others = outbox.count_declined(db, "kind != 'theme'")
+    told = ""
+    if themes:
+        told += f"The hub has no room for these themes until one is deleted there: {themes}. "
+    if others:
+        told += f"The hub couldn't read {others} records. "
+    return courier.receipt, told and f"{told}They stay on this table."

@@ -6,21 +6,30 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from shiritori_core.erasing.erasure import erase_from, erase_from_copies
+from shiritori_core.erasing.identity import entries_under
+from shiritori_core.erasing.ledger import erase_copies_by, merge_ledger
 from shiritori_core.erasing.mentions import THEIR_SESSIONS, THEIR_TURNS
-from shiritori_core.protocol.messages import Item, Receipt
+from shiritori_core.protocol.messages import Item, Receipt, in_ledger, withdrawal_in
+from shiritori_core.records.belongings import AT_EVERY_TABLE, BELONGINGS
 from shiritori_core.records.preferences import set_preference
 from shiritori_core.records.residents import Resident, get_resident, save_resident
 from shiritori_core.records.upkeep import update_upkeep
+from shiritori_core.records.withdrawals import enter, unknown_to
 from shiritori_core.settings import Settings
-from shiritori_device.sync.outbox import is_waiting, unposted
+from shiritori_device.sync.outbox import DECLINED_THEMES, is_waiting, offer_themes_again, unposted
 
+OUTDATE = """delete from shared
+    where key in ('resident:' || :id, 'memory:' || :id) or key like 'own:%:' || :id"""
 # Unlike an erasure, it keeps that they called, and lets a game that is under way go on.
 REFUSAL = (
     "update residents set consent = 'refused' where id = :id",
-    "delete from shared where key in ('resident:' || :id, 'memory:' || :id)",
+    OUTDATE,
     "delete from alerts where resident_id = :id and urgency != 'call'",
+    *(f"delete from {name} where resident_id = :id" for name in BELONGINGS),
     f"update contexts set state = null where session_id in ({THEIR_SESSIONS})",
+    f"""update sessions set note = '' where id in ({THEIR_SESSIONS})
+    and id not in (select key from outbox where kind = 'session' and delivered_on is null)""",
+    f"delete from tallies where session_id in ({THEIR_SESSIONS})",
     f"delete from turns where id in ({THEIR_TURNS})",
     f"""delete from turns
     where session_id in ({THEIR_SESSIONS}) and speaker = 'resident' and position is null""",
@@ -28,13 +37,15 @@ REFUSAL = (
         select 1 from participants where session_id = sessions.id and resident_id is not :id)""",
     "delete from participants where resident_id = :id",
 )
+DELETED_BY_A_HUB = "subject = ? and kind = 'entry' and seal != ''"
 MERGE = (
     "update participants set resident_id = :kept where resident_id = :former",
     "update alerts set resident_id = :kept where resident_id = :former",
     "update contexts set state = replace(state, :former, :kept) where instr(state, :former)",
     "update outbox set key = :kept where key = :former",
-    "delete from residents where id = :former",
+    "update former_ids set resident_id = :kept where resident_id = :former",
     "replace into former_ids values (:former, :kept)",
+    "delete from residents where id = :former",
 )
 
 
@@ -43,10 +54,8 @@ def holdings(db: Database) -> dict[str, str]:
 
 
 def adopt(settings: Settings, db: Database, receipt: Receipt) -> None:
-    """Only erasures go ahead of this table's own residents and themes, which the rest replaces."""
-    for item in receipt.items:
-        if item.key.startswith("erasure:"):
-            _obey(settings, db, item)
+    """Only the ledger goes ahead of its own residents and themes: the rest replaces them."""
+    _obey(settings, db, [item for item in receipt.items if in_ledger(item.key)])
     with unposted(db):
         for key in receipt.withdrawn:
             _withdraw(db, key)
@@ -60,31 +69,59 @@ def adopt(settings: Settings, db: Database, receipt: Receipt) -> None:
             kept = body | {"received": receipt.received} if kind == "memory" else None
             _hold(db, item, kept and json.dumps(kept, ensure_ascii=False))
         if receipt.complete:
-            db.execute("delete from themes where 'theme:' || id not in (select key from shared)")
+            db.execute(
+                f"""delete from themes where 'theme:' || id not in (select key from shared)
+                and id not in ({DECLINED_THEMES})"""
+            )
+        if any(key.startswith("theme:") for key in receipt.withdrawn):
+            offer_themes_again(db)  # The hub may have room now.
+
+
+def forget_refusers(db: Database) -> None:
+    """Of those who refused before the table joined, once the hub has their earlier records."""
+    theirs = " union ".join(
+        f"select resident_id from {name}" for name in ("participants", *BELONGINGS)
+    )
+    query = f"""select id from residents where consent = 'refused' and id in ({theirs})
+        and not exists (select 1 from outbox where declined and kind != 'theme')"""
+    for (resident_id,) in db.execute(query).fetchall():
+        with unposted(db):
+            _forget(db, resident_id)
+            update_upkeep(db, needs_scrub=True)
 
 
 def _hold(db: Database, item: Item, body: str | None = None) -> None:
     db.execute("replace into shared values (?, ?, ?)", [item.key, item.digest, body])
 
 
-def _obey(settings: Settings, db: Database, item: Item) -> None:
-    order = json.loads(item.body)
-    person, keep_entry = order["person"], order["kind"] == "play"
-    resident = get_resident(db, person)
-    if order["kind"] != "refusal":
-        # An old copy of the records may hold someone whom these don't.
-        sought = resident or Resident(id=person, name=person)
-        erase_from_copies(settings, db, sought, keep_entry=keep_entry)
+def _obey(settings: Settings, db: Database, items: list[Item]) -> None:
+    if not items:
+        return
+    held = holdings(db)
+    entries = {each.key: withdrawal_in(each.body, each.seal) for each in items}
+    # The second release obeyed an order, and kept only its key.
+    news = unknown_to(db, (entry for key, entry in entries.items() if key not in held))
+    refusals = [each for each in news if each.kind == "refusal"]
+    as_play = [each.model_copy(update={"kind": "play"}) for each in refusals]
+    erase_copies_by(settings, db, [*as_play, *news])
     with unposted(db):
-        if resident and order["kind"] == "refusal":
-            for statement in REFUSAL:
-                db.execute(statement, {"id": person})
-        elif resident:
-            erase_from(db, resident, keep_entry=keep_entry)
-            db.execute("delete from shared where key = 'resident:' || ?", [person])
-        # Even of a stranger: a theme that named them is about to be replaced.
-        update_upkeep(db, needs_scrub=True)
-        _hold(db, item)
+        for resident in entries_under(db, {each.subject for each in refusals}):
+            _forget(db, resident.id)
+        before = set(db.execute("select id, consent from residents"))
+        merge_ledger(db, news)
+        enter(db, entries.values())
+        changed = {key for key, _ in before - set(db.execute("select id, consent from residents"))}
+        for subject in changed | {each.subject for each in news}:  # to be sent afresh
+            db.execute(OUTDATE, {"id": subject})
+        for item in items:
+            _hold(db, item)
+        if news:  # Even of a stranger: a theme that named them is about to be replaced.
+            update_upkeep(db, needs_scrub=True)
+
+
+def _forget(db: Database, resident_id: str) -> None:
+    for statement in REFUSAL:
+        db.execute(statement, {"id": resident_id})
 
 
 def _withdraw(db: Database, key: str) -> None:
@@ -99,8 +136,13 @@ def _withdraw(db: Database, key: str) -> None:
 
 def _resident(db: Database, resident_id: str, body: Any) -> None:
     resident, before = Resident.model_validate(body["resident"]), get_resident(db, resident_id)
+    if db.table("withdrawals").count_where(DELETED_BY_A_HUB, [resident_id]):
+        return
+    db.execute("delete from former_ids where id = ?", [resident_id])  # A restore undid a merge.
     formers = list(filter(None, (get_resident(db, each) for each in body["former_ids"])))
     if resident.archived:
+        for name in AT_EVERY_TABLE:
+            _own(db, f"{name}:{resident_id}", [])
         if not (known := before or next(iter(formers), None)):
             return
         # Their name stays, or an erasure couldn't find where others mention it.
@@ -122,8 +164,10 @@ def _resident(db: Database, resident_id: str, body: Any) -> None:
 
 
 def _theme(db: Database, theme_id: str, body: Any) -> None:
-    replaced = "from themes where id = :id or name = :name"
+    replaced = "from themes where (id = :id or name = :name)"
     values = {"id": theme_id, "name": body["name"]}
+    if db.execute(f"select 1 {replaced} and id in ({DECLINED_THEMES})", values).fetchone():
+        return  # It has words that are nowhere else.
     db.execute(f"delete from shared where key in (select 'theme:' || id {replaced})", values)
     db.execute(f"delete {replaced}", values)
     db.execute("insert into themes values (?, ?, ?)", [theme_id, body["name"], body["reading"]])
@@ -134,6 +178,17 @@ def _theme(db: Database, theme_id: str, body: Any) -> None:
     )
 
 
+def _own(db: Database, key: str, rows: Any) -> None:
+    name, _, resident_id = key.partition(":")
+    if name in AT_EVERY_TABLE and get_resident(db, resident_id):
+        table = db.table(name)
+        if db.execute(f"delete from {name} where resident_id = ?", [resident_id]).rowcount:
+            update_upkeep(db, needs_scrub=True)
+        columns = table.columns_dict  # A newer hub may have more.
+        known = [{column: row[column] for column in columns if column in row} for row in rows]
+        table.insert_all(known, replace=True)
+
+
 def _home(db: Database, _key: str, body: Any) -> None:
     set_preference(db, "play", body["play"])
     update_upkeep(db, retention_months=body["retention_months"])
@@ -142,5 +197,6 @@ def _home(db: Database, _key: str, body: Any) -> None:
 ADOPTERS: dict[str, Callable[[Database, str, Any], None]] = {
     "resident": _resident,
     "theme": _theme,
+    "own": _own,
     "home": _home,
 }

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Self
+from typing import NoReturn, Self
 
 from filelock import FileLock
 from sqlite_utils import Database
@@ -11,7 +12,12 @@ from sqlite_utils import Database
 from shiritori_core.erasing.erasure import scrub
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.connection import Connection, Login, Replies
-from shiritori_core.protocol.membership import Membership, membership, save_membership
+from shiritori_core.protocol.membership import (
+    Membership,
+    forget_membership,
+    membership,
+    save_membership,
+)
 from shiritori_core.protocol.messages import (
     EVERY_TABLE,
     Exchange,
@@ -26,17 +32,25 @@ from shiritori_core.records.database import new_id, timestamp, writing
 from shiritori_core.records.upkeep import upkeep
 from shiritori_core.settings import Settings
 from shiritori_device.sync import outbox
-from shiritori_device.sync.adopting import adopt, holdings
+from shiritori_device.sync.adopting import adopt, forget_refusers, holdings
+from shiritori_device.sync.wiping import wipe
 
 CONNECT_SECONDS = 10
 REPLY_SECONDS = 30
 ASK_AGAIN_SECONDS = 3
 MOST_OPEN_CALLS = 1000
 KEPT = "Nothing is lost: the records wait here."
+REMOVED = "The hub has removed this table."
+# Play goes on meanwhile, and what it adds mustn't keep an exchange from ever ending.
+DUE = "(seq <= ? or kind in ('resident', 'theme'))"
 TROUBLES = {
     "version": f"The hub and this table are too many releases apart. Upgrade the older. {KEPT}",
     "records": f"The hub can't write its records just now. See its check-up. {KEPT}",
 }
+
+
+class Removed(Refusal):
+    pass
 
 
 def login_of(member: Membership) -> Login:
@@ -55,6 +69,7 @@ class Courier:
         self.member = member
         self.state = ""  # the version of the hub's state that the table is known to hold
         self.clock_error: timedelta | None = None  # how far the hub's clock is ahead, if trusted
+        self.receipt = Receipt()  # the latest
         self._settings, self._on_other = settings, on_other
         self._received: int | None = None
         self._replies: Replies[Receipt] = Replies()
@@ -72,37 +87,60 @@ class Courier:
         self.connection.send(up(self.member.table_id, kind), message)
 
     def catch_up(self, db: Database) -> None:
-        """Returns once the hub has all that was waiting, and the table all of the hub's state."""
+        """Returns once the hub has all that was waiting, and the table all of the hub's state.
+
+        Raises `Removed` if the hub has removed the table.
+        """
         self.connection.wait_for("connected", "refused", seconds=CONNECT_SECONDS)
         with self._alone():
+            self._require_membership()
             stream = outbox.stream(db, self.member)
         goal, behind = outbox.last_posted(db), not self.state
         while True:
             with self._alone():
-                # Play goes on meanwhile, and what it adds mustn't keep this from ever ending.
-                due = outbox.is_waiting(db, "(seq <= ? or kind = 'resident')", goal)
+                self._require_membership()
                 batch = None
-                if due and self._received is not None:
+                if outbox.is_waiting(db, DUE, goal) and self._received is not None:
                     batch = outbox.next_batch(db, self._received)
                 request = Exchange(
                     id=new_id(),
                     stream=stream,
                     former_streams=outbox.former_streams(db),
                     waiting=outbox.count_waiting(db),
+                    declined=outbox.count_declined(db),
                     batch=batch,
                     holds=holdings(db) if behind else None,
+                    withdrawals=outbox.unshared_withdrawals(db) if behind else [],
                     open_calls=[each.id for each in own_open_alerts(db)][-MOST_OPEN_CALLS:],
                 )
-                receipt = self._ask(request)
+                self.receipt = receipt = self._ask(request)
                 self._take(db, request, receipt)
-            if outbox.is_waiting(db, "(seq <= ? or kind = 'resident')", goal):
-                behind = not receipt.accepted
-            elif batch or receipt.state != self.state:
-                behind = True
-            else:
-                break
+                if outbox.is_waiting(db, DUE, goal):
+                    behind = not receipt.accepted
+                elif batch or receipt.state != self.state:
+                    behind = True
+                elif receipt.standing == "removed":
+                    self._leave(db, request)
+                else:
+                    break
+        forget_refusers(db)
         if upkeep(db).needs_scrub:
             scrub(db)
+
+    def _leave(self, db: Database, last: Exchange) -> NoReturn:
+        """The membership goes last, so that a wipe which is cut short is done again."""
+        if not wipe(self._settings, db):
+            raise Removed(f"{REMOVED} It will clear itself once its game or call is over.")
+        with suppress(Refusal):  # The hub may cut it off before its reply is through.
+            self._ask(Exchange(id=new_id(), stream=last.stream, holds={}, is_wiped=True))
+        forget_membership(self._settings, self.member)
+        raise Removed(f"{REMOVED} It has handed in its records and cleared itself.")
+
+    def _require_membership(self) -> None:
+        """Another program may have wiped the table meanwhile, or joined it anew."""
+        stored = membership(self._settings)
+        if not stored or stored.table_id != self.member.table_id:
+            raise Removed(REMOVED)
 
     def _alone(self) -> FileLock:
         """`sync` may run beside `run`."""
@@ -123,7 +161,7 @@ class Courier:
                 self.connection.wait_for("connected", "refused", seconds=ASK_AGAIN_SECONDS)
         if self.connection.state == "refused":
             raise Refusal(
-                "The hub refuses this table, which has probably been removed."
+                "The hub refuses this table: it was removed, or a restored hub doesn't know it."
                 f" Join with a new invitation. {KEPT}"
             )
         raise Refusal(f"Cannot reach the hub at {self.connection.host}:{self.member.port}. {KEPT}")
@@ -133,6 +171,7 @@ class Courier:
         self.clock_error = error if receipt.clock_is_sound else None
         self._received = receipt.received
         today = receipt.sent_at.date()
+        outbox.note_declined(db, receipt.declined)
         outbox.note_receipt(db, receipt.received, accepted=receipt.accepted, today=today)
         for alert_id, answered_at, staff in receipt.answers:
             with writing(db):
@@ -149,8 +188,8 @@ class Courier:
 
     def _note_whereabouts(self, receipt: Receipt) -> None:
         hosts = list(dict.fromkeys([self.connection.host, *receipt.hosts]))
-        news = {"name": receipt.name, "dashboard_url": receipt.dashboard_url, "hosts": hosts}
-        member = self.member.model_copy(update=news)
+        news = receipt.model_dump(include={"name", "dashboard_url", "destination"})
+        member = self.member.model_copy(update=news | {"hosts": hosts})
         stored = membership(self._settings) if member != self.member else None
         if stored and stored.table_id == member.table_id:
             save_membership(self._settings, member)

@@ -6,6 +6,7 @@ import ssl
 import time
 from contextlib import closing
 
+from shiritori_core.errors import Refusal
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.protocol.connection import Connection, Login, State
 from shiritori_core.protocol.invitation import Invitation
@@ -14,7 +15,7 @@ from shiritori_core.protocol.messages import Join, up
 from shiritori_core.records.database import open_database
 from shiritori_core.records.tables import list_tables
 from shiritori_core.settings import Settings
-from shiritori_device.sync.courier import login_of
+from shiritori_device.sync.courier import Courier, Removed, login_of
 
 CONNECT_SECONDS = 8
 JOIN_SECONDS = 20
@@ -63,12 +64,22 @@ def _refuse_if_taken(settings: Settings, invitation: Invitation) -> None:
                 "is_hub", "This home is a hub, and its own table needn't join. Use another home."
             )
     if member := membership(settings):
-        if _try(login_of(member)) == "connected":
+        if _try(login_of(member)) == "connected" and not _was_removed(settings, member):
             raise JoinRefused(
                 "already_joined", "This table belongs to a hub already. Remove it there first."
             )
         if member.table_id == invitation.table_id:
             raise JoinRefused("used", "This table has used that invitation. Make a new one.")
+
+
+def _was_removed(settings: Settings, member: Membership) -> bool:
+    """If so, it hands in and clears itself first."""
+    with closing(open_database(settings.database)) as db, Courier(settings, member) as courier:
+        try:
+            courier.catch_up(db)
+        except Refusal as refusal:
+            return isinstance(refusal, Removed)
+    return False
 
 
 def _try(login: Login) -> State:

@@ -7,12 +7,21 @@ from datetime import date, timedelta
 from sqlite_utils import Database
 
 from shiritori_core.protocol.membership import Membership
-from shiritori_core.protocol.messages import MOST_FORMER_STREAMS, MOST_RECORDS, Batch, Row, digest
+from shiritori_core.protocol.messages import (
+    LEDGER_KEY,
+    MOST_FORMER_STREAMS,
+    MOST_RECORDS,
+    Batch,
+    Row,
+    digest,
+)
 from shiritori_core.records.alerts import OPEN_CALL
+from shiritori_core.records.belongings import AT_EVERY_TABLE, BELONGINGS
 from shiritori_core.records.database import new_id, writing
 from shiritori_core.records.preferences import get_preference, set_preference
 from shiritori_core.records.residents import get_resident
 from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_core.records.withdrawals import Withdrawal, obeying, withdrawals
 
 STREAM = "outbox_stream"  # the triggers post only while this preference exists
 FORMER_STREAMS, LAST_HUB = "former_streams", "last_hub"
@@ -20,6 +29,9 @@ FORMER_STREAMS, LAST_HUB = "former_streams", "last_hub"
 KEPT_FOR = timedelta(days=90)
 BATCH_CHARACTERS = 100_000
 WORDS_IN_A_RECORD = 200
+IN_LEDGER = "(key like 'erasure:%' or key like 'withdrawal:%')"
+ROW_ID = "substr(key, 1, instr(key || ':', ':') - 1)"  # A theme goes in parts, as in `1f…:200`.
+DECLINED_THEMES = f"select {ROW_ID} from outbox where declined and kind = 'theme'"
 
 _SOURCES = {
     "session": "select * from sessions",
@@ -30,7 +42,6 @@ _SOURCES = {
     "answer": "select * from alerts",
     "level": "select id, level from residents",
 }
-_WRITTEN = ("letters", "goals", "flag_answers")  # by staff, before the table joined
 _EVERYTHING = (
     "select 'resident', id from residents order by rowid",
     f"""select 'theme', theme_id || ':' || place from (
@@ -59,7 +70,7 @@ def stream(db: Database, member: Membership) -> str:
                 db.execute("delete from shared where key like 'theme:%'")
             for query in _EVERYTHING:
                 db.execute(f"insert into outbox (kind, key) {query}")
-            db.execute("delete from shared where key not like 'erasure:%'")
+            db.execute(f"delete from shared where not {IN_LEDGER}")
             if before:
                 set_preference(db, FORMER_STREAMS, [*former_streams(db), before])
             set_preference(db, LAST_HUB, hub)
@@ -74,7 +85,7 @@ def former_streams(db: Database) -> list[str]:
 @contextmanager
 def unposted(db: Database) -> Iterator[None]:
     """A transaction whose changes came from the hub, and aren't to go back."""
-    with writing(db):
+    with obeying(db):
         name = get_preference(db, STREAM)
         db.execute("delete from preferences where key = ?", [STREAM])
         yield
@@ -113,8 +124,7 @@ def next_batch(db: Database, received: int) -> Batch | None:
             if row:
                 records.append((kind, row))
                 size += len(str(row))
-        erasures = db.execute("select key from shared where key like 'erasure:%'")
-        obeyed = digest(key for (key,) in erasures)
+        obeyed = digest(key for (key,) in db.execute(f"select key from shared where {IN_LEDGER}"))
     if not upto:
         return None
     return Batch(
@@ -122,12 +132,38 @@ def next_batch(db: Database, received: int) -> Batch | None:
     )
 
 
+def unshared_withdrawals(db: Database) -> list[Withdrawal]:
+    """Those that the hub isn't known to have."""
+    return withdrawals(db, f"{LEDGER_KEY} not in (select key from shared)")
+
+
+def note_declined(db: Database, records: list[tuple[str, str]]) -> None:
+    """They stay here, however long."""
+    for kind, key in records:
+        with writing(db):
+            query = f"update outbox set declined = 1 where kind = ? and {ROW_ID} = ?"
+            db.execute(query, [kind, key])
+
+
+def count_declined(db: Database, condition: str = "true") -> int:
+    query = f"select count(distinct {ROW_ID}) from outbox where declined and {condition}"
+    return int(db.execute(query).fetchone()[0])
+
+
+def offer_themes_again(db: Database) -> None:
+    declined = "from outbox where declined and kind = 'theme'"
+    db.execute(f"insert into outbox (kind, key) select kind, key {declined} order by seq")
+    db.execute(f"delete {declined}")
+
+
 def note_receipt(db: Database, received: int, *, accepted: bool, today: date) -> None:
     """What a restored hub no longer has waits again."""
     lost = "delivered_on is not null and seq > ?"
     if accepted or db.table("outbox").count_where(lost, [received]):
         with writing(db):
-            db.execute(f"update outbox set delivered_on = null where {lost}", [received])
+            db.execute(
+                f"update outbox set delivered_on = null, declined = 0 where {lost}", [received]
+            )
             if accepted:
                 db.execute(
                     "update outbox set delivered_on = ? where delivered_on is null and seq <= ?",
@@ -140,7 +176,8 @@ def let_go(db: Database, today: date) -> None:
     months = upkeep(db).retention_months
     kept_for = min(KEPT_FOR, timedelta(days=28 * months)) if months else KEPT_FOR
     with writing(db):
-        db.execute("delete from outbox where delivered_on < ?", [(today - kept_for).isoformat()])
+        old = "delete from outbox where delivered_on < ? and not declined"
+        db.execute(old, [(today - kept_for).isoformat()])
         unlisted = "not exists (select 1 from outbox where key = id)"
         deleted = db.execute(
             f"""delete from sessions where {unlisted} and not exists (
@@ -148,7 +185,7 @@ def let_go(db: Database, today: date) -> None:
         ).rowcount
         deleted += db.execute(f"delete from alerts where {unlisted} and not {OPEN_CALL}").rowcount
         offered = "select key from outbox where kind = 'resident'"
-        for name in _WRITTEN:
+        for name in set(BELONGINGS) - set(AT_EVERY_TABLE):
             query = f"delete from {name} where resident_id not in ({offered})"
             deleted += db.execute(query).rowcount
         if deleted:
@@ -187,5 +224,7 @@ def _resident(db: Database, resident_id: str) -> Row | None:
     if (resident := get_resident(db, resident_id)) is None:
         return None
     theirs = "select * from {} where resident_id = ? order by rowid"
-    written = {name: list(db.query(theirs.format(name), [resident_id])) for name in _WRITTEN}
+    is_the_hubs = db.table("shared").count_where("key = ?", [f"resident:{resident_id}"])
+    names = () if is_the_hubs else BELONGINGS
+    written = {name: list(db.query(theirs.format(name), [resident_id])) for name in names}
     return {"resident": resident.model_dump(mode="json"), **written}

@@ -148,7 +148,7 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
                 audit("deleted", N_("しりとりの記録"), person.id)
             else:
                 audit("deleted", N_("ひとり分の全データ"))
-            flash(_("削除しました。これまでのバックアップには残っています。"))
+            flash(_("削除しました。"))
             return redirect(url_for(".index"))
     return render_template(
         "privacy/play.html" if keep_entry else "privacy/resident.html",

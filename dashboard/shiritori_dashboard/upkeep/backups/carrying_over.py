@@ -3,9 +3,14 @@
 from sqlite_utils import Database
 
 from shiritori_core.erasing.identity import entered_alike, entries_under, every_id
+from shiritori_core.erasing.ledger_files import ledger_name
+from shiritori_core.records.belongings import BELONGINGS
 from shiritori_core.records.preferences import get_preference, set_preference
-from shiritori_core.records.tables import HUB_KEYS
+from shiritori_core.records.resident_checks import close_check
+from shiritori_core.records.residents import all_residents, save_resident
+from shiritori_core.records.tables import HUB_KEYS, remove_table
 from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_core.records.withdrawals import is_deleted, obeying, withdrawals
 
 UNHEARD = {"stream": None, "received": 0, "caught_up_at": None, "caught_up_to": 0}
 
@@ -15,24 +20,29 @@ def keep_tablets(live: Database, restored: Database) -> None:
     restored.table("tablets").insert_all(list(live.table("tablets").rows))
 
 
-def keep_nightly_plan(live: Database, restored: Database) -> None:
+def keep_backup_plans(live: Database, restored: Database) -> None:
+    if folders := upkeep(live).backup_folders:
+        update_upkeep(restored, backup_folders=folders)
     if plan := upkeep(live).nightly:
         update_upkeep(restored, nightly=plan)
 
 
-def keep_refusals(live: Database, restored: Database) -> None:
-    """And withdrawals, which take the words of their calls with them."""
-    query = "select id from residents where consent = 'refused' or withdrew"
+def keep_answers(live: Database, restored: Database) -> None:
+    """The ledger has no dates, and knows nobody whose roster row has been imported anew."""
+    query = "select id from residents where withdrew union select subject from withdrawals"
     for now in entries_under(live, {key for (key,) in live.execute(query)}):
-        namesakes = entered_alike(live, now)
-        ids = every_id(live, now.id) | (entered_alike(restored, now) - namesakes)
-        for then in entries_under(restored, ids):
-            if then.consent != "refused" or now.consent == "refused":
-                answer = now.model_dump(
-                    mode="json", include={"consent", "consent_date", "consent_by"}
-                )
-                restored.table("residents").update(then.id, answer | {"withdrew": True})
-            if then.consent == "given":
+        answer = now.model_dump(mode="json", include={"consent", "consent_date", "consent_by"})
+        for then in entries_under(restored, every_id(live, now.id)):
+            if then.consent == now.consent:
+                with obeying(restored):
+                    restored.table("residents").update(then.id, answer)
+                if now.consent_date:
+                    close_check(restored, then.id, "incomplete")
+        for then in entries_under(
+            restored, entered_alike(restored, now) - entered_alike(live, now)
+        ):
+            if now.consent == "refused" or (now.consent, then.consent) == ("unknown", "given"):
+                restored.table("residents").update(then.id, answer)
                 update_upkeep(restored, needs_scrub=True)
 
 
@@ -51,12 +61,38 @@ def keep_tables(live: Database, restored: Database) -> None:
     if not live.table("hub_tables").count_where("state != 'invited'"):
         return
     set_preference(restored, HUB_KEYS, get_preference(live, HUB_KEYS))
+    removed = {each.subject for each in withdrawals(restored, "kind = 'table'")}
     then = {row["id"]: row for row in restored.table("hub_tables").rows}
-    restored.execute("update hub_tables set state = 'removed', password_hash = null")
+    restored.execute("delete from hub_tables where state = 'invited'")
     for row in list(live.table("hub_tables").rows):
         progress = {key: then.get(row["id"], UNHEARD)[key] for key in UNHEARD}
         restored.table("hub_tables").insert(row | progress, replace=True)
-    restored.table("erasures").insert_all(list(live.table("erasures").rows), ignore=True)
+        if row["id"] in removed:  # The backup's own ledger may know better.
+            remove_table(restored, row["id"])
 
 
-CARRIED_OVER = (keep_tablets, keep_nightly_plan, keep_refusals, keep_accounts, keep_tables)
+def keep_newcomers(live: Database, restored: Database) -> None:
+    """Tables would bring them back anyway, without the details that only the hub has."""
+    if not live.table("hub_tables").count_where("state = 'joined'"):
+        return
+    if ledger_name(live) != ledger_name(restored):
+        return
+    for resident in all_residents(live):
+        is_known = entries_under(restored, every_id(live, resident.id))
+        is_taken = restored.table("residents").count_where("roster_id = ?", [resident.roster_id])
+        if not (is_known or is_taken or is_deleted(restored, resident.id)):
+            with obeying(restored):
+                save_resident(restored, resident)
+                for name in (*BELONGINGS, "former_ids", "arrivals", "borrowed_refusals"):
+                    rows = live.table(name).rows_where("resident_id = ?", [resident.id])
+                    restored.table(name).insert_all(list(rows), ignore=True)
+
+
+CARRIED_OVER = (
+    keep_tablets,
+    keep_backup_plans,
+    keep_answers,
+    keep_accounts,
+    keep_tables,
+    keep_newcomers,
+)

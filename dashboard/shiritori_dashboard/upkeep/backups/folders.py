@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from sqlite_utils import Database
 
+from shiritori_core.erasing.ledger_files import keep_ledger_files
 from shiritori_core.errors import Refusal
 from shiritori_core.records.preferences import device_id
 from shiritori_core.records.upkeep import NightlyPlan, update_upkeep, upkeep
@@ -23,6 +24,7 @@ from shiritori_dashboard.upkeep.backups.snapshots import is_backup_of, snapshot
 from shiritori_dashboard.web.language import N_
 
 NIGHTS_KEPT = 30
+FOLDERS_FOLLOWED = 10
 NIGHT_TURNS = timedelta(hours=2)  # at 02:00, or when the device is next on
 # Where the installer, a desktop or an administrator mounts a stick.
 MOUNTS = ((Path("/media"), "*"), (Path("/media"), "*/*"), (Path("/mnt"), "*"))
@@ -39,10 +41,13 @@ class FolderInHome(UnusableFolder):
 def back_up(settings: Settings, db: Database, passphrase: str, target: Path) -> None:
     now = datetime.now(UTC)
     _protect(settings, db, target, passphrase)
-    with snapshot(settings, db, now) as packed, _writing(target) as file:
+    folder = target.parent.resolve()
+    earlier = (each for each in upkeep(db).backup_folders if each != folder)
+    once_saved = {"backup_folders": [folder, *earlier][:FOLDERS_FOLLOWED]}
+    with snapshot(settings, db, now, **once_saved) as packed, _writing(target) as file:
         encrypt(packed, file, passphrase)
         log_command(db, "exported", N_("バックアップ"))  # What can't be logged doesn't leave.
-    _note_backup(db, now)
+    _note_backup(settings, db, now, **once_saved)
 
 
 def back_up_for_download(settings: Settings, db: Database, passphrase: str) -> IO[bytes]:
@@ -51,7 +56,7 @@ def back_up_for_download(settings: Settings, db: Database, passphrase: str) -> I
     with snapshot(settings, db, now) as packed:
         file = tempfile.TemporaryFile(dir=settings.home)  # noqa: SIM115
         encrypt(packed, file, passphrase)
-    _note_backup(db, now)
+    _note_backup(settings, db, now)
     file.seek(0)
     return file
 
@@ -136,6 +141,7 @@ def _back_up_by(plan: NightlyPlan, settings: Settings, db: Database, now: dateti
     with snapshot(settings, db, now, **once_saved) as packed, _writing(target) as file:
         seal_for_key(packed, file, plan.recipient, key)
     update_upkeep(db, backed_up_at=now, **once_saved)
+    keep_ledger_files(settings, db)
     for old in earlier[: 1 - NIGHTS_KEPT]:
         with suppress(OSError):
             old.unlink()
@@ -163,9 +169,10 @@ def _protect(settings: Settings, db: Database, target: Path, passphrase: str) ->
         raise Refusal(f"{target} is a backup of other records. Choose another name.")
 
 
-def _note_backup(db: Database, now: datetime) -> None:
+def _note_backup(settings: Settings, db: Database, now: datetime, **once_saved: Any) -> None:
     with suppress(sqlite3.OperationalError):  # the backup is good even if the records are locked
-        update_upkeep(db, backed_up_at=now)
+        update_upkeep(db, backed_up_at=now, **once_saved)
+        keep_ledger_files(settings, db)
 
 
 @contextmanager

@@ -14,11 +14,12 @@ from wtforms.validators import DataRequired, Length, Optional
 from shiritori_core.records.upkeep import upkeep
 from shiritori_dashboard.accounts.access import admin_required, sign_out
 from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.live.floor import look
 from shiritori_dashboard.upkeep.backups import folders, snapshots
 from shiritori_dashboard.upkeep.backups.files import BadBackup
 from shiritori_dashboard.upkeep.backups.passphrases import WrongPassphrase
 from shiritori_dashboard.upkeep.backups.views import MAX_PASSPHRASE
-from shiritori_dashboard.web.context import db, settings, table
+from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.drafts import forget_drafts
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LARGE_UPLOAD_BYTES, large_upload
@@ -49,8 +50,7 @@ class RestoreForm(FlaskForm):  # type: ignore[misc]
 @admin_required
 @large_upload
 def choose() -> str | Response:
-    plan = upkeep(db()).nightly
-    found = folders.backups_in([*folders.usb_sticks(), *([plan.folder] if plan else [])])
+    found = folders.backups_in([*folders.usb_sticks(), *upkeep(db()).folders])
     form = RestoreForm()
     # Nothing is chosen unasked, since a browser forgets an upload when the page comes back.
     form.found.choices = [
@@ -62,7 +62,8 @@ def choose() -> str | Response:
         forget_drafts(current_app)
         sign_out()
         _report(restored)
-        return redirect(url_for("sign_in.login"))
+        following = url_for("restore_check.show") if restored.needs_check else None
+        return redirect(url_for("sign_in.login", next=following))
     if form.upload.data:
         form.found.data = ""
         form.upload.errors = [_("ファイルを、もう一度選んでください。")]
@@ -73,13 +74,13 @@ def _restore(form: RestoreForm) -> snapshots.Restored | None:
     if not (form.upload.data or form.found.data):
         form.upload.errors.append(_("バックアップのファイルを選んでください。"))
         return None
-    if (status := table().status()) and status.session:
+    if any(each.status and not each.is_free for each in look().tables):
         flash(_("言葉遊びの最中です。終わってから、もう一度お試しください。"), "warning")
         return None
     upload = form.upload.data
     try:
         with upload.stream if upload else folders.open_backup(Path(form.found.data)) as backup:
-            return snapshots.restore(settings(), backup, form.passphrase.data)
+            return snapshots.restore(settings(), backup, form.passphrase.data, folders.usb_sticks())
     except WrongPassphrase:
         form.passphrase.errors.append(_("合言葉が違います。記録はそのままです。"))
     except BadBackup:
@@ -106,12 +107,13 @@ def _report(restored: snapshots.Restored) -> None:
             ),
             "warning",
         )
-    elif restored.returned_residents:
+    if restored.left_residents or restored.left_sessions:
         flash(
             _(
-                "利用者%(count)d名のデータが戻りました。"
-                "削除した方が含まれていたら、もう一度削除してください。",
-                count=restored.returned_residents,
+                "バックアップにない利用者%(residents)d名と記録%(sessions)d回分は、"
+                "本体の控えに残しました。つないだテーブルの記録は、自動で送り直されます。",
+                residents=restored.left_residents,
+                sessions=restored.left_sessions,
             ),
             "warning",
         )

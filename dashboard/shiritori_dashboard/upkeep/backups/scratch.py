@@ -29,6 +29,7 @@ class Scratch:
         self.file.write(NO_WRITE_AHEAD_LOG)
         self.file.flush()
         self._filled.execute("pragma journal_mode=memory")
+        self._filled.execute("pragma secure_delete=on")
         return Database(self._filled, execute_plugins=False)
 
 

@@ -4,16 +4,19 @@ import gzip
 import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from sqlite_utils import Database
 
+from shiritori_core.erasing.erasure import scrub
+from shiritori_core.erasing.ledger import erase_copies_by, merge_ledger
+from shiritori_core.erasing.ledger_files import keep_ledger_files, ledger_name, ledgers_in
 from shiritori_core.errors import Refusal
 from shiritori_core.records.copies import clear_scratch, copy_path, damaged_names, with_journals
 from shiritori_core.records.database import (
@@ -25,6 +28,7 @@ from shiritori_core.records.database import (
 )
 from shiritori_core.records.migrations import migrations
 from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_core.records.withdrawals import unknown_to, withdrawals
 from shiritori_core.settings import Settings
 from shiritori_dashboard.upkeep.backups.carrying_over import CARRIED_OVER
 from shiritori_dashboard.upkeep.backups.files import BadBackup, unseal
@@ -44,9 +48,11 @@ class Restored:
 
     made_at: datetime | None
     old_records: Path | None
-    # Who can sign in now and couldn't before, and how many residents were not in the old records.
-    admitted_staff: list[str]
-    returned_residents: int
+    admitted_staff: list[str]  # who can sign in now, and couldn't before
+    # How many only the replaced records have.
+    left_residents: int
+    left_sessions: int
+    needs_check: bool  # as this device can't know what was withdrawn since the backup
 
 
 @contextmanager
@@ -70,39 +76,84 @@ def snapshot(
 
 
 def is_backup_of(settings: Settings, db: Database, backup: IO[bytes], passphrase: str) -> bool:
-    """Records are told apart by the microsecond at which they were begun."""
     with _workspace(settings, "Cannot check the earlier backup") as scratch:
-        earlier = _unpack(settings, backup, passphrase, scratch)
-        return migrations.applied(earlier)[0] == migrations.applied(db)[0]
+        return ledger_name(_unpack(settings, backup, passphrase, scratch)) == ledger_name(db)
 
 
-def restore(settings: Settings, backup: IO[bytes], passphrase: str) -> Restored:
-    """Verifies the backup before it touches anything."""
+def restore(
+    settings: Settings, backup: IO[bytes], passphrase: str, folders: Sequence[Path] = ()
+) -> Restored:
+    """Verifies the backup before it touches anything. `folders` may hold ledgers of withdrawals."""
     with _workspace(settings, "Nothing was restored") as scratch:
         restored = _unpack(settings, backup, passphrase, scratch)
         migrate(restored)
         had_records = settings.database.exists()
         with closing(open_database(settings.database)) as live:
-            update_upkeep(restored, damage_noted=damaged_names(settings.database))
-            for carry_over in CARRIED_OVER:
-                with suppress(sqlite3.DatabaseError):  # damaged records are what a restore is for
-                    carry_over(live, restored)
+            needs_check = _bring_up_to_date(settings, live, restored, folders)
             outcome = Restored(
                 upkeep(restored).backed_up_at,
                 copy_path(settings.database, "replaced") if had_records else None,
                 _only_in(restored, live, "select id, name from staff where active order by login"),
-                len(_only_in(restored, live, "select id, null from residents")),
+                len(_only_in(live, restored, "select id, null from residents")),
+                len(_only_in(live, restored, "select id, null from sessions")),
+                needs_check,
             )
+            unheard = withdrawals(restored)
+            with suppress(sqlite3.DatabaseError):
+                unheard = unknown_to(live, unheard)
             _replace(live, restored, outcome.old_records)
+            with suppress(sqlite3.Error, Refusal):  # It is done, and must be reported as done.
+                if upkeep(live).needs_scrub:
+                    scrub(live)
+                keep_ledger_files(settings, live)
+                erase_copies_by(settings, live, unheard)
     return outcome
 
 
-def _only_in(restored: Database, live: Database, query: str) -> list[Any]:
-    """The second column, of the rows that only the restored records have."""
-    present = set()
+def _bring_up_to_date(
+    settings: Settings, live: Database, restored: Database, folders: Sequence[Path]
+) -> bool:
+    """With every ledger at hand. True if they may still lack something, and staff must check.
+
+    Only a device that kept these very records until now can be sure. A stick may have been out.
+    """
+    at_home = ledgers_in([settings.home])
+    kept_them = (settings.home / ledger_name(restored)).exists()
+    plans = [upkeep(restored)]
+    with suppress(sqlite3.DatabaseError):  # damaged records are what a restore is for
+        at_home += withdrawals(live)
+        plans.append(upkeep(live))
+        if ledger_name(live) == ledger_name(restored):
+            kept_them = not plans[-1].unchecked_since
+    entries = [
+        *at_home,
+        *ledgers_in([*folders, *(each for plan in plans for each in plan.folders)]),
+    ]
+    # Then the records were kept elsewhere too. A migration's entries say nothing of that.
+    unheard = {each.id for each in withdrawals(restored, "id not like '%-%'")}
+    is_sure = kept_them and unheard <= {each.id for each in at_home}
+    merge_ledger(restored, entries)
+    for carry_over in CARRIED_OVER:
+        with suppress(sqlite3.DatabaseError):
+            carry_over(live, restored)
+    since = plans[0].unchecked_since or plans[0].backed_up_at or datetime.now(UTC)
+    update_upkeep(
+        restored,
+        damage_noted=damaged_names(settings.database),
+        unchecked_since=None if is_sure else since,
+    )
+    if not is_sure:
+        restored.execute("update hub_tables set approved = 0")
+    return not is_sure
+
+
+def _only_in(one: Database, other: Database, query: str) -> list[Any]:
+    """The second column, of the rows that only `one` has. Either may be damaged."""
+    rows, present = [], set()
     with suppress(sqlite3.DatabaseError):
-        present = set(live.execute(query))
-    return [row[1] for row in restored.execute(query).fetchall() if row not in present]
+        rows = one.execute(query).fetchall()
+        present = set(other.execute(query))
+    return [row[1] for row in rows if row not in present]
 
 
 def _replace(live: Database, restored: Database, kept: Path | None) -> None:
