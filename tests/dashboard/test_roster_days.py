@@ -9,6 +9,7 @@ import pytest
 from shiritori_core.records.residents import WEEK, get_resident, list_residents
 from shiritori_dashboard.residents.roster.entries import read_roster
 from shiritori_dashboard.residents.roster.weekdays import KANJI, parse_days
+from shiritori_dashboard.residents.unit_month.attendance import unit_months
 from support.open_page import OpenPage
 from support.played import add_resident
 from support.rosters import run, workbook
@@ -30,11 +31,12 @@ WRITTEN = {
     "月木": ("月曜日、木曜日", "毎週月曜と木曜", "MON THURS"),
     "月火木金土": ("月～土（水を除く）", "月・火・木～土"),
     "月土日": ("土～月", "週末・月"),
-    "日": ("日", "日曜日", "隔週日曜", "第1・3日曜日"),
+    "日": ("日", "日曜日", "毎週日曜、第1・3土曜", "日・隔週水"),
 }  # fmt: skip
 NO_WEEKDAYS = (
     "月2回", "週3日", "4月から", "3月4日", "1,3,5", "隔日", "休日", "不定期", "毎月", "半日",
     "入所", "月・水 or 金", "月～金 水休み", "毎日 日曜除く", "月水金 祝日除く", "月・水 金なし",
+    "隔週月曜", "第2土曜", "第１・３日曜日", "月・水（隔週）", "月2回（土）", "2週に1回 金",
     "月～", "month", "〃",
 )  # fmt: skip
 
@@ -146,3 +148,27 @@ def test_two_carers_ticks_on_the_residents_form_are_both_kept(client, db):
     assert get_resident(db, hana.id).days == ("wed", "fri")
     OpenPage(client, f"/residents/{hana.id}/edit").send(days=[])
     assert get_resident(db, hana.id).days == ()
+
+
+@pytest.mark.parametrize(
+    ("saved", "days", "as_written"),
+    [
+        ("氏名,利用日\n青柳 トメ,隔週月曜", (), "隔週月曜"),
+        ("氏名,月,火,水\n青柳 トメ,○(隔週),,", (), "隔週月曜"),
+        ("氏名,月,火,水\n青柳 トメ,第2,,○", ("wed",), "水・第2月曜"),
+        ("氏名,利用曜日\n青柳 トメ,火", ("tue",), ""),
+    ],
+)
+def test_days_that_are_not_weekly_replace_the_weekly_ones(db, tmp_path, saved, days, as_written):
+    tome = add_resident(db, "青柳 トメ", days=["mon"], other_days="不定期")
+    (tmp_path / "a.csv").write_text(saved, "utf-8")
+    run(tmp_path / "a.csv")
+    now = get_resident(db, tome.id)
+    assert (now.days, now.other_days) == (days, as_written)
+
+
+def test_nobody_is_called_left_out_of_days_on_which_they_may_not_have_come(db, tmp_path):
+    (tmp_path / "a.csv").write_text("氏名,曜日\n森 一,第2土曜\n林 二,週2回\n原 三,土", "utf-8")
+    run(tmp_path / "a.csv")
+    [month] = unit_months(db, date(2025, 5, 1), date(2025, 5, 31))
+    assert [one.resident.name for one in month.left_out] == ["原 三"]

@@ -14,8 +14,15 @@ from shiritori_core.records.database import open_database, writing
 from shiritori_core.records.residents import Resident
 from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts.access_log import Access, log_accesses
-from shiritori_dashboard.residents.roster.changes import Change, find_matches, plan, save
-from shiritori_dashboard.residents.roster.entries import Entry, read_roster
+from shiritori_dashboard.residents.roster.changes import (
+    Change,
+    Missing,
+    find_matches,
+    find_missing,
+    plan,
+    save,
+)
+from shiritori_dashboard.residents.roster.entries import Roster, read_roster
 from shiritori_dashboard.residents.roster.sheets import MAX_BYTES
 from shiritori_dashboard.web.language import N_
 
@@ -35,11 +42,11 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
     roster = read_roster(data, datetime.now(settings.time_zone).date())
     with closing(open_database(settings.database)) as db:
         if dry_run:
-            changes = _planned(db, roster.entries)
+            changes, missing = _planned(db, roster)
         else:
             access = Access(at=datetime.now(UTC), staff="", action="changed", subject=N_("名簿"))
             with writing(db):
-                changes = _planned(db, roster.entries)
+                changes, missing = _planned(db, roster)
                 save(db, changes)
                 if any(change.status != "unchanged" for change in changes):
                     log_accesses(db, [access])
@@ -51,6 +58,11 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
     if roster.skipped:
         rows = ", ".join(str(row.number) for row in roster.skipped)
         click.echo(f"Rows that name no resident were skipped: {rows}.", err=True)
+    for leaver in roster.leavers:
+        click.echo(f"Has left, and was not imported. {leaver.why}", err=True)
+    if missing:
+        names = ", ".join(each.resident.name for each in missing)
+        click.echo(f"Residents who are missing from this roster, and stay: {names}.", err=True)
     for problem in roster.unread_days:
         click.echo(problem, err=True)
     if not as_json:
@@ -61,15 +73,15 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
         click.echo(f"{summary}. Nothing was saved." if dry_run else f"{summary}.")
 
 
-def _planned(db: Database, entries: list[Entry]) -> list[Change]:
-    matches = find_matches(db, entries)
+def _planned(db: Database, roster: Roster) -> tuple[list[Change], list[Missing]]:
+    matches = find_matches(db, roster.entries)
     if doubts := [each.doubt for each in matches if each.doubt]:
         more = f" Rows in doubt: {len(doubts)}." if doubts[1:] else ""
         raise Refusal(
             f"{doubts[0]}{more} Nothing was changed. "
             "Correct the file, or import it on the dashboard, which asks about each such row."
         )
-    return plan(db, matches, {})
+    return plan(db, matches, {}), find_missing(db, matches, roster.leavers)
 
 
 def _line(resident: Resident) -> dict[str, str | tuple[str, ...] | None]:

@@ -37,7 +37,7 @@ KEYS = (
     f"select 'memory:' || id from {HOSTED}",
     *(f"select 'own:{name}:' || id from {HOSTED}" for name in AT_EVERY_TABLE),
 )
-NOT_FOR_TABLES = {"born", "days", "consent_date", "consent_by"}
+NOT_FOR_TABLES = {"born", "days", "other_days", "consent_date", "consent_by"}
 LEFT = "（退所）"
 REPLY_CHARACTERS = 200_000
 WORK_SECONDS = 0.1  # at a stretch, since the hub's own table may be waiting to write

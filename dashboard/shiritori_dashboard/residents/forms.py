@@ -94,6 +94,12 @@ class ResidentForm(EditForm, ConsentForm):
             "決まった曜日に来られる方だけ選びます。「今日」は、その曜日にだけお誘いします。"
         ),
     )
+    other_days = StringField(
+        _l("毎週ではない利用日"),
+        [_SHORT],
+        filters=[tidy],
+        description=_l("例：隔週月曜、第2土曜。この日は、参加の少なさの判断に使いません。"),
+    )
     call_name = StringField(
         _l("テーブルからの呼び方"),
         [_SHORT],
@@ -174,7 +180,7 @@ class ResidentForm(EditForm, ConsentForm):
             )
 
     def values(self) -> dict[str, Any]:
-        as_typed = ("name", "kana", "unit", "call_name", "wait_seconds", *VOICE_STEPS)
+        as_typed = ("name", "kana", "unit", "other_days", "call_name", "wait_seconds", *VOICE_STEPS)
         return {
             **super().values(),
             **{name: self[name].data for name in as_typed},

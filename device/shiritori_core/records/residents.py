@@ -26,6 +26,7 @@ class Resident(BaseModel, frozen=True):
     born: date | None = None
     unit: str = Field(default="", max_length=MAX_NAME)
     days: tuple[Weekday, ...] = ()  # 利用曜日, in the week's order. Empty when nobody has said.
+    other_days: str = Field(default="", max_length=MAX_NAME)  # as written, such as 隔週月曜
     # What the device calls them, honorific included. Empty for their surname and さん.
     call_name: str = Field(default="", max_length=MAX_NAME)
     consent: Consent = "unknown"
@@ -49,7 +50,8 @@ class Resident(BaseModel, frozen=True):
     demo: bool = False
 
     def comes_on(self, day: date) -> bool:
-        return not self.days or WEEK[day.weekday()] in self.days
+        """Every week. Someone of whose days nothing is said lives here."""
+        return WEEK[day.weekday()] in self.days or not (self.days or self.other_days)
 
 
 def _from_row(row: dict[str, Any]) -> Resident:

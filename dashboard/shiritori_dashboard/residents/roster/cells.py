@@ -14,6 +14,12 @@ _HONORIFIC = re.compile(
     r"|(?<=\S\S)(?<! .)(さま|さん)$|(?<=[ァ-ヶ])(さま|さん)$"
 )
 _HONORIFIC_APART = re.compile(r"^(\S+ \S+|\S{4,}) (さま|サマ|さん|氏|どの)$")
+# What staff write on a name: ★林 みどり, 高橋 正雄（入院中）, 故 森 一. But ○○ is a made-up name.
+_MARKS = "(?:[★☆●◎◆◇■□▲△▼▽※*＊♪†]|(?<![○〇◯])[○〇◯](?![○〇◯]))+"
+_REMARK = re.compile(
+    rf"[(（\[［【〔＜](.*?)[)）\]］】〕＞](?!<)|(?<=.)※(.*)|^(故) |^{_MARKS}|{_MARKS}$"
+    r"| ((?:入院|外泊|休止)中?|退[所去居]済?み?|ご?逝去|死亡)$"
+)
 
 
 def tidy(text: str | None) -> str:
@@ -36,3 +42,14 @@ def is_kana(text: str) -> bool:
 
 def without_honorific(name: str) -> str:
     return _HONORIFIC.sub("", _HONORIFIC_APART.sub(r"\1", name))
+
+
+def without_remarks(text: str) -> tuple[str, list[str]]:
+    """The name alone, and whatever was written around it."""
+    name, remarks = text, []
+    while found := _REMARK.search(name):
+        if not (rest := tidy(f"{name[: found.start()]} {name[found.end() :]}")):
+            break
+        name = rest
+        remarks += filter(None, found.groups())
+    return name, remarks

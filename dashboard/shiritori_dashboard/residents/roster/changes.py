@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.records.database import writing
-from shiritori_core.records.residents import Resident, all_residents
-from shiritori_dashboard.residents.roster.entries import Entry
+from shiritori_core.records.residents import Resident, all_residents, list_residents
+from shiritori_dashboard.residents.roster.entries import Entry, Leaver
 from shiritori_dashboard.residents.roster.likeness import traits
 from shiritori_dashboard.residents.roster.matching import Match, match
 from shiritori_dashboard.web.language import N_
@@ -27,6 +27,24 @@ class Change(NamedTuple):
         if self.before is None:
             return "added"
         return "unchanged" if self.before == self.after else "updated"
+
+
+class Missing(NamedTuple):
+    """A resident who is in no row of those who stay."""
+
+    resident: Resident
+    has_left: Problem | None  # the row that says so
+
+
+def find_missing(
+    db: Database, matches: Sequence[Match], leavers: Sequence[Leaver]
+) -> list[Missing]:
+    """Those whom the roster marks as having left come first."""
+    listed = {one.id for each in matches for one in (each.resident, *each.candidates) if one}
+    others = [one for one in list_residents(db) if one.id not in listed and not one.demo]
+    found = zip(match([each.entry for each in leavers], others), leavers, strict=True)
+    left = {each.resident.id: leaver.why for each, leaver in found if each.resident}
+    return sorted((Missing(one, left.get(one.id)) for one in others), key=lambda m: not m.has_left)
 
 
 def find_matches(db: Database, entries: Sequence[Entry]) -> list[Match]:

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from shiritori_core.records.residents import WEEK
 from shiritori_dashboard.residents.roster.headings import Columns
 from shiritori_dashboard.residents.roster.sheets import Row
-from shiritori_dashboard.residents.roster.weekdays import parse_days, weekday_named
+from shiritori_dashboard.residents.roster.weekdays import is_not_weekly, parse_days, weekday_named
 
 DAY_FIELDS = ("days", *WEEK)
 FEWEST_MARKED = 3  # columns, since 月 and 日 alone are a date's
@@ -83,4 +83,4 @@ def _written(heading: Row, body: list[Row]) -> Columns:
 def _has_days(text: str) -> bool:
     with suppress(ValueError):
         return bool(parse_days(text))
-    return False
+    return is_not_weekly(text)

@@ -6,34 +6,41 @@ from datetime import date
 from typing import NamedTuple
 
 from shiritori_core.records.residents import MAX_NAME
-from shiritori_dashboard.residents.roster.cells import (
-    is_kana,
-    tidy,
-    tidy_id,
-    tidy_kana,
-)
+from shiritori_dashboard.residents.roster.cells import is_kana, tidy, tidy_id, tidy_kana
 from shiritori_dashboard.residents.roster.dates import (
     EARLIEST_BIRTH,
     Order,
     column_order,
     parse_date,
 )
-from shiritori_dashboard.residents.roster.day_columns import DAY_FIELDS
 from shiritori_dashboard.residents.roster.fields import (
     DITTO,
+    SPREAD,
     Fields,
     cell_text,
     fields_of_each,
     without_counter,
 )
 from shiritori_dashboard.residents.roster.layout import Layout, check_guess, likeliest_layout
+from shiritori_dashboard.residents.roster.leavers import (
+    LEAVER_HEADINGS,
+    cell_says_left,
+    heads_leavers,
+    says_left,
+    under_leavers_title,
+)
 from shiritori_dashboard.residents.roster.people import Line, doubtful_rows, names_nobody
 from shiritori_dashboard.residents.roster.sheets import MAX_RESIDENTS, Row, read_sheets, too_large
-from shiritori_dashboard.residents.roster.weekdays import Days, parse_days
+from shiritori_dashboard.residents.roster.weekdays import (
+    Days,
+    is_not_weekly,
+    parse_days,
+    says_how_often,
+)
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
-DETAILS = ("roster_id", "name", "kana", "born", "unit", "days")
+DETAILS = ("roster_id", "name", "kana", "born", "unit", "days", "other_days")
 YOUNGEST = 10  # years; a later date in that column is the roster's own
 
 _DAMAGED = re.compile(r"\ufffd|^#(N/A|[A-Z/0]+[!?]|#+)$|^\d(\.\d+)?[Ee]\+\d+$")
@@ -49,15 +56,24 @@ class Entry(NamedTuple):
     born: date | None
     unit: str | None
     days: Days | None = None
+    other_days: str = ""
     may_be_nobody: bool = False
 
     def details(self) -> dict[str, object]:
-        return {field: value for field in DETAILS if (value := getattr(self, field))}
+        details = {field: value for field in DETAILS if (value := getattr(self, field))}
+        says_all = self.days or is_not_weekly(self.other_days)
+        return {"days": (), "other_days": ""} | details if says_all else details
+
+
+class Leaver(NamedTuple):
+    entry: Entry
+    why: Problem
 
 
 class Roster(NamedTuple):
     layout: Layout
     entries: list[Entry]
+    leavers: list[Leaver]
     skipped: list[Row]  # examples, titles, totals, notes and vacant rooms
     faults: list[Problem]  # one for each row that can't be read
     unread_days: list[Problem]  # these rows are imported all the same, without their days
@@ -86,17 +102,25 @@ def read_rows(layout: Layout, today: date) -> Roster:
             N_("%(row)d行目：引用符が閉じられていません。"), row=layout.sheet.rows[-1].number
         )
     layout = layout._replace(columns=without_counter(layout))
-    roster = Roster(layout, [], [], [], [])
+    roster = Roster(layout, [], [], [], [], [])
     listed = []
+    whole_sheet, in_section = heads_leavers(layout.sheet.title or ""), False
     for row, fields in fields_of_each(layout):
         line = _line(row, fields, today)
         if names_nobody(line) and not _DAMAGED.search(line.name):
             roster.skipped.append(row)
+            if len(line.filled) == 1:
+                in_section = under_leavers_title(line.filled[0], in_section)
+        elif why := _why_left(layout, row, fields, whole_sheet or in_section, today):
+            entry = Entry(row.number, None, fields["name"], None, None, None)
+            with suppress(Problem):  # The details only help to find them on record.
+                entry = _entry(row.number, fields, None, today)
+            roster.leavers.append(Leaver(entry, why))
         else:
             listed.append((row, fields, line))
     if len(listed) > MAX_RESIDENTS:
         raise too_large()
-    if not listed:
+    if not listed and not roster.leavers:
         raise Problem(
             N_("%(row)d行目の見出しの下に、名前が1つもありません。"), row=layout.heading.number
         )
@@ -108,12 +132,42 @@ def read_rows(layout: Layout, today: date) -> Roster:
             _check_cells(layout, row, fields)
             entry = _entry(row.number, fields, order, today)
             _check_id_is_new(entry, rows_by_id)
-            read[entry._replace(days=_days(row.number, fields["days"], roster))] = line
+            read[_with_days(entry, fields["days"], roster)] = line
         except Problem as fault:
             roster.faults.append(fault)
     doubtful = doubtful_rows(list(read.values()))
     roster.entries.extend(entry._replace(may_be_nobody=entry.row in doubtful) for entry in read)
     return roster
+
+
+def _why_left(
+    layout: Layout, row: Row, fields: Fields, under_title: bool, today: date
+) -> Problem | None:
+    about = {"row": row.number, "name": fields["name"][:MAX_NAME]}
+    names = [
+        each for field in ("name", "surname", "given") for each in layout.columns.get(field, ())
+    ]
+    names = [column for column in names if row.cell(column).strip()]
+    if row.hidden:
+        return Problem(N_("%(row)d行目：%(name)s（非表示の行）"), **about)
+    if names and all(column in row.struck for column in names):
+        return Problem(N_("%(row)d行目：%(name)s（取り消し線）"), **about)
+    if under_title:
+        return Problem(N_("%(row)d行目：%(name)s（退所者の欄）"), **about)
+    # The status may be written in place of the unit, on the name, or beside the last column.
+    unheaded = [text for i, text in enumerate(row.cells) if not layout.heading.cell(i).strip()]
+    signs = [
+        *(
+            text
+            for field in LEAVER_HEADINGS
+            for text in fields[field].splitlines()
+            if cell_says_left(field, text, today)
+        ),
+        *filter(says_left, (fields["unit"], *fields["remarks"].splitlines(), *unheaded)),
+    ]
+    if signs:
+        return Problem(N_("%(row)d行目：%(name)s（%(text)s）"), text=signs[0][:MAX_NAME], **about)
+    return None
 
 
 def _line(row: Row, fields: Fields, today: date) -> Line:
@@ -123,6 +177,7 @@ def _line(row: Row, fields: Fields, today: date) -> Line:
     return Line(
         row.number,
         list(filter(None, map(tidy, row.cells))),
+        fields["written"],
         fields["name"],
         tidy_id(fields["id"]),
         has_reading=bool(fields["kana"]) and is_kana(tidy_kana(fields["kana"])),
@@ -139,7 +194,7 @@ def _check_cells(layout: Layout, row: Row, fields: Fields) -> None:
             ),
             row=row.number,
         )
-    for columns in (found for field, found in layout.columns.items() if field not in DAY_FIELDS):
+    for columns in (found for field, found in layout.columns.items() if field not in SPREAD):
         # 生年月日（西暦） and 生年月日（和暦） are one date; two columns of 氏名 may be two people.
         texts = {cell_text(row, column) for column in columns} - {""}
         if len(texts) > 1 and len({tidy(layout.heading.cell(each)) for each in columns}) == 1:
@@ -152,7 +207,7 @@ def _check_cells(layout: Layout, row: Row, fields: Fields) -> None:
             )
     if not fields["name"]:
         raise Problem(N_("%(row)d行目：名前がありません。"), row=row.number)
-    needed = (text for field, text in fields.items() if field != "days")
+    needed = (fields[field] for field in ("id", "name", "kana", "born", "unit"))
     for text in (*needed, fields["name"].split()[0]):
         if DITTO.fullmatch(text):
             raise Problem(
@@ -213,18 +268,20 @@ def _born(row: int, text: str, order: Order | None, today: date) -> date:
     return born
 
 
-def _days(row: int, text: str, roster: Roster) -> Days | None:
+def _with_days(entry: Entry, text: str, roster: Roster) -> Entry:
     try:
-        return parse_days(text) if text else None
+        days = parse_days(text) if text else None
     except ValueError:
+        days = None
         roster.unread_days.append(
             Problem(
-                N_("%(row)d行目：利用曜日「%(text)s」は、曜日として読めないため取り込みません。"),
-                row=row,
+                N_("%(row)d行目：利用曜日「%(text)s」は、毎週の曜日としては取り込みません。"),
+                row=entry.row,
                 text=text[:MAX_NAME],
             )
         )
-        return None
+    as_written = is_not_weekly(text) or (not days and says_how_often(text))
+    return entry._replace(days=days, other_days=text[:MAX_NAME] if as_written else "")
 
 
 def _check_id_is_new(entry: Entry, rows_by_id: dict[str, int]) -> None:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from shiritori_core.words.kana import to_hiragana
+from shiritori_dashboard.residents.roster.leavers import LEAVER_HEADINGS
 
 Columns = dict[str, list[int]]  # usually one column for each field
 
@@ -88,6 +89,16 @@ def columns_of(headings: list[str]) -> Columns:
     return columns
 
 
+def leaver_columns(headings: list[str]) -> Columns:
+    columns: Columns = {}
+    for column, heading in enumerate(headings):
+        key = _key(_BRACKETED.sub("", to_hiragana(heading)))
+        field = next((name for name, each in LEAVER_HEADINGS.items() if each.fullmatch(key)), None)
+        if field and not _SOMEONE_ELSE.search(_key(heading)):
+            columns.setdefault(field, []).append(column)
+    return columns
+
+
 def has_names(columns: Columns) -> bool:
     return "name" in columns or {"surname", "given"} <= columns.keys()
 
@@ -95,7 +106,7 @@ def has_names(columns: Columns) -> bool:
 def under(group: str, heading: str) -> str:
     """One heading for two rows, as 生年月日 above 年, or ご家族 above 氏名."""
     both = f"{group} {heading}".strip()
-    is_needed = _matches(both) or _SOMEONE_ELSE.search(_key(group))
+    is_needed = _matches(both) or leaver_columns([both]) or _SOMEONE_ELSE.search(_key(group))
     return both if is_needed else heading
 
 
@@ -132,3 +143,6 @@ def _add_bare_birth_parts(columns: Columns, keys: list[str]) -> None:
         elif re.fullmatch(pattern, "".join(keys[place + 1 : place + 2])):
             place += 1
             columns[part] = [place]
+    for era in columns.get("born_era", ()):
+        if keys[era + 1 : era + 2] == ["年月日"]:
+            columns.setdefault("born", [era + 1])

@@ -4,7 +4,14 @@ import re
 from typing import NamedTuple
 
 from shiritori_dashboard.residents.roster.day_columns import day_columns, with_weekdays_below
-from shiritori_dashboard.residents.roster.headings import Columns, columns_of, has_names, under
+from shiritori_dashboard.residents.roster.headings import (
+    Columns,
+    columns_of,
+    has_names,
+    leaver_columns,
+    under,
+)
+from shiritori_dashboard.residents.roster.leavers import heads_leavers
 from shiritori_dashboard.residents.roster.sheets import Row, Sheet
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
@@ -35,7 +42,7 @@ def likeliest_layout(sheets: list[Sheet]) -> Layout:
     columns = {
         field: found for field, found in layout.columns.items() if found not in days.values()
     }
-    return layout._replace(heading=heading, columns=columns | days)
+    return layout._replace(heading=heading, columns=columns | days | leaver_columns(heading.cells))
 
 
 def chosen_layout(sheet: Sheet, heading_row: int, columns: Columns) -> Layout:
@@ -83,7 +90,12 @@ def _whole_heading(layout: Layout) -> Row:
 
 
 def _rosters(layouts: list[Layout]) -> list[Layout]:
-    return [each for each in layouts if has_names(each.columns) and each.sheet.title and each.body]
+    return [
+        each
+        for each in layouts
+        if has_names(each.columns) and each.body
+        if each.sheet.title and not heads_leavers(each.sheet.title)
+    ]
 
 
 def _likelihood(layout: Layout) -> tuple[int, bool, int]:
@@ -103,7 +115,8 @@ def _likeliest_in(sheet: Sheet) -> Layout:
 def _continues(above: Layout, below: Layout) -> bool:
     """A lone cell such as メイ or 本人 is likelier a resident's than a heading."""
     names_again = "name" in below.columns and "name" not in above.columns
-    splits_date = {"年", "月", "日"} <= {cell.strip() for cell in below.heading.cells}
+    cells = {cell.strip() for cell in below.heading.cells}
+    splits_date = {"年", "月", "日"} <= cells or {"元号", "年月日"} <= cells
     return len(above.columns) > 1 and (len(below.columns) > 1 or names_again or splits_date)
 
 

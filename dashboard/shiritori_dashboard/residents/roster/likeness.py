@@ -1,29 +1,17 @@
 """Whether a roster's row and a resident on record are the same person."""
 
-import re
-from collections.abc import Callable
 from datetime import date
-from functools import cache
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from shiritori_core.records.residents import Resident
 from shiritori_core.words.kana import enlarged, sound, to_hiragana
-from shiritori_dashboard.residents.roster.cells import without_honorific
+from shiritori_core.words.name_forms import plain_name
+from shiritori_dashboard.residents.roster.cells import without_honorific, without_remarks
 from shiritori_dashboard.residents.roster.entries import Entry
 
 Likeness = Literal["same", "maybe", "different"]
-
-# Forms that are usual in names, which pykakasi's table of old kanji lacks.
-_SAME_IN_NAMES = (
-    "高髙 崎﨑嵜碕 吉𠮷 斉斎 浜濵 島嶋嶌 徳德 柳栁 瀬瀨 竜龍 滝瀧 実實 桑桒 黒黑 騨驒 清淸 昇曻 "
-    "増增 横橫 頼賴 野埜 寛寬 薫薰 緑綠 郎郞 槙槇 原厡 土圡 橋槗 松枩 杉杦 船舩 富冨 "
-    "庄荘 曽曾 己巳已 間閒 青靑 緒緖 礼禮 桧檜 篭籠 薮藪 莱萊 蝉蟬 えゑ いゐ の之乃"
-)
-_NAME_FORMS = {ord(form): same[0] for same in _SAME_IN_NAMES.split() for form in same[1:]}
-# Variation selectors choose a glyph, and staff add marks and remarks such as ★ and （入院中）.
-_NOT_THE_NAME = re.compile(r"[(\[【].*?[)\]】]|[^\w ]")
 
 
 class Traits(NamedTuple):
@@ -39,8 +27,8 @@ class Traits(NamedTuple):
 
 
 def traits(person: Entry | Resident) -> Traits:
-    roster_id, name = person.roster_id or "", without_honorific(person.name)
-    parts = tuple(map(_plain, _NOT_THE_NAME.sub("", to_hiragana(name)).split())) or (name,)
+    roster_id, name = person.roster_id or "", without_honorific(without_remarks(person.name)[0])
+    parts = tuple(map(plain_name, name.replace("・", " ").split())) or (name,)
     return Traits(
         roster_id,
         roster_id and (roster_id.lstrip("0").upper() or "0"),
@@ -103,15 +91,3 @@ def _is_a_slip(one: date | None, other: date | None) -> bool:
 
 def _in_kana(person: Traits) -> str:
     return enlarged(sound(to_hiragana(person.name)))
-
-
-def _plain(text: str) -> str:
-    text = re.sub("(.)[々ゝ]", r"\1\1", enlarged(text.casefold()))
-    return _new_kanji()(text).translate(_NAME_FORMS)
-
-
-@cache
-def _new_kanji() -> Callable[[str], str]:
-    from pykakasi.kanji import Itaiji  # this table alone is small, unlike its dictionary
-
-    return Itaiji().convert  # type: ignore[no-untyped-call]

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from typing import NamedTuple
 
 from shiritori_core.words.analyser import tokens
+from shiritori_dashboard.residents.roster.cells import without_remarks
 from shiritori_dashboard.residents.roster.headings import columns_of, has_names
+from shiritori_dashboard.residents.roster.leavers import heads_leavers
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
 
 ID_SHAPE = re.compile(r"\w{0,3}?[-_A-Za-z0-9]*\d[-_A-Za-z0-9]*")
@@ -27,7 +28,7 @@ _LABEL = re.compile(
     r"ユニット|フロア|グループ|ホーム|ステイ|名簿|一覧|[合小]計|平均|要(介護|支援)|以下余白|ページ"
     r"|必須|任意|[全半]角|ください|\d ?[名人床階]|[1-9]F\b|\d(丁目|番[地館街]|号[室館])"
     r"|^\W*(\S+棟|[本新旧別東西南北]館|[一二三四五]階|[あかさたなはまやらわアカサタナハマヤラワ]行"
-    r"|男性?|女性?|備考|注意(事項)?|メモ|つづく|続き|(入院|外泊)中|(退所|退去|退居|入院|待機)者)(\W|$)"
+    r"|男性?|女性?|備考|注意(事項)?|メモ|つづく|続き|(入院|外泊)中|(入院|待機)者)(\W|$)"
 )
 
 
@@ -36,6 +37,7 @@ class Line(NamedTuple):
 
     number: int
     filled: list[str]  # every cell that holds anything
+    written: str  # the name with its marks and remarks
     name: str
     roster_id: str
     has_reading: bool
@@ -52,14 +54,17 @@ class Line(NamedTuple):
 
 def names_nobody(line: Line) -> bool:
     """Only what is certain. A row that has a resident's details is at worst doubtful."""
-    name, filled = _plain(line.name), [_plain(text) for text in line.filled]
+    name, filled = _plain(line.written), [_plain(text) for text in line.filled]
     if not filled or _NOBODY.fullmatch(name) or _is_a_heading(name):
         return True
     if any(_EXAMPLE.fullmatch(text) for text in (name, filled[0])):
         return True
-    if any(_EXAMPLE_MARK.fullmatch(text) for text in filled if text not in name):
+    beside = [*(text for text in filled if text not in name), *without_remarks(name)[1]]
+    if any(map(_EXAMPLE_MARK.fullmatch, beside)):
         return True
-    if len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or _is_a_label(filled[0])):
+    if " " in line.name:  # 高橋 正雄（2階） is no label, but さくら（9名） is.
+        name = _plain(line.name)
+    if len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or _is_a_label(name or filled[0])):
         return True
     if _TOTAL.fullmatch(filled[0]) and not line.has_birthday:
         return True
@@ -70,11 +75,6 @@ def names_nobody(line: Line) -> bool:
 
 def doubtful_rows(lines: list[Line]) -> set[int]:
     """Those that stand out from the rest, unless the dictionary knows them for a person's name."""
-
-    def lacking(has: Callable[[Line], object], share: float = 0.5) -> list[Line]:
-        without = [line for line in lines if not has(line)]
-        return without if len(without) <= share * len(lines) else []
-
     ids_are_numbered = 2 * sum(line.has_id for line in lines) > len(lines)
     doubtful = {
         line.number
@@ -83,13 +83,13 @@ def doubtful_rows(lines: list[Line]) -> set[int]:
         or _MADE_UP_NAME.match(line.name)
         or (ids_are_numbered and line.roster_id.isalpha() and not line.has_birthday)
     }
-    odd = [
-        *lacking(lambda line: line.has_details),
-        *lacking(lambda line: len(line.filled) > 1),
-        *lacking(lambda line: line.name.replace(" ", "").isalpha()),
-        *lacking(lambda line: " " in line.name, share=0.4),
-    ]
-    names = {line.number: line.name for line in odd if not line.has_details}
+    # Details or, in a list of names alone, the space in a name.
+    odd = [line for line in lines if not line.has_details]
+    if 2 * len(odd) > len(lines):
+        odd = [
+            line for line in odd if " " not in line.name or not line.name.replace(" ", "").isalpha()
+        ]
+    names = {line.number: line.name for line in odd if 2 * len(odd) <= len(lines)}
     return doubtful | (in_dictionary_process(_not_full_names, names) if names else set())
 
 
@@ -106,7 +106,9 @@ def _plain(text: str) -> str:
 
 
 def _is_a_label(text: str) -> bool:
-    return bool(_LABEL.search(text) or _SIGNED.match(text) or _TOTAL.fullmatch(text))
+    return bool(
+        _LABEL.search(text) or _SIGNED.match(text) or _TOTAL.fullmatch(text) or heads_leavers(text)
+    )
 
 
 def _is_a_heading(name: str) -> bool:

@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 from flask import abort, request
 
-from shiritori_dashboard.residents.roster.changes import LEAVE_OUT, Change, change_for, find_matches
+from shiritori_dashboard.residents.roster.changes import (
+    LEAVE_OUT,
+    Change,
+    Missing,
+    change_for,
+    find_matches,
+    find_missing,
+)
 from shiritori_dashboard.residents.roster.entries import DETAILS, Roster, read_rows
 from shiritori_dashboard.residents.roster.headings import Columns
 from shiritori_dashboard.residents.roster.layout import (
@@ -50,6 +57,9 @@ FIELD_LABELS = {
     "fri": N_("金曜日の○"),
     "sat": N_("土曜日の○"),
     "sun": N_("日曜日の○"),
+    "status": N_("状態や備考（退所の印）"),
+    "staying": N_("在籍の○"),
+    "left_on": N_("退所日"),
 }
 SAMPLES = 2
 
@@ -69,6 +79,7 @@ class Preview:
     problem: Problem | None = None  # why no row could be read
     roster: Roster | None = None
     matches: list[Match] = field(default_factory=list)
+    missing: list[Missing] = field(default_factory=list)
     answers: dict[int, str] = field(default_factory=dict)
 
     @property
@@ -117,7 +128,9 @@ class Preview:
         return hashlib.sha256(ascii(shown).encode()).hexdigest()
 
     def match(self) -> None:
-        self.matches = find_matches(db(), self.roster.entries) if self.roster else []
+        if self.roster:
+            self.matches = find_matches(db(), self.roster.entries)
+            self.missing = find_missing(db(), self.matches, self.roster.leavers)
 
 
 def posted_preview() -> Preview:

@@ -33,6 +33,8 @@ class Row(NamedTuple):
     number: int  # as the spreadsheet shows it
     cells: list[str]
     merged: Sequence[int] = ()  # the columns whose cell is one with the cell above
+    struck: Sequence[int] = ()  # the columns whose text is struck through
+    hidden: bool = False
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -107,6 +109,6 @@ def _workbook(data: bytes) -> list[Sheet]:
             most=MAX_RESIDENTS,
         )
     return [
-        Sheet(sheet["title"], [Row(*row) for row in sheet["rows"]])
+        Sheet(sheet["title"], [Row(**row) for row in sheet["rows"]])
         for sheet in json.loads(reading.stdout)
     ]

@@ -74,6 +74,12 @@ def _import(posted: Preview) -> list[Change]:
         if posted.roster.faults and "without_faults" not in request.form:
             raise posted.roster.faults[0]
         changes = plan(db(), posted.matches, posted.answers)
+        gone = set(request.form.getlist("gone"))
+        changes += [
+            Change(one, one.model_copy(update={"archived": True}))
+            for one, _why in posted.missing
+            if one.id in gone
+        ]
         save(db(), changes)
     return changes
 

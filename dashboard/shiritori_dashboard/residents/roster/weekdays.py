@@ -23,9 +23,13 @@ _TIME = r"\d\d?(?::\d\d|時半?)"
 _HOURS = rf"午[前後]|[半終全1]日|(?<![a-z])[ap]m(?![a-z])|{_TIME}(?:[-~]{_TIME})?"
 _TIMES = r"に?[\d一二三四五六](?:[-~]\d)?"
 _HOLIDAYS = "(?:祝祭?日?|祭日)"
+_NOT_WEEKLY = re.compile(
+    rf"隔[週日]|第[\d一二三四五]|[奇偶]数週|毎?月{_TIMES}[回度]|週間?に1|不定期|biweekly"
+)
+_SO_MANY_A_WEEK = re.compile(rf"週{_TIMES}")
 # None of these names a weekday, though many hold 月 or 日.
 _ASIDE = re.compile(
-    rf"毎?週{_TIMES}[回日度]?|毎?月{_TIMES}[回度]|[毎隔]週|第\d(?:[・,、]\d)*週?|{_HOURS}|{_HOLIDAYS}"
+    rf"毎?週{_TIMES}[回日度]?|毎週|{_HOURS}|{_HOLIDAYS}"
     r"|(?:入浴|送迎)(?:あり|なし|[有無])?|利用|のみ|まで|および|及び|\b(?:and|every|only)\b"
 )
 _BUT = "[をは]?(?:以外|除く|除き|休み)の?"
@@ -48,8 +52,12 @@ def weekday_named(text: str) -> Weekday | None:
 
 
 def parse_days(text: str) -> Days:
-    """Raises ValueError unless every word is understood: 月2回 is no Monday."""
+    """Those of every week. Raises ValueError unless there are some, and all is understood."""
     text = _plain(text)
+    if not_weekly := _NOT_WEEKLY.search(text):
+        # In 月・水、第2土曜 it is said of what follows, but in 月・水（隔週） of what went before.
+        leads = re.search(_DAY, text[not_weekly.end() :]) and "(" not in text[: not_weekly.start()]
+        text = text[: not_weekly.start()] if leads else ""
     if but := _EXCEPT.search(text):
         rest = _listed(f"{text[: but.start()]} {text[but.end() :]}")
         found = (rest or set(WEEK)) - _listed("".join(filter(None, but.groups())))
@@ -60,15 +68,30 @@ def parse_days(text: str) -> Days:
     return tuple(day for day in WEEK if day in found)
 
 
+def is_not_weekly(text: str) -> bool:
+    return _NOT_WEEKLY.search(_plain(text)) is not None
+
+
+def says_how_often(text: str) -> bool:
+    return is_not_weekly(text) or _SO_MANY_A_WEEK.search(_plain(text)) is not None
+
+
 def marked_days(marks: Mapping[Weekday, str]) -> str:
     """As one cell would say it. A mark that isn't understood is quoted, and so can't be parsed."""
     ticked = {day for day, mark in marks.items() if _is_tick(day, _plain(mark))}
     # An x is a tick in English, and its opposite beside a ○.
-    return "・".join(
+    weekly = [
         KANJI[WEEK.index(day)] + ("" if day in ticked else f"={mark}")
         for day, mark in marks.items()
         if not (_NO_TICK.fullmatch(_plain(mark)) or (ticked and _plain(mark) == "x"))
-    )
+        if not is_not_weekly(mark)
+    ]
+    others = [
+        f"{mark.strip('○〇◯●◎()（） ')}{KANJI[WEEK.index(day)]}曜"
+        for day, mark in marks.items()
+        if is_not_weekly(mark)
+    ]
+    return "・".join(weekly + others)
 
 
 def _is_tick(day: Weekday, mark: str) -> bool:

@@ -11,9 +11,9 @@ import resource
 import sys
 import zipfile
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 MAX_ROWS = 5000  # that hold anything: residents, titles, totals and notes
@@ -31,16 +31,28 @@ UNREADABLE_STATUS = 3  # Any other failure is a limit.
 def _sheets(data: bytes) -> Iterator[dict[str, object]]:
     sys.modules["numpy"] = None  # type: ignore[assignment]  # openpyxl would load it for nothing
     from openpyxl.reader.excel import ExcelReader
+    from openpyxl.worksheet._reader import WorkSheetParser
 
-    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    reader = ExcelReader(
+        io.BytesIO(data), read_only=True, data_only=True, keep_links=False, rich_text=True
+    )
     _refuse_at_once_if_swollen(reader.archive)
     reader.read()
     parts = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
     for sheet in reader.wb.worksheets:
         if sheet.sheet_state == "visible":
-            rows = dict(_filled_rows(sheet))
-            merged = _merged_from_above(reader.archive.read(parts[sheet.title]), list(rows))
-            yield {"title": sheet.title, "rows": [(n, rows[n], merged[n]) for n in rows]}
+            # The public reader reports merged cells and hidden rows only with all of it in memory.
+            parser = WorkSheetParser(
+                reader.archive.open(parts[sheet.title]),
+                reader.shared_strings,
+                data_only=True,
+                epoch=reader.wb.epoch,
+                date_formats=reader.wb._date_formats,
+                rich_text=True,
+            )
+            rows = list(_filled_rows(sheet, parser))
+            _note_merges(rows, parser.merged_cells.mergeCell if parser.merged_cells else [])
+            yield {"title": sheet.title, "rows": rows}
 
 
 def _refuse_at_once_if_swollen(archive: zipfile.ZipFile) -> None:
@@ -51,35 +63,50 @@ def _refuse_at_once_if_swollen(archive: zipfile.ZipFile) -> None:
         raise MemoryError
 
 
-def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # other programs than Excel state them wrongly
+def _filled_rows(sheet: Any, parser: Any) -> Iterator[dict[str, Any]]:
+    """As the fields of a `sheets.Row`."""
+    from openpyxl.cell.read_only import ReadOnlyCell
+
     count = 0
-    for number, row in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS), 1):
-        filled = {i: _as_shown(cell) for i, cell in enumerate(row) if cell.value is not None}
-        if "".join(filled.values()).strip():
+    for number, row in islice(parser.parse(), MAX_ROWS_SCANNED):
+        shape = parser.row_dimensions.pop(str(number), {})
+        cells = {
+            cell["column"] - 1: ReadOnlyCell(sheet, **cell)
+            for cell in row
+            if cell["value"] is not None and cell["column"] <= MAX_COLUMNS
+        }
+        filled = {i: text for i, cell in cells.items() if (text := _as_shown(cell)).strip()}
+        if filled:
             count += 1
             if count > MAX_ROWS:
                 raise MemoryError
-            yield number, [filled.get(i, "")[:MAX_CELL] for i in range(max(filled) + 1)]
-        if number == MAX_ROWS_SCANNED:
-            return
+            yield {
+                "number": number,
+                "cells": [filled.get(i, "")[:MAX_CELL] for i in range(max(filled) + 1)],
+                "merged": [],
+                "struck": [i for i in filled if not _not_struck(cells[i]).strip()],
+                "hidden": shape.get("hidden") in ("1", "true") or shape.get("ht") == "0",
+            }
 
 
-def _merged_from_above(sheet_xml: bytes, row_numbers: list[int]) -> dict[int, list[int]]:
-    """openpyxl reports merged cells only when it holds the whole workbook in memory."""
-    from openpyxl.utils import range_boundaries
+def _note_merges(rows: list[dict[str, Any]], areas: list[Any]) -> None:
+    numbers = [row["number"] for row in rows]
+    for area in areas:
+        covered = rows[bisect_left(numbers, area.min_row) : bisect_left(numbers, area.max_row + 1)]
+        for row in covered[1:]:
+            row["merged"].append(area.min_col - 1)
 
-    columns = defaultdict(list)
-    for area in re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', sheet_xml):
-        left, top, _, bottom = range_boundaries(area.decode())
-        covered = row_numbers[bisect_left(row_numbers, top) : bisect_left(row_numbers, bottom + 1)]
-        for number in covered[1:]:
-            columns[number].append(left - 1)
-    return columns
+
+def _not_struck(cell: Any) -> str:
+    """A cell's text may be in runs, each with a font of its own or with the cell's."""
+    runs = cell.value if isinstance(cell.value, list) else [cell.value]
+    return "".join(str(run) for run in runs if not getattr(run, "font", cell.font).strike)
 
 
 def _as_shown(cell: Any) -> str:
     value = cell.value
+    if isinstance(value, list):  # An old surname may be struck beside the new one.
+        return _not_struck(cell).strip() or str(value)
     if isinstance(value, datetime):
         return value.date().isoformat()
     if isinstance(value, int | float) and value % 1 == 0:

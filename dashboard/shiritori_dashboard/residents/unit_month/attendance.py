@@ -29,9 +29,9 @@ class Attendance(NamedTuple):
     @property
     def could_be_asked(self) -> bool:
         """As far as the records can tell."""
-        return (
-            bool(self.there) and not self.resident.archived and self.resident.consent != "refused"
-        )
+        one = self.resident
+        days_known = one.days or not one.other_days
+        return bool(self.there and days_known) and not one.archived and one.consent != "refused"
 
 
 class UnitMonth(NamedTuple):
