@@ -46,7 +46,7 @@ def without_honorific(name: str) -> str:
 
 def without_remarks(text: str) -> tuple[str, list[str]]:
     """The name alone, and whatever was written around it."""
-    name, remarks = text, []
+    name, remarks = text, list[str]()
     while found := _REMARK.search(name):
         if not (rest := tidy(f"{name[: found.start()]} {name[found.end() :]}")):
             break
