@@ -106,7 +106,7 @@ SAYING = {
     **NO_CHAIN,
     "activity": "proverbs",
     "activity_name": "ことわざ",
-    "posed": [("犬も歩けば", "いぬもあるけば")],
+    "posed": [("実るほど頭を垂れる", "みのるほどこうべをたれる")],
     "choices": words("棒に当たる ぼうにあたる", "木から落ちる きからおちる", "福来る ふくきたる"),
 }
 GATHERING = {
@@ -175,11 +175,18 @@ STATES = {
         playing(wants="talk", chain=FRUIT[:6], captions=saying("栗ご飯は、お好きでしたか。")),
         [],
     ),
+    "chat-open": (
+        playing(
+            wants="talk", chain=FRUIT[:6], captions=saying("どんな栗のお菓子が、お好きですか。")
+        ),
+        [],
+    ),
     "riddle": (playing(**RIDDLE), []),
     "riddle-hint": (playing(hint=ShownHint(picture="⛩️"), **RIDDLE), []),
     "riddle-offer": (playing(hint=OFFER, **RIDDLE), []),
     "riddle-choices": (playing(hint=OFFER, **RIDDLE), ["選んで答える"]),
     "saying-choices": (playing(**SAYING), []),
+    "saying-choices-hint": (playing(hint=CLUE, **SAYING), []),
     "saying": (playing(**SAYING), ["もどる"]),
     "gathering": (playing(**GATHERING | {"chain": FRUIT}), []),
     "gathering-many": (playing(**GATHERING | {"chain": [*FRUIT * 5, LONG_KANA]}), []),
@@ -197,6 +204,15 @@ STATES = {
         [],
     ),
     "paused": (playing("idle", wants="staff"), []),
+    "closing-long-words": (
+        playing(
+            "speaking",
+            wants="nothing",
+            captions=saying("今日は、いろいろな言葉が出ましたね。"),
+            look_back=[LONG_KANA, *words("おかゆ", "ケーキ けーき", "とうもろこし"), LONG_WORD],
+        ),
+        [],
+    ),
     "closing": (
         playing(
             "speaking",

@@ -1,5 +1,6 @@
 """The proverbs that the table knows, and what it has to say about a word."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,9 @@ FOLDER = Path(__file__).parent
 _PROVERB_COLUMNS = (
     *("opening", "opening_reading", "ending", "ending_reading", "also"),
     *("familiarity", "clue", "comment", "opening_spoken", "ending_spoken"),
+)
+_OPEN_QUESTION = re.compile(
+    "何(?!か)|どちら|どんな|どの|どれ|どう[やい]|どこ(?!ろ)|だれ[がを]|[まで]すか、"
 )
 
 
@@ -32,6 +36,12 @@ class Proverb(NamedTuple):
 def remarks() -> Mapping[str, Remark]:
     rows = read_rows(FOLDER / "remarks.tsv", ("written", "reading", "remark", "question"))
     return {row["written"]: Remark(row["remark"], row["question"]) for row in rows}
+
+
+def ends_in_yes_or_no_question(text: str) -> bool:
+    """猫は、お好きですか is one, and どんな鳥が、お好きですか is not."""
+    last = text.removesuffix("。").rpartition("。")[2]
+    return last.endswith("か") and not _OPEN_QUESTION.search(last)
 
 
 @cache

@@ -7,7 +7,14 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, Field
 
-from shiritori_core.protocol.live import Action, ContactRequest, StartRequest, TableStatus
+from shiritori_core.protocol.live import (
+    Action,
+    ContactRequest,
+    SessionStatus,
+    StartRequest,
+    TableStatus,
+)
+from shiritori_device.language.sayings import ends_in_yes_or_no_question
 from shiritori_device.screen.access import Visitor, admit
 from shiritori_device.screen.furigana import with_furigana
 from shiritori_device.table import Table
@@ -23,13 +30,32 @@ def shown_on_screen(status: TableStatus) -> dict[str, Any]:
     """Neighbours watch the screen, so it learns that someone called, and never who or why."""
     shown = status.model_dump(mode="json", exclude={"recent_alerts"})
     shown["alerts"] = [{"id": alert.id} for alert in status.alerts]
-    if session := shown["session"]:
+    if status.session:
+        session = shown["session"]
+        session["yes_or_no"] = _asks_yes_or_no(status.session)
         if session["wants"] == "staff":
             session["candidates"] = []  # They may be the words of the call.
         texts = [(session, "posed"), *((each, "text") for each in session["captions"])]
         for holder, key in texts + ([(session["hint"], "clue")] if session["hint"] else []):
             holder[key] = with_furigana(holder[key])
+        for word in _words_in(session):
+            word["text"] = with_furigana([(word["written"], word["reading"])])
     return shown
+
+
+def _words_in(session: dict[str, Any]) -> list[dict[str, Any]]:
+    words = [
+        word for key in ("chain", "choices", "candidates", "look_back") for word in session[key]
+    ]
+    words += [caption["word"] for caption in session["captions"]]
+    return list(filter(None, [*words, session["hint"] and session["hint"]["offer"]]))
+
+
+def _asks_yes_or_no(session: SessionStatus) -> bool:
+    if session.wants != "talk" or not session.captions:
+        return session.wants == "question"
+    parts = (part if isinstance(part, str) else part[0] for part in session.captions[-1].text)
+    return ends_in_yes_or_no_question("".join(parts))
 
 
 class LiveApi:

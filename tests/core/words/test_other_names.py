@@ -1,5 +1,7 @@
 """Which names are one thing, and which things a theme counts."""
 
+import re
+
 import pytest
 
 from shiritori_core.errors import Refusal
@@ -48,6 +50,18 @@ def test_a_general_word_or_a_stranger_is_no_member(theme_id, readings):
 def test_no_theme_counts_its_own_name():
     for theme in builtin_themes().values():
         assert theme.member(theme.aliases[0]) is None, theme.id
+
+
+def test_a_listed_polite_form_is_tied_to_its_plain_word():
+    other_words = {"おかっぱ", "おつゆ", "おむつ", "お盆", "おひなさま"}
+    words = every_word()
+    listed = {(word.written, word.reading) for word in words}
+    for word in (each for each in words if each.written not in other_words):
+        written, reading = (
+            re.sub("^お|(さん|さま|ちゃん)$", "", x) for x in (word.written, word.reading)
+        )
+        if reading != word.reading and (written, reading) in listed:
+            assert reading in word.other_names, word
 
 
 def test_a_subtype_is_a_thing_of_its_own():

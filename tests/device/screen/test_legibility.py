@@ -43,6 +43,12 @@ MEASURE = """([residentsText, season]) => {
             px: parseFloat(style.fontSize),
             forResidents: Boolean(each.closest(residentsText)),
             cut: outside && !each.closest(".scrolls, #units"),
+            broken: each.closest(".pictured, .word, #gathered, #chain") && nodes.some((node) => {
+                range.selectNodeContents(node);
+                return range.getClientRects().length > 1;
+            }),
+            kanaUnderFurigana: each.matches("rt")
+                && !/\\p{Script=Han}/u.test(each.previousSibling.textContent),
         };
     });
     const buttons = shown.filter((each) => each.matches("button"))
@@ -62,7 +68,8 @@ def faults_in(season, page):
     assert measured["texts"]
     for text in measured["texts"]:
         least_px = LEAST_RESIDENTS_TEXT_PX if text["forResidents"] else LEAST_TEXT_PX
-        if text["contrast"] < LEAST_CONTRAST or text["px"] < least_px or text["cut"]:
+        is_faint = text["contrast"] < LEAST_CONTRAST or text["px"] < least_px
+        if is_faint or text["cut"] or text["broken"] or text["kanaUnderFurigana"]:
             yield text
     yield from (button for button in measured["buttons"] if button[1] < LEAST_BUTTON_PX)
 

@@ -51,7 +51,7 @@ function spelled({ given, typed }, doubled) {
   return typed.startsWith(given) && !doubled.some((word) => word.startsWith(whole)) ? typed : whole;
 }
 
-/** Letters belong to the turn in which they were spelled. */
+/** Letters belong to the turn in which they were spelled, and outlast a call or a question within it. */
 export function followTurn({ turn, wanted }) {
   if (draft.turn !== turn) change({ turn, given: wanted ?? "", typed: "" });
 }

@@ -18,7 +18,7 @@ const SCENES = {
   nothing: ["#stage", "#story", "#call"],
   question: [...TALK, "#answers"],
   theme: [...TALK, "#theme-choices"],
-  talk: [...TALK, "#go-on"],
+  talk: [...TALK, "#answers", "#go-on"],
   word: [...TALK, "#wanted-card", "#hint", "#pass", "#open-choices"],
   choices: [...CHOOSING, "#back", "#pass", "#repeat", "#open-board", "#finish", "#call"],
   board: ["#reminder", "#board", "#back", "#send-spelled", "#call"],
@@ -47,24 +47,27 @@ function answer(kind, details) {
 }
 
 function currentScene({ alerts, session }) {
-  if (opened && (!session || opened.turn !== turnOf(session))) {
+  // The board waits out a call or a pause.
+  const resting = session?.wants === "staff" && opened?.scene === "board";
+  if (opened && !resting && (!session || opened.turn !== turnOf(session))) {
     opened = null;
     kept.set("opened", opened);
     settle();
   }
-  return alerts.length ? "alert" : (opened?.scene ?? session.wants);
+  if (alerts.length) return "alert";
+  return opened && !resting ? opened.scene : session.wants;
 }
 
 export function drawPlay(latest) {
   status = latest;
   const { session } = status;
   const scene = currentScene(status);
-  if (session) followTurn(session);
+  if (session?.wants === "word") followTurn(session);
   const waiting = SCENES[scene].includes("#waiting");
   const caption = session && captionNow(status);
   // The player's own word has the stage to itself for a moment.
   const moment = caption?.word && SCENES[scene].includes("#story");
-  const offstage = moment ? ["#wanted-card", "#answers"] : [];
+  const offstage = moment ? ["#wanted-card", "#answers"] : session?.yes_or_no ? [] : ["#answers"];
   for (const part of PARTS) show(part, SCENES[scene].includes(part) && !offstage.includes(part));
   write("#turn", session && !waiting ? heading(session, moment) : "");
   show("#staff-open", session);

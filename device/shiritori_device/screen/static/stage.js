@@ -44,9 +44,15 @@ export function drawCard({ activity, wanted, hint, theme_name, theme_picture }) 
   write("#wanted-note", note);
 }
 
+/** What stays up after the table has spoken: its question, though advice on how to answer came last. */
+function lastingCaption({ wants, captions }) {
+  const question = ["question", "theme"].includes(wants) && captions.findLast(({ text }) => plain(text).includes("か。"));
+  return question || captions.at(-1);
+}
+
 /** `caption` is the one being said, if any. */
 export function drawStory(session, caption) {
-  const { activity, wants, chain, captions, posed, hint, look_back } = session;
+  const { activity, wants, chain, posed, hint, look_back } = session;
   const own = caption?.word;
   const asking = wants === "word" && !own;
   const clued = posed.length || hint?.clue.length;
@@ -55,7 +61,7 @@ export function drawStory(session, caption) {
   writeClauses("#posed", alone ? posed : []);
   const question = hint?.offer ? [] : (QUESTIONS[activity] ?? []);
   writeClauses("#clue", !alone ? [] : hint?.clue.length ? hint.clue : question);
-  writeClauses("#caption", alone ? [] : ((caption ?? captions.at(-1))?.text ?? []));
+  writeClauses("#caption", alone ? [] : ((caption ?? lastingCaption(session))?.text ?? []));
   show("#take-offer", asking && hint?.offer);
 
   // A question gets the whole space, so that it is not taken to be about the last word.
@@ -83,7 +89,8 @@ export function drawReminder(session, whoseTurn) {
   const last = wordToFollow(session);
   const theme = theme_name && `お題：${theme_name}`;
   fill("#reminder-task", [posed, last, theme], () => {
-    if (posed.length) return [plain(posed)];
+    // There is room for furigana over one line, which a saying fits and a riddle doesn't.
+    if (posed.length) return [session.activity === "proverbs" ? withFurigana({ text: posed }) : plain(posed)];
     return last ? [pictured(last), element("b", {}, "→")] : [picture(theme_picture), theme];
   });
   const { clue = [], opening, offer } = hint ?? {};

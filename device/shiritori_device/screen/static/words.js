@@ -14,13 +14,14 @@ export function picture(emoji) {
   return emoji && element("span", { className: "picture", ariaHidden: true }, emoji);
 }
 
-/** A word with its whole reading over it, as the game is played on the reading. */
-export function withFurigana({ written, reading }) {
-  return written === reading ? written : ruby(written, reading);
+/** A word on one line, with readings over its kanji. */
+export function withFurigana({ text }) {
+  const parts = text.map((part) => (typeof part === "string" ? part : ruby(...part)));
+  return element("span", { className: "spelt" }, ...parts);
 }
 
 export function pictured(word) {
-  return element("span", { className: "pictured" }, picture(word.picture), element("span", {}, withFurigana(word)));
+  return element("span", { className: "pictured" }, picture(word.picture), withFurigana(word));
 }
 
 // A text is a list of strings and [kanji, reading] pairs.
@@ -51,6 +52,6 @@ export function writeClauses(selector, text) {
 export function drawLookBack(selector, words) {
   show(selector, words.length);
   fill(selector, words, () =>
-    words.map((word) => element("li", { className: "card fitted" }, pictured(word))),
+    words.map((word) => element("li", { className: "card" }, pictured(word))),
   );
 }
