@@ -123,7 +123,7 @@ class Advisers:
 
     def draft_theme(self, name: str) -> list[Word]:
         """For staff to approve. Words that are unsuitable or in no dictionary are left out."""
-        facts = {"theme": name[:LONGEST_TEXT]}
+        facts = {"theme": _without_names(name)}
         listed = self._client.ask(DRAFT_TASK, facts, DRAFT_SECONDS, DRAFT_TOKENS).get("words")
         words: dict[str, Word] = {}
         for written in listed[: 5 * DRAFT_WORDS] if isinstance(listed, list) else []:
