@@ -10,7 +10,7 @@ from shiritori_core.records.residents import list_residents
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_dashboard.cli import main
 from shiritori_dashboard.demo.home import fill_home
-from shiritori_dashboard.sessions.measures.overview import overview
+from shiritori_dashboard.sessions.measures.overview import away, worth_a_look
 from shiritori_dashboard.sessions.measures.visits import Selection, visits
 from shiritori_dashboard.sessions.turns import reviewed_turns
 from support.played import A_MORNING, add_resident
@@ -27,7 +27,8 @@ def test_the_command_fills_an_empty_home_with_lawful_play_marked_as_invented(db)
         turns = reviewed_turns(db, visit.session.id)
         chain = [turn.reading for turn in turns if turn.in_chain and not turn.posed]
         assert all(starts_with(word, next_kana(before)) for before, word in pairwise(chain))
-    assert {visit.session.activity for visit in invented} == set(get_args(ActivityChoice))
+    chosen = {visit.session.activity for visit in invented}
+    assert chosen.union(*(visit.activities for visit in invented)) >= set(get_args(ActivityChoice))
     assert db["alerts"].count_where("said != ''") >= 3 and open_alerts(db) == []
     db.execute("delete from tallies")
     assert list(visits(db, Selection())) == invented
@@ -35,9 +36,8 @@ def test_the_command_fills_an_empty_home_with_lawful_play_marked_as_invented(db)
 
 def test_today_has_someone_away_and_someone_worth_a_look(db):
     fill_home(db, 5, 90, A_MORNING)
-    found = overview(db, A_MORNING.date())
-    assert "DEMO-003" in [one.resident.roster_id for one in found.worth_a_look]
-    assert "DEMO-005" in [one.resident.roster_id for one in found.away]
+    assert "DEMO-003" in [one.resident.roster_id for one in worth_a_look(db)]
+    assert "DEMO-005" in [one.resident.roster_id for one in away(db, A_MORNING.date())]
 
 
 def test_real_records_are_never_mixed_with_invented_ones(db):

@@ -1,19 +1,23 @@
 import sqlite3
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
+from sqlite_utils import Database
 
+from shiritori_core.records.database import writing
 from shiritori_core.records.sessions import add_turns, correct_turn, turn_id
 from shiritori_dashboard.sessions.history import exclude_session, move_player
+from shiritori_dashboard.sessions.measures import overview
 from shiritori_dashboard.sessions.measures.habits import words_said
-from shiritori_dashboard.sessions.measures.overview import overview, standing
+from shiritori_dashboard.sessions.measures.overview import standing
 from shiritori_dashboard.sessions.measures.tally import Exercise, Tally, tally
 from shiritori_dashboard.sessions.measures.trends import trend_windows, worse_run
 from shiritori_dashboard.sessions.measures.visits import Selection, session_visits
 from shiritori_dashboard.sessions.turns import reviewed_turns
 from support.played import (
     A_MORNING,
+    JAPAN,
     add_resident,
     add_session,
     covered,
@@ -234,12 +238,32 @@ def test_the_overview(db):
     add_session(db, [away], [], ending="declined")
     add_session(db, [None], THREE_GOOD)
 
-    found = overview(db, today)
-    assert [visit.resident_id for visit in found.played] == [None, slower.id]
-    assert [one[:2] for one in found.away] == [(away, date(2025, 5, 7)), (new, None)]
-    assert found.worth_a_look == [standing(db, slower)]
-    [flag] = found.worth_a_look[0].flags
+    assert [seat.resident_id for (seat,) in overview.played_on(db, today)] == [None, slower.id]
+    assert [one[:2] for one in overview.away(db, today)] == [(away, date(2025, 5, 7)), (new, None)]
+    assert list(overview.worth_a_look(db)) == [standing(db, slower)]
+    [flag] = standing(db, slower).flags
     assert (flag.measure, flag.run, flag.usual, flag.lately) == ("answer_seconds", 10, 5, 9)
+
+
+def test_today_asks_the_records_no_more_in_a_larger_home_and_lists_all_on_request(
+    client, db, monkeypatch
+):
+    asked, execute = [], Database.execute
+    monkeypatch.setattr(Database, "execute", lambda *args: asked.append(args) or execute(*args))
+    counts = []
+    for more in (10, 40):
+        with writing(db):
+            for number in range(more):
+                add_resident(db, f"欠席{more}{number}")
+                add_session(
+                    db, [add_resident(db, f"出席{more}{number}")], THREE_GOOD, datetime.now(JAPAN)
+                )
+        assert client.get("/?all=away").text.count("欠席") == db["sessions"].count
+        client.get("/")
+        asked.clear()
+        assert client.get("/").text.count("続きを見る") == 2
+        counts.append(len(asked))
+    assert counts[0] == counts[1]
 
 
 def test_a_word_that_the_table_missed_counts_once_staff_give_it(db):

@@ -269,11 +269,12 @@ def test_slips_are_counted_in_every_activity_and_for_every_ten_turns(client, db)
         said(activity="riddles"),
     ]
     chain = [said(verdict="wrong_start", accepted=False), wordless("pass"), covered()]
-    chain += [said(verdict="repeated")] * 3 + [said()] * 14
+    chain += [said()] * 14 + [said(verdict="repeated")] * 3
+    chain += [said(verdict="wrong_start", accepted=False)]  # one of their own words, so a repeat
     add_session(db, [hana], riddle * 2 + chain, activity="programme")
     rows = report(client, hana).rows
     assert rows["つまずき （ ）は10回あたり"][0] == (
-        "くり返し3回（1.5）、言葉をさがす2回（1.0）、音の近い言葉2回（1.0）、別の言葉2回（1.0）、"
+        "くり返し4回（2.0）、言葉をさがす2回（1.0）、音の近い言葉2回（1.0）、別の言葉2回（1.0）、"
         "別の文字から1回（0.5）、パス1回（0.5） すべての遊びの、20回の番で"
     )
     assert "18回のうち17回、ヒントなし（うち3回は前に出た言葉）" in rows["しりとり（ひとりで）"][0]

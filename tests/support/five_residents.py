@@ -77,7 +77,8 @@ def _take_turn(game, kind, random):
         return game.speak("、".join(word.written for word in random.sample(right, count)), delay)
     miss = random.choice(kind.misses)
     if miss == "search":
-        return game.speak(random.choice(SEARCHES), delay)
+        start = right[0].reading[0] if right else "あ"
+        return game.speak(random.choice([*SEARCHES, *[f"{start}、{start}"] * 2]), delay)
     if miss == "near" and right and len(morae := kana.morae(right[0].reading)) > 3:
         return game.speak("".join([*morae[:-2], "ち", morae[-1]]), delay)
     if miss == "repeat" and state.own_words:

@@ -90,6 +90,8 @@ def _slip(row: ReviewedTurn) -> Slip | None:
         return _WORDLESS[row.kind]
     if row.retracted or not row.heard_surely:
         return None
+    if row.said_before and not row.is_word:
+        return "repeated"
     # Shiritori often leaves no word of its theme to say.
     strayed = row.verdict == "off_theme" and row.activity == "gathering"
     return "another_word" if strayed else _SLIPS.get(row.verdict)

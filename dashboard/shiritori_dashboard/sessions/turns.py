@@ -27,6 +27,7 @@ class ReviewedTurn:
     corrected: bool = False
     corrected_by: str | None = None
     word_given: bool = False  # staff have said which word it was, or have ticked it
+    said_before: bool = False  # it was one of the player's own words earlier in this activity
     posed: "ReviewedTurn | None" = None  # the riddle, saying or theme that it answers
 
     @property
@@ -135,11 +136,16 @@ def reviewed(
             turn.position = position
     # Taking an answer back withdraws the question after it, and its own stands again.
     standing: dict[str, ReviewedTurn] = {}
+    words: set[tuple[object, ...]] = set()
     for turn in turns.values():
         if turn.kind != "posed":
             turn.posed = standing.get(turn.activity)
         elif not turn.retracted:
             standing[turn.activity] = turn
+        word = turn.activity, turn.position, turn.reading
+        turn.said_before = word in words
+        if turn.is_word:
+            words.add(word)
     return list(turns.values())
 
 

@@ -17,6 +17,16 @@ CHANGES: dict[tuple[Measure, Way], str] = {
     ("answer_seconds", "more"): "答えるまでの時間が長くなった",
     ("answer_seconds", "less"): "答えるまでの時間が短くなった",
 }
+SLIPS = {
+    "repeated": "前に出た言葉のくり返し",
+    "wrong_start": "別の文字から始まる言葉",
+    "near": "答えと音の近い言葉",
+    "another_word": "答えとは別の言葉",
+    "search": "言葉をさがされる場面",
+    "pass": "パス",
+    "silent": "お返事のない番",
+}
+OFTEN, MOST_SLIPS = 0.1, 3  # The table has the rarer ones.
 EARLIER = "（前の期間は"  # and 同 from then on
 RUNS = {"support": "手助けが多い", "answer_seconds": "答えるまでの時間が長い"}
 
@@ -104,7 +114,12 @@ def _exercises(comparison: Comparison) -> Iterator[str]:
             name = f"言葉集め（お題「{short_theme(minutes.theme_name)}」）"
             typical = f"{len(minutes.counts)}回の中央値で" if len(minutes.counts) > 1 else ""
             yield f"{name}では、{typical}1分間に{minutes.words:g}語を挙げられた{earlier}"
-    if chosen := now.answers.outcomes["chosen"]:
+    answers = now.answers
+    usual = [each for each in answers.slips.most_common() if each[1] >= OFTEN * answers.turns]
+    if usual:
+        slips = "、".join(f"{SLIPS[slip]}が{count}回" for slip, count in usual[:MOST_SLIPS])
+        yield f"遊び全体では、{slips}あった"
+    if chosen := answers.outcomes["chosen"]:
         yield f"画面に触れて選ばれたことが{chosen}回あった"
     if now.often_misheard:
         yield "なお、機器が声を聞き取れないことが多かった"

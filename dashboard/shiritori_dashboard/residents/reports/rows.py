@@ -127,12 +127,16 @@ def _slips(period: Figures) -> Cell | None:
     if not (turns or slips):
         return None
     parts = [
-        _times(wording.SLIPS[slip], count)
-        + (f"（{RATE_TURNS * count / turns:.1f}）" if turns >= RATE_TURNS else "")
+        _times(wording.SLIPS[slip], count) + _rate(count, turns)
         for slip, count in slips.most_common()
     ]
     among = _("すべての遊びの、%(count)d回の番で", count=turns)
     return Cell(_("、").join(parts) or _("記録なし"), among if turns else "")
+
+
+def _rate(count: int, turns: int) -> str:
+    rate = round(RATE_TURNS * count / turns, 1) if turns >= RATE_TURNS else 0
+    return f"（{rate}）" if rate else ""
 
 
 def _moods(period: Figures) -> Cell | None:

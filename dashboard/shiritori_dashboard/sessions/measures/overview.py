@@ -1,18 +1,20 @@
 """How things stand with each resident, for Today and the residents' list."""
 
 import json
-from datetime import date
+from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_core.records.residents import Resident, list_residents
+from shiritori_core.records.residents import Resident, get_resident
+from shiritori_core.records.tables import get_table
 from shiritori_dashboard.sessions.measures.answers import answers, unanswered
 from shiritori_dashboard.sessions.measures.cache import fill_cache
 from shiritori_dashboard.sessions.measures.habits import played
 from shiritori_dashboard.sessions.measures.tally import RULES
 from shiritori_dashboard.sessions.measures.trends import Flag, flags
-from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
+from shiritori_dashboard.sessions.measures.visits import Selection, Visit, session_visits
 
 AWAY_DAYS = 7
 
@@ -21,15 +23,6 @@ class Standing(NamedTuple):
     resident: Resident
     last_played: date | None
     flags: list[Flag]  # that nobody has answered
-
-
-class Overview(NamedTuple):
-    """Each list is in the roster's order, because residents are never ranked."""
-
-    played: list[Visit]  # today's, newest first, guests' too
-    away: list[Standing]  # not for a week, or never
-    worth_a_look: list[Standing]
-    residents: dict[str, Resident]  # by ID, archived ones too
 
 
 def _last_played(db: Database, resident: Resident) -> date | None:
@@ -63,18 +56,42 @@ def standing(db: Database, resident: Resident) -> Standing:
     return Standing(resident, last_played, unanswered(raised, given))
 
 
-def overview(db: Database, today: date) -> Overview:
-    current = list_residents(db)
-    # Nothing is kept for those who refused, so nothing can be said of them.
-    standings = [standing(db, resident) for resident in current if resident.consent != "refused"]
-    todays = visits(db, Selection(first_day=today, last_day=today))
-    return Overview(
-        played=[visit for visit in todays if visit.tally.played],
-        away=[
-            one
-            for one in standings
-            if one.last_played is None or (today - one.last_played).days >= AWAY_DAYS
-        ],
-        worth_a_look=[one for one in standings if one.flags],
-        residents={one.id: one for one in (*current, *list_residents(db, archived=True))},
-    )
+def away(db: Database, today: date, unit: str = "") -> Iterator[Standing]:
+    """Those who come today, and haven't played for a week, or ever."""
+    since = today - timedelta(AWAY_DAYS)
+    for one in _standings(db, unit, f"coalesce(last_played, '') <= '{since}'"):
+        if (one.last_played or since) <= since and one.resident.comes_on(today):
+            yield one
+
+
+def worth_a_look(db: Database, unit: str = "") -> Iterator[Standing]:
+    return (one for one in _standings(db, unit, "flags != '[]'") if one.flags)
+
+
+def _standings(db: Database, unit: str, kept_one_holds: str) -> Iterator[Standing]:
+    """In the roster's order, because residents are never ranked. Each is read when asked for."""
+    rows = db.execute(
+        f"""select id from residents left join standings on resident_id = id and rules = ?
+        where not archived and consent != 'refused' and ? in ('', unit)
+            and (rules is null or {kept_one_holds})
+        order by unit, kana = '', kana, name""",
+        [RULES, unit],
+    ).fetchall()
+    residents = (get_resident(db, key) for (key,) in rows)
+    return (standing(db, resident) for resident in residents if resident)
+
+
+def played_on(db: Database, day: date, unit: str = "") -> Iterator[list[Visit]]:
+    """Each session's visits, newest first. Guests have no unit, so alone they go by the table's."""
+    rows = db.execute(
+        """select sessions.id, device_id, count(resident_id), sum(unit = ?)
+        from sessions join participants on session_id = sessions.id
+            left join residents on residents.id = resident_id
+        where day = ? and consent is not 'refused' group by sessions.id order by seq desc""",
+        [unit, day.isoformat()],
+    ).fetchall()
+    for session_id, device_id, named, ours in rows:
+        if not unit or ours or (not named and get_table(db, device_id).unit in ("", unit)):
+            seated = session_visits(db, session_id)
+            if seated and seated[0].tally.played:
+                yield seated
