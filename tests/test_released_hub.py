@@ -5,8 +5,7 @@ import shutil
 
 import pytest
 
-from shiritori_core.calls.outcomes import notify_address
-from shiritori_core.calls.rounds import Call, Rounds
+from shiritori_core.calls.outcomes import destination
 from shiritori_core.health import check_ways
 from shiritori_core.protocol.membership import membership
 from shiritori_core.settings import Settings, load_settings
@@ -72,7 +71,8 @@ def test_the_ways_in_which_a_call_goes_out_are_as_they_were_left(home):
     shutil.copytree(RELEASE / "calls", home)
     settings = load_settings()
     assert settings.contact_pin == 17
-    assert notify_address(settings) == "ntfy://table:aikotoba@ntfy.invalid/yobidashi?priority=high"
+    assert (
+        destination(settings)["address"]
+        == "ntfy://table:aikotoba@ntfy.invalid/yobidashi?priority=high"
+    )
     assert [check.finding for check in check_ways(settings, "notifier")] == ["unreachable"]
-    due = Rounds(home / "notifier.json").take_due([Call("told", "a"), Call("new", "b")])
-    assert [each.table for each in due if not each.is_repeat] == ["b"]

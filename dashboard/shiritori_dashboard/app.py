@@ -10,6 +10,7 @@ from shiritori_core.records.database import new_id
 from shiritori_core.settings import Settings
 from shiritori_dashboard import web
 from shiritori_dashboard.accounts import access
+from shiritori_dashboard.live.watch import Watch
 from shiritori_dashboard.tables import joined
 from shiritori_dashboard.web import (
     backlog,
@@ -42,7 +43,7 @@ BLUEPRINTS = (
     "themes.views",
     "themes.word_views",
     "themes.home_word_views",
-    "web.settings_views",
+    "upkeep.settings_views",
     "web.drafts",
     "tables.play_defaults_views",
     "themes.llm_views",
@@ -69,6 +70,7 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_loader = _templates()
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     context.install(app, settings)
+    app.extensions["watch"] = Watch(settings)
     # Requests are checked in this order: the host, the login, and then the form's token.
     security.install(app, settings)
     language.install(app, settings)

@@ -95,7 +95,13 @@ def record_checks(settings: Settings, now: datetime) -> list[Check]:
 
 def check_ways(settings: Settings, *ways: Way) -> list[Check]:
     """Of the ways in which a call goes out, those that are set up."""
-    return [Check.found(way, finding) for way in ways if (finding := outcome(settings, way))]
+    checks = []
+    for way in ways:
+        finding, *figures = outcome(settings, way).split("-")
+        if f"{way}.{finding}" in FINDINGS:  # A hub of a later release may have found another.
+            quota = dict(zip(("left", "limit"), figures, strict=False))
+            checks.append(Check.found(way, finding, **quota))
+    return checks
 
 
 def check_disk(settings: Settings) -> Check:

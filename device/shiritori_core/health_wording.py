@@ -245,6 +245,40 @@ FINDINGS = {
     ),
     "notifier.untried": _UNTRIED,
     "notifier.sent": Finding("ok", Words("The last notice was sent.", "前回の通知は送れました。")),
+    "notifier.metered": Finding(
+        "ok",
+        Words(
+            "The last notice was sent. {left} of this month's {limit} messages are left.",
+            "前回の通知は送れました。今月の残りは、{limit}通のうち{left}通です。",
+        ),
+    ),
+    "notifier.low_quota": Finding(
+        "warn",
+        Words(
+            "Only {left} of this month's {limit} notices are left, so calls aren't repeated.",
+            "今月送れる通知は、{limit}通のうち残り{left}通です。再通知は止めています。",
+        ),
+        _TEST_NOTIFIER,
+    ),
+    "notifier.partly": Finding(
+        "warn",
+        Words(
+            "The mail server refused some recipients of a notice.",
+            "呼び出しの通知で、一部の宛先をメールサーバーに断られました。",
+        ),
+        _TEST_NOTIFIER,
+    ),
+    "notifier.off": Finding(
+        "fail",
+        Words(
+            "Notices of calls are off, since a backup doesn't hold their settings.",
+            "呼び出しの通知が止まっています。通知の設定は、バックアップからは戻りません。",
+        ),
+        Words(
+            "Set them up again under Settings > Passing calls on.",
+            "管理者が、「設定」→「呼び出しの知らせ方」で設定し直してください。",
+        ),
+    ),
     **{
         f"notifier.{finding}": Finding(
             "fail",
@@ -253,9 +287,31 @@ FINDINGS = {
         )
         for finding, en, ja in (
             ("unreachable", "the server didn't answer", "送り先につながらないか、応答がありません"),
-            ("denied", "its server refused the password", "送り先のパスワードが違います"),
+            ("busy", "the service is busy or down", "送り先が混み合っているか、止まっています"),
+            ("denied", "the password or token is wrong", "送り先のパスワードかトークンが違います"),
+            ("forbidden", "this account may not post there", "その送り先に送る権限がありません"),
+            ("not_found", "no such room or address exists", "そのルームやアドレスはありません"),
+            ("recipient", "the recipient was refused", "宛先のメールアドレスを断られました"),
+            ("quota", "the service's quota is used up", "サービスの送信数の上限に達しました"),
             ("rejected", "the server didn't accept it", "送り先が受け付けませんでした"),
-            ("unusable", "the address can't be used", "送り先のアドレスが正しくありません"),
+            (
+                "redirected",
+                "the address leads to another page. Check http and https",
+                "別のページに転送されました。アドレスの http と https を確かめてください",
+            ),
+            (
+                "certificate",
+                "no secure connection was made. Check the clock and the server's name",
+                "暗号化してつなげません。本体の時計と、サーバー名を確かめてください",
+            ),
+            (
+                "insecure",
+                "the password would go unencrypted. Try port 587 or 465",
+                "パスワードを暗号化して送れません。ポートを 587 か 465 にしてください",
+            ),
+            ("unusable", "the address can't be read", "送り先のアドレスが正しくありません"),
+            ("unsupported", "that kind of address isn't taken", "この種類の送り先は使えません"),
+            ("no_topic", "the address has no topic", "アドレスにトピック名がありません"),
             ("broken", "the sender stopped on this device", "本体の中で、送信が止まりました"),
         )
     },

@@ -152,7 +152,7 @@ def test_calls_get_through_when_the_records_cannot_even_be_opened(app, client, d
     (settings.home / "broken" / "live.token").hardlink_to(settings.home / "live.token")
     app.config["SETTINGS"] = settings.model_copy(update={"home": settings.home / "broken"})
     assert "いま記録を読めません" in client.get("/").text
-    assert "職員を呼んでいます" in client.get("/live").json["parts"]["alerts"]
+    assert "ボタンが押されました" in client.get("/live").json["parts"]["alerts"]
     client.post(f"/alerts/{device.status().alerts[0].id}/answer")
     assert device.status().alerts == []
     assert client.get("/start").status_code == 503

@@ -113,7 +113,7 @@ def test_only_what_is_unconfirmed_stays_on_today_after_its_day(client, db, hana)
     stored(db, hana, reason="sadness", days_ago=2)
     stored(db, hana, reason="need_meal", days_ago=2)
     page = client.get("/").text
-    assert "さみしさや気落ち" in page and "食事" not in page
+    assert "さみしさ・気落ち" in page and "食事" not in page
 
 
 def test_in_a_group_it_is_nobodys_until_assigned(client, db, settings, hana, tell):

@@ -4,13 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from shiritori_core.calls import ledger
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.protocol.membership import save_membership
 from shiritori_core.protocol.messages import Receipt
 from shiritori_core.records.alerts import Alert, open_alerts, save_alert
 from shiritori_core.settings import Settings
-from shiritori_dashboard.hub import watch
 from shiritori_dashboard.live.client import TableDown
 from support.appliance import column, locked, record_session, small_disk, stand_in
 from support.hub import Site, until
@@ -31,7 +31,7 @@ def test_staff_start_a_session_and_answer_its_call_from_the_hub(site, monkeypatc
     client.act(Action(kind="call"))
     (call,) = until(site.hub.open_calls)
     assert (call.device_id, call.resident_id) == (table.id, hana.id)
-    monkeypatch.setattr(watch, "OVERDUE_AFTER", timedelta())
+    monkeypatch.setattr(ledger, "REPEAT_AFTER", 0)
     until(lambda: waiting.status().hub.call_elsewhere and running.status().dashboard_listening)
     assert not running.status().hub.call_elsewhere
     site.hub.answer(call, "森")
@@ -93,11 +93,11 @@ def test_a_table_that_falls_silent_in_mid_session_is_a_call(site, monkeypatch):
     site.stop()  # It must remember, too.
     for device in devices:
         device.stop()
-    monkeypatch.setattr(watch, "SILENT_AFTER", 0)
+    monkeypatch.setattr(ledger, "SILENT_AFTER", 0)
     site.start()
     (call,) = until(lambda: open_alerts(site.db))
     assert (call.reason, call.device_id) == ("table_silent", playing.id)
-    assert column(site.db, "select playing from hub_tables") == [0, 0]
+    until(lambda: column(site.db, "select playing from hub_tables") == [0, 0])
 
 
 def test_the_hub_s_own_table_leaves_the_others_sessions_and_calls_alone(site):

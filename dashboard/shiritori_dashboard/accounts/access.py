@@ -3,10 +3,9 @@
 import secrets
 import sqlite3
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import cast
 
 from flask import Flask, abort, current_app, redirect, request, session, url_for
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
@@ -16,10 +15,9 @@ from shiritori_core.errors import Refusal
 from shiritori_dashboard.accounts.passwords import Guesses
 from shiritori_dashboard.accounts.staff import Staff, get_staff
 from shiritori_dashboard.web.context import db
+from shiritori_dashboard.web.security import View
 
 IDLE_MINUTES = 10
-
-View = TypeVar("View", bound=Callable[..., Any])
 
 
 @dataclass(eq=False)

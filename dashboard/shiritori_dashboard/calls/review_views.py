@@ -2,7 +2,7 @@
 
 import sqlite3
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from flask import Blueprint, abort, flash, request
 from flask_babel import gettext as _
@@ -16,8 +16,10 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.sign_in_views import go_back
 from shiritori_dashboard.live import calls
 from shiritori_dashboard.live.floor import Floor, look
-from shiritori_dashboard.sessions import alerts
+from shiritori_dashboard.live.watch import watch
 from shiritori_dashboard.sessions.measures.visits import session_visits
+from shiritori_dashboard.web import wording
+from shiritori_dashboard.web.backlog import backlog
 from shiritori_dashboard.web.context import db, namesake_mark
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
@@ -34,24 +36,16 @@ class Told(NamedTuple):
     has_page: bool
     unassigned: bool  # it was said in a group, and staff haven't said by whom
 
-    @property
-    def waiting(self) -> bool:
-        return alerts.is_waiting(self.alert)
-
-    @property
-    def to_confirm(self) -> bool:
-        return alerts.to_confirm(self.alert)
-
 
 def told(listed: list[Alert], floor: Floor) -> list[Told]:
     rows = []
     for alert in listed:
-        stored, visits = None, []
+        stored, visits = calls.stored_alert(alert.id), []
         with suppress(sqlite3.Error, Refusal):
-            stored = alerts.get_alert(db(), alert.id)
             visits = session_visits(db(), alert.session_id) if alert.session_id else []
         in_group = any(visit.session.kind != "solo" and visit.resident_id for visit in visits)
-        unassigned = in_group and alert.resident_id is None and alert.reason != "no_answer"
+        is_a_voice = alert.reason != "no_answer" and alert.source not in ("table", "button")
+        unassigned = in_group and not alert.resident_id and is_a_voice
         rows.append(Told(alert, caller(alert, floor), stored, bool(visits), unassigned))
     return rows
 
@@ -60,6 +54,14 @@ def told(listed: list[Alert], floor: Floor) -> list[Told]:
 def session_told(listed: list[Alert]) -> list[Told]:
     floor = look() if listed else Floor([])
     return told(calls.with_words(listed, floor), floor)
+
+
+@blueprint.app_template_global()
+def reasons_to_choose(alert: Alert) -> list[str]:
+    """Those that staff may confirm in place of the table's."""
+    if alert.urgency != "call":
+        return [alert.reason]
+    return [each for each in wording.REASON_NAMES if each not in ("no_answer", "table_silent")]
 
 
 @blueprint.post("/alerts/<alert_id>/answer")
@@ -82,13 +84,21 @@ def review(alert_id: str) -> Response:
     chosen = request.form["review"] or None
     if chosen not in messages:
         abort(400)
+    look()
     with saving():
-        alert = alerts.get_alert(db(), alert_id) or abort(404)
-        if chosen != alert.review and changed_since_seen("review", alert.review):
+        alert = calls.stored_alert(alert_id) or abort(404)
+        reason = request.form.get("reason", alert.reason) if chosen == "confirmed" else alert.reason
+        if reason not in (alert.reason, *reasons_to_choose(alert)):
+            abort(400)
+        is_change = (chosen, reason) != (alert.review, alert.reason)
+        if is_change and changed_since_seen("review", alert.review):
             return _refused()
-        alerts.review_alert(db(), alert_id, cast(alerts.Review, chosen))
-    if chosen == "mistaken":
-        _answer(alert_id)
+        query = """update alerts set review = ?1, first_reason = coalesce(first_reason, reason),
+            reason = iif(?1 is 'confirmed', ?2, coalesce(first_reason, reason)) where id = ?3"""
+        db().execute(query, [chosen, reason, alert_id])
+    if chosen == "mistaken" and alert.is_waiting:
+        watch().answer(alert, current_staff().name)
+        backlog().add(watch().save)
     return _changed(messages[chosen], alert.resident_id)
 
 
@@ -96,23 +106,26 @@ def review(alert_id: str) -> Response:
 def assign(alert_id: str) -> Response:
     who, floor = request.form["resident"] or None, look()
     with saving():
-        alert = alerts.get_alert(db(), alert_id) or abort(404)
+        alert = calls.stored_alert(alert_id) or abort(404)
         visits = session_visits(db(), alert.session_id or "")
         group = [visit.resident_id for visit in visits if visit.session.kind != "solo"]
         stale = who != alert.resident_id and changed_since_seen("resident", alert.resident_id)
         if stale or not group or who not in (None, *group):
             return _refused()
-        alerts.assign_alert(db(), calls.with_words([alert], floor)[0], who)
+        # The words are stored only if that resident has consented.
+        query = """update alerts set resident_id = ?1, said = iif(
+            (select consent from residents where id = ?1) = 'given', ?2, '') where id = ?3"""
+        db().execute(query, [who, calls.with_words([alert], floor)[0].said, alert_id])
     return _changed(_("どなたのお話かを保存しました。"), alert.resident_id, who)
 
 
 def _answer(alert_id: str) -> Alert | None:
     """None if somebody already has."""
-    floor = look()
-    alert = next((each for each in calls.banner_alerts(floor) if each.id == alert_id), None)
-    if alert:
-        calls.answer_call(alert, floor, current_staff().name)
-    return alert
+    alert = next((each for each in calls.banner_alerts(look()) if each.id == alert_id), None)
+    if alert and watch().answer(alert, current_staff().name):
+        backlog().add(watch().save)
+        return alert
+    return None
 
 
 def _changed(message: str, *resident_ids: str | None) -> Response:

@@ -1,45 +1,34 @@
-"""The notifier and the contact. The address may hold a password, so no page ever shows it."""
+"""Setting up the notices and the contact. No page shows a secret that has been saved."""
 
 import hmac
-import unicodedata
-from string import punctuation
+import json
 from typing import cast
-from urllib.parse import quote
 
-from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, current_app, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext
-from flask_wtf import FlaskForm
 from pydantic import ValidationError as InvalidRequest
 from werkzeug import Response
-from wtforms import PasswordField, ValidationError
-from wtforms.validators import DataRequired, Length
 
-from shiritori_core.calls import notifier
-from shiritori_core.calls.outcomes import note_outcome, notify_address, outcome
+from shiritori_core.calls.channels.notice import Result
+from shiritori_core.calls.channels.notifier import DELIVERED, send_test
+from shiritori_core.calls.outcomes import Destination, destination, note_outcome, save_destination
 from shiritori_core.errors import Refusal
-from shiritori_core.health import check_ways
+from shiritori_core.health import Check, check_ways
 from shiritori_core.protocol.live import ContactReply, ContactRequest
 from shiritori_core.settings import CONTACT_PINS
-from shiritori_core.settings_file import is_fixed, save_settings
+from shiritori_core.settings_file import is_fixed
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.calls.forms import SERVICES
 from shiritori_dashboard.live import floor
 from shiritori_dashboard.live.client import TableClient, TableDown
 from shiritori_dashboard.web.context import settings
-from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.language import N_, language
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen
 
 blueprint = Blueprint("call_ways", __name__, url_prefix="/settings/calls")
 
-# The settings file would read the others as something else. Apprise decodes them again.
-KEPT_AS_TYPED = "".join(set(punctuation) - set("\\'{"))
-OBJECTIONS = {
-    "unsupported": N_("この種類の送り先は使えません。下の例にある形で入力してください。"),
-    "malformed": N_("アドレスを読み取れません。下の例にある形で入力してください。"),
-    "no_topic": N_("サーバー名のあとに、「/」とトピック名も入力してください。"),
-}
 FAULTS = {
     "failed": N_("接点を動かせません。設置した担当者に連絡してください。"),
     "fixed": N_("環境変数で設定されているため、ここでは変えられません。"),
@@ -47,36 +36,13 @@ FAULTS = {
 }
 
 
-def _as_stored(typed: str | None) -> str:
-    return quote(unicodedata.normalize("NFKC", typed or "").strip(), KEPT_AS_TYPED)
-
-
-class AddressForm(FlaskForm):  # type: ignore[misc]
-    address = PasswordField(
-        lazy_gettext("送り先のアドレス"),
-        [DataRequired(), Length(max=2000)],
-        filters=[_as_stored],
-        description=lazy_gettext("パスワードを含むことがあるため、保存したあとも表示しません。"),
-        render_kw={"autocomplete": "new-password"},
-    )
-
-    def validate_address(self, address: PasswordField) -> None:
-        if address.errors:
-            return
-        if objection := notifier.objection(address.data):
-            raise ValidationError(_(OBJECTIONS[objection]))
-
-
-@blueprint.route("", methods=["GET", "POST"])
+@blueprint.get("")
 @admin_required
-def index() -> ResponseReturnValue:
-    form = AddressForm()
-    if form.validate_on_submit():
-        return test_notifier() if _save_address(form.address.data) else _back()
+def index() -> str:
     return render_template(
         "calls/index.html",
-        form=form,
-        scheme=_address().partition("://")[0] if "://" in _address() else "",
+        services=SERVICES,
+        in_use=destination(settings()).get("service"),
         version=_version(),
         checks=check_ways(settings(), "notifier"),
         fixed=is_fixed("notify_url"),
@@ -85,22 +51,37 @@ def index() -> ResponseReturnValue:
     )
 
 
+@blueprint.post("")
+@blueprint.route("/<service>", methods=["GET", "POST"])
+@admin_required
+def set_up(service: str = "apprise") -> ResponseReturnValue:
+    """Only what has passed its test is saved, so a slip never stops notices that work."""
+    form = (SERVICES.get(service) or abort(404))()
+    if form.validate_on_submit():
+        chosen = form.destination() | {"service": service}
+        if not _may_change(chosen):
+            return _back()
+        if (result := _tested(chosen)).finding in DELIVERED and _saved(chosen):
+            note_outcome(settings(), "notifier", result.noted)
+            return _back()
+        flash(_("保存していません。入力を確かめて、もう一度お試しください。"), "error")
+    page = {"service": service, "version": _version(), "in_use": bool(destination(settings()))}
+    return render_template("calls/service.html", form=form, **page)
+
+
 @blueprint.post("/notifier/off")
 @admin_required
 def stop_notifier() -> Response:
-    if _save_address(None):
-        flash(_("通知をやめて、アドレスを消しました。"))
+    if _may_change({}) and _saved({}):
+        flash(_("通知をやめて、設定を消しました。"))
     return _back()
 
 
 @blueprint.post("/notifier/test")
 @admin_required
 def test_notifier() -> Response:
-    notifier.send_test(settings())
-    if outcome(settings(), "notifier") == "sent":
-        flash(_("テストの通知を送りました。届いたかを確かめてください。"))
-    else:
-        flash(_("テストの通知を送れませんでした。"), "error")
+    if to := destination(settings()):
+        note_outcome(settings(), "notifier", _tested(to).noted)
     return _back()
 
 
@@ -145,30 +126,39 @@ def _ask_contact(asked: ContactRequest, done: str) -> ContactReply | None:
     return cast(ContactReply, reply)
 
 
-def _save_address(address: str | None) -> bool:
+def _tested(to: Destination) -> Result:
+    result = send_test(to)
+    if result.finding in DELIVERED:
+        flash(_("テストの通知を送りました。届いたかを確かめてください。"))
+    else:
+        flash(Check.found("notifier", result.finding).message(language()), "error")
+    return result
+
+
+def _may_change(chosen: Destination) -> bool:
     if is_fixed("notify_url"):
         flash(_(FAULTS["fixed"]), "error")
-        return False
-    if changed_since_seen("address", _version()) and (address or "") != _address():
+    elif changed_since_seen("address", _version()) and chosen != destination(settings()):
         flash(changed_meanwhile(), "error")
-        return False
+    else:
+        return True
+    return False
+
+
+def _saved(chosen: Destination) -> bool:
     try:
-        save_settings(settings(), ("notify_url", address))
-    except OSError as error:
-        flash(_("設定ファイルに書き込めませんでした。%(why)s", why=error.strerror), "error")
+        save_destination(settings(), chosen)
+    except OSError:
+        flash(_(FAULTS["unsaved"]), "error")
         return False
-    note_outcome(settings(), "notifier", None)
     audit("changed", N_("呼び出しの通知"))
     return True
 
 
-def _address() -> str:
-    return notify_address(settings()) or ""
-
-
 def _version() -> str:
-    """Tells one address from another, and nothing of either."""
-    return hmac.new(str(current_app.secret_key).encode(), _address().encode(), "sha256").hexdigest()
+    """Tells one destination from another, and nothing of either."""
+    saved = json.dumps(destination(settings())).encode()
+    return hmac.new(str(current_app.secret_key).encode(), saved, "sha256").hexdigest()
 
 
 def _back() -> Response:

@@ -18,7 +18,6 @@ from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.settings import load_settings
 from shiritori_core.watchdog import watch_server
 from shiritori_dashboard.app import create_app
-from shiritori_dashboard.calls.own_table import standing_in
 from shiritori_dashboard.upkeep.housekeeping import start_housekeeping
 from shiritori_dashboard.web.security import LARGE_UPLOAD_BYTES, LOOPBACK_NAMES
 
@@ -63,14 +62,13 @@ def serve(port: int | None, host: str | None, hub: bool, broker_port: int | None
         app = create_app(settings)
         server = listen(app, host, port)
         if hub:
-            from shiritori_dashboard.calls.for_hub import notifying
             from shiritori_dashboard.hub.hub import Hub
 
             running = Hub(settings, broker_host, broker_port or DEFAULT_PORT).running()
             app.extensions["hub"] = held.enter_context(running)
-            held.enter_context(notifying(settings, app.extensions["hub"]))
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the broker ends first
-        held.enter_context(standing_in(app))
+        else:
+            held.enter_context(app.extensions["watch"].running())
         click.echo(f"Dashboard: {settings.dashboard_url or address}")
         if code:
             click.echo(f"First-run code (確認コード): {code}")

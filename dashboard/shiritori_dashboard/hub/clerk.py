@@ -1,4 +1,4 @@
-"""The hub's work on its records, which one thread does: for each table in turn, and calls first."""
+"""The hub's work on its records, which one thread does, for each table in turn."""
 
 import logging
 import sqlite3
@@ -23,7 +23,7 @@ from shiritori_dashboard.hub.intake import Intake
 from shiritori_dashboard.hub.invitations import accept_join, forget_expired
 from shiritori_dashboard.hub.state import SharedState, changes_to
 from shiritori_dashboard.hub.table_ledgers import take_ledger
-from shiritori_dashboard.hub.watch import Watch
+from shiritori_dashboard.live.watch import Watch
 
 LOOK_EVERY = 0.1
 # A year of records outdates some memory with every batch, and every table would fetch each.
@@ -112,7 +112,7 @@ class Clerk:
 
     def _notice_changes(self, db: Database) -> None:
         if (changes := changes_to(db)) != self._seen:
-            self._watch.read(db)
+            self._watch.read_tables(db)
             self._on_change(db)
             self._share_refusals(db)
             self._seen = changes
@@ -126,7 +126,6 @@ class Clerk:
 
     def _keep_up(self, db: Database) -> None:
         self._notice_changes(db)
-        self._watch.save(db)
         if dropped := self._dropped.copy():
             with writing(db):
                 query = "update hub_tables set dropped = dropped + ? where id = ?"

@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
-from typing import Any
-from urllib.parse import quote
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 from sqlite_utils import Database
 
+from shiritori_core.calls.channels.notifier import notices_work
+from shiritori_core.calls.outcomes import destination, outcome
 from shiritori_core.errors import Refusal
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.protocol import messages
@@ -24,7 +25,7 @@ from shiritori_core.protocol.invitation import Invitation
 from shiritori_core.protocol.live import TableStatus
 from shiritori_core.protocol.membership import is_joined, write_whole
 from shiritori_core.protocol.messages import Beacon, Command, Outcome, Receipt, Report, down, up
-from shiritori_core.records.alerts import Alert
+from shiritori_core.records.alerts import alerts_where
 from shiritori_core.records.database import Unavailable, new_id, open_database
 from shiritori_core.records.preferences import get_preference, set_preference
 from shiritori_core.records.tables import HUB_KEYS, list_tables
@@ -32,26 +33,32 @@ from shiritori_core.settings import Settings
 from shiritori_dashboard.hub import broker, invitations
 from shiritori_dashboard.hub.clerk import Clerk
 from shiritori_dashboard.hub.reports import status_in
-from shiritori_dashboard.hub.watch import Watch
 from shiritori_dashboard.live.client import COMMAND_SECONDS, TableClient, TableDown
+from shiritori_dashboard.live.watch import Watch
 
 BEACON_EVERY = 1.0
 # A browser slows a background tab's timers to one a minute.
 PAGE_GONE_AFTER = 75.0
 MOST_REPORTS = 100  # from a table, between two beacons; it sends 20 at most
+LATEST_CALLS = """id in
+    (select id from alerts where urgency = 'call' order by raised_at desc limit 500)"""
 REQUESTS: dict[str, type[messages.Exchange | messages.Join]] = {
     "exchange": messages.Exchange,
     "join": messages.Join,
 }
 
 
-class Hub:
+class Hub(Watch):
+    """A watch over more tables than the home's own, which it reaches through its broker."""
+
+    is_hub = True
+
     def __init__(self, settings: Settings, host: str, port: int) -> None:
-        self._settings, self._folder = settings, settings.home / broker.FOLDER
+        super().__init__(settings)
+        self._folder = settings.home / broker.FOLDER
         self._host, self._port = socket.gethostbyname(host), port
         self._hosts = invitations.hosts_of(settings, self._host)
-        self._watch = Watch()
-        self._clerk = Clerk(settings, self._watch, self._follow_records, self._reply)
+        self._clerk = Clerk(settings, self, self._follow_records, self._reply)
         self._outcomes: Replies[Outcome] = Replies()
         self.invitations: dict[str, str] = {}  # by table, in memory alone
         self._joined: set[str] = set()
@@ -61,33 +68,14 @@ class Hub:
         self._connection: Connection | None = None
 
     @property
-    def is_up(self) -> bool:
-        return self._connection is not None and self._connection.state == "connected"
+    def is_cut_off(self) -> bool:
+        return self._connection is None or self._connection.state != "connected"
 
-    def status(self, table_id: str) -> TableStatus | None:
-        return heard.status if (heard := self._watch.heard(table_id)) else None
-
-    def waiting(self, table_id: str) -> int:
-        """How many of its records have yet to come up."""
-        return heard.waiting if (heard := self._watch.heard(table_id)) else 0
-
-    def client(self, table_id: str) -> TableClient:
-        return RemoteTable(self, table_id)
+    def client(self, table_id: str | None) -> TableClient:
+        return RemoteTable(self, table_id) if table_id else super().client(None)
 
     def page_is_listening(self) -> None:
         self._page_seen = time.monotonic()
-
-    def open_calls(self) -> list[Alert]:
-        """Those of the joined tables, oldest first."""
-        return [alert for alert in self._watch.open_calls() if alert.device_id]
-
-    def answer(self, alert: Alert, staff_name: str) -> None:
-        """A table that is away hears of it in its next exchange."""
-        answer = {"answered_at": datetime.now(UTC), "answered_by": staff_name}
-        self._watch.answer(alert.model_copy(update=answer))
-        path = f"/api/alerts/{quote(alert.id, safe='')}/answer"
-        command = Command(method="POST", path=path, body={"staff": staff_name})
-        self._send(down(alert.device_id or "", "command"), command)
 
     def invite(self, name: str, unit: str = "") -> str:
         """The table's ID. Asked again, it is the same, as its number may have been noted down."""
@@ -110,7 +98,7 @@ class Hub:
             return wait(seconds)
 
     @contextmanager
-    def running(self) -> Iterator["Hub"]:
+    def running(self) -> Iterator[Self]:
         if is_joined(self._settings):
             raise Refusal("This home is a table of another hub, so it can't be one itself.")
         self._folder.mkdir(mode=0o700, exist_ok=True)
@@ -127,6 +115,7 @@ class Hub:
             held.enter_context(self._connection).wait_for("connected", seconds=COMMAND_SECONDS)
             self._clerk.start()
             held.callback(self._clerk.stop)
+            held.enter_context(super().running())
             threading.Thread(target=self._keep_beating, name="beacon", daemon=True).start()
             held.callback(self._stopping.set)
             with suppress(OSError):  # A full disk takes no invitation either.
@@ -139,7 +128,10 @@ class Hub:
         self._broker = broker.Broker(folder, host, port, self._clerk.count_dropped)
         try:
             with closing(open_database(self._settings.database)) as db:
-                self._watch.read(db)
+                self.read_tables(db)
+                self.read_calls(db)
+                # A table that has been away since may still hold these open.
+                self.ledger.read(alerts_where(db, LATEST_CALLS), (), time.monotonic())
                 self._follow_records(db)
         except Unavailable:  # Calls must still get through, by the files of the last run.
             if not (keys := broker.keys_in(folder)):
@@ -172,11 +164,14 @@ class Hub:
             self._reports = Counter()
             with suppress(OSError):  # The network may come up later than the hub.
                 self._hosts = invitations.hosts_of(self._settings, self._host)
-            self._watch.notice_silences()
+            overdue_at = self.ledger.overdue_at(time.monotonic(), datetime.now(UTC))
+            page_is_open = time.monotonic() - self._page_seen < PAGE_GONE_AFTER
             beacon = Beacon(
                 state=self._clerk.state.version,
-                listening=time.monotonic() - self._page_seen < PAGE_GONE_AFTER,
-                overdue_at=self._watch.overdue_at(),
+                listening=page_is_open or notices_work(self._settings),
+                overdue_at=[each or "" for each in overdue_at],
+                notices={call.id: call.notices for call in self.open_calls()},
+                outcome=outcome(self._settings, "notifier"),
             )
             self._send(messages.EVERY_TABLE, beacon)
             self._stopping.wait(BEACON_EVERY)
@@ -186,7 +181,10 @@ class Hub:
             self._connection.send(topic, message)
 
     def _reply(self, table_id: str, receipt: Receipt) -> None:
-        news = {"hosts": self._hosts, "dashboard_url": self._settings.dashboard_url}
+        news: dict[str, Any] = {"hosts": self._hosts, "dashboard_url": self._settings.dashboard_url}
+        is_member = receipt.standing == "member" and not receipt.trouble
+        if is_member and (to := destination(self._settings)):
+            news["destination"] = to | {"place": self.places.get(table_id, receipt.name)}
         self._send(down(table_id, "receipt"), receipt.model_copy(update=news))
 
     def _on_message(self, topic: str, payload: bytes) -> None:
@@ -210,7 +208,7 @@ class Hub:
             # Whatever its version, a call that can be read rings.
             report = Report.model_validate_json(payload)
             status, is_whole = status_in(report, table_id, self._clock_error(report))
-            self._watch.hear(table_id, status, report.waiting)
+            self.ledger.reported(table_id, status, report.waiting, time.monotonic())
             return is_whole
         envelope = messages.Message.model_validate_json(payload)
         if not envelope.is_readable:
@@ -234,10 +232,11 @@ class RemoteTable(TableClient):
     def __init__(self, hub: Hub, table_id: str) -> None:
         self._hub, self._table_id = hub, table_id
 
-    def status(self, *, listening: bool = False) -> TableStatus | None:
+    def status(self, *, listening: bool = False, elsewhere: bool = False) -> TableStatus | None:
+        """As it last reported. The beacon tells it the rest."""
         if listening:
             self._hub.page_is_listening()
-        return self._hub.status(self._table_id)
+        return heard.status if (heard := self._hub.heard(self._table_id)) else None
 
     def request(
         self, method: str, path: str, body: Any = None, *, seconds: float = COMMAND_SECONDS

@@ -108,6 +108,8 @@ class Call(Keyed, frozen=True):
     said: str = Field(default="", max_length=2 * LONGEST_SAID)  # striking a name may lengthen it
     review: Literal["confirmed", "mistaken"] | None = None
     source: Source = "unknown"
+    notices: Whole = 0
+    closings: Whole = 0
 
 
 class Level(Keyed, frozen=True):

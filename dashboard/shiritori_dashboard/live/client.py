@@ -1,4 +1,4 @@
-"""Speaks to the table's live API, on loopback and never through a proxy."""
+"""A table's live API: here on loopback and never through a proxy. The hub has the MQTT one."""
 
 import json
 from contextlib import closing
@@ -12,23 +12,20 @@ from pydantic import ValidationError
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import Action, StartRequest, TableStatus, live_token
 from shiritori_core.settings import Settings
+from shiritori_dashboard.web.errors import TableDown as TableDown
 
 # An alert must reach a page within 3 s, from the database if the table doesn't answer.
 STATUS_SECONDS = 1.5
 COMMAND_SECONDS = 15.0
 
 
-class TableDown(Exception):
-    """The table isn't running, or didn't answer in time."""
-
-
 class TableClient:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    def status(self, *, listening: bool = False) -> TableStatus | None:
-        """None when the table is down. `listening` tells it that an open page will sound alerts."""
-        path = "/api/status?listening=1" if listening else "/api/status"
+    def status(self, *, listening: bool = False, elsewhere: bool = False) -> TableStatus | None:
+        """None when it is down. Tells it if a page is open, and if another table's call waits."""
+        path = f"/api/status?listening={listening:d}&elsewhere={elsewhere:d}"
         try:
             return TableStatus.model_validate(self.request("GET", path, seconds=STATUS_SECONDS))
         except (TableDown, Refusal, ValidationError):
@@ -42,7 +39,7 @@ class TableClient:
 
     def answer_alert(self, alert_id: str, staff_name: str) -> None:
         path = f"/api/alerts/{quote(alert_id, safe='')}/answer"
-        self.request("POST", path, {"staff": staff_name})
+        self.request("POST", path, {"staff": staff_name}, seconds=STATUS_SECONDS)
 
     def request(
         self, method: str, path: str, body: Any = None, *, seconds: float = COMMAND_SECONDS

@@ -1,18 +1,16 @@
 """The home's tables as they are just now: its own, and on a hub those that have joined."""
 
-import sqlite3
 from contextlib import suppress
 from typing import NamedTuple, cast
 
-from flask import abort, current_app, g
+from flask import abort, g
 from flask_babel import gettext as _
 
-from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import TableStatus
-from shiritori_core.records.tables import HomeTable, get_table, list_tables
-from shiritori_core.screen_address import has_screen
+from shiritori_core.records.tables import HomeTable, get_table
 from shiritori_dashboard.live.client import TableClient
-from shiritori_dashboard.web.context import db, hub, settings, table
+from shiritori_dashboard.live.watch import UNREADABLE, watch
+from shiritori_dashboard.web.context import db
 
 OWN = "own"  # stands for the home's own table in an address or a form
 
@@ -72,42 +70,24 @@ class Floor(NamedTuple):
 
 
 def look(*, listening: bool = False) -> Floor:
-    """Asks only the own table. The hub already knows of the others, however many they are.
-
-    `listening` tells the tables that an open page will sound their calls.
-    """
-    link = hub()
-    if link and listening:
-        link.page_is_listening()
-    return Floor(
-        [
-            LiveTable(
-                each,
-                link.status(each.id) if link and each.id else table().status(listening=listening),
-            )
-            for each in home_tables()
-        ]
-    )
+    """Also brings the ledger up to date. `listening` says that this page will sound calls."""
+    tables = [
+        LiveTable(each, watch().status(each.id, listening=listening)) for each in home_tables()
+    ]
+    with suppress(*UNREADABLE):
+        watch().read_calls(db())
+    return Floor(tables)
 
 
 def home_tables() -> list[HomeTable]:
-    """By unit and name. The last list stands in while the records can't be read."""
-    if hub() is None:
-        return [HomeTable(id=None, name="")]
-    known = _known()
-    with suppress(sqlite3.Error, Refusal):
-        listed = [get_table(db(), None), *list_tables(db())]
-        known = {each.id: each for each in listed if each.state == "joined"}
-        current_app.extensions["tables"] = known
-    present = [each for each in known.values() if each.id or has_screen(settings())]
-    return sorted(present, key=lambda each: (each.unit, each.name))
+    with suppress(*UNREADABLE):
+        watch().read_tables(db())
+    return watch().tables()
 
 
 def client_of(key: str | None) -> TableClient:
-    link = hub()
-    if (key or OWN) not in [each.id or OWN for each in home_tables()]:
-        abort(404)
-    return link.client(key) if link and key and key != OWN else table()
+    found = [each for each in home_tables() if (each.id or OWN) == (key or OWN)] or abort(404)
+    return watch().client(found[0].id)
 
 
 def name_of(record: HomeTable) -> str:
@@ -116,14 +96,13 @@ def name_of(record: HomeTable) -> str:
 
 def place_of(device_id: str | None) -> str:
     """Where a call or a session was, even at a table since removed. Empty without a hub."""
-    if hub() is None:
+    if not watch().is_hub:
         return ""
     places = cast(dict[str | None, str], g.setdefault("places", {}))
     if device_id not in places:
-        record = _known().get(device_id)
-        with suppress(sqlite3.Error, Refusal):
-            record = get_table(db(), device_id)
-        places[device_id] = _place(record) if record else ""
+        places[device_id] = watch().places.get(device_id, "")
+        with suppress(*UNREADABLE):
+            places[device_id] = _place(get_table(db(), device_id))
     return places[device_id]
 
 
@@ -136,8 +115,3 @@ def _place(record: HomeTable) -> str:
     return (
         name if record.unit in name else str(_("%(name)s（%(unit)s）", name=name, unit=record.unit))
     )
-
-
-def _known() -> dict[str | None, HomeTable]:
-    known = current_app.extensions.get("tables", {None: HomeTable(id=None, name="")})
-    return cast(dict[str | None, HomeTable], known)

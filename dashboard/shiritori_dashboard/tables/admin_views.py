@@ -19,7 +19,8 @@ from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.fields import single_spaced
 from shiritori_dashboard.live.floor import OWN, home_tables, look, name_of, table_units
-from shiritori_dashboard.web.context import db, hub
+from shiritori_dashboard.tables.own_hub import hub
+from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, saving
 

@@ -14,7 +14,8 @@ from shiritori_dashboard.accounts.access import admin_required, current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.hub.arrivals import Arrival, pending, settle
 from shiritori_dashboard.live.floor import home_tables
-from shiritori_dashboard.web.context import db, hub
+from shiritori_dashboard.tables.own_hub import hub
+from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 from shiritori_dashboard.web.stale import changed_meanwhile, saving

@@ -11,7 +11,8 @@ from wtforms.validators import DataRequired, Length
 from shiritori_core.protocol.live import JOIN_SECONDS, LONGEST_INVITATION
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.web.context import hub, table
+from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.tables.own_hub import hub
 from shiritori_dashboard.web.language import N_
 
 blueprint = Blueprint("joining", __name__, url_prefix="/settings/join")
@@ -44,7 +45,8 @@ def join() -> ResponseReturnValue:
     form = JoinForm()
     if form.validate_on_submit():
         asked = {"invitation": form.invitation.data}
-        cause = table().request("POST", "/api/join", asked, seconds=JOIN_SECONDS)["refused"]
+        own_table = watch().client(None)
+        cause = own_table.request("POST", "/api/join", asked, seconds=JOIN_SECONDS)["refused"]
         if cause is None:
             audit("changed", N_("親機への接続"))
             return redirect(url_for("today.show"))

@@ -10,12 +10,12 @@ from flask_wtf.csrf import generate_csrf
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.alerts import Alert
-from shiritori_core.records.tables import list_tables
 from shiritori_dashboard.accounts.access import current_staff, public, put_off_lock, signed_in
 from shiritori_dashboard.calls.review_views import caller, told
 from shiritori_dashboard.live import calls
 from shiritori_dashboard.live.floor import Floor, LiveTable, look, place_of
-from shiritori_dashboard.web.context import db, hub, today
+from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.units import chosen_unit
 
 blueprint = Blueprint("live", __name__)
@@ -31,8 +31,8 @@ def live() -> dict[str, Any]:
     """A locked page learns only that someone calls, and where."""
     if "touched" in request.args:
         put_off_lock()
-    floor, link = look(listening=True), hub()
-    ringing, cut_off = calls.open_calls(floor), bool(link and not link.is_up)
+    floor = look(listening=True)
+    ringing, cut_off = watch().open_calls(), watch().is_cut_off
     if not signed_in():
         places = list(dict.fromkeys(place_of(alert.device_id) for alert in ringing))
         alerts = render_template("tables/_locked_alerts.html", places=places, cut_off=cut_off)
@@ -60,7 +60,7 @@ def todays_parts() -> dict[str, str]:
 def _todays_parts(floor: Floor, token: str | None = None) -> dict[str, str]:
     """Without a token they are for live.js, which adds it, and fills in each table's row."""
     rows = told(_of_the_unit(calls.todays_alerts(floor), floor), floor)
-    rows.sort(key=lambda row: not row.to_confirm)
+    rows.sort(key=lambda row: not row.alert.awaits_review)
     parts = {
         "told": render_template(
             "tables/_told_today.html", rows=rows, today=today(), with_token=bool(token)
@@ -68,7 +68,7 @@ def _todays_parts(floor: Floor, token: str | None = None) -> dict[str, str]:
     }
     if floor.is_lone:
         card = render_template(
-            "tables/_table.html", table=floor.tables[0], token=token, no_hub=_lacks_its_hub()
+            "tables/_table.html", table=floor.tables[0], token=token, no_hub=watch().lacks_its_hub
         )
         return parts | {"table": card}
     tables = {
@@ -101,10 +101,3 @@ def _of_the_unit(alerts: list[Alert], floor: Floor) -> list[Alert]:
                 if each.device_id not in elsewhere or each.resident_id in ours
             ]
     return alerts
-
-
-def _lacks_its_hub() -> bool:
-    """Tables have joined this home, but it was started as a lone table's dashboard."""
-    with suppress(sqlite3.Error, Refusal):
-        return hub() is None and any(each.state == "joined" for each in list_tables(db()))
-    return False

@@ -11,7 +11,8 @@ from shiritori_core.health import CHECKS_SECONDS, Check, record_checks
 from shiritori_core.health_wording import FINDINGS
 from shiritori_dashboard.live.client import TableClient, TableDown
 from shiritori_dashboard.live.floor import OWN, client_of, look
-from shiritori_dashboard.web.context import hub, settings
+from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.web.context import settings
 
 blueprint = Blueprint("checkup", __name__, url_prefix="/settings/checkup")
 
@@ -19,7 +20,7 @@ blueprint = Blueprint("checkup", __name__, url_prefix="/settings/checkup")
 @blueprint.route("", methods=["GET", "POST"])
 def index() -> str:
     """Only a POST makes a table listen and chime: the one that it names, or all."""
-    floor, link = look(), hub()
+    floor = look()
     asked = [
         each.key
         for each in floor.tables
@@ -43,7 +44,9 @@ def index() -> str:
         tables=floor.tables,
         results=results,
         waiting={
-            each.key: link.waiting(each.key) for each in floor.tables if link and not each.is_own
+            each.key: heard.waiting
+            for each in floor.tables
+            if (heard := watch().heard(each.record.id))
         },
     )
 

@@ -1,9 +1,9 @@
-"""What a view stands on: the settings, the records and the table."""
+"""What a view stands on: the settings and the records."""
 
 import sqlite3
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from flask import Flask, abort, current_app, g
 from sqlite_utils import Database
@@ -11,10 +11,6 @@ from sqlite_utils import Database
 from shiritori_core.records.database import Unavailable, open_database
 from shiritori_core.records.residents import Resident, get_resident, namesake_marks
 from shiritori_core.settings import Settings
-from shiritori_dashboard.live.client import TableClient
-
-if TYPE_CHECKING:
-    from shiritori_dashboard.hub.hub import Hub
 
 
 def install(app: Flask, home_settings: Settings) -> None:
@@ -47,15 +43,6 @@ def namesake_mark(resident_id: str | None) -> str:
     if resident_id and "namesakes" not in g:
         g.namesakes = namesake_marks(db())
     return cast(str, g.namesakes.get(resident_id, "")) if resident_id else ""
-
-
-def table() -> TableClient:
-    return TableClient(settings())
-
-
-def hub() -> "Hub | None":
-    """None unless the dashboard was started with `--hub`."""
-    return cast("Hub | None", current_app.extensions.get("hub"))
 
 
 def today() -> date:

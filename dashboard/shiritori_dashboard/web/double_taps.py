@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from flask import Flask, Response, g, request, session
-
-from shiritori_dashboard.accounts.access import current_staff, signed_in
+from flask_login import current_user
 
 # A redirect means that the work is done, so even a late repeat mustn't do it again. A page may
 # say "try again", so only a double tap gets its copy.
@@ -30,7 +29,7 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def answer_a_repeat() -> Response | None:
-        if request.method != "POST" or not signed_in() or "form_id" not in request.form:
+        if request.method != "POST" or current_user.is_anonymous or "form_id" not in request.form:
             return None
         with guard:
             for over in [key for key, each in sendings.items() if each.until < time.monotonic()]:
@@ -66,5 +65,5 @@ def install(app: Flask) -> None:
 def _fingerprint() -> str:
     """`form_id` is new each time that a form is drawn, so the same entry made afresh counts."""
     files = [file.filename for file in request.files.values()]
-    sent = current_staff().id, request.full_path, list(request.form.lists()), files
+    sent = current_user.staff.id, request.full_path, list(request.form.lists()), files
     return hashlib.sha256(ascii(sent).encode()).hexdigest()

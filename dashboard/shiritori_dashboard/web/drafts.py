@@ -8,9 +8,9 @@ import secrets
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, current_app, g, render_template, request, session
+from flask_login import current_user
 
 from shiritori_core.kept_secret import kept_secret
-from shiritori_dashboard.accounts.access import current_staff, signed_in
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/drafts")
 
@@ -31,7 +31,7 @@ def way_back() -> str:
     """The address that shows this page again, after a call, the lock or a login."""
     if request.method == "GET":
         return request.full_path.rstrip("?")
-    if not signed_in() or g.get("failed"):
+    if not current_user.is_authenticated or g.get("failed"):
         return "/"
     return f"{blueprint.url_prefix}/{g.setdefault('page_id', secrets.token_hex(8))}"
 
@@ -53,12 +53,12 @@ def _load_secret(app: Flask) -> None:
 def _draft_key() -> str:
     """Hex digits: 64 of an AES key, and then the name under which the tab keeps the drafts."""
     secret = current_app.config["DRAFTS_SECRET"].encode()
-    return hmac.new(secret, current_staff().id.encode(), "sha384").hexdigest()
+    return hmac.new(secret, current_user.staff.id.encode(), "sha384").hexdigest()
 
 
 def _note_what_was_saved(response: Response) -> Response:
     """For the next page, which drops that form's draft. A draft outlives a refusal."""
-    if response.status_code == 302 and signed_in() and "form_id" in request.form:
+    if response.status_code == 302 and current_user.is_authenticated and "form_id" in request.form:
         refused = any(kind != "message" for kind, _ in session.get("_flashes", ()))
         session["saved_form"] = "" if refused else request.form["form_id"][:64]
     return response

@@ -9,7 +9,10 @@ from werkzeug.exceptions import HTTPException
 
 from shiritori_core.errors import Refusal
 from shiritori_core.records.database import Unavailable
-from shiritori_dashboard.live.client import TableDown
+
+
+class TableDown(Exception):
+    """The table isn't running, or didn't answer in time."""
 
 
 def install(app: Flask) -> None:

@@ -1,6 +1,8 @@
 """What every request and response goes through: the host check, size limits and headers."""
 
 import secrets
+from collections.abc import Callable
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
@@ -9,7 +11,6 @@ from flask.sessions import SecureCookieSessionInterface
 from shiritori_core.addresses import is_network_number
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.settings import Settings
-from shiritori_dashboard.accounts.access import View
 
 MAX_UPLOAD_MB = 5
 MAX_UPLOAD_BYTES = MAX_UPLOAD_MB * 2**20
@@ -28,6 +29,8 @@ WRONG_HOST = (
     "このアドレスでは開けません。\n"
     "The dashboard isn't served under this name. Set SHIRITORI_DASHBOARD_URL to its address.\n"
 )
+
+View = TypeVar("View", bound=Callable[..., Any])
 
 
 def large_upload(view: View) -> View:

@@ -1,1 +1,1 @@
-"""How a call reaches a person who has no page open: the contact and the notifier."""
+"""The rules of a call, and the ways in which it reaches a person who has no page open."""

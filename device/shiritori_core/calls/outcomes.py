@@ -1,39 +1,60 @@
-"""How the last use of each way went, for every program on this machine to show.
+"""Where notices go, and how the last use of each way went, for every program on this machine."""
 
-It is the name of an empty file, which even a full disk has room for.
-"""
-
+import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from shiritori_core.protocol.membership import is_joined
+from shiritori_core.errors import Refusal
+from shiritori_core.protocol.membership import membership, write_whole
 from shiritori_core.settings import Settings
-from shiritori_core.settings_file import latest
+from shiritori_core.settings_file import latest, save_settings
 
 Way = Literal["contact", "notifier"]
+# Its "service", and the fields that `channels/sender.py` takes. It is empty while there is none.
+Destination = dict[str, str]
+
+FILE = "notices.json"
 
 
-def notify_address(settings: Settings) -> str | None:
-    """A joined table has none, even if it had one before: its hub sends each notice."""
-    secret = latest(settings).notify_url
-    return secret.get_secret_value() if secret and not is_joined(settings) else None
+def destination(settings: Settings) -> Destination:
+    """A joined table has its hub's. It is no part of the records, which may be locked."""
+    with suppress(OSError, ValueError, Refusal):
+        if (member := membership(settings)) and member.destination:
+            return member.destination
+    if address := latest(settings).notify_url:
+        return {"service": "apprise", "address": address.get_secret_value()}
+    with suppress(OSError, ValueError):
+        return dict(json.loads((settings.home / FILE).read_bytes()))
+    return {}
 
 
-def note_outcome(settings: Settings, way: Way, finding: str | None) -> None:
-    """`finding` is one of the way's in `health_wording`. None forgets the last."""
+def save_destination(settings: Settings, chosen: Destination) -> None:
+    """Raises `OSError`."""
+    write_whole(settings.home / FILE, json.dumps(chosen))
+    save_settings(settings, ("notify_url", None))
+    note_outcome(settings, "notifier", "")
+
+
+def note_outcome(settings: Settings, way: Way, noted: str) -> None:
+    """As the name of an empty file, which even a full disk has room for.
+
+    It is one of the way's findings in `health_wording`, then any figures, as in `low_quota-12-200`.
+    """
     with suppress(OSError):
+        if noted:
+            (settings.home / f"{way}-outcome.{noted}").touch()
         for mark in _marks(settings, way):
-            mark.unlink(missing_ok=True)
-        if finding:
-            (settings.home / f"{way}-outcome.{finding}").touch()
+            if mark.suffix[1:] != noted:
+                mark.unlink(missing_ok=True)
 
 
-def outcome(settings: Settings, way: Way) -> str | None:
-    """None if the way isn't set up."""
-    if not (latest(settings).contact_pin if way == "contact" else notify_address(settings)):
-        return None
-    return next((mark.suffix[1:] for mark in _marks(settings, way)), "untried")
+def outcome(settings: Settings, way: Way) -> str:
+    """Empty if the way isn't set up, unless that is news: "off"."""
+    noted = next((mark.suffix[1:] for mark in _marks(settings, way)), "")
+    if latest(settings).contact_pin if way == "contact" else destination(settings):
+        return noted if noted not in ("", "off") else "untried"
+    return noted if noted == "off" else ""
 
 
 def _marks(settings: Settings, way: Way) -> list[Path]:

@@ -1,18 +1,17 @@
 """Each way out has a thread, so that neither play nor another way waits for it."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from shiritori_core.errors import log_fault
+
 LOOK_EVERY = 0.25
 LAST_LOOK_SECONDS = 3.0
 
-log = logging.getLogger(__name__)
-
 
 @contextmanager
-def watching(look: Callable[[], None]) -> Iterator[None]:
+def watching(look: Callable[[], None], every: float = LOOK_EVERY) -> Iterator[None]:
     stop = threading.Event()
 
     def keep_looking() -> None:
@@ -22,10 +21,10 @@ def watching(look: Callable[[], None]) -> Iterator[None]:
                 look()
                 fault = None
             except Exception as error:
-                if type(error) is not fault:  # Only its kind: a message may quote the address.
-                    log.error("Calls can't be passed on: %s", type(error).__name__)
+                if type(error) is not fault:
+                    log_fault("Calls can't be passed on", error)
                 fault = type(error)
-            stop.wait(LOOK_EVERY)
+            stop.wait(every)
 
     thread = threading.Thread(target=keep_looking, name="calls", daemon=True)
     thread.start()

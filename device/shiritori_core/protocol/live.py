@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.records.alerts import Alert
+from shiritori_core.records.backlog import RecordsTrouble
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.sessions import Kind
 from shiritori_core.settings import ContactPin, Settings
@@ -26,9 +27,7 @@ Trouble = Literal[
     "muted",
     "too_loud",
     "models",
-    "disk_full",
-    "database_locked",
-    "records",
+    RecordsTrouble,
     "not_resumed",
     "contact",
 ]
@@ -186,6 +185,12 @@ class TableStatus(BaseModel, frozen=True):
     call_elsewhere: bool = False  # as in `hub`, and for the hub's own table too
     contact_pin: int | None = None
     calls_go_out: bool = False  # by a contact or a notifier that isn't known to fail
+    sends_notices: bool = False  # Otherwise the dashboard does it for this table.
+
+    @property
+    def is_in_play(self) -> bool:
+        """One that waits for staff has nobody left talking to it."""
+        return bool(self.session and not self.session.is_over and self.session.wants != "staff")
 
 
 def live_token(settings: Settings) -> str:

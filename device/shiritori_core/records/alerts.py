@@ -1,4 +1,4 @@
-"""What staff are told. The table holds the open ones in memory too, so none waits for a disk."""
+"""What staff are told: calls, and what is only shown. `calls/ledger.py` has their rules."""
 
 from datetime import datetime
 from typing import Literal
@@ -25,6 +25,7 @@ Source = Literal[
 # Too grave to write of a person on a machine's hearing alone.
 FEELINGS = ("despair", "sadness")
 LONGEST_SAID = 300  # characters
+AWAITS_REVIEW = "review is null and (source = 'inferred' or reason in ('despair', 'sadness'))"
 OPEN_CALL = "(urgency = 'call' and answered_at is null)"  # which no deletion of play may silence
 
 
@@ -41,6 +42,21 @@ class Alert(BaseModel, frozen=True):
     review: Literal["confirmed", "mistaken"] | None = None
     device_id: str | None = None  # the joined table that raised it; None for this home's own
     source: Source = "unknown"
+    notices: int = 0  # that a service has taken
+    closings: int = 0  # of the contact
+
+    @property
+    def is_open_call(self) -> bool:
+        return self.urgency == "call" and self.answered_at is None
+
+    @property
+    def is_waiting(self) -> bool:
+        """For somebody to say that they will go. A quiet note asks nobody to."""
+        return self.urgency != "note" and self.answered_at is None
+
+    @property
+    def wordless(self) -> "Alert":
+        return self.model_copy(update={"said": ""})
 
     @property
     def known_reason(self) -> Reason | None:
@@ -66,25 +82,30 @@ def save_alert(db: Database, alert: Alert) -> None:
         db.execute(
             """with speaker as (select id, consent from residents where id = :resident_id)
             insert into alerts (id, session_id, resident_id, reason, raised_at, answered_at,
-                answered_by, urgency, said, device_id, source)
+                answered_by, urgency, said, device_id, source, notices, closings)
             select :id, (select id from sessions where id = :session_id), (select id from speaker),
                 :reason, :raised_at, :answered_at, :answered_by, :urgency,
-                iif((select consent from speaker) = 'given', :said, ''), :device_id, :source
+                iif((select consent from speaker) = 'given', :said, ''), :device_id, :source,
+                :notices, :closings
             where :urgency = 'call' or (select consent from speaker) is not 'refused'
-            on conflict (id) do update
-                set answered_at = :answered_at, answered_by = :answered_by
-                where answered_at is null""",
+            on conflict (id) do update set
+                answered_by = iif(answered_at is null, :answered_by, answered_by),
+                answered_at = coalesce(answered_at, :answered_at),
+                notices = max(notices, :notices), closings = max(closings, :closings),
+                session_id = coalesce(session_id, excluded.session_id),
+                said = iif(said = '', excluded.said, said)""",
             alert.model_dump()
             | {"raised_at": timestamp(alert.raised_at), "answered_at": answered_at},
         )
 
 
-def open_alerts(db: Database) -> list[Alert]:
-    """The calls that nobody has answered."""
-    rows = db.query(
-        "select * from alerts where answered_at is null and urgency = 'call' order by raised_at"
-    )
+def alerts_where(db: Database, condition: str, *parameters: str) -> list[Alert]:
+    rows = db.query(f"select * from alerts where {condition} order by raised_at, rowid", parameters)
     return [Alert.model_validate(row) for row in rows]
+
+
+def open_alerts(db: Database) -> list[Alert]:
+    return alerts_where(db, OPEN_CALL)
 
 
 def own_open_alerts(db: Database) -> list[Alert]:

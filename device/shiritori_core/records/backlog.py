@@ -4,16 +4,17 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Callable
+from typing import Literal
 
 from sqlite_utils import Database
 
 from shiritori_core.errors import Refusal
-from shiritori_core.protocol.live import Trouble
 
 Write = Callable[[Database], None]
+RecordsTrouble = Literal["disk_full", "database_locked", "records"]
 
 MAX_WAITING = 10_000
-_TROUBLES: dict[int, Trouble] = {
+_TROUBLES: dict[int, RecordsTrouble] = {
     sqlite3.SQLITE_FULL: "disk_full",
     sqlite3.SQLITE_BUSY: "database_locked",
     sqlite3.SQLITE_LOCKED: "database_locked",
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 
 class Backlog:
     def __init__(self) -> None:
-        self.trouble: Trouble | None = None
+        self.trouble: RecordsTrouble | None = None
         self._waiting: dict[Write, None] = {}
         self._flushing = threading.Lock()
 

@@ -7,7 +7,6 @@ import time
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
-from typing import TYPE_CHECKING
 
 import aiohttp
 from sqlite_utils import Database
@@ -30,9 +29,7 @@ from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_device.sync import outbox
 from shiritori_device.sync.courier import Courier
-
-if TYPE_CHECKING:
-    from shiritori_device.table import Table
+from shiritori_device.sync.linked import LinkedTable
 
 # All in seconds.
 REPORT_EVERY, REPORTS_APART = 2.0, 0.05
@@ -45,7 +42,7 @@ log = logging.getLogger(__name__)
 
 
 class LiveLink:
-    def __init__(self, table: "Table", settings: Settings, member: Membership) -> None:
+    def __init__(self, table: LinkedTable, settings: Settings, member: Membership) -> None:
         self._table, self._settings = table, settings
         self._loop = asyncio.get_running_loop()
         self._courier = Courier(settings, member, self._on_message)
@@ -101,6 +98,7 @@ class LiveLink:
     def _on_message(self, kind: str, payload: bytes) -> None:
         if kind == EVERY_TABLE and (beacon := Beacon.model_validate_json(payload)).is_readable:
             self._beacon, self._beacon_at = beacon, time.monotonic()
+            self._table.hear_hub(beacon)
             self._loop.call_soon_threadsafe(self._show_link)
         elif kind == "command" and (command := Command.model_validate_json(payload)).is_readable:
             asyncio.run_coroutine_threadsafe(self._carry_out(command), self._loop)

@@ -19,10 +19,6 @@ _INTENTS = {
 }
 
 
-def understood(host: Host, text: str) -> Utterance:
-    return view.understood(host.state, host.world, text)
-
-
 def post_action(host: Host, action: Action) -> None:
     touch: dict[str, Any] = {"via": action.via, "prompt": action.prompt}
     match action.kind:

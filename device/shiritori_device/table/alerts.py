@@ -1,33 +1,32 @@
-"""The open alerts. They are live as soon as they are raised, and reach the disk when they can."""
+"""The table's calls: its ledger, and what carries the ledger's rules out."""
 
 import asyncio
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
 from functools import partial
 
 from sqlite_utils import Database
 
-from shiritori_core.calls import rounds
+from shiritori_core.calls.channels.contact import Contact
+from shiritori_core.calls.channels.notifier import Notifier, notices_work
+from shiritori_core.calls.keeping import OWN_CALLS, read_records, write_records
+from shiritori_core.calls.ledger import Ledger
+from shiritori_core.calls.outcomes import destination, note_outcome
+from shiritori_core.calls.watching import watching
 from shiritori_core.errors import Refusal
-from shiritori_core.records.alerts import (
-    LONGEST_SAID,
-    Alert,
-    Reason,
-    Source,
-    Urgency,
-    open_alerts,
-    save_alert,
-)
+from shiritori_core.protocol.membership import is_joined
+from shiritori_core.protocol.messages import Beacon
+from shiritori_core.records.alerts import LONGEST_SAID, Alert, Reason, Source, Urgency
 from shiritori_core.records.database import new_id
+from shiritori_core.records.tables import places
 from shiritori_core.settings import Settings
 from shiritori_device.table.store import Store
 
-# Words that may not be stored stay in memory for about a shift.
-RECENT_FOR, MOST_RECENT = timedelta(hours=8), 40
-CHIME_EVERY = 60.0
+MOST_RECENT = 40
+HUB_NOTIFIES_FOR = 3.0  # seconds after its beacon. Then the table sends its own notices.
 CHIME_VOLUME, QUIET_CHIME_VOLUME = 0.5, 0.2
 
 
@@ -39,33 +38,35 @@ def chime_volume(settings: Settings, now: datetime) -> float:
 
 
 class Alerts:
-    def __init__(self, store: Store, on_change: Callable[[], None]) -> None:
-        self._store = store
-        self._on_change = on_change
-        self._open: dict[str, Alert] = {}
-        self._recent: dict[str, Alert] = {}
-        self._unsaved: dict[str, Alert] = {}
+    def __init__(self, settings: Settings, store: Store, on_change: Callable[[], None]) -> None:
+        self.ledger = Ledger(MOST_RECENT)
+        self.contact = Contact(settings, self.ledger)
+        self.sends_notices = not is_joined(settings)
+        self._settings, self._store, self._on_change = settings, store, on_change
+        self._notifier = Notifier(settings, self.ledger)
+        self._notices_work = False
+        self._hub_notifies_until = 0 if self.sends_notices else time.monotonic() + HUB_NOTIFIES_FOR
+        self._place = ""
         self._writes: set[asyncio.Task[None]] = set()
-        self._changes = 0
-        self._chimed: dict[str, float] = {}
-        self._others_since: dict[str, float] = {}
+        self._running = ExitStack()
 
     @property
     def open(self) -> list[Alert]:
-        return list(self._open.values())
+        return self.ledger.open_calls()
 
     @property
-    def recent(self) -> list[Alert]:
-        return list(self._recent.values())
+    def go_out(self) -> bool:
+        """Whether a call would leave the room with no page open."""
+        return self._notices_work or bool(self.contact.pin and not self.contact.failing)
 
-    @property
-    def overdue_elsewhere(self) -> bool:
-        """For a hub's own table, which finds the others' calls in the records that they share.
+    def start(self) -> None:
+        self._running.callback(self.contact.close)
+        for look in (self.contact.look, self._notify):
+            self._running.enter_context(watching(look))
 
-        It ends with the repeats, as a home that is no longer a hub may never answer them.
-        """
-        waits = (time.monotonic() - since for since in self._others_since.values())
-        return any(rounds.REPEAT_AFTER <= wait < rounds.REPEATED_FOR for wait in waits)
+    async def stop(self) -> None:
+        await asyncio.to_thread(self._running.close)
+        await self._save_the_rest()
 
     def raise_(
         self,
@@ -86,54 +87,49 @@ class Alerts:
             said=said[:LONGEST_SAID],
             source=source,
         )
-        if urgency == "call":
-            self._open[alert.id] = alert
-        self._recent = dict([*self._recent.items(), (alert.id, alert)][-MOST_RECENT:])
-        self._changed(alert)
+        self.ledger.raised(alert, time.monotonic())
+        self._save()
 
     def answer(self, alert_id: str, staff: str | None) -> None:
-        alert = self._open.pop(alert_id, None) or self._recent.get(alert_id)
-        if alert and not alert.answered_at:
-            answer = {"answered_at": datetime.now(UTC), "answered_by": staff}
-            if heard := self._recent.get(alert_id):
-                self._recent[alert_id] = heard.model_copy(update=answer)
-            self._changed(alert.model_copy(update=answer))
+        if self.ledger.answered(alert_id, staff, datetime.now(UTC)):
+            self._save()
 
-    def take_chime(self, *, elsewhere: bool = False) -> bool:
-        """True for a new call, here or `elsewhere`, and then once a minute while any is open."""
-        now, calls = time.monotonic(), [*self._open, *(["elsewhere"] if elsewhere else [])]
-        due = any(now - self._chimed.get(each, -CHIME_EVERY) >= CHIME_EVERY for each in calls)
-        if due:
-            self._chimed = dict.fromkeys(calls, now)
-        return due
+    def hear_hub(self, beacon: Beacon) -> None:
+        self._hub_notifies_until = time.monotonic() + HUB_NOTIFIES_FOR
+        self.ledger.went_out("notices", beacon.notices, time.monotonic())
+        note_outcome(self._settings, "notifier", beacon.outcome)
 
     async def refresh(self) -> None:
-        """Takes in what other programs raised or answered, unless ours are yet to be saved."""
-        changes, oldest = self._changes, datetime.now(UTC) - RECENT_FOR
-        self._recent = {each.id: each for each in self.recent if each.raised_at > oldest}
-        if self._unsaved:
-            return
+        self.ledger.time_passed(time.monotonic(), datetime.now(UTC))
         with suppress(sqlite3.Error, OSError, Refusal):
-            calls, now = await self._store.read(open_alerts), time.monotonic()
-            others = [alert.id for alert in calls if alert.device_id]
-            self._others_since = {each: self._others_since.get(each, now) for each in others}
-            saved = {alert.id: alert for alert in calls if not alert.device_id}
-            if changes == self._changes and saved.keys() != self._open.keys():
-                self._open = saved
-                self._on_change()
+            await self._store.read(self._read)
+        await self._save_the_rest()
 
     async def saved(self) -> None:
         await asyncio.gather(*self._writes)
 
-    def _changed(self, alert: Alert) -> None:
-        self._changes += 1
-        self._unsaved[alert.id] = alert
+    async def _save_the_rest(self) -> None:
+        """What other threads have changed. A failing store has its own writes waiting."""
+        await self.saved()
+        if self.ledger.unsaved() and not self._store.trouble:
+            self._save()
+            await self.saved()
+
+    def _read(self, db: Database) -> None:
+        read_records(self.ledger, db, OWN_CALLS)
+        self._place = places(db)[None]  # beforehand, so that a call never waits for the records
+
+    def _save(self) -> None:
         self._on_change()
-        write = asyncio.create_task(self._store.write(partial(self._save, alert)))
-        self._writes.add(write)
+        save = partial(write_records, self.ledger, self.ledger.unsaved())
+        self._writes.add(write := asyncio.create_task(self._store.write(save)))
         write.add_done_callback(self._writes.discard)
 
-    def _save(self, alert: Alert, db: Database) -> None:
-        save_alert(db, alert)
-        if self._unsaved.get(alert.id) is alert:
-            del self._unsaved[alert.id]
+    def _notify(self) -> None:
+        self.sends_notices = time.monotonic() >= self._hub_notifies_until
+        self._notices_work = self.sends_notices and notices_work(self._settings)
+        if self.sends_notices:
+            self._notifier.look(
+                [call.id for call in self.open],
+                lambda _: destination(self._settings).get("place", self._place),
+            )

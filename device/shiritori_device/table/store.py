@@ -9,8 +9,7 @@ from typing import TypeVar
 
 from sqlite_utils import Database
 
-from shiritori_core.protocol.live import Trouble
-from shiritori_core.records.backlog import Backlog, Write
+from shiritori_core.records.backlog import Backlog, RecordsTrouble, Write
 from shiritori_core.records.database import open_database
 
 T = TypeVar("T")
@@ -28,7 +27,7 @@ class Store:
         self._backlog = Backlog()
 
     @property
-    def trouble(self) -> Trouble | None:
+    def trouble(self) -> RecordsTrouble | None:
         return self._backlog.trouble
 
     async def read(self, query: Callable[[Database], T]) -> T:

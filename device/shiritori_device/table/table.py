@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Self
 
+from shiritori_core.calls import ledger
 from shiritori_core.errors import Refusal, log_fault
 from shiritori_core.protocol.live import (
     Action,
@@ -22,6 +23,7 @@ from shiritori_core.protocol.live import (
     Trouble,
     VoiceActivity,
 )
+from shiritori_core.protocol.messages import Beacon
 from shiritori_core.records.contexts import close_abandoned, close_unsaved, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
@@ -30,11 +32,10 @@ from shiritori_device.dialogue import view
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import STOPPED
 from shiritori_device.dialogue.state import Phase
-from shiritori_device.language.utterance import Intent, Means, means_in_turn
+from shiritori_device.language.utterance import Intent, means_in_turn
 from shiritori_device.sync.following import follow_hub
-from shiritori_device.table.actions import post_action, understood
+from shiritori_device.table.actions import post_action
 from shiritori_device.table.alerts import Alerts, chime_volume
-from shiritori_device.table.calling_out import CallingOut
 from shiritori_device.table.host import Host, Surroundings
 from shiritori_device.table.hosts import Hosts
 from shiritori_device.table.reply import Reply, reply_of
@@ -62,8 +63,7 @@ class Table:
         self._settings = settings
         self._voice = voice
         self._origin = origin
-        self._alerts = Alerts(self.store, self._announce)
-        self._out = CallingOut(settings, self._alerts)
+        self._alerts = Alerts(settings, self.store, self._announce)
         around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
         self._hosts = Hosts(settings, self.store, origin, around)
         self._host: Host | None = None
@@ -71,7 +71,7 @@ class Table:
         self._link: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
         self._change = asyncio.Event()
-        self._explain_until = 0.0
+        self._explain_until = self._elsewhere_until = self._chime_elsewhere_at = 0.0
         self._dashboard_seen = -DASHBOARD_GONE_AFTER
 
     async def __aenter__(self) -> Self:
@@ -81,13 +81,12 @@ class Table:
                 await self.store.read(lambda _: None)
                 if self._origin == "table":
                     await self._alerts.refresh()
-                    await self._out.learn_place(self.store)
                     await self._recover()
         except BaseException:
             await self.store.close()
             raise
         if self._origin == "table":
-            self._out.start()
+            self._alerts.start()
             self._link = asyncio.create_task(follow_hub(self, self._settings))
         self._upkeep = asyncio.create_task(self._keep_up())
         return self
@@ -97,8 +96,7 @@ class Table:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await self._alerts.saved()
-        await asyncio.to_thread(self._out.stop)
+        await self._alerts.stop()
         await self.store.close()
 
     async def start(self, request: StartRequest, seed: int | None = None) -> None:
@@ -151,17 +149,15 @@ class Table:
         host = self._host
         assert host is not None
         if not text.strip():
-            host.post(Cue.SILENCE)
+            host.post(Cue.SILENCE, via="typed")
             return await self.reply()
-        said, starts = understood(host, text), view.expectation(host.state, host.world).starts
+        said = view.understood(host.state, host.world, text)
+        starts = view.expectation(host.state, host.world).starts
         if said.intent is Intent.CONTINUE and host.state.phase in STOPPED:
             self.act(Action(kind="resume"))
         else:
             host.post(utterance=said, via="typed")
-        reply, means = await self.reply(), means_in_turn(said, starts)
-        # The end of a saying sounds like talk, or even like a call.
-        is_answer = reply.verdict == "ok" and means not in (Means.YES, Means.NO)
-        return replace(reply, means=Means.ANSWER if is_answer else means)
+        return replace(await self.reply(), means=means_in_turn(said, starts))
 
     async def reply(self) -> Reply:
         """To the latest event, once it has been dealt with. Raises what stopped the session."""
@@ -186,9 +182,15 @@ class Table:
         self._note_answered()
 
     async def set_contact(self, request: ContactRequest) -> ContactReply:
-        reply = await asyncio.to_thread(self._out.contact.handle, request)
+        reply = await asyncio.to_thread(self._alerts.contact.handle, request)
         self._announce()
         return reply
+
+    def hear_hub(self, beacon: Beacon) -> None:
+        self._alerts.hear_hub(beacon)
+
+    def left_hub(self) -> None:
+        self._alerts.ledger.forget_words()
 
     async def join(self, invitation: str) -> None:
         """Raises `JoinRefused`."""
@@ -201,23 +203,29 @@ class Table:
     def dashboard_seen(self) -> None:
         self._dashboard_seen = time.monotonic()
 
+    def call_waits_elsewhere(self) -> None:
+        """As its own dashboard tells it. A joined table learns it from the hub's beacon."""
+        self._elsewhere_until = time.monotonic() + ledger.OFFLINE_AFTER
+
     def status(self) -> TableStatus:
         host = self._host
         ended: Trouble | None = "not_resumed" if time.monotonic() < self._explain_until else None
-        contact: Trouble | None = "contact" if self._out.contact.failing else None
-        page_is_open = time.monotonic() - self._dashboard_seen < DASHBOARD_GONE_AFTER
+        contact: Trouble | None = "contact" if self._alerts.contact.failing else None
+        now = time.monotonic()
+        page_is_open = now - self._dashboard_seen < DASHBOARD_GONE_AFTER
         return TableStatus(
             activity=self.activity,
             session=host and session_status(host, dormant=not self.is_playing()),
             alerts=self._alerts.open,
-            recent_alerts=self._alerts.recent,
+            recent_alerts=self._alerts.ledger.alerts(),
             troubles=[*self._voice.troubles(), *filter(None, [self.store.trouble, ended, contact])],
             has_sound_card=self._voice.has_sound_card(),
             dashboard_listening=self.hub.listening if self.hub else page_is_open,
             hub=self.hub,
-            call_elsewhere=self.hub.call_elsewhere if self.hub else self._alerts.overdue_elsewhere,
-            contact_pin=self._out.contact.pin,
-            calls_go_out=self._out.works,
+            call_elsewhere=self.hub.call_elsewhere if self.hub else now < self._elsewhere_until,
+            contact_pin=self._alerts.contact.pin,
+            calls_go_out=self._alerts.go_out,
+            sends_notices=self._alerts.sends_notices,
         )
 
     async def changed(self) -> None:
@@ -296,6 +304,13 @@ class Table:
         self._host, self._sitting = host, asyncio.create_task(sitting())
         self._announce()
 
+    def _take_chime(self, status: TableStatus) -> bool:
+        now = time.monotonic()
+        if status.call_elsewhere and not self.is_playing() and now >= self._chime_elsewhere_at:
+            self._chime_elsewhere_at = now + ledger.CHIME_EVERY
+            return True
+        return self._alerts.ledger.take_chime(now)
+
     async def _keep_up(self) -> None:
         shown = None
         while True:
@@ -308,12 +323,10 @@ class Table:
                 if self._origin == "table":
                     await self._alerts.refresh()
                     self._note_answered()
-                    await self._out.learn_place(self.store)
                 if (status := self.status()) != shown:
                     shown = status
                     self._announce()
-                elsewhere = status.call_elsewhere and not self.is_playing()
-                if status.activity != "speaking" and self._alerts.take_chime(elsewhere=elsewhere):
+                if status.activity != "speaking" and self._take_chime(status):
                     await self._voice.chime(chime_volume(self._settings, datetime.now(UTC)))
             except Exception as error:
                 log_fault("Upkeep failed", error)

@@ -1,21 +1,23 @@
-"""The sender's own work, in this process, against real servers on loopback."""
-
-import email
-import email.policy
+"""What the sender makes of a service's reply, against real servers on loopback."""
 
 import pytest
-from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
 
-from shiritori_core.calls import sender
-from shiritori_core.calls.notifier import notice_of
-from shiritori_core.calls.rounds import Round
-from support.call_ways import inbox
-from support.dashboard import free_port
+from shiritori_core.calls.channels import notifier, sender
+from shiritori_core.calls.ledger import Round
+from support.call_ways import inbox, mail_server
+from support.ports import free_ports
 
-__all__ = ["inbox"]
+__all__ = ["inbox", "mail_server"]
 
-NOTICE = notice_of(Round("2階 <東>", is_repeat=False))
+NOTICE = notifier.notice_of(Round("notices", None, False, {"a": 1}), "2階 <東> [To:1]")
+
+
+def by_address(address):
+    return {"service": "apprise", "address": address}
+
+
+def by_ntfy(origin):
+    return {"service": "ntfy", "server": origin, "topic": "yobidashi", "token": ""}
 
 
 @pytest.mark.parametrize(
@@ -35,13 +37,13 @@ NOTICE = notice_of(Round("2階 <東>", is_repeat=False))
         ),
         ("discord://1234567890/abcdefghij?template=notes.json", "unsupported"),
         ("mailto://127.0.0.1?from=a@example.jp&PGPPRV=key.asc", "unsupported"),
-        ("http://127.0.0.1/calls", "malformed"),
-        ("staff@example.jp", "malformed"),
-        ("json://", "malformed"),
+        ("http://127.0.0.1/calls", "unusable"),
+        ("staff@example.jp", "unusable"),
+        ("json://", "unusable"),
     ],
 )
 def test_only_an_address_that_notifies_is_taken(address, objection):
-    assert sender.objection(address) == objection
+    assert sender._objection(address) == objection
 
 
 def test_apprise_knows_every_scheme_that_is_offered():
@@ -50,46 +52,66 @@ def test_apprise_knows_every_scheme_that_is_offered():
     assert [scheme for scheme in sender.SCHEMES if scheme not in N_MGR] == []
 
 
-def test_ntfy_gets_the_notice_on_its_topic(inbox):
-    assert sender.send(f"ntfy://{inbox.host}/yobidashi", NOTICE) == "sent"
+def test_an_ntfy_address_gets_the_notice_on_its_topic(inbox):
+    assert sender.send(by_address(f"ntfy://{inbox.host}/yobidashi"), NOTICE).finding == "sent"
     (notice,) = inbox.notices
-    assert (notice["topic"], notice["title"], notice["message"]) == ("yobidashi", *NOTICE)
+    assert (notice["topic"], notice["title"], notice["message"]) == ("yobidashi", *NOTICE[:2])
 
 
-@pytest.mark.parametrize(("status", "word"), [(401, "denied"), (403, "denied"), (500, "rejected")])
-def test_a_refusal_is_named(inbox, status, word):
-    inbox.status = status
-    assert sender.send(inbox.address, NOTICE) == word
-    assert len(inbox.notices) == 1
+@pytest.mark.parametrize(
+    ("status", "body", "finding"),
+    [
+        (400, "", "rejected"),
+        (401, "", "denied"),
+        (403, "", "forbidden"),
+        (404, "", "not_found"),
+        (429, '{"error": "limit reached: too many requests"}', "busy"),
+        (429, '{"message": "You have reached your monthly limit."}', "quota"),
+        (429, '{"error": "limit reached: daily message quota reached"}', "quota"),
+        (503, "", "busy"),
+    ],
+)
+def test_a_refusal_is_named(inbox, status, body, finding):
+    inbox.replies = [(status, {"Retry-After": "7"}, body)] * 2
+    assert sender.send(by_ntfy(inbox.origin), NOTICE)[:2] == (finding, 7)
+    assert sender.send(by_address(inbox.address), NOTICE).finding == finding
 
 
-def test_a_server_that_hangs_is_unreachable(inbox):
+@pytest.mark.slow
+@pytest.mark.parametrize(("status", "finding"), [(301, "redirected"), (308, "sent")])
+def test_only_a_redirect_that_keeps_the_body_is_followed(inbox, status, finding):
+    for to in (by_ntfy(inbox.origin), by_address(f"{inbox.address}?redirect=yes")):
+        inbox.replies = [(status, {"Location": "/moved"}, "")]
+        assert notifier.send_test(to).finding == finding
+        assert (inbox.requests[-1].path == "/moved") == (finding == "sent")
+
+
+def test_a_web_page_and_a_server_that_hangs_or_is_gone_are_no_success(inbox):
+    inbox.replies = [(200, {}, "\n<!doctype html><title>Wi-Fi</title>")]
+    assert sender.send(by_ntfy(inbox.origin), NOTICE).finding == "redirected"
+    gone = by_ntfy(f"http://127.0.0.1:{free_ports(1)[0]}")
+    assert sender.send(gone, NOTICE).finding == "unreachable"
     inbox.answering.clear()
-    assert sender.send(f"{inbox.address}?rto=0.2", NOTICE) == "unreachable"
+    assert sender.send(by_address(f"{inbox.address}?rto=0.2"), NOTICE).finding == "unreachable"
+
+
+def test_a_try_that_line_had_already_taken_is_delivered(inbox):
+    inbox.status, to = 409, {"service": "line", "server": inbox.origin, "token": "t"}
+    assert sender.send(to, NOTICE).finding == "sent"
+    assert inbox.requests[0].headers["X-Line-Retry-Key"] == NOTICE.key
+
+
+def test_a_table_s_name_is_no_chatwork_tag(inbox):
+    sender.send({"service": "chatwork", "server": inbox.origin, "token": "t", "room": "1"}, NOTICE)
+    assert "「2階 <東> ［To:1]」" in inbox.notices[0]["body"]
 
 
 @pytest.mark.filterwarnings("ignore:Session.login_data")
-def test_mail_arrives_in_japanese_and_a_wrong_password_is_named():
-    mails = []
-
-    class Mailbox:
-        async def handle_DATA(self, _server, _session, envelope):
-            mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
-
-    def log_in(*arguments):
-        return AuthResult(success=arguments[-1].password == b"p/w", handled=False)
-
-    server = Controller(
-        Mailbox(), "127.0.0.1", free_port(), authenticator=log_in, auth_require_tls=False
-    )
+def test_a_mail_address_sends_japanese_and_a_wrong_password_is_named(mail_server):
+    server = mail_server()
     address = f"mailto://table:{{}}@127.0.0.1:{server.port}?from=a@example.jp&to=b@example.jp"
-    server.start()
-    try:
-        assert sender.send(address.format("wrong"), NOTICE) == "denied"
-        assert sender.send(address.format("p%2Fw"), NOTICE) == "sent"
-    finally:
-        server.stop()
-    (mail,) = mails
-    assert (mail["To"], mail["Subject"]) == ("b@example.jp", NOTICE[0])
+    assert sender.send(by_address(address.format("wrong")), NOTICE).finding == "denied"
+    assert sender.send(by_address(address.format("p%40ss%3Aw%2Frd")), NOTICE).finding == "sent"
+    (mail,) = server.mails
+    assert (mail["To"], mail["Subject"]) == ("b@example.jp", NOTICE.title)
     assert "2階 <東>" in mail.get_body(["plain"]).get_content()

@@ -3,10 +3,13 @@
 import asyncio
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
-from shiritori_core.calls import rounds
+from shiritori_core.calls import ledger
+from shiritori_core.calls.channels import relay
+from shiritori_core.calls.outcomes import save_destination
 from shiritori_core.health import check_ways, standing_warnings
 from shiritori_core.protocol.live import Action, ContactRequest, StartRequest
 from shiritori_core.records.residents import Resident, save_resident
@@ -40,7 +43,9 @@ async def test_a_call_closes_the_contact_and_notifies_once_and_then_repeats(
         await table.start(StartRequest(players=[hana.id], theme="food"))
         await table.type_line("はい")
         await table.type_line("トイレに行きたい")
-        await until(lambda: inbox.notices and pins.levels == [1, 0])
+        await until(
+            lambda: [(each.notices, each.closings) for each in table.status().alerts] == [(1, 1)]
+        )
     (pin, _, closed), (_, _, opened) = pins.changes
     assert pin == "GPIO17" and opened - closed >= 1
 
@@ -48,8 +53,11 @@ async def test_a_call_closes_the_contact_and_notifies_once_and_then_repeats(
         (call,) = table.status().alerts
         await table.set_contact(ContactRequest(kind="set", pin=17))
         assert pins.levels == [1, 0]
-        monkeypatch.setattr(rounds, "MOST_REPEATS", 1)
-        monkeypatch.setattr(rounds, "REPEAT_AFTER", 0)
+        assert (call.notices, call.closings) == (1, 1)
+
+    monkeypatch.setattr(ledger, "REPEAT_AFTER", 0)
+    monkeypatch.setattr(ledger, "MOST_A_MINUTE", 1)
+    async with Table(settings, SilentVoice()) as table:
         await until(lambda: len(inbox.notices) > 1 and pins.levels == [1, 0, 1, 0])
     assert call.reason == "toilet"
     assert inbox.messages == [
@@ -68,12 +76,45 @@ async def test_a_notifier_that_hangs_holds_nothing_up_and_staff_see_it(
         table.act(Action(kind="call"))
         await until(lambda: inbox.notices)
         table.act(Action(kind="call"))
-        await until(lambda: len(inbox.notices) == 2 and pins.levels[:2] == [1, 0])
+        await until(lambda: len(table.status().alerts) == 2 and pins.levels[:2] == [1, 0])
         assert standing_warnings(settings, db) == []
         inbox.status = 503
         inbox.answering.set()
-        await until(lambda: [c.finding for c in standing_warnings(settings, db)] == ["rejected"])
+        await until(lambda: [c.finding for c in standing_warnings(settings, db)] == ["busy"])
     assert "not delivered" in caplog.text and "himitsu" not in caplog.text
+
+
+async def test_line_s_quota_is_shown_and_its_last_quarter_is_kept_for_new_calls(
+    settings, db, inbox, monkeypatch
+):
+    monkeypatch.setattr(ledger, "REPEAT_AFTER", 0)
+    save_destination(settings, {"service": "line", "server": inbox.origin, "token": "t"})
+    used = {"totalUsage": 100}
+    inbox.pages = {
+        "/v2/bot/message/quota": {"value": 200},
+        "/v2/bot/message/quota/consumption": used,
+    }
+    async with Table(settings, SilentVoice()) as table:
+        for counts in ([3], [3, 1], [3, 1, 1]):
+            table.act(Action(kind="call"))
+            await until(lambda n=counts: [each.notices for each in table.status().alerts] == n)
+            used["totalUsage"] = 180
+    assert len(inbox.notices) == 5
+    assert "200通のうち残り20通" in standing_warnings(settings, db)[0].message()
+
+
+def test_the_header_s_chip_is_found_by_its_label(tmp_path, monkeypatch):
+    labels = {0: "gpio-brcmstb@107d508500", 4: "gpio-brcmstb@107d517c20", 15: "pinctrl-rp1"}
+    lgpio = SimpleNamespace(
+        error=RuntimeError,
+        gpiochip_open=int,
+        gpiochip_close=int,
+        gpio_get_chip_info=lambda chip: [0, 54, f"gpiochip{chip}", labels[chip]],
+    )
+    monkeypatch.setitem(sys.modules, "lgpio", lgpio)
+    for number in labels:
+        (tmp_path / f"gpiochip{number}").touch()
+    assert relay.header_chip(tmp_path) == 15
 
 
 async def test_a_contact_that_cant_be_driven_is_a_trouble_and_its_call_waits(
@@ -115,7 +156,8 @@ async def test_a_server_that_never_answers_is_cut_off(settings, inbox):
         await until(
             lambda: [c.finding for c in check_ways(settings, "notifier")] == ["unreachable"]
         )
-    assert len(inbox.notices) == 1
+        inbox.answering.set()
+        await until(lambda: table.status().alerts[0].notices)
 
 
 KILLED = """

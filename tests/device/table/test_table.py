@@ -260,7 +260,7 @@ async def test_a_guest_can_play_when_the_database_cannot_be_opened(settings, voi
 async def test_an_alert_chimes_until_answered_and_names_who(
     settings, db, voice, quick, monkeypatch
 ):
-    monkeypatch.setattr("shiritori_device.table.alerts.CHIME_EVERY", 0.05)
+    monkeypatch.setattr("shiritori_core.calls.ledger.CHIME_EVERY", 0.05)
     async with Table(settings, voice) as table:
         await begin(table)
         table.act(Action(kind="call"))

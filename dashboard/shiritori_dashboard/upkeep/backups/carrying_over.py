@@ -1,9 +1,12 @@
 """A restore brings records back, but never a permission that has been withdrawn since."""
 
+import json
+
 from sqlite_utils import Database
 
 from shiritori_core.erasing.identity import entered_alike, entries_under, every_id
 from shiritori_core.erasing.ledger_files import ledger_name
+from shiritori_core.records.alerts import AWAITS_REVIEW, OPEN_CALL, alerts_where, save_alert
 from shiritori_core.records.belongings import BELONGINGS
 from shiritori_core.records.preferences import get_preference, set_preference
 from shiritori_core.records.resident_checks import close_check
@@ -88,6 +91,17 @@ def keep_newcomers(live: Database, restored: Database) -> None:
                     restored.table(name).insert_all(list(rows), ignore=True)
 
 
+def keep_calls(live: Database, restored: Database) -> None:
+    """A call that was answered or reviewed since stays so, and one that is open goes on ringing."""
+    undone = {each.id for each in alerts_where(restored, f"answered_at is null or {AWAITS_REVIEW}")}
+    since = f"id in (select value from json_each(?)) or {OPEN_CALL}"
+    for alert in alerts_where(live, since, json.dumps(list(undone))):
+        save_alert(restored, alert.wordless)
+        if alert.review:
+            query = "update alerts set review = ?, reason = ? where id = ?"
+            restored.execute(query, [alert.review, alert.reason, alert.id])
+
+
 CARRIED_OVER = (
     keep_tablets,
     keep_backup_plans,
@@ -95,4 +109,5 @@ CARRIED_OVER = (
     keep_accounts,
     keep_tables,
     keep_newcomers,
+    keep_calls,
 )

@@ -14,10 +14,12 @@ from typing import IO, Any
 
 from sqlite_utils import Database
 
+from shiritori_core.calls.outcomes import destination, note_outcome
 from shiritori_core.erasing.erasure import scrub
 from shiritori_core.erasing.ledger import erase_copies_by, merge_ledger
 from shiritori_core.erasing.ledger_files import keep_ledger_files, ledger_name, ledgers_in
 from shiritori_core.errors import Refusal
+from shiritori_core.health import check_ways
 from shiritori_core.records.copies import clear_scratch, copy_path, damaged_names, with_journals
 from shiritori_core.records.database import (
     is_damage,
@@ -27,6 +29,7 @@ from shiritori_core.records.database import (
     open_database,
 )
 from shiritori_core.records.migrations import migrations
+from shiritori_core.records.preferences import get_preference, set_preference
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.records.withdrawals import unknown_to, withdrawals
 from shiritori_core.settings import Settings
@@ -34,6 +37,7 @@ from shiritori_dashboard.upkeep.backups.carrying_over import CARRIED_OVER
 from shiritori_dashboard.upkeep.backups.files import BadBackup, unseal
 from shiritori_dashboard.upkeep.backups.scratch import Scratch, nameless_scratch
 
+SENT_NOTICES = "sent_notices"  # Their settings are secret, and stay out of a backup.
 QUICK_COMPRESSION = 3
 
 
@@ -67,6 +71,7 @@ def snapshot(
             copy = scratch.records()
             if not is_intact(copy.conn):
                 raise Refusal("The records are damaged, so no backup was made of them.")
+            set_preference(copy, SENT_NOTICES, bool(check_ways(settings, "notifier")))
             update_upkeep(copy, backed_up_at=now, **once_saved)
             scratch.file.seek(0)
             with gzip.open(packed, "wb", QUICK_COMPRESSION) as target:
@@ -102,6 +107,9 @@ def restore(
             with suppress(sqlite3.DatabaseError):
                 unheard = unknown_to(live, unheard)
             _replace(live, restored, outcome.old_records)
+            # An earlier release's backup doesn't say, so a new device assumes so.
+            if get_preference(restored, SENT_NOTICES, needs_check) and not destination(settings):
+                note_outcome(settings, "notifier", "off")
             with suppress(sqlite3.Error, Refusal):  # It is done, and must be reported as done.
                 if upkeep(live).needs_scrub:
                     scrub(live)

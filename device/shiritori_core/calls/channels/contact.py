@@ -6,12 +6,11 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from shiritori_core.calls import relay
+from shiritori_core.calls.channels import relay
+from shiritori_core.calls.ledger import Ledger
 from shiritori_core.calls.outcomes import note_outcome
-from shiritori_core.calls.rounds import Call, Rounds
 from shiritori_core.protocol.live import ContactReply, ContactRequest
 from shiritori_core.settings import Settings
 from shiritori_core.settings_file import is_fixed, latest, save_settings
@@ -23,11 +22,10 @@ log = logging.getLogger(__name__)
 
 
 class Contact:
-    def __init__(self, settings: Settings, calls: Callable[[], Sequence[Call]]) -> None:
+    def __init__(self, settings: Settings, ledger: Ledger) -> None:
         self.pin: int | None = None
         self.failing = False
-        self._settings, self._calls = settings, calls
-        self._rounds = Rounds(settings.home / "contact.json")
+        self._settings, self._ledger = settings, ledger
         self._relay: subprocess.Popen[bytes] | None = None
         self._retry_at = 0.0
         self._turn = threading.Lock()
@@ -35,13 +33,11 @@ class Contact:
     def look(self) -> None:
         """Calls that are due together close it once. While it is broken, they stay due."""
         with self._turn:
-            if self._is_ready():
-                due = self._rounds.take_due(self._calls())
-                if due:
-                    self._ask_to_close()
-                self._rounds.keep()
-                if due:
-                    self._opened()
+            calls = [call.id for call in self._ledger.open_calls()] if self._is_ready() else []
+            rounds = self._ledger.take_due("closings", calls, time.monotonic())
+            if rounds and self._close_once():
+                for due in rounds:
+                    self._ledger.went_out("closings", due.counts, time.monotonic())
 
     def handle(self, request: ContactRequest) -> ContactReply:
         """Blocks for a second or two."""
@@ -57,9 +53,7 @@ class Contact:
             ready = self._is_ready()
             if request.kind == "set":
                 return "failed" if self.failing else "done"
-            if ready:
-                self._ask_to_close()
-            return "done" if ready and self._opened() else "failed"
+            return "done" if ready and self._close_once() else "failed"
 
     def close(self) -> None:
         if process := self._relay:
@@ -90,10 +84,11 @@ class Contact:
                 self._retry_at = time.monotonic() + RETRY_AFTER
         return self._relay is not None
 
-    def _ask_to_close(self) -> None:
+    def _close_once(self) -> bool:
         assert self._relay and self._relay.stdin
         with suppress(OSError):  # It then gives no reply.
             self._relay.stdin.write(b"\n")
+        return self._opened()
 
     def _opened(self) -> bool:
         """Waits to hear so. Otherwise the next look starts afresh, which opens the relay."""

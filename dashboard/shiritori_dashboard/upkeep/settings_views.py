@@ -3,7 +3,7 @@
 from flask import Blueprint, current_app, render_template
 
 from shiritori_dashboard.accounts.access import current_staff
-from shiritori_dashboard.web.context import hub
+from shiritori_dashboard.live.watch import watch
 from shiritori_dashboard.web.navigation import SETTINGS_PAGES
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
@@ -14,7 +14,7 @@ def index() -> str:
     pages = [
         page
         for page in SETTINGS_PAGES
-        if page.on_a_hub in (None, hub() is not None)
+        if page.on_a_hub in (None, watch().is_hub)
         if current_staff().admin
         or not getattr(current_app.view_functions[page.endpoint], "admin_required", False)
     ]

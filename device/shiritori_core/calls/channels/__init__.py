@@ -1,0 +1,1 @@
+"""The contact and the notices. Each is driven by a process of its own."""
