@@ -77,6 +77,8 @@ class LiveApi:
         visitor = await admit(request, "dashboard", "device", "tablet")
         if visitor == "dashboard" and request.query.get("listening") == "1":
             self._table.dashboard_seen()
+        if visitor == "dashboard" and request.query.get("elsewhere") == "1":
+            self._table.call_waits_elsewhere()
         return self._status_for(visitor)
 
     async def _run_checks(self, request: web.Request) -> web.Response:
