@@ -5,6 +5,8 @@ import unicodedata
 
 from shiritori_core.words.kana import to_hiragana
 
+ID_SHAPE = re.compile(r"\w{0,3}?[-_A-Za-z0-9]*\d[-_A-Za-z0-9]*")
+
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # Only kana are normalised: it would turn the 神 and 塚 of some names into other characters.
 _LOOSE_KANA = re.compile("[ぁ-ヿ\uff61-\uff9f]+")

@@ -19,17 +19,14 @@ from shiritori_dashboard.residents.roster.fields import (
     Fields,
     cell_text,
     fields_of_each,
-    without_counter,
 )
 from shiritori_dashboard.residents.roster.layout import Layout, check_guess, likeliest_layout
 from shiritori_dashboard.residents.roster.leavers import (
-    LEAVER_HEADINGS,
-    cell_says_left,
     heads_leavers,
-    says_left,
     under_leavers_title,
+    why_left,
 )
-from shiritori_dashboard.residents.roster.people import Line, doubtful_rows, names_nobody
+from shiritori_dashboard.residents.roster.people import Line, doubtful_rows, line_of, names_nobody
 from shiritori_dashboard.residents.roster.sheets import MAX_RESIDENTS, Row, read_sheets, too_large
 from shiritori_dashboard.residents.roster.weekdays import (
     Days,
@@ -41,7 +38,6 @@ from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
 
 DETAILS = ("roster_id", "name", "kana", "born", "unit", "days", "other_days")
-YOUNGEST = 10  # years; a later date in that column is the roster's own
 
 _DAMAGED = re.compile(r"\ufffd|^#(N/A|[A-Z/0]+[!?]|#+)$|^\d(\.\d+)?[Ee]\+\d+$")
 
@@ -101,17 +97,16 @@ def read_rows(layout: Layout, today: date) -> Roster:
         raise Problem(
             N_("%(row)d行目：引用符が閉じられていません。"), row=layout.sheet.rows[-1].number
         )
-    layout = layout._replace(columns=without_counter(layout))
     roster = Roster(layout, [], [], [], [], [])
     listed = []
     whole_sheet, in_section = heads_leavers(layout.sheet.title or ""), False
     for row, fields in fields_of_each(layout):
-        line = _line(row, fields, today)
+        line = line_of(row, fields, today)
         if names_nobody(line) and not _DAMAGED.search(line.name):
             roster.skipped.append(row)
             if len(line.filled) == 1:
                 in_section = under_leavers_title(line.filled[0], in_section)
-        elif why := _why_left(layout, row, fields, whole_sheet or in_section, today):
+        elif why := why_left(row, layout.heading, fields, whole_sheet or in_section, today):
             entry = Entry(row.number, None, fields["name"], None, None, None)
             with suppress(Problem):  # The details only help to find them on record.
                 entry = _entry(row.number, fields, None, today)
@@ -138,51 +133,6 @@ def read_rows(layout: Layout, today: date) -> Roster:
     doubtful = doubtful_rows(list(read.values()))
     roster.entries.extend(entry._replace(may_be_nobody=entry.row in doubtful) for entry in read)
     return roster
-
-
-def _why_left(
-    layout: Layout, row: Row, fields: Fields, under_title: bool, today: date
-) -> Problem | None:
-    about = {"row": row.number, "name": fields["name"][:MAX_NAME]}
-    names = [
-        each for field in ("name", "surname", "given") for each in layout.columns.get(field, ())
-    ]
-    names = [column for column in names if row.cell(column).strip()]
-    if row.hidden:
-        return Problem(N_("%(row)d行目：%(name)s（非表示の行）"), **about)
-    if names and all(column in row.struck for column in names):
-        return Problem(N_("%(row)d行目：%(name)s（取り消し線）"), **about)
-    if under_title:
-        return Problem(N_("%(row)d行目：%(name)s（退所者の欄）"), **about)
-    # The status may be written in place of the unit, on the name, or beside the last column.
-    unheaded = [text for i, text in enumerate(row.cells) if not layout.heading.cell(i).strip()]
-    signs = [
-        *(
-            text
-            for field in LEAVER_HEADINGS
-            for text in fields[field].splitlines()
-            if cell_says_left(field, text, today)
-        ),
-        *filter(says_left, (fields["unit"], *fields["remarks"].splitlines(), *unheaded)),
-    ]
-    if signs:
-        return Problem(N_("%(row)d行目：%(name)s（%(text)s）"), text=signs[0][:MAX_NAME], **about)
-    return None
-
-
-def _line(row: Row, fields: Fields, today: date) -> Line:
-    born = today
-    with suppress(ValueError):
-        born = parse_date(fields["born"], column_order([fields["born"]]) or "day_first")
-    return Line(
-        row.number,
-        list(filter(None, map(tidy, row.cells))),
-        fields["written"],
-        fields["name"],
-        tidy_id(fields["id"]),
-        has_reading=bool(fields["kana"]) and is_kana(tidy_kana(fields["kana"])),
-        has_birthday=born.year < today.year - YOUNGEST,
-    )
 
 
 def _check_cells(layout: Layout, row: Row, fields: Fields) -> None:

@@ -12,10 +12,9 @@ from shiritori_dashboard.residents.roster.cells import (
 )
 from shiritori_dashboard.residents.roster.dates import joined_date
 from shiritori_dashboard.residents.roster.day_columns import DAY_FIELDS
-from shiritori_dashboard.residents.roster.headings import BIRTH_PARTS, Columns
+from shiritori_dashboard.residents.roster.headings import BIRTH_PARTS
 from shiritori_dashboard.residents.roster.layout import Layout
 from shiritori_dashboard.residents.roster.leavers import LEAVER_HEADINGS
-from shiritori_dashboard.residents.roster.people import ID_SHAPE
 from shiritori_dashboard.residents.roster.sheets import Row
 from shiritori_dashboard.residents.roster.weekdays import marked_days
 
@@ -29,17 +28,6 @@ SPREAD = (*DAY_FIELDS, *LEAVER_HEADINGS)
 _JOINED_BY = {"days": "・"} | dict.fromkeys(LEAVER_HEADINGS, "\n")
 
 Fields = dict[str, str]
-
-
-def without_counter(layout: Layout) -> Columns:
-    """A column headed No. may only count the rows, and names someone else after each sort."""
-    columns = dict(layout.columns)
-    if counter := columns.pop("counter", None):
-        numbers = [tidy_id(row.cell(counter[0])) for row in layout.body]
-        counting = {str(number) for number in range(max(1000, len(numbers) + 1))}
-        if any(ID_SHAPE.fullmatch(each) and each[-1] != "F" for each in set(numbers) - counting):
-            columns.setdefault("id", counter)
-    return columns
 
 
 def cell_text(row: Row, column: int) -> str:

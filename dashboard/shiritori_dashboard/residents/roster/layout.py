@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from shiritori_dashboard.residents.roster.cells import ID_SHAPE, tidy_id
 from shiritori_dashboard.residents.roster.day_columns import day_columns, with_weekdays_below
 from shiritori_dashboard.residents.roster.headings import (
     Columns,
@@ -42,6 +43,10 @@ def likeliest_layout(sheets: list[Sheet]) -> Layout:
     columns = {
         field: found for field, found in layout.columns.items() if found not in days.values()
     }
+    # A column headed No. may only count the rows, and names someone else after each sort.
+    counter = columns.pop("counter", None)
+    if counter and _are_ids([tidy_id(row.cell(counter[0])) for row in layout.body]):
+        columns.setdefault("id", counter)
     return layout._replace(heading=heading, columns=columns | days | leaver_columns(heading.cells))
 
 
@@ -81,6 +86,11 @@ def check_guess(layout: Layout, sheets: list[Sheet]) -> None:
             row=heading.number,
             headings=" ".join(", ".join(filter(None, heading.cells)).split())[:80],
         )
+
+
+def _are_ids(numbers: list[str]) -> bool:
+    counting = {str(number) for number in range(max(1000, len(numbers) + 1))}
+    return any(ID_SHAPE.fullmatch(each) and each[-1] != "F" for each in set(numbers) - counting)
 
 
 def _whole_heading(layout: Layout) -> Row:

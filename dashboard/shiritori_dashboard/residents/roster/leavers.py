@@ -4,7 +4,12 @@ import re
 from datetime import date
 from unicodedata import normalize
 
+from shiritori_core.records.residents import MAX_NAME
+from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.residents.roster.dates import column_order, parse_date
+from shiritori_dashboard.residents.roster.sheets import Row
+from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
 
 _LEFT = "退所|退去|退居|退園|退苑|退会|死亡|死去|逝去|永眠|他界|解約|転所|除籍|deceased|discharged?"
 # These also mean other things, as in 入浴中止, so they count only where they stand alone.
@@ -40,7 +45,7 @@ LEAVER_HEADINGS = {
 }
 
 
-def says_left(text: str) -> bool:
+def _says_left(text: str) -> bool:
     """退所, 死亡退所 or 8/2 ご逝去, but not 退所予定, 退所後に入居 or 夫は他界."""
     text = _plain(text)
     return bool(_SAYS_LEFT.search(text)) and not (_NOT_YET.search(text) or _NOT_THEM.search(text))
@@ -56,10 +61,27 @@ def under_leavers_title(title: str, so_far: bool) -> bool:
     return heads_leavers(title) or (so_far and not _STAYERS_TITLE.search(_plain(title)))
 
 
-def cell_says_left(field: str, text: str, today: date) -> bool:
-    if field == "left_on":
-        return _has_come(_plain(text), today)
-    return says_left(text) or (field == "staying" and bool(_NO.fullmatch(_plain(text))))
+def why_left(
+    row: Row, heading: Row, fields: dict[str, str], under_title: bool, today: date
+) -> Problem | None:
+    about = {"row": row.number, "name": fields["name"][:MAX_NAME]}
+    struck = "".join(tidy(row.cell(column)) for column in row.struck)
+    if row.hidden:
+        return Problem(N_("%(row)d行目：%(name)s（非表示の行）"), **about)
+    if fields["name"] and all(part in struck for part in fields["name"].split()):
+        return Problem(N_("%(row)d行目：%(name)s（取り消し線）"), **about)
+    if under_title:
+        return Problem(N_("%(row)d行目：%(name)s（退所者の欄）"), **about)
+    # The status may be written in place of the unit, on the name, or beside the last column.
+    written = [fields[field] for field in ("status", "staying", "unit", "remarks")]
+    written += [text for column, text in enumerate(row.cells) if not heading.cell(column).strip()]
+    for sign in (
+        *filter(_says_left, "\n".join(written).splitlines()),
+        *(text for text in fields["staying"].splitlines() if _NO.fullmatch(_plain(text))),
+        *(text for text in fields["left_on"].splitlines() if _has_come(_plain(text), today)),
+    ):
+        return Problem(N_("%(row)d行目：%(name)s（%(text)s）"), text=sign[:MAX_NAME], **about)
+    return None
 
 
 def _has_come(text: str, today: date) -> bool:
@@ -67,7 +89,7 @@ def _has_come(text: str, today: date) -> bool:
         day = parse_date(text, column_order([text]) or "month_first")
     except ValueError:  # 8/2, ○ or 済. Care software writes 9999/99/99 for no date.
         ticked = re.fullmatch(r"(?!9999).*[1-9].*|[○〇◯●◎✓✔レ有済]み?|あり|はい|true|yes", text)
-        return says_left(text) or bool(ticked and not _NOT_YET.search(text))
+        return _says_left(text) or bool(ticked and not _NOT_YET.search(text))
     return date(1901, 1, 1) < day <= today  # An empty date may be saved as Excel's first.
 
 

@@ -2,15 +2,26 @@
 
 import re
 import unicodedata
+from contextlib import suppress
+from datetime import date
 from typing import NamedTuple
 
 from shiritori_core.words.analyser import tokens
-from shiritori_dashboard.residents.roster.cells import without_remarks
+from shiritori_dashboard.residents.roster.cells import (
+    ID_SHAPE,
+    is_kana,
+    tidy,
+    tidy_id,
+    tidy_kana,
+    without_remarks,
+)
+from shiritori_dashboard.residents.roster.dates import column_order, parse_date
 from shiritori_dashboard.residents.roster.headings import columns_of, has_names
 from shiritori_dashboard.residents.roster.leavers import heads_leavers
+from shiritori_dashboard.residents.roster.sheets import Row
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
 
-ID_SHAPE = re.compile(r"\w{0,3}?[-_A-Za-z0-9]*\d[-_A-Za-z0-9]*")
+YOUNGEST = 10  # years; a later date in that column is the roster's own
 
 _EXAMPLE = re.compile(r"\W*((入力|記入|記載|登録)例.*|(例|example|sample|e\.?g)\d?(\W.*)?)", re.I)
 _EXAMPLE_MARK = re.compile(
@@ -50,6 +61,21 @@ class Line(NamedTuple):
     @property
     def has_details(self) -> bool:
         return self.has_id or self.has_reading or self.has_birthday
+
+
+def line_of(row: Row, fields: dict[str, str], today: date) -> Line:
+    born = today
+    with suppress(ValueError):
+        born = parse_date(fields["born"], column_order([fields["born"]]) or "day_first")
+    return Line(
+        row.number,
+        list(filter(None, map(tidy, row.cells))),
+        fields["written"],
+        fields["name"],
+        tidy_id(fields["id"]),
+        has_reading=bool(fields["kana"]) and is_kana(tidy_kana(fields["kana"])),
+        has_birthday=born.year < today.year - YOUNGEST,
+    )
 
 
 def names_nobody(line: Line) -> bool:

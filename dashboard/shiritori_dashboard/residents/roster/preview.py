@@ -151,7 +151,6 @@ def posted_preview() -> Preview:
             preview.answers = _posted_answers()
             check_has_names(preview.layout)
         preview.roster = read_rows(preview.layout, today())
-        preview.layout = preview.roster.layout
     except Problem as problem:
         preview.problem = problem
     return preview

@@ -110,11 +110,9 @@ def _as_shown(cell: Any) -> str:
     if isinstance(value, datetime):
         return value.date().isoformat()
     if isinstance(value, int | float) and value % 1 == 0:
-        value = int(value)
-    if str(value).isdecimal():
         # The ID 0007 is the number 7 with the format 0000.
         padding = re.fullmatch(r"(0+)(_.)?", cell.number_format or "")
-        return str(value).zfill(len(padding[1]) if padding else 1)
+        return str(int(value)).zfill(len(padding[1]) if padding else 1)
     return str(value)
 
 
