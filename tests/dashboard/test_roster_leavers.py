@@ -59,11 +59,11 @@ def test_so_does_a_remark_or_a_title_and_such_a_row_is_never_a_refusal(saved):
 
 
 def test_a_hidden_row_a_struck_name_and_a_sheet_of_leavers():
-    rows = [["氏名", "状態"], ["森 一", "退所"], ["林 二"], ["原 三"]]
+    rows = [["氏名", "状態", "ご家族"], ["森 一", "退所", "森 一郎"], ["林 二"], ["原 三"]]
     book = load_workbook(io.BytesIO(workbook([["氏名", "ID"], ["岡 四", 4]], rows)))
     _, former, sheet = book.worksheets
     former.title = "退所者一覧"
-    sheet["B2"].font = sheet["A4"].font = Font(strike=True)
+    sheet["B2"].font = sheet["C2"].font = sheet["A4"].font = Font(strike=True)
     sheet.row_dimensions[3].hidden = True
     book.save(file := io.BytesIO())
     assert read(file.getvalue()) == (["森 一"], ["林 二", "原 三"])

@@ -37,6 +37,7 @@ def cell_text(row: Row, column: int) -> str:
 
 def fields_of_each(layout: Layout) -> Iterator[tuple[Row, Fields]]:
     above: Fields = {}
+    names = {*layout.columns.get("name", ()), *layout.columns.get("given", ())}
     for row in layout.body:
         fields = {}
         for field, columns in layout.columns.items():
@@ -51,7 +52,8 @@ def fields_of_each(layout: Layout) -> Iterator[tuple[Row, Fields]]:
         # A title or a note between two residents is nothing that 〃 could mean.
         if sum(map(bool, row.cells)) > 1 or fields.get("unit"):
             above = fields
-        yield row, _joined(fields)
+        struck = " ".join(row.cell(column) for column in row.struck if column in names)
+        yield row, _joined(fields) | {"struck": struck}
 
 
 def _joined(fields: Fields) -> Fields:

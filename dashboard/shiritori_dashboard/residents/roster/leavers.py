@@ -5,7 +5,6 @@ from datetime import date
 from unicodedata import normalize
 
 from shiritori_core.records.residents import MAX_NAME
-from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.residents.roster.dates import column_order, parse_date
 from shiritori_dashboard.residents.roster.sheets import Row
 from shiritori_dashboard.web.language import N_
@@ -65,10 +64,9 @@ def why_left(
     row: Row, heading: Row, fields: dict[str, str], under_title: bool, today: date
 ) -> Problem | None:
     about = {"row": row.number, "name": fields["name"][:MAX_NAME]}
-    struck = "".join(tidy(row.cell(column)) for column in row.struck)
     if row.hidden:
         return Problem(N_("%(row)d行目：%(name)s（非表示の行）"), **about)
-    if fields["name"] and all(part in struck for part in fields["name"].split()):
+    if fields["struck"]:
         return Problem(N_("%(row)d行目：%(name)s（取り消し線）"), **about)
     if under_title:
         return Problem(N_("%(row)d行目：%(name)s（退所者の欄）"), **about)
