@@ -7,7 +7,7 @@ Whatever is listed here is exported, merged and erased with them, comes along wh
 from sqlite_utils import Database
 
 # Every table is sent these. Columns are text or numbers, and the migration calls `send_to_tables`.
-AT_EVERY_TABLE: tuple[str, ...] = ()
+AT_EVERY_TABLE: tuple[str, ...] = ("practice_words", "practice_settings")
 BELONGINGS = ("letters", "goals", "flag_answers", *AT_EVERY_TABLE)
 
 

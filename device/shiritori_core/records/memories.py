@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
+from shiritori_core.records import recalls
+
 VOCABULARY_SESSIONS = 60
 RECENT_SESSIONS = 14
 TABLE_WORD_SESSIONS = 6
 # Enough to go through every saying before one comes back.
 POSED_SESSIONS = 60
+PRACTICE_SESSIONS = 100
 
 _LATEST = """select id from sessions join participants on session_id = id
     where resident_id = :resident and (kind = 'solo' or not :solo)
@@ -44,10 +47,26 @@ def _turns(columns: str, where: str) -> str:
 
 
 PARTS = {
-    "vocabulary": Part(_turns("reading", _UNAIDED), VOCABULARY_SESSIONS, solo=True),
+    "vocabulary": Part(
+        _turns("reading", f"{_UNAIDED} and turns.activity != 'naming'"),
+        VOCABULARY_SESSIONS,
+        solo=True,
+    ),
     "openers": Part(_turns("reading", f"{_IN_CHAIN} and wanted = ''"), RECENT_SESSIONS),
     "table_words": Part(_turns("reading", _IN_CHAIN), TABLE_WORD_SESSIONS),
     "posed": Part(_turns("reading", "turns.kind = 'posed'"), POSED_SESSIONS),
+    "levels": Part(
+        _turns("turns.activity, level", "turns.activity != 'shiritori'"),
+        POSED_SESSIONS,
+        solo=True,
+        condensed=lambda rows: list(dict(rows).items()),
+    ),
+    "recalls": Part(
+        _turns(recalls.COLUMNS, "turns.activity = 'naming'"),
+        PRACTICE_SESSIONS,
+        solo=True,
+        condensed=recalls.first_recalls,
+    ),
     "warm_ups": Part(
         _turns(
             f"turns.activity, iif(turns.kind = 'posed', null, {_RECALLED})",

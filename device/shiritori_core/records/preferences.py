@@ -10,7 +10,7 @@ from shiritori_core.records.database import new_id, writing
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
 
 # One activity, or おまかせ: a warm-up and then shiritori.
-ActivityChoice = Literal["shiritori", "riddles", "proverbs", "gathering", "programme"]
+ActivityChoice = Literal["shiritori", "riddles", "proverbs", "gathering", "naming", "programme"]
 
 
 class PlayDefaults(BaseModel, frozen=True):

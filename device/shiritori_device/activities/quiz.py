@@ -1,25 +1,26 @@
-"""What riddles and sayings share: the device poses one at a time, and each has one answer."""
+"""What riddles, sayings and naming share: one question at a time, each with one answer."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import cast
+from typing import ClassVar, cast
 
 from shiritori_core.words.themes import Word
+from shiritori_device.activities.difficulty import adapt, familiarity_for
 from shiritori_device.dialogue import answers, guards, hints, turns
 from shiritori_device.dialogue.activity import CHOICES, Activity
 from shiritori_device.dialogue.draft import Draft, Ruling
 from shiritori_device.dialogue.rows import ONWARD
 from shiritori_device.dialogue.rows import Transition as T
-from shiritori_device.dialogue.state import HARDEST, Played, State
+from shiritori_device.dialogue.state import EASIEST, Played, State
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.world import World
 from shiritori_device.language.question import Question, Verdict
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.utterance import Expectation, Utterance
 
-IN_A_WARM_UP = 4
+QUICK_RUN = 3  # answers, after which the level rises twice as fast
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Puzzle:
     answer: Word
     also: tuple[str, ...] = ()  # other readings that count
     comment: str = ""
+    photo: str = ""  # the ID of a resident's own word that has one
 
     @property
     def ruby(self) -> Ruby:
@@ -43,6 +45,9 @@ class Round:
     puzzle: Puzzle | None = None
     done: tuple[Played, ...] = ()
     asked: tuple[str, ...] = ()  # the answers' readings
+    # Each answer's reading, and whether it came with no more help than its turn began with.
+    results: tuple[tuple[str, bool], ...] = ()
+    eased: bool = False  # each turn begins with a hint
 
 
 def round_of(state: State) -> Round:
@@ -62,13 +67,14 @@ def verdict_on(question: Question, said: Utterance) -> Verdict | None:
 
 class Quiz(Activity):
     play_type = Round
+    in_a_warm_up: ClassVar[int] = 4  # questions
 
     @abstractmethod
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         """What may be posed, the most suitable pool first."""
 
     @abstractmethod
-    def question(self, puzzle: Puzzle, world: World) -> Question: ...
+    def question(self, puzzle: Puzzle, state: State, world: World) -> Question: ...
 
     @abstractmethod
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
@@ -80,8 +86,21 @@ class Quiz(Activity):
     @abstractmethod
     def reveal(self, draft: Draft, puzzle: Puzzle) -> None: ...
 
+    def choose(self, draft: Draft) -> Puzzle | None:
+        return choose_from(draft, self.pools(draft.state, draft.world))
+
+    def heading(self, puzzle: Puzzle) -> str:
+        """What the record calls the question."""
+        return puzzle.written
+
+    def tells_level(self, state: State, puzzle: Puzzle) -> bool:
+        return True
+
+    def head_start(self, draft: Draft) -> int:
+        return hints.OPENING if round_of(draft.state).eased else 0
+
     def verdict(self, draft: Draft, said: Utterance) -> Verdict | None:
-        return verdict_on(self.question(puzzle_of(draft), draft.world), said)
+        return verdict_on(self.question(puzzle_of(draft), draft.state, draft.world), said)
 
     def fits(self, draft: Draft) -> bool:
         return self.under_way(draft.state) and self.verdict(draft, draft.utterance) is Verdict.OK
@@ -112,7 +131,7 @@ class Quiz(Activity):
         puzzle = round_of(state).puzzle
         if puzzle is None:
             return Expectation()
-        question = self.question(puzzle, world)
+        question = self.question(puzzle, state, world)
         reading = puzzle.answer.reading
         readings = frozenset({reading, *question.answer.other_names})
         return Expectation(favoured=readings, suggested=reading, question=question)
@@ -122,7 +141,7 @@ class Quiz(Activity):
         puzzle = round_of(state).puzzle
         if puzzle is None:
             return []
-        question = self.question(puzzle, world)
+        question = self.question(puzzle, state, world)
         random = Random(f"{state.seed}/{puzzle.answer.reading}")
         chosen = {puzzle.answer.reading: puzzle.answer}
         for pool in self.pools(state, world):
@@ -138,16 +157,16 @@ def _quiz(draft: Draft) -> Quiz:
     return cast(Quiz, draft.activity)
 
 
-def _verdict(draft: Draft) -> Verdict | None:
+def held_verdict(draft: Draft) -> Verdict | None:
     return _quiz(draft).verdict(draft, answers.held(draft).utterance)
 
 
 def is_right(draft: Draft) -> bool:
-    return _verdict(draft) is Verdict.OK
+    return held_verdict(draft) is Verdict.OK
 
 
 def is_near(draft: Draft) -> bool:
-    return _verdict(draft) is Verdict.NEAR
+    return held_verdict(draft) is Verdict.NEAR
 
 
 def is_near_again(draft: Draft) -> bool:
@@ -155,7 +174,7 @@ def is_near_again(draft: Draft) -> bool:
 
 
 def is_unknown(draft: Draft) -> bool:
-    return _verdict(draft) is None
+    return held_verdict(draft) is None
 
 
 def accept(draft: Draft) -> None:
@@ -165,7 +184,7 @@ def accept(draft: Draft) -> None:
     _quiz(draft).praise(draft, puzzle, played)
 
 
-def take_near(draft: Draft) -> None:
+def offer_the_answer(draft: Draft) -> None:
     """The table says the word, so whatever follows has had all the help there is."""
     answers.settle(draft, _ruling(draft), None, accepted=False)
     draft.advance(hint=puzzle_of(draft).answer, hint_level=hints.OFFER)
@@ -187,17 +206,39 @@ def give_answer(draft: Draft) -> None:
 
 
 def _ruling(draft: Draft) -> Ruling:
-    return Ruling(str(_verdict(draft)), answers.held(draft).utterance.readings[0])
+    return Ruling(str(held_verdict(draft)), answers.held(draft).utterance.readings[0])
 
 
 def _set_aside(draft: Draft, played: Played) -> None:
-    current = round_of(draft.state)
-    draft.state.play = replace(current, puzzle=None, done=(*current.done, played))
+    state, current, progress = draft.state, round_of(draft.state), draft.state.progress
+    managed = not played.by_device and progress.hint_level <= progress.head_start
+    is_stuck = not managed and state.player.level == EASIEST
+    if _quiz(draft).tells_level(state, puzzle_of(draft)) and (managed or not progress.misheard):
+        _adapt(draft, managed)
+    state.play = replace(
+        current,
+        puzzle=None,
+        done=(*current.done, played),
+        results=(*current.results, (played.reading, managed)),
+        eased=_may_ease(state) and (current.eased or is_stuck),
+    )
+
+
+def _adapt(draft: Draft, managed: bool) -> None:
+    """To tap one of three shows no readiness for harder questions."""
+    if not (managed and draft.event.via == "touch"):
+        adapt(draft, unaided=managed)
+        if draft.state.streak >= QUICK_RUN:
+            adapt(draft, unaided=managed)
+
+
+def _may_ease(state: State) -> bool:
+    return state.kind == "solo" and state.is_gentlest
 
 
 def open_round(draft: Draft) -> None:
     earlier = round_of(draft.state)
-    turns.open_game(draft, replace(earlier, puzzle=None))
+    turns.open_game(draft, replace(earlier, puzzle=None, eased=_may_ease(draft.state)))
     if not earlier.asked:
         draft.say(f"open_{draft.state.activity}")
     _pose(draft)
@@ -206,50 +247,59 @@ def open_round(draft: Draft) -> None:
 def pose_next(draft: Draft) -> None:
     state = draft.state
     turns.next_player(draft)
-    enough = max(IN_A_WARM_UP, len(state.players) if state.kind == "turns" else 0)
+    enough = max(_quiz(draft).in_a_warm_up, len(state.players) if state.kind == "turns" else 0)
     has_had_enough = state.next_activity and len(round_of(state).done) >= enough
     if not (has_had_enough or turns.warm_up_has_run_long(state)):
         _pose(draft)
 
 
 def _pose(draft: Draft) -> None:
-    current, puzzle = round_of(draft.state), _choose(draft)
+    current, puzzle = round_of(draft.state), _quiz(draft).choose(draft)
     if puzzle:
         reading = puzzle.answer.reading
         draft.state.play = replace(current, puzzle=puzzle, asked=(*current.asked, reading))
-        draft.record("device", "posed", heard=puzzle.written, reading=reading)
+        draft.record("device", "posed", heard=_quiz(draft).heading(puzzle), reading=reading)
 
 
-def _choose(draft: Draft) -> Puzzle | None:
-    """One that they haven't had lately, at their level; failing that, the one had longest ago."""
-    state = draft.state
-    asked, lately = round_of(state).asked, state.history.posed
-    had: list[Puzzle] = []
-    for pool in _quiz(draft).pools(state, draft.world):
-        order = draft.random.sample(pool, len(pool))
-        order.sort(key=lambda puzzle: not _suits(state, puzzle.answer))
-        for puzzle in order:
-            word = puzzle.answer
-            is_sayable = state.may_say(word.written, word.reading)
-            if word.reading not in asked and is_sayable and not state.avoids(puzzle.written):
-                if word.reading not in lately:
-                    return puzzle
-                had.append(puzzle)
-    return min(had, key=lambda puzzle: lately.index(puzzle.answer.reading), default=None)
+def may_pose(state: State, puzzle: Puzzle) -> bool:
+    word = puzzle.answer
+    return state.may_say(word.written, word.reading) and not state.avoids(puzzle.written)
 
 
-def _suits(state: State, word: Word) -> bool:
-    if state.is_gentlest:
-        return word.familiarity == 5 and (bool(word.picture) or state.activity != "riddles")
-    return word.familiarity < 5 if state.player.level > HARDEST - 0.5 else word.familiarity > 3
+def choose_from(
+    draft: Draft, pools: Iterable[Sequence[Puzzle]], *, easiest: bool = False
+) -> Puzzle | None:
+    """One that they haven't had lately, at their level; failing that, the one had longest ago.
+
+    For someone who finds it hard, an easy one again is better than a new one that isn't.
+    """
+    state, easiest = draft.state, easiest or draft.state.is_gentlest
+    aim = familiarity_for(EASIEST if easiest else state.player.level)
+    had = {reading: at for at, reading in enumerate(state.history.posed, 1)}
+
+    def rank(puzzle: Puzzle) -> tuple[int, ...]:
+        word = puzzle.answer
+        when, distance = had.get(word.reading, 0), abs(word.familiarity - aim)
+        return (distance, not word.picture, when) if easiest else (when, distance)
+
+    again = []
+    for pool in pools:
+        order = sorted(draft.random.sample(pool, len(pool)), key=rank)
+        unasked = (each for each in order if each.answer.reading not in round_of(state).asked)
+        if puzzle := next((each for each in unasked if may_pose(state, each)), None):
+            if easiest or puzzle.answer.reading not in had:
+                return puzzle
+            again.append(puzzle)
+    return min(again, key=rank, default=None)
 
 
 # fmt: off
 ROWS = (
     T([P.OPENING], ONWARD, P.HANDING_OVER, "the device poses the first", None, open_round),
     T([P.JUDGING], ONWARD, P.DEVICE_TURN, "the answer", is_right, accept),
-    T([P.JUDGING], ONWARD, P.COVERING, "near, though the word was given", is_near_again, take_near),
-    T([P.JUDGING], ONWARD, P.LISTENING, "near: it says the word", is_near, take_near),
+    T([P.JUDGING], ONWARD, P.COVERING, "near, though the word was given",
+      is_near_again, offer_the_answer),
+    T([P.JUDGING], ONWARD, P.LISTENING, "near: it says the word", is_near, offer_the_answer),
     T([P.JUDGING], ONWARD, P.RETRYING, "no known word", is_unknown, answers.blame_own_ears),
     T([P.JUDGING], ONWARD, P.RETRYING, "another word: the next hint", None, help_along),
     T([P.COVERING], ONWARD, P.DEVICE_TURN, "the device gives the answer", None, give_answer),

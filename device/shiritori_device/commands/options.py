@@ -33,7 +33,7 @@ _OPTIONS = (
     click.option("--mode", type=click.Choice(["gentle", "classic"]), help="Gentle unless set."),
     click.option(
         "--activity",
-        type=click.Choice(["shiritori", "riddles", "proverbs", "gathering", "programme"]),
+        type=click.Choice(["shiritori", "riddles", "proverbs", "gathering", "naming", "programme"]),
         default="shiritori",
         help="What to play. `programme` is a warm-up and then shiritori.",
     ),

@@ -24,6 +24,7 @@ JSON_KEYS = (
     "asks",
     "activity",
     "answer",
+    "cue",
 )
 
 

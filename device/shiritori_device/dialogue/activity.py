@@ -33,6 +33,14 @@ class Activity(ActivityView):
     def hint(self, draft: Draft) -> Word | None:
         """The answer that this turn's hints lead to."""
 
+    def rungs(self, draft: Draft) -> Sequence[int] | None:
+        """The hint levels to go through, if it has a ladder of its own."""
+        return None
+
+    def head_start(self, draft: Draft) -> int:
+        """The hint level at which this turn begins, for someone who would otherwise miss."""
+        return 0
+
     def sum_up(self, draft: Draft) -> None:
         """Says how it went, as the session closes."""
 

@@ -17,15 +17,14 @@ OPENING_MORAE = 2
 def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
     """None when the ladder has nothing more to give."""
     progress = draft.state.progress
-    rung = max(progress.hint_level + 1, lowest)
-    if rung == ASKED_AGAIN:
+    rung, own_rungs = max(progress.hint_level + 1, lowest), activity_of(draft).rungs(draft)
+    if rung == ASKED_AGAIN and own_rungs is None:
         return rung
-    word = progress.hint or activity_of(draft).hint(draft)
+    word = _lead_to_a_word(draft)
     if word is None:
         return None
-    if draft.state.avoids(word.clue):
-        word = replace(word, clue="")
-    draft.advance(hint=word)
+    if own_rungs is not None:
+        return next((each for each in own_rungs if each > progress.hint_level), None)
     if rung == CLUE and not word.clue:
         rung = OPENING
     if rung == OPENING and not (word.picture or len(kana.morae(word.reading)) > OPENING_MORAE):
@@ -33,10 +32,28 @@ def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
     return rung if rung <= OFFER else None
 
 
+def _lead_to_a_word(draft: Draft) -> Word | None:
+    word = draft.state.progress.hint or activity_of(draft).hint(draft)
+    if word and draft.state.avoids(word.clue):
+        word = replace(word, clue="")
+    draft.advance(hint=word)
+    return word
+
+
+def give_head_start(draft: Draft) -> None:
+    state, activity = draft.state, activity_of(draft)
+    rung = activity.under_way(state) and state.player.wants_hints and activity.head_start(draft)
+    word = _lead_to_a_word(draft) if rung else None
+    # The opening of a word of one mora is the word.
+    if word and (opening_of(word) != word.reading or activity.rungs(draft)):
+        draft.advance(hint_level=rung, head_start=rung)
+
+
 def unasked_rung(draft: Draft) -> int | None:
     state = draft.state
     if not state.player.wants_hints:
-        return None if state.progress.hint_level else ASKED_AGAIN
+        is_a_hint = state.progress.hint_level or activity_of(draft).rungs(draft)
+        return None if is_a_hint else ASKED_AGAIN
     # Someone who is searching has heard the question.
     return next_rung(draft, CLUE if state.progress.searches else ASKED_AGAIN)
 
@@ -81,7 +98,8 @@ def wait_seconds(draft: Draft) -> float:
     full = state.player.wait_seconds
     if not state.player.wants_hints:
         return 2 * full
-    return full if state.progress.hint_level == 0 else max(full * 0.6, min(full, 8))
+    is_first_asking = state.progress.hint_level == state.progress.head_start
+    return full if is_first_asking else max(full * 0.6, min(full, 8))
 
 
 def hinted_in(state: State) -> Word | None:

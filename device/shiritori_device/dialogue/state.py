@@ -1,12 +1,13 @@
 """Everything that a session remembers. It is saved with each turn, so keep fields compatible."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from typing import Any
 
 from shiritori_core.protocol.live import Audio
 from shiritori_core.records.alerts import Reason
+from shiritori_core.records.practice import PracticeWord
 from shiritori_core.records.sessions import Ending, Kind, Via
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.avoid import is_avoided
@@ -53,7 +54,8 @@ class Player:
     recorded: bool = True
     wait_seconds: float = 20
     style: VoiceStyle = field(default_factory=VoiceStyle)
-    level: float = 1.5
+    level: float = 1.5  # in the activity that is being played
+    levels: tuple[tuple[str, float], ...] = ()  # in each activity, as the session began
     adapts: bool = True
     wants_hints: bool = True
     hears_remarks: bool = True
@@ -65,6 +67,9 @@ class Player:
     @property
     def called(self) -> str | Ruby:
         return Ruby(self.name, self.name_reading) if self.name_reading else self.name
+
+    def starting(self, activity: str) -> "Player":
+        return replace(self, level=dict(self.levels).get(activity, self.level))
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,7 @@ class Progress:
     """How far the player has come in this turn."""
 
     hint_level: int = 0
+    head_start: int = 0  # the help that the turn began with
     hint: Word | None = None
     tries: int = 0
     misheard: bool = False
@@ -139,6 +145,15 @@ class History:
     longest_chain: int = 0
 
 
+@dataclass(frozen=True)
+class Practice:
+    """For 言葉の練習. It is one resident's, so a group has none."""
+
+    words: tuple[PracticeWord, ...] = ()
+    due: tuple[str, ...] = ()  # readings, in the order in which to ask them
+    first_cue: int = 0
+
+
 @dataclass
 class State:
     """`step` changes only its own copy, so a caller may treat a state as a value."""
@@ -154,6 +169,7 @@ class State:
     theme_name: str = ""
     avoid: tuple[str, ...] = ()  # written forms and readings, of all the players
     history: History = History()
+    practice: Practice = Practice()
     programme: bool = False  # おまかせ
     next_activity: str | None = None  # set while a warm-up is played
     gathering_theme: str | None = None  # in place of the session's

@@ -6,7 +6,7 @@ from shiritori_core.records.sessions import TurnKind
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import Cue
-from shiritori_device.dialogue.hints import CLUE
+from shiritori_device.dialogue.hints import CLUE, give_head_start
 from shiritori_device.dialogue.state import Played, Progress, State
 from shiritori_device.language.utterance import Intent
 
@@ -15,6 +15,7 @@ WARM_UP_SHARE = 0.3  # of the session
 
 def begin(draft: Draft) -> None:
     draft.state.progress = Progress()
+    give_head_start(draft)
 
 
 def next_player(draft: Draft) -> None:
@@ -87,6 +88,7 @@ def next_activity(draft: Draft) -> None:
     state = draft.state
     assert state.next_activity is not None
     state.activity, state.next_activity = state.next_activity, None
+    state.players = tuple(player.starting(state.activity) for player in state.players)
     state.play = state.checkpoint = state.answer = None
     state.warm_up_seconds, state.streak, state.question = state.elapsed, 0, ""
     begin(draft)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, ClassVar, Literal
 
-from shiritori_core.protocol.live import NO_THEME
+from shiritori_core.protocol.live import NO_THEME, ShownHint
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue.state import Played, State
@@ -94,6 +94,13 @@ class ActivityView(ABC):
 
     def posed(self, state: State, world: World) -> Sentence | None:
         """What the screen shows alone, such as a riddle's clue."""
+        return None
+
+    def card(self, state: State) -> ShownHint | None:
+        """What the screen shows of the answer, if not what the usual hints have given."""
+        return None
+
+    def cue(self, state: State) -> int | None:
         return None
 
     def count(self, state: State) -> int | None:

@@ -18,6 +18,7 @@ from shiritori_device.screen.api import Checks, LiveApi
 from shiritori_device.screen.credits import show_credits
 from shiritori_device.screen.entrance import Entrance
 from shiritori_device.screen.menu import Menu
+from shiritori_device.screen.photos import Photos
 from shiritori_device.screen.setting_up import SettingUp
 from shiritori_device.screen.sockets import Sockets
 from shiritori_device.sound.browser import BrowserLink
@@ -44,7 +45,7 @@ async def serve_screen(
     app[DOOR] = Door(settings)
     sockets = Sockets(table, browser_audio)
     pages = (Entrance(settings), Menu(settings), SettingUp(table, settings))
-    for part in (*pages, LiveApi(table, checks), sockets):
+    for part in (*pages, Photos(table, settings), LiveApi(table, checks), sockets):
         app.add_routes(part.routes())
     app.router.add_get("/credits", show_credits)
     app.router.add_static("/static", Path(__file__).with_name("static"))

@@ -95,6 +95,8 @@ class StandIn:
         fitting = [clip for clip in clips if starts_with(clip.reading, session.wanted or "")]
         if not fitting:
             return None
+        answer = self._replies[-1].answer if self._replies else None
+        fitting = [clip for clip in fitting if clip.reading == answer] or fitting
         clips.remove(clip := self._random.choice(fitting))
         return clip
 

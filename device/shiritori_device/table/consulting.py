@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
 from random import Random
@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from shiritori_core.advisers import Advisers
 from shiritori_core.errors import Refusal
+from shiritori_core.records.practice import practice_words
 from shiritori_core.records.residents import all_residents
 from shiritori_core.records.themes import remember_judgement, remembered_judgements
 from shiritori_core.words import kana
@@ -28,9 +29,11 @@ from shiritori_device.dialogue.world import World
 from shiritori_device.table.store import Store
 
 
-def residents_names(db: Database) -> set[str]:
-    """Every part of every name, since one resident may speak of another."""
-    names = (f"{each.name} {each.kana} {each.call_name}" for each in all_residents(db))
+def residents_names(db: Database, playing: Iterable[str | None] = ()) -> set[str]:
+    """Every part of every name, since one may speak of another, and the players' own words."""
+    names = [f"{each.name} {each.kana} {each.call_name}" for each in all_residents(db)]
+    own = (word for who in playing if who for word in practice_words(db, who))
+    names += (f"{word.written} {word.reading}" for word in own)
     return {kana.to_hiragana(part) for name in names for part in name.split()}
 
 
@@ -44,6 +47,8 @@ class Consultant:
         self.deadline = deadline  # seconds, for all the questions of one turn
 
     async def answer(self, question: Question, state: State, world: World) -> Advice:
+        if state.activity == "naming":  # Whatever they say may be about their own people.
+            return None
         advisers = self._advisers
         match question:
             case WhichIntent(phase, summary, said, conditions) if not self._names_anyone(said):

@@ -44,12 +44,12 @@ class Hosts:
             advisers.wake()
 
         def gather(db: Database | None) -> tuple[State, World, Consultant | None]:
-            consultant = None
+            world = load_world(db, advised=bool(advisers and db))
+            state, consultant = state_in(db, world=world, today=trusted_date(settings, db)), None
             if advisers and db:
-                names = residents_names(db)
+                names = residents_names(db, (player.resident_id for player in state.players))
                 consultant = Consultant(advisers, self._store, names, settings.llm_deadline)
-            world = load_world(db, advised=consultant is not None)
-            return state_in(db, world=world, today=trusted_date(settings, db)), world, consultant
+            return state, world, consultant
 
         try:
             state, world, consultant = await self._store.read(gather)

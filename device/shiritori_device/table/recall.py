@@ -6,7 +6,9 @@ from typing import Any
 from sqlite_utils import Database
 
 from shiritori_core.records.memories import remembered
-from shiritori_device.dialogue.state import History, Played
+from shiritori_core.records.practice import first_cue, practice_words
+from shiritori_device.activities.naming import schedule
+from shiritori_device.dialogue.state import History, Played, Practice
 
 
 def vocabulary(db: Database, resident_id: str) -> frozenset[str]:
@@ -34,6 +36,18 @@ def history(db: Database, resident_ids: list[str]) -> History:
         ),
         longest_chain=max((length for (length,) in own("longest_chain")), default=0),
     )
+
+
+def levels(db: Database, resident_id: str) -> dict[str, float]:
+    """By activity. Shiritori's is kept with the resident."""
+    return dict(remembered(db, resident_id, "levels"))
+
+
+def practice(db: Database, resident_id: str, today: date | None) -> Practice:
+    words, cue = practice_words(db, resident_id), first_cue(db, resident_id)
+    recalls = remembered(db, resident_id, "recalls")
+    due = schedule.due([word.reading for word in words], recalls, cue, today)
+    return Practice(tuple(words), due, int(cue))
 
 
 def warm_ups(db: Database, resident_id: str) -> list[tuple[str, bool | None]]:

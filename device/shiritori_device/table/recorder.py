@@ -128,7 +128,9 @@ class Recorder:
             seconds=round(state.elapsed, 1),
             ending=state.ending,
         )
-        for player in seated.values() if state.kind != "together" else ():
+        # Their level in any other activity is that of its last turn.
+        is_own_level = state.kind != "together" and state.activity == "shiritori"
+        for player in seated.values() if is_own_level else ():
             if player.resident_id and player.adapts:
                 remember_level(db, player.resident_id, player.level)
         return version

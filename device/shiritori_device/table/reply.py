@@ -22,6 +22,7 @@ class Reply:
     activity: str
     count: int | None
     answer: str | None  # the reading that the device has in mind for its question
+    cue: int | None  # in 言葉の練習
     means: str | None = None  # of the line that was typed
 
     @property
@@ -49,4 +50,5 @@ def reply_of(state: State, world: World, said: Say | None) -> Reply:
         activity=state.activity,
         count=activity.count(state),
         answer=question.answer.reading if question and not question.many else None,
+        cue=None if state.ending else activity.cue(state),
     )

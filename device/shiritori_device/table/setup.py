@@ -65,6 +65,8 @@ def new_state(
             raise Refusal(f"The theme {empty.name} has no words yet. Add some on the dashboard.")
         known = ", ".join([*builtin_themes(), NO_THEME])
         raise Refusal(f"There is no theme {request.theme!r}. The built-in ones are: {known}.")
+    if request.activity == "naming" and request.kind != "solo":
+        raise Refusal("言葉の練習 is for one player at a time.")
     residents = [_resident(db, player) if player else None for player in request.players]
     players = [
         _player(db, resident) if resident else _guest(position, request)
@@ -89,7 +91,10 @@ def new_state(
         place=_place(defaults.place, seated),
         today=today,
     )
-    return _planned(db, state, request.activity, seated)
+    if db and seated and request.kind == "solo" and request.activity in ("naming", "programme"):
+        state.practice = recall.practice(db, seated[0].id, today)
+    state = _planned(db, state, request.activity, seated)
+    return replace(state, players=tuple(each.starting(state.activity) for each in state.players))
 
 
 def _place(home: str, residents: Sequence[Resident]) -> str:
@@ -106,6 +111,8 @@ def _planned(
         return replace(state, activity=choice, gathering_theme=fixture if is_fixture else None)
     earlier = recall.warm_ups(db, residents[0].id) if db and residents else []
     first = programme.warm_up(earlier, gentlest=state.is_gentlest, random=Random(state.seed))
+    if state.practice.words and state.practice.due:
+        first = "naming"
     if db and fixture:
         last = recall.last_gathered(db, residents[0].id, fixture)
         fixture = fixture if programme.fixture_is_due(last, state.today) else None
@@ -154,13 +161,16 @@ def _resident(db: Database | None, resident_id: str) -> Resident:
 
 
 def _player(db: Database | None, resident: Resident) -> Player:
+    level = resident.fixed_level or resident.level
+    learnt = recall.levels(db, resident.id) if db and not resident.fixed_level else {}
     return Player(
         resident.id,
         *call_name(resident),
         recorded=resident.consent != "refused",
         wait_seconds=resident.wait_seconds,
         style=VoiceStyle(resident.speed, resident.pitch, resident.volume),
-        level=resident.fixed_level or resident.level,
+        level=level,
+        levels=tuple((each, learnt.get(each, level)) for each in ACTIVITIES),
         adapts=resident.fixed_level is None,
         hears_remarks=resident.hears_remarks,
         asked_about_past=resident.asked_about_past,
@@ -198,4 +208,6 @@ def _leading_the_group(players: Sequence[Player]) -> Player:
         speed=min(player.style.speed for player in players),
         volume=max(player.style.volume for player in players),
     )
-    return replace(players[0], wait_seconds=GROUP_WAIT_SECONDS, style=style, level=2, adapts=True)
+    return replace(
+        players[0], wait_seconds=GROUP_WAIT_SECONDS, style=style, level=2, levels=(), adapts=True
+    )

@@ -43,7 +43,7 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
     theme, wanted = activity.theme(state, world), world.wanted(state)
     words = activity.words(state)
     posed = (activity.posed(state, world) if asking else None) or ()
-    hint = _hint(state, posed) if asking else None
+    hint = (activity.card(state) or _hint(state, posed)) if asking else None
     clue = posed or tuple(map(str, hint.clue if hint else ()))
     answer = state.answer or (state.checkpoint.answer if state.checkpoint else None)
     last_answer = _last_answer(state, world)

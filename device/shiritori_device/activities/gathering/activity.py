@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 from shiritori_core.words.themes import Theme, Word
+from shiritori_device.activities.difficulty import familiarity_for, move_level
 from shiritori_device.activities.gathering.basket import (
     Basket,
     basket_of,
@@ -26,7 +27,13 @@ from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Expectation, Intent
 
 # Never vegetables unasked: the HDS-R test asks for them, and practice would spoil it.
-DEFAULT_THEMES = ("animals", "fruit", "flowers", "fish", "vehicles", "birds")
+THEMES_BY_FAMILIARITY = {
+    5: ("animals", "fruit", "household"),
+    4: ("flowers", "fish", "vehicles", "clothing"),
+    3: ("birds", "fish", "summer", "winter"),
+}
+FEW, MANY = 4, 10  # words in the flow, which make the next session easier or harder
+LEVEL_STEP = 0.6
 COUNTED_SECONDS = 60
 DRY_AFTER = 3  # turns in a row that needed a clue
 IN_A_WARM_UP = 2  # turns after the flow
@@ -39,10 +46,11 @@ def open_basket(draft: Draft) -> None:
         (each for each in (state.gathering_theme, state.theme_id) if each in themes), None
     )
     if theme_id is None:
-        fresh = [each for each in DEFAULT_THEMES if each not in state.history.posed[-30:]]
-        theme_id = draft.random.choice(fresh or DEFAULT_THEMES)
-    flows = state.kind != "turns"
-    turns.open_game(draft, Basket(theme_id, open=True, flowing=flows, counting=flows))
+        suited = THEMES_BY_FAMILIARITY[familiarity_for(state.player.level)]
+        fresh = [each for each in suited if each not in state.history.posed[-30:]]
+        theme_id = draft.random.choice(fresh or suited)
+    flows, eased = state.kind != "turns", state.kind == "solo" and state.is_gentlest
+    turns.open_game(draft, Basket(theme_id, open=True, flowing=flows, counting=flows, eased=eased))
     draft.record("device", "posed", heard=themes[theme_id].name, reading=theme_id)
     draft.say("open_gathering", theme=themes[theme_id].name)
 
@@ -138,7 +146,9 @@ def pause_for_breath(draft: Draft) -> None:
     end_flow(draft)
     if basket_of(draft.state).count:
         draft.say("gathering_so_far")
-    if hints.unasked_rung(draft):
+    if basket_of(draft.state).eased:
+        turns.begin(draft)
+    elif hints.unasked_rung(draft):
         hints.on_silence(draft)
     draft.asks = True
 
@@ -161,7 +171,9 @@ def add_one(draft: Draft) -> None:
 def next_turn(draft: Draft) -> None:
     end_flow(draft)
     state, basket = draft.state, basket_of(draft.state)
-    needed_help = bool(draft.played) or state.progress.hint_level >= hints.CLUE
+    needed_help = bool(draft.played) or state.progress.hint_level >= max(
+        hints.CLUE, state.progress.head_start + 1
+    )
     helped, prompted = (basket.helped + 1 if needed_help else 0), basket.prompted + 1
     seats = len(state.players) if state.kind == "turns" else 1
     warmed_up = state.next_activity and prompted >= IN_A_WARM_UP * seats
@@ -177,16 +189,19 @@ def next_turn(draft: Draft) -> None:
 
 def _end_minute(draft: Draft) -> None:
     if basket_of(draft.state).counting:
+        count = basket_of(draft.state).count
+        move_level(draft, LEVEL_STEP * ((count >= MANY) - (count < FEW)))
         change(draft, counting=False)
         draft.record("device", "minute")
 
 
 def _unused(state: State, world: World) -> Iterator[Word]:
-    """The likeliest first, in an order that holds for the whole turn."""
+    """Those that suit their level first, in an order that holds for the whole turn."""
     basket, theme = basket_of(state), theme_of(state, world)
     words = [word for word in theme.words if word.playable]
     Random(f"{state.seed}/{state.game}").shuffle(words)
-    words.sort(key=lambda word: (not word.clue, -word.familiarity, not word.picture))
+    aim = familiarity_for(state.player.level)
+    words.sort(key=lambda word: (not word.clue, abs(word.familiarity - aim), not word.picture))
     for word in words:
         is_new = theme.member(word.reading) is word and not basket.holds(word.reading, theme)
         if is_new and state.may_say(word.written, word.reading):
@@ -253,6 +268,8 @@ class Gathering(Activity):
     def ask(self, draft: Draft) -> None:
         basket, theme = basket_of(draft.state), theme_of(draft.state, draft.world).name
         if word := hints.hinted_in(draft.state):
+            if draft.state.progress.hint_level == draft.state.progress.head_start:
+                draft.say("gather_led", theme=theme)
             hints.give(draft, word)
         elif not basket.words:
             draft.say("gather_first" if basket.flowing else "gather_one", theme=theme)
@@ -262,6 +279,10 @@ class Gathering(Activity):
 
     def hint(self, draft: Draft) -> Word | None:
         return next(_unused(draft.state, draft.world), None)
+
+    def head_start(self, draft: Draft) -> int:
+        basket = basket_of(draft.state)
+        return hints.OPENING if basket.eased and not basket.flowing else 0
 
     def sum_up(self, draft: Draft) -> None:
         if (count := self.count(draft.state)) >= WORTH_TELLING:

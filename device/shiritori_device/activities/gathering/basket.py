@@ -25,6 +25,7 @@ class Basket:
     began: float | None = None  # when they were first free to speak, in seconds of play
     prompted: int = 0  # turns since the flow ended
     helped: int = 0  # of those, how many in a row needed a clue
+    eased: bool = False  # each turn after the flow begins with a picture
 
     @property
     def count(self) -> int:

@@ -32,14 +32,17 @@ class Proverbs(Quiz):
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         yield [Puzzle(*proverb) for proverb in world.proverbs]
 
-    def question(self, puzzle: Puzzle, world: World) -> Question:
+    def question(self, puzzle: Puzzle, state: State, world: World) -> Question:
         return question_of(puzzle, world.proverbs)
 
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
-        hinted = hints.hinted_in(draft.state)
+        hinted, progress = hints.hinted_in(draft.state), draft.state.progress
         if hinted is None:
             draft.say("proverb", opening=puzzle.posed)
-        elif draft.state.progress.hint_level == hints.OFFER:
+        elif progress.hint_level == progress.head_start:
+            start = hints.opening_of(hinted)
+            draft.say("proverb_led", opening=puzzle.posed, start=Ruby(start, start))
+        elif progress.hint_level == hints.OFFER:
             draft.say("proverb_together", opening=puzzle.posed, ending=puzzle.ruby)
         else:
             hints.give(draft, hinted)

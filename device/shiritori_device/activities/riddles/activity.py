@@ -30,16 +30,20 @@ class Riddles(Quiz):
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         return map(_riddles, filter(None, (world.word_list(state.theme_id), world.plain)))
 
-    def question(self, puzzle: Puzzle, world: World) -> Question:
+    def question(self, puzzle: Puzzle, state: State, world: World) -> Question:
         return Question.with_answer(puzzle.answer)
 
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
         word, hinted = puzzle.answer, hints.hinted_in(draft.state)
+        level = draft.state.progress.hint_level
         if hinted is None:
             draft.say("riddle", clue=word.clue)
-        elif draft.state.progress.hint_level == hints.CLUE:
+        elif level == hints.CLUE:
             first = kana.morae(word.reading)[0]
             draft.say("riddle_first_kana", clue=word.clue, opening=Ruby(first, first))
+        elif level == draft.state.progress.head_start:
+            opening = hints.opening_of(word)
+            draft.say("riddle_first_kana", clue=word.clue, opening=Ruby(opening, opening))
         else:
             hints.give(draft, word)
 

@@ -4,10 +4,11 @@ from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.records.sessions import TurnKind
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_core.words.themes import Word
+from shiritori_device.activities.difficulty import adapt
 from shiritori_device.activities.shiritori import sharpening
 from shiritori_device.activities.shiritori.game import change, game_of, may_mention_theme
 from shiritori_device.activities.shiritori.opponent import TURNS_REMEMBERED, opponent_in
-from shiritori_device.activities.shiritori.verdicts import adapt, say_length
+from shiritori_device.activities.shiritori.verdicts import say_length
 from shiritori_device.dialogue import hints, turns
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import WhichWord

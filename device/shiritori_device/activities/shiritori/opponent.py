@@ -14,8 +14,6 @@ from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import EASIEST, HARDEST, State
 from shiritori_device.dialogue.world import World
 
-# Four steps up undo one step down, so the level settles where 80% of answers are unaided.
-STEP_UP, STEP_DOWN = 0.1, 0.4
 # The hardest level aims at a kana with this share of the easiest one's answers.
 HARDEST_SHARE = 0.25
 # How likely a word is to come to mind, by its familiarity.
@@ -28,11 +26,6 @@ OPENING_FOCUS = 2
 SAME_KANA_AGAIN = 0.2
 MOST_OF_ONE_KANA, TURNS_REMEMBERED = 2, 10
 MOST_FAMILIAR = 5
-
-
-def adapted(level: float, *, unaided: bool) -> float:
-    moved = level + STEP_UP if unaided else level - STEP_DOWN
-    return round(min(max(moved, EASIEST), HARDEST), 2)
 
 
 def _easy_to_follow(word: Word) -> bool:

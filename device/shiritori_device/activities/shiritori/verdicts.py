@@ -2,9 +2,9 @@
 
 from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana
+from shiritori_device.activities.difficulty import adapt
 from shiritori_device.activities.shiritori.game import change, game_of, may_mention_theme
 from shiritori_device.activities.shiritori.judging import judge_answer
-from shiritori_device.activities.shiritori.opponent import adapted
 from shiritori_device.activities.shiritori.referee import Verdict
 from shiritori_device.dialogue import answers, hints, remarks
 from shiritori_device.dialogue.draft import Draft, Ruling
@@ -61,11 +61,6 @@ def accept(draft: Draft) -> None:
         draft.say("praise_long_word")
     elif draft.random.random() < PRAISE_CHANCE:
         draft.say("praise")
-
-
-def adapt(draft: Draft, *, unaided: bool) -> None:
-    if draft.state.player.adapts:
-        draft.change_player(level=adapted(draft.state.player.level, unaided=unaided))
 
 
 def invite_another(draft: Draft) -> None:

@@ -1,0 +1,1 @@
+"""言葉の練習: graded cues and spaced retrieval, on words that matter to one resident."""

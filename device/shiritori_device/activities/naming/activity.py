@@ -1,0 +1,178 @@
+"""言葉の練習 as the dialogue sees it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from shiritori_core.protocol.live import ShownHint, ShownWord
+from shiritori_core.records.practice import Cue
+from shiritori_core.words import kana
+from shiritori_core.words.themes import Word
+from shiritori_device.activities import quiz
+from shiritori_device.activities.naming import schedule
+from shiritori_device.activities.naming.questions import own_words, pictures
+from shiritori_device.activities.quiz import Puzzle, Quiz, puzzle_of, round_of
+from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.rows import ASSENT, ONWARD
+from shiritori_device.dialogue.rows import Transition as T
+from shiritori_device.dialogue.state import Phase as P
+from shiritori_device.dialogue.state import Played, State
+from shiritori_device.dialogue.world import World
+from shiritori_device.language.question import Question, Verdict
+from shiritori_device.language.speech import Ruby, Sentence
+from shiritori_device.language.utterance import Expectation
+
+PHOTO_ADDRESS = "/screen/photo/{id}"
+
+
+def is_another_word(draft: Draft) -> bool:
+    return quiz.held_verdict(draft) is Verdict.ANOTHER_WORD
+
+
+def has_had_the_word(draft: Draft) -> bool:
+    return is_another_word(draft) and draft.state.progress.hint_level == Cue.TOGETHER
+
+
+def give_the_word(draft: Draft) -> None:
+    """A second guess would only rehearse the wrong word."""
+    quiz.offer_the_answer(draft)
+    draft.say("another_word")
+
+
+def touched_the_written_word(draft: Draft) -> bool:
+    return draft.state.progress.hint_level == Cue.WRITTEN and draft.event.via == "touch"
+
+
+# fmt: off
+ROWS = (
+    T([P.JUDGING], ONWARD, P.COVERING, "another word, though the word was given",
+      has_had_the_word, give_the_word),
+    T([P.JUDGING], ONWARD, P.LISTENING, "another word: it gives the word",
+      is_another_word, give_the_word),
+    T([P.LISTENING], ASSENT, P.COVERING, "a tap on はい under the written word",
+      touched_the_written_word),
+    *quiz.ROWS,
+)
+# fmt: on
+
+
+class Naming(Quiz):
+    id = "naming"
+    name = "言葉の練習"
+    themed = False
+    rows = ROWS
+    in_a_warm_up = 1 + sum(gap + 1 for gap in schedule.GAPS)
+
+    def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
+        yield pictures()
+
+    def choose(self, draft: Draft) -> Puzzle | None:
+        state, current = draft.state, round_of(draft.state)
+        own = own_words(state)
+        # With a list, the table's pictures only fill the gaps.
+        practised = own or {
+            each.answer.reading: each for each in pictures() if quiz.may_pose(state, each)
+        }
+        upcoming = schedule.coming_back(current.results)
+        if has_room := schedule.has_room(current.results):
+            upcoming += [each for each in state.practice.due if each not in current.asked]
+        upcoming += [each for each in own if each not in (*current.asked, *state.practice.due)]
+        if reading := next((each for each in upcoming if each in practised), None):
+            return practised[reading]
+        fillers = [each for each in pictures() if each.answer.reading not in own]
+        is_stretching = has_room and all(each in current.asked for each in own)
+        return quiz.choose_from(draft, [fillers], easiest=not is_stretching)
+
+    def tells_level(self, state: State, puzzle: Puzzle) -> bool:
+        reading = puzzle.answer.reading
+        is_practised = reading in (*own_words(state), *state.practice.due)
+        return not is_practised and round_of(state).asked.count(reading) == 1
+
+    def question(self, puzzle: Puzzle, state: State, world: World) -> Question:
+        """Another of their own words is known as that, though no dictionary has it."""
+        others = (each.answer for each in own_words(state).values() if each != puzzle)
+        return Question.with_answer(puzzle.answer, others=tuple(others))
+
+    def expectation(self, state: State, world: World) -> Expectation:
+        expected = super().expectation(state, world)
+        return replace(expected, favoured=expected.favoured.union(own_words(state)))
+
+    def choices(self, state: State, world: World) -> list[Word]:
+        """With their pictures, they could be matched without the word."""
+        return [replace(word, picture="") for word in super().choices(state, world)]
+
+    def rungs(self, draft: Draft) -> Sequence[int]:
+        word = puzzle_of(draft).answer
+        available: dict[Cue, str] = {
+            Cue.MEANING: _meaning(draft.state, word),
+            Cue.FIRST_SOUND: _first_sound(word),
+        }
+        return [int(cue) for cue in Cue if cue and available.get(cue) != ""]
+
+    def head_start(self, draft: Draft) -> int:
+        state, least = draft.state, draft.state.practice.first_cue
+        if round_of(state).eased and puzzle_of(draft).answer.reading not in own_words(state):
+            least = max(least, Cue.FIRST_SOUND)
+        return least and min(rung for rung in self.rungs(draft) if rung >= least)
+
+    def cue(self, state: State) -> int | None:
+        return state.progress.hint_level if self.under_way(state) else None
+
+    def posed(self, state: State, world: World) -> Sentence | None:
+        puzzle = round_of(state).puzzle
+        return (puzzle.posed,) if puzzle and puzzle.posed else None
+
+    def heading(self, puzzle: Puzzle) -> str:
+        return puzzle.answer.written
+
+    def card(self, state: State) -> ShownHint | None:
+        puzzle, cue = round_of(state).puzzle, state.progress.hint_level
+        if puzzle is None:
+            return None
+        word = puzzle.answer
+        picture = PHOTO_ADDRESS.format(id=puzzle.photo) if puzzle.photo else word.picture
+        if cue >= Cue.WRITTEN:
+            offer = ShownWord(written=word.written, reading=word.reading)
+            return ShownHint(picture=picture, offer=offer)
+        meaning = _meaning(state, word) if cue else ""
+        opening = _first_sound(word) if cue == Cue.FIRST_SOUND else ""
+        return ShownHint(picture=picture, clue=[meaning] if meaning else [], opening=opening)
+
+    def put(self, draft: Draft, puzzle: Puzzle) -> None:
+        progress, word = draft.state.progress, puzzle.answer
+        if progress.hint_level == progress.head_start:
+            if puzzle.posed:
+                draft.say("name_question", question=_as_a_sentence(puzzle.written))
+            else:
+                draft.say("name_photo" if puzzle.photo else "name_picture")
+        match progress.hint_level:
+            case Cue.MEANING:
+                draft.say("name_meaning", meaning=_as_a_sentence(word.clue))
+            case Cue.FIRST_SOUND:
+                draft.say("name_first_sound", opening=Ruby(_first_sound(word), _first_sound(word)))
+            case Cue.WRITTEN:
+                draft.say("name_written")
+            case Cue.TOGETHER:
+                draft.say("name_together", word=puzzle.ruby)
+
+    def praise(self, draft: Draft, puzzle: Puzzle, played: Played) -> None:
+        state = draft.state
+        if played.reading in own_words(state):  # The goodbye looks back on no daughter's name.
+            state.own_words = state.own_words[:-1]
+        draft.say("named", word=puzzle.ruby)
+
+    def reveal(self, draft: Draft, puzzle: Puzzle) -> None:
+        draft.say("name_given", word=puzzle.ruby)
+
+
+def _meaning(state: State, word: Word) -> str:
+    return "" if state.avoids(word.clue) else word.clue
+
+
+def _first_sound(word: Word) -> str:
+    """A word of one mora has none that isn't the word."""
+    first, *rest = kana.morae(word.reading)
+    return first if rest else ""
+
+
+def _as_a_sentence(text: str) -> str:
+    return text if text.endswith(tuple("。？！?!")) else f"{text}。"
