@@ -1,5 +1,6 @@
 """What the start screen offers. It holds names, and nothing else about a resident."""
 
+import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime
@@ -19,6 +20,7 @@ from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents, namesake_marks
 from shiritori_core.records.tables import list_tables
 from shiritori_core.records.themes import playable_themes
+from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
 from shiritori_device.screen.access import UNREADABLE, admit, with_records
@@ -31,7 +33,20 @@ class Menu:
         self._settings = settings
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.get("/screen/menu", self._menu)]
+        return [
+            web.get("/screen/menu", self._menu),
+            web.get("/screen/dashboard", self._is_dashboard_up),
+        ]
+
+    async def _is_dashboard_up(self, request: web.Request) -> web.Response:
+        """The screen asks first, since its browser has no way back from an error page."""
+        await admit(request, "device", "tablet")
+        try:
+            _, writer = await asyncio.open_connection(LOOPBACK, self._settings.dashboard_port)
+        except OSError:
+            return web.json_response(False)
+        writer.close()
+        return web.json_response(True)
 
     async def _menu(self, request: web.Request) -> web.Response:
         on_device = await admit(request, "device", "tablet") == "device"

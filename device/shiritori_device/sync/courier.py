@@ -115,6 +115,8 @@ class Courier:
                 )
                 self.receipt = receipt = self._ask(request)
                 self._take(db, request, receipt)
+                if receipt.standing == "removed":  # It may leave nothing behind.
+                    goal = outbox.last_posted(db)
                 if outbox.is_waiting(db, DUE, goal):
                     behind = not receipt.accepted
                 elif batch or receipt.state != self.state:

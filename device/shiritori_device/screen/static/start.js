@@ -96,11 +96,18 @@ function unheard({ hub, dashboard_listening, calls_go_out }) {
   return dashboard_listening || hub?.listening || calls_go_out ? [] : [NO_DASHBOARD];
 }
 
+async function openDashboard(address) {
+  const response = await request("/screen/dashboard");
+  if (response?.ok && (await response.json())) return location.assign(address);
+  change({ dashboardDown: true });
+  $("#dashboard-down").scrollIntoView();
+}
+
 /** A table that has an administrator joins only once they have signed in, as its records go along. */
 function drawJoinButton({ hub }) {
   const byKeypad = hub ? hub.state === "refused" : menu.first_run_code;
   show("#join-open", !menu.is_hub && (byKeypad || menu.dashboard_link));
-  openJoin = () => (byKeypad ? change({ step: "join" }) : location.assign(new URL("/settings/join#table=", menu.dashboard_link)));
+  openJoin = () => (byKeypad ? change({ step: "join" }) : openDashboard(new URL("/settings/join#table=", menu.dashboard_link)));
   show("#on-hub", hub?.state === "connected" && menu.name_on_hub);
   write("#on-hub", `「${menu.name_on_hub}」として、親機につながっています。`);
 }
@@ -135,6 +142,7 @@ function drawWho(status) {
   show("#first-run", menu.first_run_code);
   write("#first-run-code", menu.first_run_code ?? "");
   show("#dashboard", menu.dashboard_link);
+  show("#dashboard-down", plan.dashboardDown);
   $("#dashboard").href = `${menu.dashboard_link}#table=${menu.first_run_code ?? ""}`;
   show("#dashboard-qr", menu.dashboard_qr);
   show("#by-number", menu.dashboard_by_number?.length);
@@ -230,4 +238,8 @@ $("#start-back").onclick = () => {
   else change({ step: before[plan.step] });
 };
 onHold("#join-open", () => openJoin());
+$("#dashboard").onclick = (event) => {
+  event.preventDefault();
+  openDashboard($("#dashboard").href);
+};
 resetStart();
