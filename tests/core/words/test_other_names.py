@@ -54,6 +54,7 @@ def test_no_theme_counts_its_own_name():
 
 def test_a_listed_polite_form_is_tied_to_its_plain_word():
     other_words = {"おかっぱ", "おつゆ", "おむつ", "お盆", "おひなさま"}
+    other_words |= {"赤ちゃん", "わんちゃん", "だっこちゃん"}
     words = every_word()
     listed = {(word.written, word.reading) for word in words}
     for word in (each for each in words if each.written not in other_words):

@@ -3,6 +3,7 @@
 import pytest
 
 from shiritori_core.protocol.live import NO_THEME, Action, StartRequest
+from shiritori_core.words.themes import builtin_themes
 from shiritori_device.screen.api import shown_on_screen
 from shiritori_device.screen.furigana import with_furigana
 from shiritori_device.table import Table
@@ -123,6 +124,6 @@ async def test_gathering_shows_the_theme_that_it_chose_and_each_word(table):
     session = await begin(table, activity="gathering", theme=NO_THEME)
     assert session.theme_picture
     assert session.theme_name in "".join(written(caption.text) for caption in session.captions)
-    assert (await touch(table, "word", text=session.choices[0].reading)).chain == session.choices[
-        :1
-    ]
+    (theme,) = [each for each in builtin_themes().values() if each.name == session.theme_name]
+    (word,) = [each for each in session.choices if theme.member(each.reading)]
+    assert (await touch(table, "word", text=word.reading)).chain == [word]

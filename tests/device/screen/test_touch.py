@@ -9,6 +9,7 @@ from yarl import URL
 
 from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.records.residents import Resident, save_resident
+from shiritori_core.words.themes import builtin_themes
 from shiritori_device.language.utterance import Outcome, Utterance
 from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.voice import SilentVoice
@@ -171,8 +172,9 @@ def test_another_activity_takes_one_more_tap_and_has_its_own_themes(page, device
     expect(page.locator("#themes")).not_to_contain_text("果物")
     for name in ("言葉集め", "果物", "はじめる", "はい", "選んで答える"):
         tap(page, name)
-    word = device.status().session.choices[0]
-    tap(page, word.written)
+    choices = device.status().session.choices
+    (word,) = [each for each in choices if builtin_themes()["fruit"].member(each.reading)]
+    page.locator("#word-choices button").nth(choices.index(word)).click()
     expect(page.locator("#gathered:visible")).to_contain_text(word.written)
     for name in ("終わる", "終わります"):
         tap(page, name)
