@@ -121,9 +121,10 @@ class ShownHint(BaseModel, frozen=True):
     """What the hints of this turn have given away so far."""
 
     clue: ShownText = []
-    picture: str = ""
+    picture: str = ""  # an emoji, or the address of a resident's photo
     opening: str = ""
     offer: ShownWord | None = None
+    is_to_read: bool = False  # the offer is shown, and the table hasn't said it
 
 
 class SessionStatus(BaseModel, frozen=True):
