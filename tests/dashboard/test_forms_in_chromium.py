@@ -105,7 +105,7 @@ def test_a_draft_brings_back_nothing_that_was_changed_meanwhile(page, db):
     note.fill("咳あり。転倒はなかった。")
     annotate_session(db, session_id, None, "別の方だった。")
     page.get_by_role("link", name="English").click()
-    expect(page.locator("[data-outdated]")).to_contain_text("咳あり。")
+    assert "咳あり。" in page.inner_text("[data-outdated]")
     expect(note).to_have_value("別の方だった。")
 
 
