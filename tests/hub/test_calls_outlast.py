@@ -66,8 +66,8 @@ class Home:
         self.hub_runs = not self.hub_runs
 
     def kill_the_broker(self):
-        if self.hub_runs:
-            self.site.hub._broker._process.kill()
+        if self.hub_runs and (process := self.site.hub._broker._process):
+            process.kill()
 
     def switch_the_service(self):
         self.inbox.status = {200: 503, 503: 200}[self.inbox.status]
@@ -80,6 +80,11 @@ class Home:
         if self.backup:
             self.may_be_gone |= {key for key in self.answers if self.raised[key] is self.own}
             restore(self.site.settings, self.backup)
+
+    def nothing_rings_where_it_was_answered(self):
+        ringing = [("森", self.site.hub.open_calls())] if self.hub_runs else []
+        for who, calls in [*ringing, *(("卓", each.status().alerts) for each in self.running())]:
+            assert [call for call in calls if who in self.answers.get(call.id, ())] == []
 
     def settle(self):
         for device in self.stopped:
@@ -110,16 +115,16 @@ class Home:
 
 
 STEPS = {
-    Home.call: 5,
-    Home.answer_at_a_table: 2,
-    Home.answer_on_a_page: 3,
-    Home.switch_a_table: 2,
-    Home.switch_the_hub: 2,
+    Home.call: 14,
+    Home.answer_at_a_table: 4,
+    Home.answer_on_a_page: 5,
+    Home.switch_a_table: 4,
+    Home.switch_the_hub: 4,
     Home.kill_the_broker: 1,
-    Home.switch_the_service: 1,
-    Home.back_up: 2,
-    Home.restore: 2,
-    Home.settle: 1,
+    Home.switch_the_service: 2,
+    Home.back_up: 3,
+    Home.restore: 4,
+    Home.settle: 2,
 }
 
 
@@ -136,9 +141,10 @@ def test_no_call_is_lost_or_doubled_and_an_answered_one_stays_answered(
     save_destination(site.settings, inbox.ntfy)
     random = Random(seed)
     home = Home(site, inbox, random)
-    for step in random.choices(list(STEPS), list(STEPS.values()), k=40):
+    for step in random.sample(list(STEPS), counts=STEPS.values(), k=sum(STEPS.values())):
         print(step.__name__)
         step(home)
+        home.nothing_rings_where_it_was_answered()
         time.sleep(random.choice([0, 0, 0.3]))
     home.settle()
     assert home.answers and len(home.raised) > 3
