@@ -175,3 +175,22 @@ def test_staff_turn_off_what_upsets_a_resident_and_set_a_weekly_theme(client, db
     client.post(f"/residents/{hana.id}/edit", data=chosen)
     changes = {"told_date": False, "gathering_theme": "fish"}
     assert get_resident(db, hana.id) == hana.model_copy(update=changes)
+
+
+def test_a_guess_waits_on_today_and_has_a_reason_only_once_staff_confirm_one(client, db, hana):
+    session, long_ago = add_session(db, [hana], [said()]), datetime.now(UTC) - timedelta(400)
+    about = {"session_id": session, "resident_id": hana.id, "answered_at": long_ago}
+    save_alert(db, Alert(id="a", reason="home", source="inferred", raised_at=long_ago, **about))
+    for review, reason, written in (
+        ("", "", []),
+        ("confirmed", "toilet", ["トイレ"]),
+        ("", "", []),
+        ("confirmed", "help", []),
+        ("confirmed", "home", ["帰りたい"]),
+    ):
+        client.post("/alerts/a/review", data={"review": review, "reason": reason})
+        note = paragraph(client, session)
+        assert [each for each in ("トイレ", "帰りたい") if each in note] == written
+        assert ("機械の推測：帰りたい" in client.get("/").text) == (not review)
+    odd = {"review": "confirmed", "reason": "table_silent"}
+    assert client.post("/alerts/a/review", data=odd).status_code == 400

@@ -1,7 +1,6 @@
 """A form for each service. Each gives the fields that the sender takes, and shows no secret."""
 
 import re
-import secrets
 import unicodedata
 from typing import Any
 
@@ -118,7 +117,6 @@ class NtfyForm(ServiceForm):
         _l("トピック名"),
         TOPIC,
         _l("合い言葉にあたります。保存したあとは表示しないので、控えておいてください。"),
-        default=lambda: f"yobidashi-{secrets.token_hex(6)}",
     )
     server = _field(
         StringField,

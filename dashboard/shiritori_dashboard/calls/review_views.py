@@ -2,7 +2,7 @@
 
 import sqlite3
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flask import Blueprint, abort, flash, request
 from flask_babel import gettext as _
@@ -17,6 +17,7 @@ from shiritori_dashboard.accounts.sign_in_views import go_back
 from shiritori_dashboard.live import calls
 from shiritori_dashboard.live.floor import Floor, look
 from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.sessions.alerts import Review, review_alert
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.backlog import backlog
@@ -93,9 +94,7 @@ def review(alert_id: str) -> Response:
         is_change = (chosen, reason) != (alert.review, alert.reason)
         if is_change and changed_since_seen("review", alert.review):
             return _refused()
-        query = """update alerts set review = ?1, first_reason = coalesce(first_reason, reason),
-            reason = iif(?1 is 'confirmed', ?2, coalesce(first_reason, reason)) where id = ?3"""
-        db().execute(query, [chosen, reason, alert_id])
+        review_alert(db(), alert_id, cast(Review, chosen), reason)
     if chosen == "mistaken" and alert.is_waiting:
         watch().answer(alert, current_staff().name)
         backlog().add(watch().save)

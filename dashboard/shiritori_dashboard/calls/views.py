@@ -56,7 +56,8 @@ def index() -> str:
 @admin_required
 def set_up(service: str = "apprise") -> ResponseReturnValue:
     """Only what has passed its test is saved, so a slip never stops notices that work."""
-    form = (SERVICES.get(service) or abort(404))()
+    # The topic that is suggested outlasts a reload, as a phone may have subscribed to it by then.
+    form = (SERVICES.get(service) or abort(404))(topic=f"yobidashi-{_version()[:12]}")
     if form.validate_on_submit():
         chosen = form.destination() | {"service": service}
         if not _may_change(chosen):

@@ -5,9 +5,7 @@ from typing import Any
 
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from flask_wtf import FlaskForm
 from wtforms import (
-    DateField,
     Field,
     IntegerField,
     SelectChoice,
@@ -21,13 +19,13 @@ from wtforms.validators import (
     InputRequired,
     Length,
     NumberRange,
-    Optional,
     ValidationError,
 )
 
 from shiritori_core.records.residents import MAX_AVOIDED, MAX_NAME, WEEK, Resident
 from shiritori_core.records.themes import playable_themes
 from shiritori_dashboard.residents.roster.cells import is_kana, tidy, tidy_id, tidy_kana
+from shiritori_dashboard.residents.roster.consent_form import ConsentForm
 from shiritori_dashboard.residents.roster.dates import EARLIEST_BIRTH, parse_date
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.choices import choices
@@ -44,32 +42,6 @@ VOICE_STEPS: dict[str, dict[float, str]] = {
 HOST_SWITCHES = ("hears_remarks", "asked_about_past", "told_date")
 SWITCH = {"on": N_("する"), "off": N_("しない")}
 _SHORT = Length(max=MAX_NAME)
-
-
-class ConsentForm(FlaskForm):  # type: ignore[misc]
-    consent = SelectField(_l("記録への同意"), choices=choices(wording.CONSENTS), default="unknown")
-    consent_date = DateField(_l("確認した日"), [Optional()])
-    consent_by = SelectField(
-        _l("確認した相手"),
-        choices=[SelectChoice("", "―"), *choices(wording.CONSENT_GIVERS)],
-        default="",
-    )
-
-    def validate_consent(self, field: Field) -> None:
-        if field.data == "given" and not (self.consent_date.data and self.consent_by.data):
-            raise ValidationError(_("確認した日と相手も入力してください。"))
-
-    def validate_consent_date(self, field: Field) -> None:
-        if field.data and not EARLIEST_BIRTH <= field.data <= today():
-            raise ValidationError(_("今日までの日付にしてください。"))
-
-    def values(self) -> dict[str, Any]:
-        asked = self.consent.data != "unknown"
-        return {
-            "consent": self.consent.data,
-            "consent_date": self.consent_date.data if asked else None,
-            "consent_by": (self.consent_by.data or None) if asked else None,
-        }
 
 
 class ResidentForm(EditForm, ConsentForm):

@@ -1,19 +1,17 @@
 """What staff were told of a session, and what they made of it."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date
 from typing import Literal
 from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
-from shiritori_core.records.alerts import Alert
-from shiritori_core.records.database import timestamp, writing
+from shiritori_core.records.alerts import Alert, alerts_where
+from shiritori_core.records.database import writing
 from shiritori_dashboard.sessions.measures.visits import NOT_REFUSED, Selection
 
 Review = Literal["confirmed", "mistaken"] | None
-# Too grave to write of a person on a machine's hearing alone.
-FEELINGS = ("despair", "sadness")
 
 
 def stated(alert: Alert) -> str | None:
@@ -28,34 +26,12 @@ def is_undecided(alert: Alert) -> bool:
     return alert.awaits_review or not (alert.review or stated(alert))
 
 
-def to_confirm(alert: Alert) -> bool:
-    return alert.reason in FEELINGS and alert.review is None
-
-
-def is_waiting(alert: Alert) -> bool:
-    """For somebody to say that they will go. A quiet note asks nobody to."""
-    return alert.urgency != "note" and alert.answered_at is None and alert.review != "mistaken"
-
-
-def _alerts(db: Database, condition: str, *parameters: str) -> list[Alert]:
-    rows = db.query(f"select * from alerts where {condition} order by raised_at, rowid", parameters)
-    return [Alert.model_validate(row) for row in rows]
-
-
-def get_alert(db: Database, alert_id: str) -> Alert | None:
-    return next(iter(_alerts(db, "id = ?", alert_id)), None)
-
-
 def session_alerts(db: Database, session_id: str) -> list[Alert]:
-    return _alerts(db, "session_id = ?", session_id)
+    return alerts_where(db, "session_id = ?", session_id)
 
 
 def resident_alerts(db: Database, resident_id: str) -> list[Alert]:
-    return _alerts(db, "resident_id = ?", resident_id)
-
-
-def alerts_since(db: Database, moment: datetime) -> list[Alert]:
-    return _alerts(db, "raised_at >= ?", timestamp(moment))
+    return alerts_where(db, "resident_id = ?", resident_id)
 
 
 def standing_alerts(
@@ -82,21 +58,9 @@ def standing_alerts(
             yield alert, bool(row["in_group"])
 
 
-def unanswered_banners(db: Database) -> list[Alert]:
-    return _alerts(db, "answered_at is null and urgency = 'banner'")
-
-
-def review_alert(db: Database, alert_id: str, review: Review) -> None:
+def review_alert(db: Database, alert_id: str, review: Review, reason: str | None = None) -> None:
+    """Staff may confirm another reason than the table's, which comes back if they undo it."""
+    query = """update alerts set review = ?1, first_reason = coalesce(first_reason, reason),
+        reason = coalesce(iif(?1 is 'confirmed', ?2, null), first_reason, reason) where id = ?3"""
     with writing(db):
-        db.execute("update alerts set review = ? where id = ?", [review, alert_id])
-
-
-def assign_alert(db: Database, alert: Alert, resident_id: str | None) -> None:
-    """Says who spoke, in a group. The words are stored only if that resident has consented."""
-    with writing(db):
-        db.execute(
-            """update alerts set resident_id = :resident, said = iif(
-                (select consent from residents where id = :resident) = 'given', :said, '')
-            where id = :id""",
-            {"id": alert.id, "resident": resident_id, "said": alert.said},
-        )
+        db.execute(query, [review, reason, alert_id])

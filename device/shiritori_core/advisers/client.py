@@ -13,7 +13,7 @@ from typing import Any
 import openai
 import openai.resources.chat  # Slow to import, which shouldn't count against a first deadline.
 
-from shiritori_core.advisers.jobs import ANSWER_TOKENS, Fault
+from shiritori_core.advisers.terms import ANSWER_TOKENS, Fault
 
 FAILURES_BEFORE_REST = 3
 FIRST_REST, LONGEST_REST = 60.0, 900.0  # seconds; each further failure doubles the rest

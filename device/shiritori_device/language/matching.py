@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from itertools import groupby
-from typing import NamedTuple
 
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading, tokens
@@ -11,6 +10,7 @@ from shiritori_core.words.readings import with_kanji_numbers
 from shiritori_device.language.meaning.sentence import PAUSE, Sentence
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.question import LONG_PHRASE, Question, gist_of, is_content
+from shiritori_device.language.scores import Match
 from shiritori_device.language.segments import Kind, Segment, segments_of
 from shiritori_device.language.wrapping import (
     DOUBTED,
@@ -25,15 +25,6 @@ LONGEST_ENDING = 10  # kana
 _WORDS = (Kind.ANSWER, Kind.NEAR, Kind.OTHER, Kind.RARE)
 _WRAPPING = (Kind.LEAD, Kind.TAIL, Kind.AFTERTHOUGHT, Kind.OPENING)
 _ASKED = re.compile("(ない|ねえ|違う|ちがう|ちゃう)[?？]")
-
-
-class Match(NamedTuple):
-    offered: tuple[Noun, ...] = ()  # the last one stands, unless each counts. A slip isn't `known`
-    rest: str = ""  # what the question doesn't explain, which may yet be a call
-    searching: bool = False  # ほ、ほ; or the question said over again
-    doubted: bool = False  # すいかじゃない may be a guess or a denial
-    # What is offered is only like the answer, and so is still in `rest`.
-    resembles: bool = False
 
 
 def match(said: str, question: Question, extra: Mapping[str, str]) -> Match:

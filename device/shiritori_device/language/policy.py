@@ -6,12 +6,17 @@ from math import exp
 
 from shiritori_core.words import kana
 from shiritori_device.language.intents import Meaning, plain_meaning
-from shiritori_device.language.matching import Match
 from shiritori_device.language.meaning.labels import ANSWER, ANSWER_WITH_MEMORY, MEMORY, TALK
 from shiritori_device.language.meaning.mentions import fits
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.question import Question
-from shiritori_device.language.scores import Reading, SentenceScores, SpeechScores, TextScores
+from shiritori_device.language.scores import (
+    Match,
+    Reading,
+    SentenceScores,
+    SpeechScores,
+    TextScores,
+)
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import (
     CALLS,

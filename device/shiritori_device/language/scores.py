@@ -2,11 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from shiritori_device.language.intents import Meaning
-from shiritori_device.language.matching import Match
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.utterance import Intent
+
+
+class Match(NamedTuple):
+    offered: tuple[Noun, ...] = ()  # the last one stands, unless each counts. A slip isn't `known`
+    rest: str = ""  # what the question doesn't explain, which may yet be a call
+    searching: bool = False  # ほ、ほ; or the question said over again
+    doubted: bool = False  # すいかじゃない may be a guess or a denial
+    # What is offered is only like the answer, and so is still in `rest`.
+    resembles: bool = False
 
 
 @dataclass(frozen=True)

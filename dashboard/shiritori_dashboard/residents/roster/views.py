@@ -9,9 +9,9 @@ from flask_babel import gettext as _
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import Resident, list_residents, save_resident
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.forms import ConsentForm
 from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.residents.roster.changes import LEAVE_OUT, NEWCOMER, Change, plan, save
+from shiritori_dashboard.residents.roster.consent_form import ConsentForm
 from shiritori_dashboard.residents.roster.layout import ROWS_SEARCHED
 from shiritori_dashboard.residents.roster.preview import FIELD_LABELS, Preview, posted_preview
 from shiritori_dashboard.residents.roster.sheets import MAX_MB, MAX_RESIDENTS, Row
