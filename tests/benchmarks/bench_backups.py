@@ -41,7 +41,7 @@ def main(folder, scratch):
     os.waitpid(fork, 0)
     home, file, program = folder / "wider", scratch / "backup.age", ("-m", "shiritori_dashboard")
     peaks = {
-        "An empty home's export": peak_mib(scratch / "empty", *program, "export"),
+        "The program alone": peak_mib(home, *program, "--help"),
         "Backup": peak_mib(home, *program, "backup", file),
         "Restore": peak_mib(scratch / "new", *program, "restore", file),
         "Nightly backup, with the dashboard loaded": peak_mib(home, "-c", NIGHTLY, scratch),

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from shiritori_core.erasing.erasure import erase_resident
 from shiritori_core.protocol.live import StartRequest
+from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import open_database
 from shiritori_core.records.resident_checks import open_checks
 from shiritori_core.records.residents import get_resident, save_resident
@@ -88,6 +89,18 @@ def test_only_a_later_answer_lifts_a_refusal_whichever_backup_is_restored(settin
     for backup in backups:
         restore(settings, backup)
         assert get_resident(db, hana.id) == hana and open_checks(db) == []
+
+
+def test_the_words_of_a_call_leave_the_kept_copies_with_consent(settings, db):
+    hana = add_resident(db, **GIVEN)
+    save_alert(
+        db, Alert(id="a", reason="pain", raised_at=NOW, resident_id=hana.id, said="腰が痛い")
+    )
+    kept = restore(settings, backed_up(settings, db)).old_records
+    assert kept.name in files_holding(settings.home, "腰が痛い")
+    answer(db, hana, consent="unknown")
+    keep_house(settings, NOW)
+    assert kept.name not in files_holding(settings.home, "腰が痛い")
 
 
 def test_the_ledger_outlives_records_that_are_damaged_or_put_back_by_hand(settings):

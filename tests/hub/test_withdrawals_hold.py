@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import ssl
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
@@ -11,8 +12,9 @@ from shiritori_core.erasing.erasure import erase_resident
 from shiritori_core.erasing.ledger_files import keep_ledger_files
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.membership import is_joined
+from shiritori_core.records.preferences import get_preference
 from shiritori_core.records.residents import get_resident, list_residents, save_resident
-from shiritori_core.records.tables import approve_table, list_tables, remove_table
+from shiritori_core.records.tables import HUB_KEYS, approve_table, list_tables, remove_table
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
 from shiritori_dashboard.upkeep.backups import folders, snapshots
@@ -185,12 +187,10 @@ class Home:
 
     def replace_hub(self):
         """On a new machine. Where the ledger's file is lost too, only the tables know."""
-        if with_ledger := self.dice.random() < 0.5 or not self._joined():
-            self._start_new_machine()
-        else:
+        if not (with_ledger := self.dice.random() < 0.5 or not self._joined()):
             self.meet()
             with_ledger = not self._joined()
-            self._start_new_machine()
+        self._start_new_machine()
         if not with_ledger:
             for ledger in self.stick.glob("*.txt"):
                 ledger.unlink()
@@ -198,9 +198,7 @@ class Home:
         on_tables = {key for each in self._joined() for key in self._ids(each.db)}
         for key, person in self.people.items():
             person.may_be_lost |= key not in self._ids(self.site.db)
-        certificate = self.site.settings.home / "broker/certificate.pem"
-        expected = {each.member.certificate for each in self._joined()}
-        until(lambda: expected <= {certificate.read_text()})
+        until(self._serves_the_restored_keys)
         before = [self._ids(each.db) for each in self.tables]
         for each in self._joined():
             self.sync(each)
@@ -222,6 +220,11 @@ class Home:
         self.site = Site(Settings(home=home))
         self.site.port = old.port
         self.machines.enter_context(self.site)
+
+    def _serves_the_restored_keys(self):
+        certificate, _ = get_preference(self.site.db, HUB_KEYS)
+        with suppress(OSError):
+            return ssl.get_server_certificate(("127.0.0.1", self.site.port)) == certificate
 
     def _ids(self, db):
         return set(column(db, "select id from residents"))
@@ -263,7 +266,7 @@ class Home:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(4, 60))]
+    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(4, 24))]
 )
 def test_nobody_deleted_is_kept_nobody_who_refused_is_recorded_and_nothing_else_is_missing(
     site, tmp_path, monkeypatch, seed

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from sqlite_utils import Database
 
 from shiritori_core.erasing.erasure import scrub
+from shiritori_core.erasing.ledger import settle_copies
 from shiritori_core.erasing.ledger_files import keep_ledger_files
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
@@ -51,6 +52,7 @@ def keep_house(settings: Settings, now: datetime) -> None:
 
 def _keep_the_ledger(settings: Settings, db: Database, _now: datetime) -> None:
     keep_ledger_files(settings, db)
+    settle_copies(settings, db)
 
 
 def _note_the_time(settings: Settings, db: Database, now: datetime) -> None:

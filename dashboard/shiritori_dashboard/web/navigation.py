@@ -32,7 +32,7 @@ TABS = (
     ),
     Tab("letters.index", N_("おたより"), "letter"),
     Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),
-    Tab("settings.index", N_("設定"), "sliders", also=("restore", "arrivals")),
+    Tab("settings.index", N_("設定"), "sliders", also=("restore", "restore_check", "arrivals")),
 )
 
 # A page whose view is `admin_required` is listed only for administrators.

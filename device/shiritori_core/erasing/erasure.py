@@ -143,6 +143,10 @@ def in_any_copy(settings: Settings, resident_id: str) -> bool:
     return any(_contains(file, resident_id.encode()) for file in files)
 
 
+def editable_copies(settings: Settings) -> list[KeptCopy]:
+    return list(filter(_is_editable, kept_copies(settings.database)))
+
+
 def scrub(db: Database) -> bool:
     """Rewrites the file and empties its journal, where deleted text would otherwise linger."""
     try:

@@ -1,16 +1,25 @@
 """Merges another ledger of withdrawals into the records' own, and carries out what is new."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 
 from sqlite_utils import Database
 
-from shiritori_core.erasing.erasure import erase_from, erase_from_copies, erase_seat, in_any_copy
+from shiritori_core.erasing.erasure import (
+    editable_copies,
+    erase_from,
+    erase_from_copies,
+    erase_seat,
+    in_any_copy,
+    scrub,
+)
 from shiritori_core.erasing.identity import entries_under, every_id
+from shiritori_core.records.database import open_database
 from shiritori_core.records.resident_checks import ask_for_check
 from shiritori_core.records.residents import Consent, Resident
 from shiritori_core.records.tables import remove_table
-from shiritori_core.records.upkeep import update_upkeep
-from shiritori_core.records.withdrawals import Withdrawal, enter, obeying, unknown_to
+from shiritori_core.records.upkeep import update_upkeep, upkeep
+from shiritori_core.records.withdrawals import Withdrawal, enter, obeying, unknown_to, withdrawals
 from shiritori_core.settings import Settings
 
 ANSWERS = ("refusal", "revocation", "lift")
@@ -42,6 +51,19 @@ def erase_copies_by(settings: Settings, db: Database, entries: Iterable[Withdraw
                 known = [Resident(id=each.subject, name=each.subject[:32])]
             for resident in known:
                 erase_from_copies(settings, db, resident, keep_entry=each.kind == "play")
+
+
+def settle_copies(settings: Settings, db: Database) -> None:
+    """A resident's words leave the kept copies too, when their consent has gone."""
+    answers = withdrawals(db, f"kind in {ANSWERS}")
+    if len(answers) == upkeep(db).answers_in_copies:
+        return
+    for copy in editable_copies(settings):
+        with closing(open_database(copy.path)) as records:
+            merge_ledger(records, answers)
+            if upkeep(records).needs_scrub and not scrub(records):
+                return
+    update_upkeep(db, answers_in_copies=len(answers))
 
 
 def _erased_by(db: Database, entry: Withdrawal) -> list[Resident]:

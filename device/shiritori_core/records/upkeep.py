@@ -29,6 +29,8 @@ class Upkeep(BaseModel, frozen=True):
     # When the backup was made, while staff have yet to check a restore that couldn't know of
     # everything withdrawn since.
     unchecked_since: datetime | None = None
+    # How many of the ledger's entries on consent the kept copies have been given.
+    answers_in_copies: int = 0
     retention_months: int | None = Field(default=None, ge=1, le=240)
     # Deleted text may still lie in the file or its journal.
     needs_scrub: bool = False

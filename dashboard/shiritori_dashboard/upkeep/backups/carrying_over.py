@@ -76,7 +76,7 @@ def keep_tables(live: Database, restored: Database) -> None:
 
 def keep_newcomers(live: Database, restored: Database) -> None:
     """Tables would bring them back anyway, without the details that only the hub has."""
-    if not live.table("hub_tables").count_where("state = 'joined'"):
+    if not live.table("hub_tables").count_where("state != 'invited'"):
         return
     if ledger_name(live) != ledger_name(restored):
         return

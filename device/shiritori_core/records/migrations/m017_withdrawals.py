@@ -62,6 +62,7 @@ SO_FAR = (
     and {NOT_JOINED} and (withdrew or id in (select subject from withdrawals))""",
     # A table knew the orders that it had obeyed by their keys alone, so it asks for them again.
     f"update shared set digest = '' where key like 'erasure:%' and not {NOT_JOINED}",
+    f"delete from shared where key like 'withdrawal:%' and not {NOT_JOINED}",
 )
 
 DELIBERATE = "not exists (select 1 from preferences where key = 'obeying')"
