@@ -7,6 +7,7 @@ import pytest
 
 from shiritori_core.erasing.erasure import erase_resident
 from shiritori_core.records.alerts import Alert, save_alert
+from shiritori_core.records.practice import PracticeWord, save_word
 from shiritori_core.records.residents import save_resident
 from shiritori_core.records.upkeep import update_upkeep
 from shiritori_dashboard.residents.merging import merge_residents
@@ -308,3 +309,6 @@ def test_the_grid_has_the_cue_that_each_word_first_needed_and_no_letter_has_the_
     )
     assert "杖" not in client.get(f"/letters/{hana.id}?month=2025-05").text
     assert "ようこ" not in str(list(db["tallies"].rows))
+    save_word(db, hana.id, PracticeWord("a", "洋子さん", "ようこ", "娘さんは"), None)
+    text = client.get(f"/reports/{hana.id}?{IN_MAY}").text
+    assert re.findall('<th scope="row" lang="ja">(.*?)</th>', text) == ["洋子さん"]

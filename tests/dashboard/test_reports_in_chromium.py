@@ -180,7 +180,7 @@ def test_the_longest_reports_are_still_one_page_each_with_nothing_cut_off(page, 
     page.goto(f"/reports/unit?unit={fullest.unit}&{IN_MAY}")
     assert len(printed_pages(page)) == 4
     assert len(printed_pages(page, with_own_margins=True)) == 4
-    assert all(len(sheet.notes) >= 2 for sheet in read_sheets(page.content()))
+    assert all(len(sheet.notes) >= 3 for sheet in read_sheets(page.content()))
     page.emulate_media(media="print")
     assert page.evaluate(CUT_OFF) == 0
     assert smallest_printed_type(page) >= 9

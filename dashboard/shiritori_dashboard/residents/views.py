@@ -90,7 +90,7 @@ def resident_page(resident: Resident, form: AnswerForm) -> str:
         choice=choice,
         comparison=comparison,
         rows=rows(comparison),
-        grid=practice_grid(db(), comparison.now),
+        grid=practice_grid(db(), resident.id, comparison.now),
         charts=period_charts(comparison),
         goal=get_goal(db(), resident.id),
         waiting={seen_mark(flag): flag for flag in waiting},

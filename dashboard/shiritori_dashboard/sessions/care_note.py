@@ -105,7 +105,7 @@ def _answers(visit: Visit, figures: Exercise, words: Sequence[ReviewedTurn]) -> 
     aside = "、".join(_details(visit, figures))
     aside = aside and f"（{aside}）"
     if not figures.words:
-        return f"{where}{asked}ご自分からの回答は記録されなかった{aside}。"
+        return f"{where}{asked}ご自分からの{'正答' if asked else '回答'}は記録されなかった{aside}。"
     examples = list(dict.fromkeys(map(_as_quoted, words)))[: min(EXAMPLES, figures.words)]
     quoted = "".join(f"「{word}」" for word in examples)
     if quoted:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from shiritori_core.records.practice import practice_words
 from shiritori_dashboard.sessions.attempts import Attempt
 from shiritori_dashboard.sessions.measures.figures import Figures
 from shiritori_dashboard.sessions.reading import own_attempts
@@ -28,7 +29,7 @@ class Grid(NamedTuple):
         return Grid(self.days, self.words[:most], self.left_out + len(self.words[most:]))
 
 
-def practice_grid(db: Database, period: Figures) -> Grid:
+def practice_grid(db: Database, resident_id: str, period: Figures) -> Grid:
     """From the turns each time, since the words are too personal to keep a copy of."""
     latest = [visit for visit in period.measured if "naming" in visit.activities][-MOST_SESSIONS:]
     marks: dict[str, list[str]] = defaultdict(lambda: [""] * len(latest))
@@ -42,7 +43,10 @@ def practice_grid(db: Database, period: Figures) -> Grid:
             marks[reading][column] = marks[reading][column] or _mark(attempt)
             if attempt.last.reading == reading:
                 spellings[reading] = attempt.last.written
-    words = [Word(spellings.get(reading, reading), row) for reading, row in marks.items()]
+    # Between the words of their own list the table asks familiar ones, which are left out.
+    own = {word.reading: word.written for word in practice_words(db, resident_id)}
+    shown = [reading for reading in marks if reading in own] or marks
+    words = [Word((spellings | own).get(reading, reading), marks[reading]) for reading in shown]
     words.sort(key=lambda word: -sum(mark not in ("", UNAIDED) for mark in word.marks))
     return Grid([visit.session.day for visit in latest], words)
 

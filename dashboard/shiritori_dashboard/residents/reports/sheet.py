@@ -26,10 +26,10 @@ LARGE, SMALL = 10, 9
 WIDTH, HEIGHT = 510, 708
 LEADING = 1.35
 COLUMNS = (0.22, 0.47, 0.31)
-FRAME_LINES = 13  # the headings, the table's head, the small print and the space between them
+FRAME_LINES = 11  # the headings, the table's head, the small print and the space between them
 GRID_FRAME_LINES = 5
 ROW_PADDING = 0.4
-DATE_EMS = 7
+DATE_EMS = 8
 # The page is abridged, a step at a time, until the notes have this many lines or all they need.
 NOTE_LINES = 4
 FEWEST_GRID_WORDS = 8
@@ -61,7 +61,7 @@ def write_sheet(db: Database, resident: Resident, period: Period, today: date) -
         home_name(db),
         get_goal(db, resident.id),
         [row._replace(before=_brief(row.before)) for row in rows(comparison)],
-        practice_grid(db, comparison.now),
+        practice_grid(db, resident.id, comparison.now),
         paragraph(comparison),
         sorted(_notes(comparison), key=lambda note: note.day),
     )
@@ -106,9 +106,9 @@ def _note_lines(sheet: Sheet) -> list[int]:
 
 def _with_notes_that_fit(sheet: Sheet) -> Sheet:
     ems, room, needs = WIDTH / sheet.size, _room(sheet), _note_lines(sheet)
-    # Long notes are cut, though to no less than two lines, and then the oldest are left out.
-    most = max(needs, default=0)
-    while most > 2 and sum(min(need, most) for need in needs) > room:
+    # Long notes are cut, to two lines or on a crowded page one, and then the oldest are left out.
+    most, least = max(needs, default=0), 2 if room > NOTE_LINES + 1 else 1
+    while most > least and sum(min(need, most) for need in needs) > room:
         most -= 1
     kept = sum(used <= room for used in accumulate(min(need, most) for need in reversed(needs)))
     left_out = len(needs) - kept
@@ -126,7 +126,7 @@ def _room(sheet: Sheet) -> int:
         + 1.5 * _lines(resident.name + "　　", ems / 1.5)
         + _lines(f"{resident.unit} {resident.roster_id} {sheet.home}", ems)
         + (_lines(sheet.goal.text, ems) if sheet.goal else 1)
-        + (_lines(sheet.paragraph, ems) if sheet.prints_paragraph else 0)
+        + (2 + _lines(sheet.paragraph, ems) if sheet.prints_paragraph else 0)
         + sum(_row_lines(row, ems) for row in sheet.rows)
         + (GRID_FRAME_LINES + 1.1 * ceil(len(sheet.grid.words) / 2) if sheet.grid.words else 0)
     )
