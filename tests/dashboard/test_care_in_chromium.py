@@ -210,7 +210,7 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
     wordy = [said(word.reading) for word in plain_words() if len(word.written) == 5][:30]
     for number in range(MOST_THEMES + 1):
         add_session(db, [fullest, None], wordy, march, "turns", theme_name=f"{number}{'題' * 30}")
-    for activity in ("riddles", "proverbs", "gathering"):
+    for activity in ("riddles", "proverbs", "gathering", "naming"):
         add_session(db, [fullest], [posed(activity, "動物", "animals")], march, activity=activity)
     longest = "\n".join(["あ" * (MOST_LINE_LETTERS // MOST_LINE_ROWS - 1)] * MOST_LINE_ROWS)
     save_letter_edits(db, fullest.id, march.date(), LetterEdits(longest))
@@ -235,6 +235,7 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
 
     follow(page, "おたより")
     follow(page, "まとめて印刷")
+    page.wait_for_url("**/letters/unit?*")
     page.evaluate("() => { window.print = () => { document.title = 'printing' } }")
     press(page, "2名分を印刷する")
     expect(page).to_have_title("printing")

@@ -13,7 +13,6 @@ from shiritori_core.records.upkeep import update_upkeep
 from shiritori_dashboard.residents.merging import merge_residents
 from shiritori_dashboard.residents.privacy.export import export_resident
 from shiritori_dashboard.residents.reports.goals import get_goal, set_goal
-from shiritori_dashboard.sessions.alerts import review_alert
 from shiritori_dashboard.sessions.history import (
     Impression,
     annotate_player,
@@ -156,7 +155,7 @@ def test_despair_is_written_only_once_staff_confirm_it_and_never_in_its_words(cl
     about = {"session_id": add_session(db, [hana], turns(3, 0)), "resident_id": hana.id}
     save_alert(db, Alert(id="a", reason="despair", raised_at=A_MORNING, said="あのね", **about))
     for review, written, pending in ((None, 0, 1), ("mistaken", 0, 0), ("confirmed", 2, 0)):
-        review_alert(db, "a", review)
+        db["alerts"].update("a", {"review": review})
         page = client.get(f"/reports/{hana.id}?{IN_MAY}").text
         assert (page.count("生きる"), page.count("内容の確認待ち1件")) == (written, pending)
         [sheet] = read_sheets(page)
