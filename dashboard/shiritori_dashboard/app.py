@@ -34,6 +34,7 @@ BLUEPRINTS = (
     "residents.views",
     "residents.flag_views",
     "residents.reports.views",
+    "residents.practice.views",
     "residents.merge_views",
     "sessions.list_views",
     "sessions.views",

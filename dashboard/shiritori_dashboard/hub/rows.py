@@ -1,10 +1,12 @@
 """What a table may send. Whatever passes here, every page can show."""
 
+from base64 import b64decode
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
 
+from shiritori_core.records import practice
 from shiritori_core.records.alerts import LONGEST_SAID, Reason, Source, Urgency
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import Resident
@@ -31,6 +33,11 @@ def _json_of(kind: Any) -> AfterValidator:
         return text
 
     return AfterValidator(checked)
+
+
+def _base64(text: str) -> str:
+    b64decode(text, validate=True)
+    return text
 
 
 class Keyed(BaseModel, frozen=True):
@@ -149,6 +156,19 @@ class FlagAnswer(Keyed, frozen=True):
     flags: Annotated[str, _json_of(list[Flag])]
 
 
+class PracticeWord(Keyed, frozen=True):
+    seq: Whole
+    written: str = Field(min_length=1, max_length=practice.LONGEST_WORD)
+    reading: str = Field(pattern="^[ぁ-ゖ][ぁ-ゖー]*$", max_length=practice.LONGEST_WORD)
+    question: str = Field(max_length=practice.LONGEST_TEXT)
+    meaning: str = Field(max_length=practice.LONGEST_TEXT)
+    photo: Annotated[str, Field(max_length=2 * practice.LARGEST_PHOTO), AfterValidator(_base64)]
+
+
+class PracticeSettings(BaseModel, frozen=True):
+    first_cue: int = Field(ge=practice.Cue.NONE, le=practice.Cue.WRITTEN)
+
+
 class Brought(BaseModel, frozen=True):
     """A resident, and what staff wrote about them: each list is named after its table."""
 
@@ -156,3 +176,5 @@ class Brought(BaseModel, frozen=True):
     letters: list[Letter] = []
     goals: list[Goal] = []
     flag_answers: list[FlagAnswer] = []
+    practice_words: list[PracticeWord] = []
+    practice_settings: list[PracticeSettings] = []

@@ -76,6 +76,8 @@ class StartForm(PlayForm):
         return [*dict.fromkeys(self.residents.data), *guests] or [None]
 
     def validate_group(self, group: RadioField) -> None:
+        if self.activity.data == "naming" and len(self.players()) > 1:
+            raise ValidationError(_("「言葉の練習」は、おひとりで行います。"))
         limit = MAX_NAMED_PLAYERS if group.data == "turns" else MAX_GROUP
         if len(self.players()) > limit:
             raise ValidationError(
@@ -83,7 +85,7 @@ class StartForm(PlayForm):
             )
 
     def start_request(self) -> StartRequest:
-        left_open = self.theme.data == ALOUD or self.activity.data == "proverbs"
+        left_open = self.theme.data == ALOUD or self.activity.data in ("proverbs", "naming")
         return StartRequest(
             players=self.players(),
             kind=self.group.data if len(self.players()) > 1 else "solo",
@@ -160,6 +162,8 @@ def _among_several(floor: Floor, form: StartForm, residents: list[Resident]) -> 
 def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
     if request.method == "POST":
         return "shiritori"  # if the request names none
+    if request.args.get("activity") in ACTIVITIES:
+        return request.args["activity"]
     if for_a_small_theme and defaults.activity not in FOR_SMALL_THEMES:
         return FOR_SMALL_THEMES[0]
     return defaults.activity

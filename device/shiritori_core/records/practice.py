@@ -12,6 +12,8 @@ from shiritori_core.words import kana
 from shiritori_core.words.themes import FAMILIAR, Word, like_builtin
 
 MOST_WORDS = 30
+LONGEST_WORD, LONGEST_TEXT = 20, 50  # characters, which the screen has room for
+LARGEST_PHOTO = 40_000  # bytes, so that a whole list fits one message to a hub
 _HONORIFIC = re.compile("(?<=..)(さん|ちゃん|くん|さま|せんせい)$")
 _ASKS_FOR_A_NAME = re.compile("名前|なまえ|どなた|誰|だれ")
 

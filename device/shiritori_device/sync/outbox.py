@@ -225,6 +225,8 @@ def _resident(db: Database, resident_id: str) -> Row | None:
         return None
     theirs = "select * from {} where resident_id = ? order by rowid"
     is_the_hubs = db.table("shared").count_where("key = ?", [f"resident:{resident_id}"])
-    names = () if is_the_hubs else BELONGINGS
+    # Once only: with their photos, those of a group would be too much for one batch.
+    is_offered = is_waiting(db, "kind = 'resident' and key = ?", resident_id)
+    names = BELONGINGS if is_offered and not is_the_hubs else ()
     written = {name: list(db.query(theirs.format(name), [resident_id])) for name in names}
     return {"resident": resident.model_dump(mode="json"), **written}

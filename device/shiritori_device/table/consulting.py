@@ -14,7 +14,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.records.practice import practice_words
 from shiritori_core.records.residents import all_residents
 from shiritori_core.records.themes import remember_judgement, remembered_judgements
-from shiritori_core.words import kana
+from shiritori_core.words.name_forms import plain_name
 from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.dialogue.events import (
     Advice,
@@ -34,7 +34,7 @@ def residents_names(db: Database, playing: Iterable[str | None] = ()) -> set[str
     names = [f"{each.name} {each.kana} {each.call_name}" for each in all_residents(db)]
     own = (word for who in playing if who for word in practice_words(db, who))
     names += (f"{word.written} {word.reading}" for word in own)
-    return {kana.to_hiragana(part) for name in names for part in name.split()}
+    return {plain_name(part) for name in names for part in name.split()} - {""}
 
 
 class Consultant:
@@ -65,7 +65,7 @@ class Consultant:
         return None
 
     def _names_anyone(self, *texts: str) -> bool:
-        return any(name in kana.to_hiragana(text) for name in self._names for text in texts)
+        return any(name in plain_name(text) for name in self._names for text in texts)
 
     async def _in_theme(self, question: IsInTheme) -> bool | None:
         theme, reading = question.theme_name, question.reading

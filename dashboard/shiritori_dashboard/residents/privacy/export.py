@@ -5,6 +5,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from shiritori_core.erasing.mentions import SPEAKER
+from shiritori_core.records.belongings import BELONGINGS
 from shiritori_core.records.residents import Resident
 from shiritori_dashboard.sessions.alerts import resident_alerts, stated
 
@@ -51,6 +52,6 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
         ],
         **{
             table: rows(f"select * from {table} where resident_id = ?", resident.id)
-            for table in ("letters", "goals", "flag_answers", "access_log")
+            for table in (*BELONGINGS, "access_log")
         },
     }

@@ -11,14 +11,14 @@
       .replace(/\s/g, "")
       .replace(/[ァ-ヶ]/g, (katakana) => String.fromCharCode(katakana.charCodeAt(0) - 0x60));
 
-  // A theme too small to chain is offered only where nothing is chained, and sayings have none.
+  // A theme too small to chain is offered only where nothing is chained, and sayings and practice have none.
   function offerThemes() {
     const { activity, theme } = form.elements;
     for (const choice of form.querySelectorAll("[data-only-for]")) {
       choice.hidden = !choice.dataset.onlyFor.split(" ").includes(activity.value);
       if (choice.hidden && choice.control.checked) theme.value = "aloud";
     }
-    document.getElementById("themes").hidden = activity.value === "proverbs";
+    document.getElementById("themes").hidden = ["proverbs", "naming"].includes(activity.value);
     document.getElementById("spoils-a-test").hidden = !(activity.value === "gathering" && theme.value === "vegetables");
   }
 

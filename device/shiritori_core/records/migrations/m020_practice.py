@@ -21,6 +21,14 @@ STATEMENTS = (
         resident_id text primary key references residents (id) on delete cascade,
         first_cue integer not null
     )""",
+    # A refusal that is only borrowed from a namesake may yet be handed back.
+    """create trigger a_refusal_takes_their_words after update of consent on residents
+    when new.consent = 'refused' and (new.consent_date is not null
+        or new.id not in (select resident_id from borrowed_refusals))
+    begin
+        delete from practice_words where resident_id = new.id;
+        delete from practice_settings where resident_id = new.id;
+    end""",
 )
 
 

@@ -12,7 +12,7 @@ from shiritori_device.activities.naming import schedule
 from shiritori_device.activities.naming.questions import own_words, pictures
 from shiritori_device.activities.quiz import Puzzle, Quiz, puzzle_of, round_of
 from shiritori_device.dialogue.draft import Draft
-from shiritori_device.dialogue.rows import ASSENT, ONWARD
+from shiritori_device.dialogue.rows import ONWARD
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
@@ -38,18 +38,12 @@ def give_the_word(draft: Draft) -> None:
     draft.say("another_word")
 
 
-def touched_the_written_word(draft: Draft) -> bool:
-    return draft.state.progress.hint_level == Cue.WRITTEN and draft.event.via == "touch"
-
-
 # fmt: off
 ROWS = (
     T([P.JUDGING], ONWARD, P.COVERING, "another word, though the word was given",
       has_had_the_word, give_the_word),
     T([P.JUDGING], ONWARD, P.LISTENING, "another word: it gives the word",
       is_another_word, give_the_word),
-    T([P.LISTENING], ASSENT, P.COVERING, "a tap on はい under the written word",
-      touched_the_written_word),
     *quiz.ROWS,
 )
 # fmt: on
@@ -110,9 +104,9 @@ class Naming(Quiz):
 
     def head_start(self, draft: Draft) -> int:
         state, least = draft.state, draft.state.practice.first_cue
-        if round_of(state).eased and puzzle_of(draft).answer.reading not in own_words(state):
+        if quiz.is_eased(state) and puzzle_of(draft).answer.reading not in own_words(state):
             least = max(least, Cue.FIRST_SOUND)
-        return least and min(rung for rung in self.rungs(draft) if rung >= least)
+        return max((rung for rung in self.rungs(draft) if rung <= least), default=0)
 
     def cue(self, state: State) -> int | None:
         return state.progress.hint_level if self.under_way(state) else None
@@ -132,7 +126,7 @@ class Naming(Quiz):
         picture = PHOTO_ADDRESS.format(id=puzzle.photo) if puzzle.photo else word.picture
         if cue >= Cue.WRITTEN:
             offer = ShownWord(written=word.written, reading=word.reading)
-            return ShownHint(picture=picture, offer=offer)
+            return ShownHint(picture=picture, offer=offer, is_to_read=cue == Cue.WRITTEN)
         meaning = _meaning(state, word) if cue else ""
         opening = _first_sound(word) if cue == Cue.FIRST_SOUND else ""
         return ShownHint(picture=picture, clue=[meaning] if meaning else [], opening=opening)

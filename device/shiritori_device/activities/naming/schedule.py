@@ -7,8 +7,8 @@ from datetime import date
 GAPS = (1, 3, 7)  # other questions before a word that needed a cue is asked again
 MOST_MISSES = 3  # of one word, after which it rests until the next session
 LONGEST_GAP = 32  # days
-# A word that may be hard is brought in only while the last few answers had so few misses.
-RECENT, RECENT_MISSES = 5, 1
+# Another word that may be hard is brought in only while misses are within this many and this share.
+FREE_MISSES, MISSED_SHARE = 2, 0.15
 OLD_BEFORE_NEW = 3  # words, so that a few which never hold don't keep out the rest of the list
 
 Results = Sequence[tuple[str, bool]]  # each question's reading, and whether it was managed
@@ -48,8 +48,8 @@ def coming_back(results: Results) -> list[str]:
 
 def has_room(results: Results) -> bool:
     """For another word that may be hard. Otherwise a well-known one fills the gap."""
-    recent = [managed for _, managed in results[-RECENT:]]
-    return all(recent[-2:]) and recent.count(False) <= RECENT_MISSES
+    managed = [each for _, each in results]
+    return all(managed[-1:]) and managed.count(False) <= FREE_MISSES + MISSED_SHARE * len(results)
 
 
 def due(

@@ -42,7 +42,7 @@ export function fitText() {
 }
 
 export function options(selector, labels, chosen, choose) {
-  fill(selector, chosen, () =>
+  fill(selector, [labels, chosen], () =>
     Object.entries(labels).map(([value, label]) =>
       element("button", { ariaPressed: value === chosen, onclick: () => choose(value) }, label),
     ),

@@ -85,7 +85,8 @@ export function drawPlay(latest) {
   if (scene === "board") drawBoard(session, () => open(null));
   if (scene === "word" && !moment) drawCard(session);
   // Hints go in the reminder here, because a card that came or went would move the choices.
-  if (scene === "choices") drawCard({ ...session, hint: null });
+  const asked = session.activity === "naming" ? { picture: session.hint?.picture } : null;
+  if (scene === "choices") drawCard({ ...session, hint: asked });
 }
 
 function heading({ kind, names, whose_turn, wants, activity_name }, moment) {

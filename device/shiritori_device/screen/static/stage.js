@@ -11,6 +11,8 @@ const QUESTIONS = {
   proverbs: ["この", ["続", "つづ"], "きを、どうぞ。"],
 };
 
+const THEMELESS = ["proverbs", "naming"];
+
 const quoted = (opening) => `${opening}…`;
 
 /** When the table had no word and changed the kana, there is none. */
@@ -26,7 +28,8 @@ export function drawCard({ activity, wanted, hint, theme_name, theme_picture }) 
   const answer = offer || opening || wanted || (gathering && !hint?.picture && theme_name);
   show("#wanted-card", emoji || answer);
   $("#wanted-card").classList.toggle("ending", activity === "proverbs");
-  const themed = theme_name && answer !== theme_name && activity !== "proverbs";
+  $("#wanted-card").classList.toggle("naming", activity === "naming");
+  const themed = theme_name && answer !== theme_name && !THEMELESS.includes(activity);
   fill("#wanted-theme", [themed, theme_name, theme_picture], () =>
     themed ? [picture(theme_picture), `お題：${theme_name}`] : [],
   );
@@ -40,7 +43,8 @@ export function drawCard({ activity, wanted, hint, theme_name, theme_picture }) 
     const text = offer ? withFurigana(offer) : opening ? quoted(opening) : answer;
     return [element("span", { className: "word" }, text)];
   });
-  const note = offer ? "ご一緒にどうぞ" : opening || wanted ? "で始まる言葉" : answer ? "思いつくままに" : "";
+  const invitation = hint?.is_to_read ? "読んでみてください" : "ご一緒にどうぞ";
+  const note = offer ? invitation : opening || wanted ? "で始まる言葉" : answer ? "思いつくままに" : "";
   write("#wanted-note", note);
 }
 
@@ -62,7 +66,7 @@ export function drawStory(session, caption) {
   const question = hint?.offer ? [] : (QUESTIONS[activity] ?? []);
   writeClauses("#clue", !alone ? [] : hint?.clue.length ? hint.clue : question);
   writeClauses("#caption", alone ? [] : ((caption ?? lastingCaption(session))?.text ?? []));
-  show("#take-offer", asking && hint?.offer);
+  show("#take-offer", asking && hint?.offer && !hint.is_to_read);
 
   // A question gets the whole space, so that it is not taken to be about the last word.
   const spokenOf = own ?? (wants === "talk" && chain.findLast((word) => !word.by_device));
@@ -91,13 +95,14 @@ export function drawReminder(session, whoseTurn) {
   fill("#reminder-task", [posed, last, theme], () => {
     // There is room for furigana over one line, which a saying fits and a riddle doesn't.
     if (posed.length) return [session.activity === "proverbs" ? withFurigana({ text: posed }) : plain(posed)];
+    if (session.activity === "naming") return ["名前は？"];
     return last ? [pictured(last), element("b", {}, "→")] : [picture(theme_picture), theme];
   });
   const { clue = [], opening, offer } = hint ?? {};
   show("#reminder-hint", hint || whoseTurn);
   fill("#reminder-hint", hint ?? whoseTurn, () => {
     if (!hint) return [whoseTurn];
-    if (offer) return ["たとえば", pictured(offer)];
+    if (offer) return [session.activity === "naming" ? picture(hint.picture) : "たとえば", pictured(offer)];
     return [picture(hint.picture), plain(clue), opening && element("b", {}, `「${quoted(opening)}」`)];
   });
 }

@@ -24,8 +24,13 @@ const GAMES = {
   riddles: "なぞなぞ",
   proverbs: "ことわざ",
   gathering: "言葉集め",
+  naming: "言葉の練習",
 };
-const SAYINGS = { id: "none", name: "ことわざで遊ぶ", note: "お題はありません", picture: "📜" };
+// The one tile of an activity that has no themes.
+const THEMELESS = {
+  proverbs: { id: "none", name: "ことわざで遊ぶ", note: "お題はありません", picture: "📜" },
+  naming: { id: "none", name: "言葉を練習する", note: "お題はありません", picture: "🖼️" },
+};
 const KINDS = { together: "みんなで答える", turns: "順番に答える" };
 const AUDIO = { card: "本体の音を使う", browser: "この画面の音を使う" };
 
@@ -175,12 +180,14 @@ function drawGroup() {
   );
 }
 
-const chosenActivity = () => plan.activity ?? menu.activity;
+const offeredGames = () =>
+  Object.fromEntries(Object.entries(GAMES).filter(([id]) => id !== "naming" || plan.kind === "solo"));
+const chosenActivity = () => [plan.activity, menu.activity, "programme"].find((id) => id in offeredGames());
 
 function drawThemes() {
   const activity = chosenActivity();
-  options("#activities", GAMES, activity, (activity) => change({ activity }));
-  const themes = activity === "proverbs" ? [SAYINGS] : menu.themes.filter((theme) => theme.suits.includes(activity));
+  options("#activities", offeredGames(), activity, (activity) => change({ activity }));
+  const themes = activity in THEMELESS ? [THEMELESS[activity]] : menu.themes.filter((theme) => theme.suits.includes(activity));
   fill("#themes", themes, () =>
     themes.map((theme) =>
       element(
@@ -203,7 +210,7 @@ function drawReady(status) {
   const { theme } = plan;
   const game = GAMES[chosenActivity()];
   fill("#ready-theme", [game, theme], () =>
-    theme === SAYINGS ? [game] : [`${game}　`, picture(theme.picture), `お題：${theme.name}`],
+    chosenActivity() in THEMELESS ? [game] : [`${game}　`, picture(theme.picture), `お題：${theme.name}`],
   );
   write("#ready-unrecorded", menu.readable && names.length > 1 ? "同意のない方は、記録されません" : "記録されません");
   show("#ready-unrecorded", !menu.readable || plan.residents.some(({ recorded }) => !recorded));

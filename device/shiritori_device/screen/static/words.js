@@ -10,7 +10,9 @@ const BETWEEN_PHRASES = /(?<=[、。？！][」』]?)(?![」』])|(?<=[はがの
 
 const ruby = (written, reading) => element("ruby", {}, element("span", {}, written), element("rt", {}, reading));
 
+/** An emoji, or the address of a photo. */
 export function picture(emoji) {
+  if (emoji?.startsWith?.("/")) return element("img", { className: "picture", src: emoji, alt: "写真" });
   return emoji && element("span", { className: "picture", ariaHidden: true }, emoji);
 }
 
