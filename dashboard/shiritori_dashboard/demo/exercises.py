@@ -6,6 +6,10 @@ from math import ceil
 from random import Random
 from typing import Any
 
+from sqlite_utils import Database
+
+from shiritori_core.records.database import new_id
+from shiritori_core.records.practice import PracticeWord, save_word
 from shiritori_core.records.sessions import Turn
 from shiritori_core.words.themes import Word, builtin_themes
 from shiritori_dashboard.demo.play import EVERYDAY, Form
@@ -23,11 +27,11 @@ SAYINGS = (
     ("棚から", "ぼた餅", "ぼたもち"),
 )
 PRACTISED = (
-    ("娘さんのお名前は", "洋子", "ようこ"),
-    ("歩くときに、手でつくものは", "杖", "つえ"),
-    ("みなさんで食事をする部屋は", "食堂", "しょくどう"),
-    ("字を読むときに、かけるものは", "眼鏡", "めがね"),
-    ("お生まれになった町は", "小樽", "おたる"),
+    ("娘さんのお名前は？", "洋子", "ようこ"),
+    ("歩くときに、手でつくものは？", "杖", "つえ"),
+    ("みなさんで食事をする部屋は？", "食堂", "しょくどう"),
+    ("字を読むときに、かけるものは？", "眼鏡", "めがね"),
+    ("お生まれになった町は？", "小樽", "おたる"),
 )
 PUZZLES = 4
 PUZZLE_SECONDS = 12
@@ -65,7 +69,7 @@ def _quiz(random: Random, form: Form, activity: str, theme_id: str) -> Iterator[
     riddles = [(word.clue, word.written, word.reading) for word in _everyday(theme_id)]
     pool = {"proverbs": SAYINGS, "naming": PRACTISED}.get(activity, riddles)
     for posed, written, reading in random.sample(pool, min(PUZZLES, len(pool))):
-        yield _posed(posed, reading)
+        yield _posed(written if activity == "naming" else posed, reading)
         is_unaided = random.random() < form.unaided - 0.3 * (activity == "naming")
         if not is_unaided and form.slips:
             yield _slip(random, form, reading, random.choice(pool)[1:])
@@ -93,6 +97,11 @@ def _gathering(random: Random, form: Form, theme_id: str) -> Iterator[Row]:
     yield again | {"verdict": "repeated", "accepted": False}
     yield {"speaker": "device", "kind": "minute"}
     yield _said(random, form, hinted.written, hinted.reading, 2)
+
+
+def invent_list(db: Database, resident_id: str) -> None:
+    for question, written, reading in PRACTISED:
+        save_word(db, resident_id, PracticeWord(new_id(), written, reading, question), None)
 
 
 def invent_exercise(random: Random, activity: str, theme_id: str, form: Form) -> list[Turn]:

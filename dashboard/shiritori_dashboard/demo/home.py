@@ -16,7 +16,7 @@ from shiritori_core.records.preferences import device_id
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Kind, Turn
 from shiritori_core.words.themes import builtin_themes, seasonal_theme
-from shiritori_dashboard.demo.exercises import EXERCISES, invent_exercise
+from shiritori_dashboard.demo.exercises import EXERCISES, invent_exercise, invent_list
 from shiritori_dashboard.demo.play import Form, invent_turns
 from shiritori_dashboard.demo.talk import invent_talk
 from shiritori_dashboard.demo.writing import invent_writing
@@ -86,6 +86,8 @@ def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
             )
         for person in people:
             save_resident(db, person.resident)
+            if "search" in person.form.slips:
+                invent_list(db, person.resident.id)
         device = device_id(db)
         for days_ago in reversed(range(days)):
             day = now.date() - timedelta(days_ago)
