@@ -28,6 +28,9 @@ def test_a_game_resumes_as_the_release_resumed_it(stored, name):
     assert {key: reply[key] for key in expected} == expected
 
 
+GROUPS = ("turns", "together")  # in which a neighbour follows, and not the table
+
+
 @pytest.mark.parametrize("name", [name for name in GAMES if GAMES[name]["resumes_as"]["next"]])
 def test_play_goes_on_in_the_same_session_after_its_turns(settings, stored, name):
     game = GAMES[name]
@@ -41,7 +44,7 @@ def test_play_goes_on_in_the_same_session_after_its_turns(settings, stored, name
     assert missing(before, kept) == []
     assert [turn["seq"] for turn in kept] == list(range(1, len(kept) + 1))
     chain = [turn["reading"] for turn in kept if turn["accepted"]]
-    assert chain == [*game["chain"], word, played["word"]]
+    assert chain == [*game["chain"], word, *([] if name in GROUPS else [played["word"]])]
 
 
 def test_an_answer_from_before_the_upgrade_can_be_taken_back(stored):

@@ -48,12 +48,13 @@ class Game:
     def type(self, text):
         return self.send(utterance=view.understood(self.state, self.world, text), via="typed")
 
-    def tap(self, reading):
-        return self.send(utterance=view.tapped(self.state, self.world, reading), via="touch")
+    def tap(self, reading, after=1):
+        choice = view.tapped(self.state, self.world, reading)
+        return self.send(utterance=choice, via="touch", after=after)
 
-    def speak(self, said, delay=2.0):
+    def speak(self, said, delay=2.0, after=None):
         utterance = view.understood(self.state, self.world, said) if isinstance(said, str) else said
-        return self.send(utterance=utterance, delay=delay, after=SPEAKING_SECONDS + delay)
+        return self.send(utterance=utterance, delay=delay, after=after or SPEAKING_SECONDS + delay)
 
     def silence(self):
         return self.send(Cue.SILENCE, after=SPEAKING_SECONDS + self.wait)

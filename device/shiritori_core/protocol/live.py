@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from shiritori_core.course.lessons import LESSONS, PartName
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.backlog import RecordsTrouble
@@ -48,6 +49,10 @@ class StartRequest(BaseModel, frozen=True):
     rules: HouseRules | None = None
     minutes: int | None = Field(default=None, ge=1, le=60)
     audio: Audio = "auto"
+    lesson: int = Field(default=1, ge=1, le=LESSONS)  # of the course
+    group: Id | None = None  # a saved group's
+    group_name: str = Field(default="", max_length=40)
+    away: list[int] = []  # the positions of those who may yet come, in named turns
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -58,6 +63,8 @@ class StartRequest(BaseModel, frozen=True):
             raise ValueError("a solo session has one player")
         if self.kind == "turns" and not 2 <= len(self.players) <= MAX_NAMED_PLAYERS:
             raise ValueError(f"named turns take 2 to {MAX_NAMED_PLAYERS} players")
+        if self.away and not (self.kind == "turns" and {*self.away} < {*range(len(self.players))}):
+            raise ValueError("only named players can be away, and not all of them")
         if self.rules and self.rules.length is not None and not 2 <= self.rules.length <= 6:
             raise ValueError("a word's length can be set from 2 to 6 morae")
         return self
@@ -75,6 +82,8 @@ class Action(BaseModel, frozen=True):
         "correct",  # the last answer was really `text`
         "credit",  # the last answer was really spoken by the player at `position`
         "volume",
+        "next",  # in a lesson; `text` is the `step` that was shown
+        "arrive", "leave",  # the player at `position`
     ]  # fmt: skip
     text: str = Field(default="", max_length=80)
     via: Literal["touch", "board"] = "touch"
@@ -127,6 +136,13 @@ class ShownHint(BaseModel, frozen=True):
     is_to_read: bool = False  # the offer is shown, and the table hasn't said it
 
 
+class ShownLesson(BaseModel, frozen=True):
+    number: int
+    title: str
+    part: PartName
+    step: str
+
+
 class SessionStatus(BaseModel, frozen=True):
     id: str
     state: str  # a name from the transition table
@@ -157,6 +173,8 @@ class SessionStatus(BaseModel, frozen=True):
     last_answer: ShownWord | None  # what staff can take back, or credit to another player
     credited: int | None  # the position of the player who has it, in named turns
     look_back: list[ShownWord]  # some of the players' words, once the session has ended
+    lesson: ShownLesson | None = None
+    away: list[int] = []  # positions
 
     @property
     def is_over(self) -> bool:

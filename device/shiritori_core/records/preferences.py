@@ -10,7 +10,9 @@ from shiritori_core.records.database import new_id, writing
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
 
 # One activity, or おまかせ: a warm-up and then shiritori.
-ActivityChoice = Literal["shiritori", "riddles", "proverbs", "gathering", "naming", "programme"]
+ActivityChoice = Literal[
+    "shiritori", "riddles", "proverbs", "gathering", "naming", "programme", "course"
+]
 
 
 class PlayDefaults(BaseModel, frozen=True):

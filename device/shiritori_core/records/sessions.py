@@ -74,6 +74,8 @@ def start_session(
     origin: Origin = "table",
     demo: bool = False,
     activity: ActivityChoice = "shiritori",
+    lesson: int | None = None,
+    group_id: str | None = None,
 ) -> None:
     """`started` is in the home's time zone, which decides the day. A guest's ID is None.
 
@@ -95,12 +97,22 @@ def start_session(
                 "day": started.date().isoformat(),
                 "demo": demo,
                 "activity": activity,
+                "lesson": lesson,
+                "group_id": group_id,
             }
         )
         db.table("participants").insert_all(
             {"session_id": session_id, "position": position, "resident_id": resident_id}
             for position, resident_id in seated
         )
+
+
+def add_seat(db: Database, session_id: str, position: int, resident_id: str | None) -> None:
+    """For a late arrival, unless they have been deleted since the session began."""
+    with writing(db):
+        if resident_id is None or db.table("residents").count_where("id = ?", [resident_id]):
+            seat = {"session_id": session_id, "position": position, "resident_id": resident_id}
+            db.table("participants").insert(seat, ignore=True)
 
 
 def seats(db: Database, session_id: str) -> list[tuple[int, str | None]]:

@@ -1,5 +1,6 @@
 """Every activity, by its ID."""
 
+from shiritori_device.activities.course.activity import Course
 from shiritori_device.activities.gathering.activity import Gathering
 from shiritori_device.activities.naming.activity import Naming
 from shiritori_device.activities.proverbs.activity import Proverbs
@@ -9,5 +10,5 @@ from shiritori_device.dialogue.activity import Activity
 
 ACTIVITIES: dict[str, Activity] = {
     activity.id: activity
-    for activity in (Shiritori(), Riddles(), Proverbs(), Gathering(), Naming())
+    for activity in (Shiritori(), Riddles(), Proverbs(), Gathering(), Naming(), Course())
 }

@@ -13,7 +13,7 @@ def adapt(draft: Draft, *, unaided: bool) -> None:
 
 def move_level(draft: Draft, by: float) -> None:
     player = draft.state.player
-    if player.adapts:
+    if player.adapts and not draft.state.is_shared_turn:
         draft.change_player(level=round(min(max(player.level + by, EASIEST), HARDEST), 2))
 
 

@@ -247,7 +247,7 @@ def open_round(draft: Draft) -> None:
 def pose_next(draft: Draft) -> None:
     state = draft.state
     turns.next_player(draft)
-    enough = max(_quiz(draft).in_a_warm_up, len(state.players) if state.kind == "turns" else 0)
+    enough = max(_quiz(draft).in_a_warm_up, state.present if state.kind == "turns" else 0)
     has_had_enough = state.next_activity and len(round_of(state).done) >= enough
     if not (has_had_enough or turns.warm_up_has_run_long(state)):
         _pose(draft)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from shiritori_core.course.lessons import LESSONS
 from shiritori_core.errors import Refusal
 from shiritori_core.words import kana
 
@@ -22,6 +23,7 @@ class SessionOptions:
     theme: str | None
     mode: "Mode | None"
     activity: "ActivityChoice"
+    lesson: int | None
     seed: int | None
     resume: bool
     as_json: bool
@@ -33,10 +35,13 @@ _OPTIONS = (
     click.option("--mode", type=click.Choice(["gentle", "classic"]), help="Gentle unless set."),
     click.option(
         "--activity",
-        type=click.Choice(["shiritori", "riddles", "proverbs", "gathering", "naming", "programme"]),
+        type=click.Choice(
+            ["shiritori", "riddles", "proverbs", "gathering", "naming", "programme", "course"]
+        ),
         default="shiritori",
         help="What to play. `programme` is a warm-up and then shiritori.",
     ),
+    click.option("--lesson", type=click.IntRange(1, LESSONS), help="Of the course; 1 unless set."),
     click.option("--seed", type=int, help="Makes the game repeatable."),
     click.option("--resume", is_flag=True, help="Go on with the last unfinished session."),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON value a line."),
@@ -58,7 +63,6 @@ def session_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 async def begin(table: "Table", options: SessionOptions, minutes: int | None = None) -> None:
-    from shiritori_core.errors import Refusal
     from shiritori_core.protocol.live import MAX_ID, StartRequest
     from shiritori_core.records.residents import resident_by_roster_id
 
@@ -71,11 +75,14 @@ async def begin(table: "Table", options: SessionOptions, minutes: int | None = N
         return
     if len(options.theme or "") > MAX_ID:
         raise Refusal(f"There is no such theme: an ID has at most {MAX_ID} characters.")
+    if options.lesson and options.activity != "course":
+        raise Refusal("--lesson goes with --activity course.")
     request = StartRequest(
         players=[resident_id],
         theme=options.theme,
         mode=options.mode,
         activity=options.activity,
+        lesson=options.lesson or 1,
         minutes=minutes,
     )
     await table.start(request, options.seed)

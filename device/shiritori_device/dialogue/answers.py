@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shiritori_core.words import kana
-from shiritori_device.dialogue import hints
+from shiritori_device.dialogue import hints, turns
 from shiritori_device.dialogue.draft import Draft, Ruling
 from shiritori_device.dialogue.events import Amend
 from shiritori_device.dialogue.state import Answer, Checkpoint, Played
@@ -69,7 +69,7 @@ def accept(draft: Draft, ruling: Ruling, word: Ruby | None = None) -> Played:
     word = settle(draft, ruling, word, accepted=True)
     played = Played(word.written, word.reading, by_device=False)
     state.own_words += (played,)
-    state.faults = state.unanswered_turns = 0
+    turns.count_success(draft)
     is_quick = not (state.progress.hint_level or state.progress.tries) and (delay or 0) <= QUICK
     state.streak = state.streak + 1 if is_quick else 0
     return played
@@ -77,6 +77,7 @@ def accept(draft: Draft, ruling: Ruling, word: Ruby | None = None) -> Played:
 
 def turn_down(draft: Draft, ruling: Ruling) -> Ruby:
     word = settle(draft, ruling, None, accepted=False)
+    turns.count_miss(draft)
     draft.advance(tries=draft.state.progress.tries + 1)
     return word
 
@@ -143,6 +144,7 @@ def _set_checkpoint(draft: Draft) -> None:
         state.player.level,
         len(state.own_words),
         first_seq=state.rows + 1,
+        misses=state.player.misses,
     )
 
 

@@ -1,6 +1,6 @@
 """The question that ends a reply in each phase, and how long its answer may take."""
 
-from shiritori_device.dialogue import answers, greeting, hints, remarks
+from shiritori_device.dialogue import answers, greeting, hints, memories, remarks, turns
 from shiritori_device.dialogue.activity import activity_of
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Phase
@@ -14,14 +14,19 @@ def ask(draft: Draft) -> None:
     match state.phase:
         case Phase.GREETING:
             again = state.unanswered_asks or draft.rephrases
-            draft.say("ask_to_play_again" if again else "ask_to_play")
+            invitation = "ask_to_begin" if state.lesson else "ask_to_play"
+            draft.say("ask_to_play_again" if again else invitation)
         case Phase.CHOOSING_THEME:
             names = "、".join(theme.name for theme in greeting.offered_themes(draft))
             again = state.unanswered_asks or draft.rephrases
             draft.say("offer_themes" if again else "ask_theme", themes=names)
         case Phase.LISTENING:
+            memories.leave(draft)
+            if state.player.away:
+                turns.next_player(draft)
             if state.kind == "turns":
-                draft.say("your_turn", name=state.player.called)
+                calling = "shared_turn" if state.is_shared_turn else "your_turn"
+                draft.say(calling, name=state.player.called)
             activity_of(draft).ask(draft)
         case Phase.CONFIRMING:
             utterance = answers.held(draft).utterance

@@ -40,6 +40,7 @@ def credit(draft: Draft) -> None:
     assert state.checkpoint is not None
     answer = replace(state.checkpoint.answer, credited=position)
     state.checkpoint = replace(state.checkpoint, answer=answer)
+    draft.change_player(position, misses=0)
     first = state.checkpoint.first_seq
     for seq in range(first, first + state.checkpoint.words):
         draft.effects.append(Amend(seq, "speaker", position))
@@ -69,5 +70,5 @@ def _rewind(draft: Draft) -> Checkpoint:
     state.play, state.question, state.streak = checkpoint.play, "", 0
     state.progress, state.position = checkpoint.progress, checkpoint.position
     state.checkpoint = None
-    draft.change_player(level=checkpoint.level)
+    draft.change_player(level=checkpoint.level, misses=checkpoint.misses)
     return checkpoint

@@ -75,7 +75,7 @@ class Draft:
         wordings[phrase] = self.random.choice(others or [0])
         state.wordings = tuple(wordings.items())
         kana = Ruby(self.wanted, self.wanted)
-        warming_up = state.programme and not state.agreed
+        warming_up = (state.programme or state.lesson) and not state.agreed
         game = self.world.phrases["programme_name"][0] if warming_up else self.activity.name
         slots = {"kana": kana, "theme": state.theme_name, "game": game, **slots}
         self.sentences += fill(variants[wordings[phrase]], slots)
@@ -84,18 +84,20 @@ class Draft:
     def advance(self, **changes: Any) -> None:
         self.state.progress = replace(self.state.progress, **changes)
 
-    def change_player(self, **changes: Any) -> None:
+    def change_player(self, position: int | None = None, **changes: Any) -> None:
+        """The one whose turn it is, unless another is named."""
         state = self.state
+        changed = state.position if position is None else position
         state.players = tuple(
-            replace(player, **changes) if position == state.position else player
-            for position, player in enumerate(state.players)
+            replace(player, **changes) if seat == changed else player
+            for seat, player in enumerate(state.players)
         )
 
     def record(self, speaker: Literal["resident", "device"], kind: TurnKind, **rest: Any) -> None:
         state = self.state
         players_turn = speaker == "resident" or kind == "covered"
         if players_turn:
-            position = None if state.kind == "together" else state.position
+            position = None if state.kind == "together" or state.is_shared_turn else state.position
             rest |= {"position": position, "hint_level": state.progress.hint_level}
         state.rows += 1
         if state.checkpoint and kind in ("call", "talk"):

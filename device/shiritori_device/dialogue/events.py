@@ -32,6 +32,9 @@ class Cue(StrEnum):
     CORRECT = "correct"
     CREDIT = "credit"
     VOLUME = "volume"
+    NEXT = "next"
+    ARRIVE = "arrive"
+    LEAVE = "leave"
     STOP = "stop"
     RESTART = "restart"
     FAULT = "fault"
@@ -113,6 +116,13 @@ class Amend:
 
 
 @dataclass(frozen=True)
+class Seat:
+    """Someone who was away at the start has come."""
+
+    position: int
+
+
+@dataclass(frozen=True)
 class RaiseAlert:
     reason: Reason
     resident_id: str | None
@@ -128,4 +138,4 @@ class Ask:
     question: Question
 
 
-Effect = Say | Wait | Record | Amend | RaiseAlert | Ask
+Effect = Say | Wait | Record | Amend | Seat | RaiseAlert | Ask

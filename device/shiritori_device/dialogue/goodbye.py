@@ -7,6 +7,7 @@ from shiritori_device.dialogue.activity import activity_of
 from shiritori_device.dialogue.calls import alert, call_staff, held_call
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Played, State
+from shiritori_device.language.wording import listed
 
 RECALLED_WORDS = 3
 
@@ -41,8 +42,9 @@ def recalled(state: State) -> list[Played]:
 
 
 def _recall_words(draft: Draft) -> None:
-    words = [word.ruby for word in recalled(draft.state)]
-    chosen = draft.random.sample(words, min(len(words), RECALLED_WORDS))
-    if chosen:
-        named = tuple(part for word in chosen for part in ("、", word))[1:]
-        draft.say("recall_words" if len(chosen) > 1 else "recall_word", words=named)
+    words = recalled(draft.state)
+    if chosen := draft.random.sample(words, min(len(words), RECALLED_WORDS)):
+        draft.say(
+            "recall_words" if len(chosen) > 1 else "recall_word",
+            words=listed(w.ruby for w in chosen),
+        )

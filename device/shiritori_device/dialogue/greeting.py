@@ -2,6 +2,7 @@
 
 import re
 
+from shiritori_core.course import calendar
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, find_theme, is_unsuitable
@@ -10,7 +11,7 @@ from shiritori_device.dialogue.talk import spoken_date
 from shiritori_device.dialogue.world import FREE, World
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Outcome
-from shiritori_device.language.wording import sounds_like_blame
+from shiritori_device.language.wording import listed, sounds_like_blame
 
 OFFERED_THEMES = ("food", "animals", "plants", "household")
 
@@ -25,7 +26,11 @@ def greet(draft: Draft) -> None:
         draft.say("greet", name=state.player.called)
     else:
         draft.say("greet_guest")
-    if state.programme:
+    if state.lesson and state.kind == "turns":
+        draft.say("welcome", names=listed(each.called for each in state.players if not each.away))
+    if state.group_name:
+        draft.say("welcome_group", group=state.group_name)
+    if state.programme or state.lesson:
         _place_the_day(draft)
 
 
@@ -33,6 +38,10 @@ def _place_the_day(draft: Draft) -> None:
     state = draft.state
     if state.sayable_date:
         draft.say("today", date=spoken_date(draft))
+        if festival := calendar.festival(state.sayable_date):
+            draft.say("festival", festival=festival)
+        if state.lesson:
+            draft.say("season", season=calendar.season(state.sayable_date))
         draft.say(f"month_{state.sayable_date.month}")
     known = [
         word

@@ -86,6 +86,12 @@ def is_doubtful(draft: Draft) -> bool:
     return draft.utterance.doubtful and draft.state.phase is not Phase.CLARIFYING
 
 
+def may_not_be_meant(draft: Draft) -> bool:
+    """One member's wish to stop doesn't end a whole group's lesson."""
+    is_one_of_many = in_a_lesson(draft) and draft.state.kind != "solo"
+    return is_doubtful(draft) or (is_one_of_many and draft.state.phase is not Phase.CLARIFYING)
+
+
 def held_may_be_a_move(draft: Draft) -> bool:
     return answers.held(draft).may_be_move
 
@@ -111,7 +117,7 @@ def alone_in_mid_game(draft: Draft) -> bool:
 
 
 def plays_on_a_theme(draft: Draft) -> bool:
-    return draft.state.agreed and draft.activity.themed
+    return draft.state.agreed and draft.activity.themed and not in_a_lesson(draft)
 
 
 def asks_for_a_theme(draft: Draft) -> bool:
@@ -183,7 +189,11 @@ def can_credit(draft: Draft) -> bool:
 
 def others_have_yet_to_try(draft: Draft) -> bool:
     state = draft.state
-    return state.kind == "turns" and state.progress.passed_on < len(state.players) - 1
+    return (
+        state.kind == "turns"
+        and not state.is_shared_turn
+        and state.progress.passed_on < state.present - 1
+    )
 
 
 def in_named_turns(draft: Draft) -> bool:
@@ -204,6 +214,18 @@ def nothing_to_answer(draft: Draft) -> bool:
 
 def warm_up_is_over(draft: Draft) -> bool:
     return is_warming_up(draft) and nothing_to_answer(draft)
+
+
+def in_a_lesson(draft: Draft) -> bool:
+    return draft.state.lesson is not None
+
+
+def lesson_is_over(draft: Draft) -> bool:
+    return in_a_lesson(draft) and nothing_to_answer(draft)
+
+
+def may_skip_warm_up(draft: Draft) -> bool:
+    return is_warming_up(draft) and not in_a_lesson(draft)
 
 
 def is_warming_up(draft: Draft) -> bool:

@@ -19,6 +19,7 @@ from shiritori_device.language.wording import sounds_like_blame
 
 # The ends of `Player.level`.
 EASIEST, HARDEST = 1.0, 3.0
+MOST_MISSES = 2  # in a row, before a player's turn is opened to the whole group
 
 
 class Phase(StrEnum):
@@ -61,6 +62,9 @@ class Player:
     hears_remarks: bool = True
     asked_about_past: bool = True
     told_date: bool = True  # and where they are
+    away: bool = False
+    seated: bool = True  # they have been here, if only for a while
+    misses: int = 0  # tries and turns since their last answer, in named turns
     # Readings that they have come up with by themselves in earlier sessions.
     vocabulary: frozenset[str] = frozenset()
 
@@ -112,6 +116,8 @@ class Progress:
     chats: int = 0  # talk that has been answered
     responded: bool = False  # a word, a command or a touch
     searches: int = 0
+    topic: str = ""  # of the memory that is being followed
+    followed: tuple[str, ...] = ()  # the questions asked about it
     passed_on: int = 0  # players who let it go by, in named turns
     overheard: int = 0  # how far their hints went towards `hint`
 
@@ -128,6 +134,7 @@ class Checkpoint:
     own_words: int
     first_seq: int  # of the answer's rows. Taking it back withdraws every row since...
     words: int = 1
+    misses: int = 0
     lasting: tuple[int, ...] = ()  # ...but for calls and talk
     given: Word | None = None  # the answer that the device then gave for that turn
     # Play has moved on, so a 違う is no longer about it. Staff can still take it back.
@@ -173,6 +180,9 @@ class State:
     programme: bool = False  # おまかせ
     next_activity: str | None = None  # set while a warm-up is played
     gathering_theme: str | None = None  # in place of the session's
+    lesson: int | None = None  # its number, in the course
+    group_id: str | None = None
+    group_name: str = ""
     place: str = ""  # the home and the unit, if staff let the table say so
     today: date | None = None  # None when the clock can't be trusted
 
@@ -190,6 +200,9 @@ class State:
     answer: Answer | None = None
     checkpoint: Checkpoint | None = None
     warm_up_seconds: float = 0
+    part: int = 0  # of a lesson
+    part_ends: float = 0  # in seconds of play
+    talked_of: tuple[Played, ...] = ()  # nouns from a lesson's talk
     streak: int = 0  # of quick, unaided answers
     since_remark: int = 0  # answers
     remarked: tuple[str, ...] = ()  # readings
@@ -209,6 +222,21 @@ class State:
     def player(self) -> Player:
         return self.players[self.position]
 
+    @property
+    def present(self) -> int:
+        return sum(not player.away for player in self.players)
+
+    @property
+    def is_shared_turn(self) -> bool:
+        """Anyone may answer, so nothing in it is one player's, and nobody fails a third time."""
+        return self.kind == "turns" and self.player.misses >= MOST_MISSES
+
+    @property
+    def may_ask_about_the_past(self) -> bool:
+        if self.kind == "together":
+            return all(player.asked_about_past for player in self.players)
+        return self.player.asked_about_past and not (self.kind == "solo" and self.sounded_low)
+
     def may_say(self, written: str, reading: str) -> bool:
         """Whether the device may bring this word up by itself."""
         unkind = is_unsuitable(written, reading) or sounds_like_blame(written, reading)
@@ -220,7 +248,9 @@ class State:
 
     @property
     def time_is_up(self) -> bool:
-        """What follows a warm-up gets at least half of the session."""
+        """What follows a warm-up gets at least half of the session. A lesson keeps its own time."""
+        if self.lesson:
+            return self.elapsed >= 2 * self.minutes * 60
         return self.elapsed >= max(self.minutes * 60, 2 * self.warm_up_seconds)
 
     @property
@@ -233,4 +263,4 @@ class State:
 
     @property
     def sayable_date(self) -> date | None:
-        return self.today if all(player.told_date for player in self.players) else None
+        return self.today if all(p.told_date or p.away for p in self.players) else None

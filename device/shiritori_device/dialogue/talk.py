@@ -2,6 +2,7 @@
 
 import re
 
+from shiritori_core.course.calendar import festival
 from shiritori_core.words import kana
 from shiritori_core.words.readings import listed_readings
 from shiritori_core.words.themes import Word
@@ -75,6 +76,8 @@ def answer_question(draft: Draft) -> None:
             _reply(draft, "who_i_am")
         case Intent.ASK_DATE if state.sayable_date and not _ASKS_THE_TIME.search(_said(draft)):
             _reply(draft, "today", date=spoken_date(draft))
+            if name := festival(state.sayable_date):
+                draft.say("festival", festival=name)
         case Intent.ASK_PLACE if state.place and all(each.told_date for each in state.players):
             _reply(draft, "place", place=state.place)
         case Intent.ASK_WORD if word := _asked_about(draft):
@@ -120,7 +123,7 @@ def _asked_about(draft: Draft) -> Word | None:
 def _reply(draft: Draft, phrase: str, **slots: str | Ruby) -> None:
     state = draft.state
     draft.advance(sound=True)
-    if draft.activity.under_way(state):
+    if draft.activity.under_way(state) and not draft.activity.is_talk:
         draft.record("resident", "talk", via=draft.event.via)
     draft.say(phrase, **slots)
     draft.rephrases = state.phase is Phase.GREETING

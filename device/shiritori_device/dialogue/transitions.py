@@ -10,6 +10,8 @@ from shiritori_device.dialogue import (
     greeting,
     guards,
     hints,
+    lesson,
+    memories,
     remarks,
     requests,
     staff,
@@ -32,6 +34,7 @@ from shiritori_device.dialogue.rows import (
     OPEN,
     PLAYING,
     STOPPED,
+    VAGUE,
     WORDS,
 )
 from shiritori_device.dialogue.rows import Transition as T
@@ -76,6 +79,10 @@ STAFF = (
       "staff take the last answer back", guards.can_undo, corrections.undo),
     T(OPEN, [Cue.CREDIT], None, "staff say who really spoke",
       guards.can_credit, corrections.credit),
+    T(OPEN, [Cue.ARRIVE], None, "someone comes late", lesson.can_arrive, lesson.arrive),
+    T(OPEN, [Cue.LEAVE], None, "someone leaves early", lesson.can_leave, lesson.leave),
+    T([P.GREETING], [Cue.NEXT], P.RESUMING, "staff begin the lesson",
+      lesson.is_paced, greeting.agree),
 )
 
 COMMANDS_AT_ANY_TIME = (
@@ -84,9 +91,9 @@ COMMANDS_AT_ANY_TIME = (
     T([P.LISTENING], COMMANDS, P.CONFIRMING, "another command that could be a move",
       guards.may_ask_if_a_move, answers.ask_about),
     T(PLAYING, [Intent.FINISH], P.CLARIFYING, "talk that may be a wish to finish",
-      guards.is_doubtful, answers.ask_if_meant),
+      guards.may_not_be_meant, answers.ask_if_meant),
     T([P.GREETING, P.GAME_OVER, P.CHECKING_IN], [Intent.NO], P.CLARIFYING, "an unsure no",
-      guards.is_doubtful, answers.ask_if_meant),
+      guards.may_not_be_meant, answers.ask_if_meant),
     T(OPEN, [Intent.FINISH], P.FINISHED, "終わり", None, closing("finished")),
     T([P.GAME_OVER], [Intent.ONCE_MORE, *ASSENT], P.FINISHED, "no time for another game",
       guards.time_is_up, closing("time")),
@@ -113,9 +120,21 @@ TALK = (
     T(PLAYING, [Intent.NEW_THEME], P.OPENING, "they ask for a theme by name",
       guards.asks_for_a_theme, greeting.take_theme),
     T(PLAYING, [Intent.BORED], P.RESUMING, "they have had enough of the warm-up",
-      guards.is_warming_up, turns.next_activity),
+      guards.may_skip_warm_up, turns.next_activity),
     T(PLAYING, [Intent.NEW_THEME, Intent.BORED], P.CHOOSING_THEME, "they would like a change",
       guards.plays_on_a_theme, requests.offer_themes),
+)
+
+A_MEMORY = (
+    T([P.LISTENING], WORDS, P.JUDGING, "an answer ends the memory",
+      memories.is_answered, memories.take_answer),
+    T([P.LISTENING], [*VAGUE, *CHAT, Intent.YES, Intent.NO], None, "they go on with it",
+      memories.goes_on, memories.go_on),
+    T([P.LISTENING], [Cue.SILENCE, Intent.PASS, Intent.HINT, Intent.CONTINUE], None,
+      "they have told it: back to the game", memories.is_following, memories.end),
+    T([P.LISTENING], [Cue.TALK], None, "they begin on a memory", memories.begins, memories.begin),
+    T([P.CHATTING], VAGUE, None, "its question brings a memory",
+      memories.is_worth_a_question, memories.follow),
 )
 
 BEFORE_A_GAME = (
@@ -153,6 +172,8 @@ BETWEEN_TURNS = (
       None, remarks.end_chat),
     T([P.HANDING_OVER], ONWARD, P.RESUMING, "the warm-up is over",
       guards.warm_up_is_over, turns.next_activity),
+    T([P.HANDING_OVER], ONWARD, P.FINISHED, "the lesson has run to its end",
+      guards.lesson_is_over, closing("time")),
     T([P.HANDING_OVER], ONWARD, P.FINISHED, "nothing is left to play",
       guards.nothing_to_answer, closing("finished")),
     T([P.HANDING_OVER], ONWARD, P.CHECKING_IN, "the player has fallen silent",
@@ -176,6 +197,8 @@ RECOVERY = (
 
 A_PLAYERS_TURN = (
     T([P.HANDING_OVER], ONWARD, P.LISTENING, "the player's turn", None, turns.begin),
+    T([*IN_TURN, P.CHECKING_IN], [Cue.NEXT], P.RESUMING, "staff go on to the lesson's next part",
+      lesson.has_a_next_part, turns.next_activity),
     T([P.CHECKING_IN], WORDS, P.JUDGING, "they answer after all",
       guards.could_be_a_move, answers.hold),
     T([P.CHECKING_IN], [*ASSENT, Intent.HINT, Intent.PASS], P.RESUMING, "they want to go on",
@@ -258,6 +281,7 @@ FIRST = (
     *STAFF,
     *COMMANDS_AT_ANY_TIME,
     *TALK,
+    *A_MEMORY,
     *BEFORE_A_GAME,
     *BETWEEN_TURNS,
     *RECOVERY,

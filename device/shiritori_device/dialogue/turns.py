@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from shiritori_core.records.sessions import TurnKind
 from shiritori_core.words.themes import Word
+from shiritori_device.dialogue import lesson
 from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.hints import CLUE, give_head_start
@@ -21,12 +22,24 @@ def begin(draft: Draft) -> None:
 def next_player(draft: Draft) -> None:
     state = draft.state
     if state.kind == "turns":
-        state.position = (state.position + 1) % len(state.players)
+        seats = [*range(state.position + 1, len(state.players)), *range(state.position + 1)]
+        state.position = next(seat for seat in seats if not state.players[seat].away)
+
+
+def count_miss(draft: Draft) -> None:
+    if draft.state.kind == "turns" and not draft.state.is_shared_turn:
+        draft.change_player(misses=draft.state.player.misses + 1)
+
+
+def count_success(draft: Draft) -> None:
+    draft.state.faults = draft.state.unanswered_turns = 0
+    if not draft.state.is_shared_turn:
+        draft.change_player(misses=0)
 
 
 def pass_on(draft: Draft) -> None:
     progress = draft.state.progress
-    _end_unanswered(draft, always=draft.state.progress.hint_level > 0)
+    end_unanswered(draft, always=draft.state.progress.hint_level > 0)
     draft.state.progress = Progress(
         hint=progress.hint,
         responded=progress.responded,
@@ -40,21 +53,21 @@ def pass_on(draft: Draft) -> None:
 def let_go(draft: Draft) -> None:
     """The turn ends with no answer from the player."""
     state, progress = draft.state, draft.state.progress
-    _end_unanswered(draft)
+    end_unanswered(draft)
     state.streak = 0
     state.unanswered_turns = 0 if progress.responded else state.unanswered_turns + 1
     if state.kind == "solo" and not (progress.sound or progress.responded):
         state.unanswered_turns += 1
 
 
-def _end_unanswered(draft: Draft, *, always: bool = False) -> None:
+def end_unanswered(draft: Draft, *, always: bool = False) -> None:
     """`always` is for a turn that staff skip, so that its hints are on record."""
     state = draft.state
     held = state.answer.utterance.intent if state.answer else None
-    if Intent.PASS in (draft.trigger, held):
-        draft.record("resident", "pass", via=draft.event.via)
-    elif always or draft.trigger is Cue.SILENCE:
-        draft.record("resident", "silent")
+    passes = Intent.PASS in (draft.trigger, held)
+    if (passes or always or draft.trigger is Cue.SILENCE) and not state.is_shared_turn:
+        draft.record("resident", "pass" if passes else "silent")
+        count_miss(draft)
     state.answer = None
     move_on(draft)
 
@@ -81,6 +94,8 @@ def open_game(draft: Draft, play: object) -> None:
 
 
 def warm_up_has_run_long(state: State) -> bool:
+    if state.lesson:
+        return state.elapsed >= state.part_ends
     return bool(state.next_activity) and state.elapsed >= WARM_UP_SHARE * state.minutes * 60
 
 
@@ -88,6 +103,8 @@ def next_activity(draft: Draft) -> None:
     state = draft.state
     assert state.next_activity is not None
     state.activity, state.next_activity = state.next_activity, None
+    if state.lesson:
+        lesson.enter(state, state.part + 1)
     state.players = tuple(player.starting(state.activity) for player in state.players)
     state.play = state.checkpoint = state.answer = None
     state.warm_up_seconds, state.streak, state.question = state.elapsed, 0, ""

@@ -65,6 +65,7 @@ class ActivityView(ABC):
     themed: ClassVar[bool] = True
     can_be_lost: ClassVar[bool] = False  # in classic play; the others are always gentle
     asks_for_theme: ClassVar[bool] = False  # if staff chose none
+    is_talk: ClassVar[bool] = False  # any reply will do, and it follows memories itself
     play_type: ClassVar[type[Any]]  # a frozen dataclass
 
     @abstractmethod
@@ -102,6 +103,10 @@ class ActivityView(ABC):
 
     def cue(self, state: State) -> int | None:
         return None
+
+    def step(self, state: State) -> int:
+        """Changes with whatever staff's 次へ would leave behind, if that is less than all of it."""
+        return 0
 
     def count(self, state: State) -> int | None:
         """For an activity whose point is how many words there were."""

@@ -1,7 +1,7 @@
 """Turns a phrase with slots into speech."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from shiritori_device.language.speech import Ruby, Sentence, Speech
 
@@ -33,3 +33,7 @@ def _sentence(text: str, slots: Mapping[str, Slot]) -> Sentence:
 def fixed_sentences(phrase: str) -> Speech:
     """The sentences that have no slot, and so can be synthesised ahead of time."""
     return tuple((text,) for text in _SENTENCE.findall(phrase) if not _SLOT.search(text))
+
+
+def listed(parts: Iterable[str | Ruby]) -> Slot:
+    return tuple(each for part in parts for each in ("、", part))[1:]

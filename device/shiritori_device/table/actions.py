@@ -41,6 +41,10 @@ def post_action(host: Host, action: Action) -> None:
             host.post(Cue.UNDO, prompt=action.prompt)
         case "credit":
             host.post(Cue.CREDIT, value=action.position, prompt=action.prompt)
+        case "next":
+            host.post(Cue.NEXT, value=action.text)
+        case "arrive" | "leave":
+            host.post(Cue(action.kind), value=action.position)
         case "volume":
             host.post(Cue.VOLUME, value=action.volume)
         case kind if kind in _INTENTS:

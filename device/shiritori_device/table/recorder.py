@@ -14,7 +14,7 @@ from shiritori_core.records.contexts import StaleWriter, forget_context, save_co
 from shiritori_core.records.database import writing
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import refused_ids, remember_level
-from shiritori_device.dialogue.events import Amend, Effect, Record
+from shiritori_device.dialogue.events import Amend, Effect, Record, Seat
 from shiritori_device.dialogue.state import State
 from shiritori_device.table.saved_game import dump_state
 from shiritori_device.table.store import Store
@@ -41,10 +41,11 @@ class Recorder:
         self._unsaved: dict[int, sessions.Turn] = {}  # by seq, until staff credit them to another
 
     def recorded_seats(self, state: State) -> set[int]:
-        return {seat for seat, each in enumerate(state.players) if each.recorded} - self._refused
+        seats = {seat for seat, each in enumerate(state.players) if each.recorded and each.seated}
+        return seats - self._refused
 
     def records_everyone(self, state: State) -> bool:
-        return len(self.recorded_seats(state)) == len(state.players)
+        return len(self.recorded_seats(state)) == sum(each.seated for each in state.players)
 
     async def notice_refusals(self, state: State) -> None:
         """Each write looks for itself. This is for the screen and the saved game between writes."""
@@ -114,10 +115,13 @@ class Recorder:
                 rules=state.rules,
                 started=self._started,
                 origin=self._origin,
-                activity="programme" if state.programme else cast(ActivityChoice, state.activity),
+                activity=_chosen(state),
+                lesson=state.lesson,
+                group_id=state.group_id,
             )
         # The context holds every player's name and words.
-        resumable = state.ending is None and self.records_everyone(state)
+        all_agree = all(each.recorded for each in state.players) and not self._refused
+        resumable = state.ending is None and all_agree
         context = dump_state(state) if resumable else None
         version = save_context(db, self.session_id, context, version=self._version)
         sessions.update_session(
@@ -141,6 +145,9 @@ class Recorder:
                 sessions.add_turns(db, self.session_id, [turn])
             case Record(turn):
                 self._unsaved[turn.seq] = turn
+            case Seat(position) if position in self.recorded_seats(state):
+                who = state.players[position].resident_id
+                sessions.add_seat(db, self.session_id, position, who)
             case Amend(seq, "speaker", position) if position not in self.recorded_seats(state):
                 sessions.delete_turn(db, self.session_id, seq)
             case Amend(seq, kind, position):
@@ -156,3 +163,9 @@ class Recorder:
             return turn.position in self.recorded_seats(state)
         # In みんなで, anyone may have said it.
         return turn.speaker == "device" or self.records_everyone(state)
+
+
+def _chosen(state: State) -> ActivityChoice:
+    if state.lesson:
+        return "course"
+    return "programme" if state.programme else cast(ActivityChoice, state.activity)

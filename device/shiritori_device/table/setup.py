@@ -11,6 +11,7 @@ from random import Random
 
 from sqlite_utils import Database
 
+from shiritori_core.course import lessons
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
 from shiritori_core.protocol.live import NO_THEME, StartRequest
@@ -22,6 +23,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, builtin_themes, plain_words
 from shiritori_device.activities import programme
 from shiritori_device.activities.catalogue import ACTIVITIES
+from shiritori_device.dialogue import lesson
 from shiritori_device.dialogue.state import History, Player, State
 from shiritori_device.dialogue.world import World
 from shiritori_device.language.sayings import proverbs, remarks
@@ -73,6 +75,8 @@ def new_state(
         for position, resident in enumerate(residents)
     ]
     players = _told_apart(players, residents)
+    for seat in request.away:
+        players[seat] = replace(players[seat], away=True, seated=False)
     if request.kind == "together":
         players[0] = _leading_the_group(players)
     seated = [resident for resident in residents if resident]
@@ -90,11 +94,31 @@ def new_state(
         history=recall.history(db, [each.id for each in seated]) if db else History(),
         place=_place(defaults.place, seated),
         today=today,
+        position=next(seat for seat, player in enumerate(players) if not player.away),
+        group_id=request.group,
+        group_name=request.group_name,
     )
     if db and seated and request.kind == "solo" and request.activity in ("naming", "programme"):
         state.practice = recall.practice(db, seated[0].id, today)
-    state = _planned(db, state, request.activity, seated)
+    if request.activity == "course":
+        state = _with_lesson(state, request, world)
+    else:
+        state = _planned(db, state, request.activity, seated)
     return replace(state, players=tuple(each.starting(state.activity) for each in state.players))
+
+
+def _with_lesson(state: State, request: StartRequest, world: World) -> State:
+    theme = world.themes[lessons.lesson(request.lesson).theme_id]
+    state = replace(
+        state,
+        lesson=request.lesson,
+        mode="gentle",
+        minutes=request.minutes or lessons.MINUTES,
+        theme_id=theme.id,
+        theme_name=theme.name,
+    )
+    lesson.enter(state, 0)
+    return state
 
 
 def _place(home: str, residents: Sequence[Resident]) -> str:

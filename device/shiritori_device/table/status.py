@@ -6,6 +6,7 @@ from shiritori_core.protocol.live import (
     NO_THEME,
     SessionStatus,
     ShownHint,
+    ShownLesson,
     ShownTheme,
     ShownWord,
     Wants,
@@ -13,7 +14,7 @@ from shiritori_core.protocol.live import (
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import Theme, Word
-from shiritori_device.dialogue import goodbye, hints, view
+from shiritori_device.dialogue import goodbye, hints, lesson, view
 from shiritori_device.dialogue.events import Say
 from shiritori_device.dialogue.state import Phase, Played, State
 from shiritori_device.dialogue.world import World
@@ -39,6 +40,8 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
     state, world, said = host.state, host.world, host.last_said
     activity = world.activities[state.activity]
     wants = "staff" if dormant else _WANTS.get(state.phase, "nothing")
+    is_following = wants == "word" and bool(state.progress.followed)
+    wants = "talk" if is_following else wants
     asking = wants == "word"
     theme, wanted = activity.theme(state, world), world.wanted(state)
     words = activity.words(state)
@@ -56,7 +59,7 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         kind=state.kind,
         names=[player.name for player in state.players],
         resident_ids=[player.resident_id for player in state.players],
-        whose_turn=state.position if state.kind == "turns" else None,
+        whose_turn=state.position if state.kind == "turns" and not state.is_shared_turn else None,
         recorded=host.recorder.records_everyone(state),
         activity=activity.id,
         activity_name=activity.name,
@@ -71,13 +74,22 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         doubled=_doubled(wanted, world.plain, theme) if wanted else [],
         posed=shown_text(posed),
         hint=hint,
-        chain=[_played(word, state, world) for word in words],
+        chain=[_played(word, state, world) for word in words if not is_following],
         choices=list(map(_listed, activity.choices(state, world) if asking else ())),
         theme_choices=_tappable_themes(world) if wants == "theme" else [],
         candidates=list(map(_spelled, answer.utterance.candidates if answer else ())),
         last_answer=last_answer,
         credited=_credited(state) if last_answer else None,
         look_back=_look_back(state, world),
+        lesson=_lesson(state, world) if state.lesson else None,
+        away=[seat for seat, player in enumerate(state.players) if player.away],
+    )
+
+
+def _lesson(state: State, world: World) -> ShownLesson:
+    today, step = lesson.lesson_of(state), lesson.step_of(state, world.activities[state.activity])
+    return ShownLesson(
+        number=today.number, title=today.title, part=lesson.part_of(state), step=step
     )
 
 

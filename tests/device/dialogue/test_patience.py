@@ -159,10 +159,11 @@ def test_together_keeps_no_ones_answers_apart():
 
 def test_named_turns_go_round_at_each_players_pace():
     game = after("さくら", kind="turns", players=TRIO).type("らくだ")
-    assert "Bさん" in game.text and game.wait == 20
-    assert "Cさん" in game.silence().text and game.shiritori.wanted == "ま"
+    assert "Bさん" in game.text and game.wait == 20 and game.said.word is None
+    assert "Bさん" in game.silence().text and "だるま" in game.text
+    assert "Cさん" in game.silence().text and game.shiritori.wanted == "だ"
     assert "Aさん" in game.send(Cue.SKIP).text
-    assert game.silence().said.word == "まくら"
+    assert game.silence().said.word == "だるま"
 
 
 def test_staff_give_a_turn_to_who_really_spoke():

@@ -167,7 +167,7 @@ async def test_in_a_group_only_the_refusers_turns_are_left_out(settings, db, voi
             await answer(table)
     assert {row["position"] for row in db["turns"].rows} == {None, 0}
     dump = "".join(db.iterdump())
-    assert dump.count(other.id) == dump.count("山﨑") == 1
+    assert (dump.count("山﨑"), dump.count(other.id)) == (1, 2)  # her entry, and her refusal
 
 
 @pytest.mark.parametrize("kind", ["turns", "together"])

@@ -175,7 +175,7 @@ def next_turn(draft: Draft) -> None:
         hints.CLUE, state.progress.head_start + 1
     )
     helped, prompted = (basket.helped + 1 if needed_help else 0), basket.prompted + 1
-    seats = len(state.players) if state.kind == "turns" else 1
+    seats = state.present if state.kind == "turns" else 1
     warmed_up = state.next_activity and prompted >= IN_A_WARM_UP * seats
     over = warmed_up or turns.warm_up_has_run_long(state) or helped >= DRY_AFTER * seats
     change(

@@ -4,13 +4,21 @@ from random import Random
 
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words.themes import Word
-from shiritori_device.activities.shiritori import challenges, judging, moves, sharpening, verdicts
+from shiritori_device.activities.shiritori import (
+    challenges,
+    judging,
+    moves,
+    neighbours,
+    sharpening,
+    verdicts,
+)
 from shiritori_device.activities.shiritori.game import Game, change, game_of
 from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.activities.shiritori.stock import stock_of
 from shiritori_device.dialogue import answers, guards, hints, waiting
 from shiritori_device.dialogue.activity import CHOICES, Activity
 from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import ONWARD, WORDS
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
@@ -24,6 +32,12 @@ WORTH_TELLING = 4  # words in a chain
 # fmt: off
 ROWS = (
     T([P.OPENING], ONWARD, P.HANDING_OVER, "the device goes first", None, moves.open_game),
+    T([P.DEVICE_TURN, P.HANDING_OVER], ONWARD, P.RESUMING, "its part of a lesson is over",
+      neighbours.part_is_over, neighbours.end_part),
+    T([P.LISTENING], [Cue.SILENCE], None, "a named player is stuck: a choice of two",
+      neighbours.needs_a_choice, neighbours.offer_a_choice),
+    T([P.RETRYING], ONWARD, P.LISTENING, "so is one whose word didn't fit",
+      neighbours.needs_a_choice, neighbours.offer_a_choice),
     T([P.HANDING_OVER], ONWARD, P.LISTENING, "the theme has no answer left",
       moves.waives_theme, moves.invite_any_word),
     T([P.LISTENING], WORDS, None, "they mull over the last word",
@@ -46,6 +60,8 @@ ROWS = (
       verdicts.may_lose_unconfirmed, verdicts.confirm_loss),
     T([P.JUDGING], ONWARD, P.GAME_OVER, "classic: ん or a repeat", verdicts.loses, verdicts.lose),
     T([P.JUDGING], ONWARD, P.RETRYING, "the word doesn't fit", None, verdicts.invite_another),
+    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "in a group, a neighbour follows",
+      neighbours.can_follow, neighbours.hand_on),
     T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "it has a word", moves.has_reply, moves.reply),
     T([P.DEVICE_TURN], ONWARD, P.GAME_OVER, "classic: it has no word",
       guards.is_classic, moves.concede),
@@ -80,17 +96,28 @@ class Shiritori(Activity):
 
     def ask(self, draft: Draft) -> None:
         chain, keeps_up = game_of(draft.state).chain, draft.state.streak >= KEEPING_UP
-        if word := hints.hinted_in(draft.state):
+        keeps_up &= draft.state.kind == "solo"
+        state, last = draft.state, chain[-1] if chain else None
+        is_new = draft.played or (
+            state.kind != "solo" and draft.ruling and not state.progress.tries
+        )
+        if state.kind == "turns" and state.progress.hint_level == hints.OFFER:
+            neighbours.say_choices(draft)
+        elif word := hints.hinted_in(state):
             hints.give(draft, word)
-        elif draft.played and draft.played.endswith(draft.wanted) and not keeps_up:
+        elif is_new and last and last.reading.endswith(draft.wanted) and not keeps_up:
             # A kana is easier to catch when it is named by the word it came from: ごまの『ま』.
-            draft.say("ask_word_by_ending", word=chain[-1].ruby)
+            draft.say("ask_word_by_ending", word=last.ruby)
         else:
-            draft.say("ask_word" if draft.played and len(chain) > 1 else "ask_word_again")
+            draft.say("ask_word" if is_new and len(chain) > 1 else "ask_word_again")
+
+    def head_start(self, draft: Draft) -> int:
+        return hints.OPENING if game_of(draft.state).eased else 0
 
     def remind(self, draft: Draft) -> None:
         chain = game_of(draft.state).chain
-        if chain and chain[-1].by_device and draft.state.progress.hint_level < hints.CLUE:
+        is_to_follow = chain and (chain[-1].by_device or draft.state.kind != "solo")
+        if is_to_follow and draft.state.progress.hint_level < hints.CLUE:
             draft.say("last_word", word=chain[-1].ruby)
 
     def hint(self, draft: Draft) -> Word | None:

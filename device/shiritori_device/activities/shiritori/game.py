@@ -13,6 +13,7 @@ class Game:
     chain: tuple[Played, ...] = ()
     wanted: str | None = None
     any_word: bool = False  # the theme is waived for this turn
+    eased: bool = False  # each turn begins with a hint, after a silent one at the easiest level
     last_dry_at: int | None = None  # the chain's length when the device last had no word
     loser: Loser | None = None
     theme_id: str | None = None  # as it was announced

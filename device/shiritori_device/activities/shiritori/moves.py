@@ -11,7 +11,8 @@ from shiritori_device.activities.shiritori.opponent import TURNS_REMEMBERED, opp
 from shiritori_device.activities.shiritori.verdicts import say_length
 from shiritori_device.dialogue import hints, turns
 from shiritori_device.dialogue.draft import Draft
-from shiritori_device.dialogue.events import WhichWord
+from shiritori_device.dialogue.events import Cue, WhichWord
+from shiritori_device.dialogue.state import EASIEST
 
 # Breaking the chain again within this many words would spoil the game, so the device
 # borrows a word from outside the theme instead.
@@ -77,6 +78,8 @@ def cover(draft: Draft) -> None:
         draft.say("no_word_either")
         _change_kana(draft)
     if word and not draft.state.progress.misheard:
+        if draft.trigger is Cue.SILENCE and draft.state.kind == "solo":
+            change(draft, eased=draft.state.player.level == EASIEST)
         adapt(draft, unaided=False)
     turns.next_player(draft)
 
@@ -102,7 +105,7 @@ def _proposed(draft: Draft, wanted: str) -> Word | None:
 
 def _change_kana(draft: Draft) -> None:
     change(draft, last_dry_at=len(game_of(draft.state).chain))
-    _want(draft, opponent_in(draft).fresh_kana())
+    want(draft, opponent_in(draft).fresh_kana())
     if draft.wanted:
         draft.say("new_kana")
 
@@ -111,10 +114,10 @@ def _play(draft: Draft, word: Word, kind: TurnKind, phrase: str) -> None:
     played = turns.play_for_device(draft, word, kind)
     draft.say(phrase, word=played.ruby)
     change(draft, chain=(*game_of(draft.state).chain, played))
-    _want(draft, next_kana(word.reading, draft.state.rules))
+    want(draft, next_kana(word.reading, draft.state.rules))
 
 
-def _want(draft: Draft, wanted: str | None) -> None:
+def want(draft: Draft, wanted: str | None) -> None:
     opponent = opponent_in(draft)
     listed = draft.state.theme_id != NO_THEME and bool(opponent.themed.readings)
     has_answer = opponent.familiar_answers(wanted or "") and opponent.playable(

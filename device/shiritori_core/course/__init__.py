@@ -1,0 +1,1 @@
+"""The course for groups: its lessons, and the calendar that opens each."""
