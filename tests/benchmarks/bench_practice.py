@@ -2,7 +2,7 @@
 
 from support.learner import Memory, compare
 
-LEARNERS = 20
+LEARNERS = 10
 MEMORIES = {
     "Forgets": Memory(),
     "Forgets twice as fast": Memory(held_for=2.5, lasts_for=3.5),

@@ -181,6 +181,14 @@ def test_a_list_is_merged_exported_and_erased_with_its_resident(db, settings, ha
         assert files_holding(settings.home, trace) == []
 
 
+def test_her_name_and_photo_leave_her_husbands_list_when_she_is_deleted(db, settings, hana):
+    husband = add_resident(db, "森 茂")
+    add_word(db, husband, hana.name, "たかはしはな")
+    kept = add_word(db, husband)
+    erase_resident(settings, db, hana)
+    assert practice_words(db, husband.id) == [kept]
+
+
 def test_practice_is_not_started_for_a_group(client, hana):
     start = {"residents": hana.id, "guests": 1, "activity": "naming", "minutes": 10}
     assert "おひとりで行います" in client.post("/start", data=start | {"group": "together"}).text

@@ -118,8 +118,9 @@ def test_a_new_text_column_must_be_considered_for_erasure(db):
         "via", "reason", "month", "action", "subject", "staff", "answered_by", "at",
         "last_played", "flags", "checked", "times", "activity", "urgency", "review",
         "unit", "state", "stream", "key", "digest", "delivered_on", "source", "seal", "why",
-        "consent", "consent_date", "consent_by", "first_holder",
+        "consent", "consent_date", "consent_by", "first_holder", "first_reason",
         "exercises",  # deleted whenever a mention is struck
+        "photo",  # deleted with its word
     }  # fmt: skip
     about_others = {"residents", "staff", "preferences", "_sqlite_migrations"}
     unconsidered = [

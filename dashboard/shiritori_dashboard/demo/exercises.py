@@ -66,7 +66,8 @@ def _said(random: Random, form: Form, written: str, reading: str, hint_level: in
 
 
 def _quiz(random: Random, form: Form, activity: str, theme_id: str) -> Iterator[Row]:
-    riddles = [(word.clue, word.written, word.reading) for word in _everyday(theme_id)]
+    words = (word for word in _everyday(theme_id) if word.is_riddle)
+    riddles = [(word.clue, word.written, word.reading) for word in words]
     pool = {"proverbs": SAYINGS, "naming": PRACTISED}.get(activity, riddles)
     for posed, written, reading in random.sample(pool, min(PUZZLES, len(pool))):
         yield _posed(written if activity == "naming" else posed, reading)

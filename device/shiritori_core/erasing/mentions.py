@@ -27,6 +27,8 @@ PROSE = (
     ("themes", "name_reading"),
     ("theme_judgements", "theme_name"),
     ("theme_words", "clue"),
+    ("practice_words", "question"),
+    ("practice_words", "meaning"),
     ("sessions", "theme_name"),
     ("tablets", "name"),
     ("hub_tables", "name"),
@@ -41,6 +43,8 @@ WORDS = (
     ("theme_words", "reading"),
     ("theme_words", "sound"),
     ("theme_judgements", "reading"),
+    ("practice_words", "written"),
+    ("practice_words", "reading"),
 )
 # No page shows these, so there is nothing to ask.
 UNSEEN = (("contexts", "state"), ("shared", "body"))
@@ -65,6 +69,7 @@ THEIR_OWN = {
     "letters": "resident_id = :id",
     "goals": "resident_id = :id",
     "flag_answers": "resident_id = :id",
+    "practice_words": "resident_id = :id",
     "residents": "id = :id",
 }
 
@@ -129,6 +134,8 @@ def strike_mentions(db: Database, resident: Resident, decisions: Decisions) -> N
             db.execute(
                 f"update or replace {table} set {column} = ? where {where}", [left, text, owner]
             )
+    # Where their name was another resident's word to practise, its photo is of them.
+    db.execute("delete from practice_words where instr(written || reading, ?)", [REMOVED])
 
 
 def _mentions(

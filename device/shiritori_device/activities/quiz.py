@@ -7,7 +7,7 @@ from random import Random
 from typing import ClassVar, cast
 
 from shiritori_core.words.themes import Word
-from shiritori_device.activities.difficulty import adapt, familiarity_for
+from shiritori_device.activities.difficulty import STEP_UP, adapt, familiarity_for, move_level
 from shiritori_device.dialogue import answers, guards, hints, turns
 from shiritori_device.dialogue.activity import CHOICES, Activity
 from shiritori_device.dialogue.draft import Draft, Ruling
@@ -47,7 +47,7 @@ class Round:
     asked: tuple[str, ...] = ()  # the answers' readings
     # Each answer's reading, and whether it came with no more help than its turn began with.
     results: tuple[tuple[str, bool], ...] = ()
-    eased: bool = False  # each turn begins with a hint
+    eased: bool = False  # at the gentlest level, each turn begins with a hint
 
 
 def round_of(state: State) -> Round:
@@ -97,7 +97,7 @@ class Quiz(Activity):
         return True
 
     def head_start(self, draft: Draft) -> int:
-        return hints.OPENING if round_of(draft.state).eased else 0
+        return hints.OPENING if is_eased(draft.state) else 0
 
     def verdict(self, draft: Draft, said: Utterance) -> Verdict | None:
         return verdict_on(self.question(puzzle_of(draft), draft.state, draft.world), said)
@@ -220,25 +220,27 @@ def _set_aside(draft: Draft, played: Played) -> None:
         puzzle=None,
         done=(*current.done, played),
         results=(*current.results, (played.reading, managed)),
-        eased=_may_ease(state) and (current.eased or is_stuck),
+        eased=current.eased or is_stuck,
     )
 
 
 def _adapt(draft: Draft, managed: bool) -> None:
-    """To tap one of three shows no readiness for harder questions."""
-    if not (managed and draft.event.via == "touch"):
-        adapt(draft, unaided=managed)
-        if draft.state.streak >= QUICK_RUN:
-            adapt(draft, unaided=managed)
+    """A word that was tapped, or led up to, says little of being ready for harder ones."""
+    if not managed:
+        adapt(draft, unaided=False)
+    elif draft.event.via == "touch" or draft.state.progress.head_start:
+        move_level(draft, STEP_UP / 2)
+    else:
+        move_level(draft, STEP_UP * (2 if draft.state.streak >= QUICK_RUN else 1))
 
 
-def _may_ease(state: State) -> bool:
-    return state.kind == "solo" and state.is_gentlest
+def is_eased(state: State) -> bool:
+    return round_of(state).eased and state.kind == "solo" and state.is_gentlest
 
 
 def open_round(draft: Draft) -> None:
     earlier = round_of(draft.state)
-    turns.open_game(draft, replace(earlier, puzzle=None, eased=_may_ease(draft.state)))
+    turns.open_game(draft, replace(earlier, puzzle=None, eased=draft.state.is_gentlest))
     if not earlier.asked:
         draft.say(f"open_{draft.state.activity}")
     _pose(draft)

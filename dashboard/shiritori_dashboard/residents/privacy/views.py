@@ -51,6 +51,7 @@ PLACES = {
     "letters": N_("おたより"),
     "goals": N_("目標"),
     "flag_answers": N_("確認したこと"),
+    "practice_words": N_("練習する言葉"),
     "residents": N_("避ける言葉"),
     "hub_tables": N_("テーブルの名前"),
     "tablets": N_("タブレット"),

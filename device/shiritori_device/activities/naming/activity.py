@@ -104,7 +104,7 @@ class Naming(Quiz):
 
     def head_start(self, draft: Draft) -> int:
         state, least = draft.state, draft.state.practice.first_cue
-        if round_of(state).eased and puzzle_of(draft).answer.reading not in own_words(state):
+        if quiz.is_eased(state) and puzzle_of(draft).answer.reading not in own_words(state):
             least = max(least, Cue.FIRST_SOUND)
         return max((rung for rung in self.rungs(draft) if rung <= least), default=0)
 
