@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 
 from shiritori_core.records.alerts import Alert, save_alert
-from shiritori_dashboard.sessions.alerts import session_alerts
 from shiritori_dashboard.sessions.care_note import care_note
 from shiritori_dashboard.sessions.history import annotate_session, move_player
+from shiritori_dashboard.sessions.measures.alerts import session_alerts
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from support.played import (
     A_MORNING,

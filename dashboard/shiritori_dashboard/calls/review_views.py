@@ -17,7 +17,7 @@ from shiritori_dashboard.accounts.sign_in_views import go_back
 from shiritori_dashboard.live import calls
 from shiritori_dashboard.live.floor import Floor, look
 from shiritori_dashboard.live.watch import watch
-from shiritori_dashboard.sessions.alerts import Review, review_alert
+from shiritori_dashboard.sessions.measures.alerts import Review, review_alert
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.backlog import backlog

@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 from sqlite_utils import Database
 
 from shiritori_core.records.alerts import Alert
-from shiritori_dashboard.sessions.alerts import is_undecided, stated
 from shiritori_dashboard.sessions.history import Mood
+from shiritori_dashboard.sessions.measures.alerts import is_undecided, stated
+from shiritori_dashboard.sessions.measures.reading import own_alerts, own_words
 from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_dashboard.sessions.reading import own_alerts, own_words
 from shiritori_dashboard.sessions.turns import QUIZZES, ReviewedTurn
 from shiritori_dashboard.web.wording import ACTIVITIES
 

@@ -14,9 +14,9 @@ from sqlite_utils import Database
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.residents import Resident, all_residents
 from shiritori_core.records.tables import get_table, table_of_session
-from shiritori_dashboard.sessions.alerts import is_undecided, standing_alerts, stated
+from shiritori_dashboard.sessions.measures.alerts import is_undecided, standing_alerts, stated
+from shiritori_dashboard.sessions.measures.reading import own_alerts
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
-from shiritori_dashboard.sessions.reading import own_alerts
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.language import N_
 

@@ -9,7 +9,7 @@ from wtforms import SelectChoice, SelectField, TextAreaField
 from wtforms.validators import Length
 
 from shiritori_dashboard.sessions.history import Impression, annotate_player, annotate_session
-from shiritori_dashboard.sessions.reading import SessionReading
+from shiritori_dashboard.sessions.measures.reading import SessionReading
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.choices import choices
 from shiritori_dashboard.web.stale import EditForm, changed_since_seen

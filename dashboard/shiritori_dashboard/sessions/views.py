@@ -19,8 +19,8 @@ from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.sessions import history
 from shiritori_dashboard.sessions.care_note import care_note
 from shiritori_dashboard.sessions.forms import GroupForm, NoteForm, group_form
+from shiritori_dashboard.sessions.measures.reading import SessionReading, read_session
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_dashboard.sessions.reading import SessionReading, read_session
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, namesake_mark, resident_or_404, settings
 from shiritori_dashboard.web.language import N_

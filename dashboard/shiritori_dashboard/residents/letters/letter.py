@@ -23,8 +23,8 @@ from shiritori_core.words.themes import (
 )
 from shiritori_dashboard.residents.letters.edits import LetterEdits, home_name, letter_edits
 from shiritori_dashboard.sessions.measures.habits import played
+from shiritori_dashboard.sessions.measures.reading import own_words
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit
-from shiritori_dashboard.sessions.reading import own_words
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
 from shiritori_dashboard.web.wording import ACTIVITIES
 

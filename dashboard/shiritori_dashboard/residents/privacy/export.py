@@ -7,7 +7,7 @@ from sqlite_utils import Database
 from shiritori_core.erasing.mentions import SPEAKER
 from shiritori_core.records.belongings import BELONGINGS
 from shiritori_core.records.residents import Resident
-from shiritori_dashboard.sessions.alerts import resident_alerts, stated
+from shiritori_dashboard.sessions.measures.alerts import resident_alerts, stated
 
 _NO_REASON = {"reason": "help", "said": ""}
 

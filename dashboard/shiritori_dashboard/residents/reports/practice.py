@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from shiritori_core.records.practice import practice_words
 from shiritori_dashboard.sessions.attempts import Attempt
 from shiritori_dashboard.sessions.measures.figures import Figures
-from shiritori_dashboard.sessions.reading import own_attempts
+from shiritori_dashboard.sessions.measures.reading import own_attempts
 
 MOST_SESSIONS = 7
 UNAIDED, CHOSEN, UNANSWERED = "○", "□", "－"

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_dashboard.sessions.alerts import is_undecided, session_alerts, stated
 from shiritori_dashboard.sessions.history import Mood
+from shiritori_dashboard.sessions.measures.alerts import is_undecided, session_alerts, stated
 from shiritori_dashboard.sessions.measures.periods import Period
+from shiritori_dashboard.sessions.measures.reading import own_alerts
 from shiritori_dashboard.sessions.measures.trends import Measure, Track, track
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_dashboard.sessions.reading import own_alerts
 
 # The table often mishears somebody when it misses this share of at least so many tries.
 OFTEN = 0.2

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from sqlite_utils import Database
 
+from shiritori_dashboard.sessions.measures.reading import own_words
 from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
-from shiritori_dashboard.sessions.reading import own_words
 
 
 def played(db: Database, selection: Selection) -> Iterator[Visit]:

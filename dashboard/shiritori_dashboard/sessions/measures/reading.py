@@ -10,9 +10,9 @@ from sqlite_utils import Database
 
 from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.sessions import history
-from shiritori_dashboard.sessions.alerts import session_alerts
 from shiritori_dashboard.sessions.attempts import Attempt, attempts
 from shiritori_dashboard.sessions.history import Player, Session
+from shiritori_dashboard.sessions.measures.alerts import session_alerts
 from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.visits import Visit, session_visits
 from shiritori_dashboard.sessions.turns import ReviewedTurn, reviewed_turns
