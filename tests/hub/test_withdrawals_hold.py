@@ -23,7 +23,7 @@ from support.appliance import PASSPHRASE, column, files_holding, record_session
 from support.hub import Site, until
 from support.played import add_resident
 
-STEPS = 40
+ROUNDS = 2
 
 
 @dataclass
@@ -64,13 +64,12 @@ class Home:
         self.tables = [site.table("さくら"), site.table("もみじ")]
         self.back_up()
 
-    def step(self):
+    def steps(self):
+        """Shuffled, so that each round has every kind."""
         steps = [self.play] * 7 + [self.sync] * 3 + [self.sync_is_cut, self.admit] * 2
-        steps += [self.refuse, self.refuse, self.consent, self.consent, self.delete, self.back_up]
-        steps += [self.restore, self.replace_hub, self.remove, self.join, self.join]
-        step = self.dice.choice(steps)
-        print(step.__name__)
-        step()
+        steps += [self.refuse, self.refuse, self.consent, self.delete, self.back_up]
+        steps += [self.restore, self.restore, self.replace_hub, self.remove, self.join]
+        return self.dice.sample(steps, len(steps))
 
     def _somebody(self, db):
         listed = sorted(list_residents(db), key=lambda each: each.name)
@@ -266,15 +265,16 @@ class Home:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(4, 24))]
+    "seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(3, 20))]
 )
 def test_nobody_deleted_is_kept_nobody_who_refused_is_recorded_and_nothing_else_is_missing(
     site, tmp_path, monkeypatch, seed
 ):
     home = Home(site, tmp_path, seed, monkeypatch)
     with home.machines:
-        for number in range(1, STEPS + 1):
-            home.step()
-            home.check_the_hub()
-            if number % 20 == 0:
-                home.check()
+        for _ in range(ROUNDS):
+            for step in home.steps():
+                print(step.__name__)  # which pytest shows if it fails
+                step()
+                home.check_the_hub()
+            home.check()
