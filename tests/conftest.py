@@ -15,7 +15,7 @@ from support.ports import free_ports, refuse_other_ports
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
-KEPT_VARIABLES = {"SHIRITORI_MODELS", "SHIRITORI_SPEECH"}
+KEPT_VARIABLES = {"SHIRITORI_MODELS", "SHIRITORI_SPEECH", "SHIRITORI_TALK"}
 SLOW_FIXTURES = {"site", "launch_chromium", "recogniser", "speech", "https"}
 SLOW_MARKS = {"long", "real_scrypt"}
 
@@ -83,6 +83,14 @@ def speech():
     folder = os.environ.get("SHIRITORI_SPEECH")
     if not folder or not (Path(folder) / "index.tsv").exists():
         pytest.skip("needs real recordings: set SHIRITORI_SPEECH to their folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def real_talk():
+    folder = os.environ.get("SHIRITORI_TALK")
+    if not folder or not (Path(folder) / "trial.txt").exists():
+        pytest.skip("needs real conversation: set SHIRITORI_TALK to its folder")
     return Path(folder).resolve()
 
 

@@ -114,17 +114,20 @@ _VOICE = Section(
 _MODELS = Section(
     Words("Hearing and understanding", "聞き取りと理解"),
     Words(
-        "Whisper and MiniLM were cut down to Japanese, and MiniLM was trained further.",
-        "Whisper と MiniLM は日本語向けに小さくし、MiniLM には追加の学習をしています。",
+        "Whisper was cut down to Japanese. The table learnt to tell talk from calls from altered"
+        " lines of RealPersonaChat, and what it learnt is shared under CC BY-SA 4.0.",
+        "Whisper は日本語向けに小さくしています。雑談と呼び出しの区別は、RealPersonaChat の"
+        "会話文を加工して学習しました。学習の結果は CC BY-SA 4.0 で利用できます。",
     ),
     (
         Credit("Whisper", "© OpenAI", "MIT", ("https://github.com/openai/whisper",)),
         Credit("Silero VAD", "© Silero Team", "MIT", ("https://github.com/snakers4/silero-vad",)),
         Credit(
-            "paraphrase-multilingual-MiniLM-L12-v2",
-            "Sentence Transformers",
-            "Apache-2.0",
-            ("https://www.sbert.net",),
+            "RealPersonaChat",
+            "Sanae Yamashita, Koji Inoue, Ao Guo, Shota Mochizuki, Tatsuya Kawahara,"
+            " Ryuichiro Higashinaka",
+            "CC BY-SA 4.0",
+            ("https://github.com/nu-dialogue/real-persona-chat",),
         ),
     ),
 )

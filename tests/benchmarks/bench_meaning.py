@@ -1,14 +1,14 @@
 """How well, how quickly and in how much memory typed talk is understood."""
 
+import os
 import time
 from pathlib import Path
 from statistics import median
 
 from shiritori_core.words.analyser import tokens
 from shiritori_core.words.themes import plain_words
-from shiritori_device.language.meaning import scoring
-from shiritori_device.language.meaning.classifier import ENCODER_SHARE, Classifier
 from shiritori_device.language.understanding import understand
+from support.real_talk import TURNS, misreadings, miswritten, trial_lines
 from support.talk import MEASURES, counts, is_studied, results_of, talk_rows
 
 
@@ -38,28 +38,45 @@ def report_cost(rows):
     print(f"Sentences add {after - before:.0f} MiB to {before:.0f}: {after / before:.2f}×.\n")
 
 
-def scored(rows, column="said", encoder_share=ENCODER_SHARE):
-    classifier = Classifier(encoder_share=encoder_share)
-    scoring.load_classifier = lambda: classifier
-    return counts(results_of(rows, column))
+def print_table(heading, columns, rows):
+    for cells in ([heading, *columns], ["---"] * (len(columns) + 1), *rows):
+        print("|", " | ".join(cells), "|")
+    print()
+
+
+def report_real_talk(folder):
+    typed = trial_lines(folder)
+    versions = (typed, miswritten(typed))
+    columns = ["Rings or is asked about", "Taken as a word", "Miswritten: rings or asked", "A word"]
+    rows = [
+        [name, *(f"{share:.1f}%" for lines in versions for share in misreadings(lines, turns))]
+        for name, turns in TURNS.items()
+    ]
+    print_table("The table waits for", columns, rows)
+
+
+def report_cases(rows):
+    blind = [row for row in rows if not is_studied(row)]
+    columns = {
+        "Studied half": counts(results_of([row for row in rows if is_studied(row)])),
+        "Blind half": counts(results_of(blind)),
+        "Blind, in kana": counts(results_of(blind, "spoken")),
+    }
+    cells = [[m, *("{} of {}".format(*column[m]) for column in columns.values())] for m in MEASURES]
+    print_table("Measure", columns, cells)
+    misread = results_of(talk_rows("misread.tsv"))
+    right = sum(got["means"] == row["means"] for row, got in misread)
+    print(f"misread.tsv: {right} of {len(misread)}")
 
 
 def main():
     rows = talk_rows()
     report_cost(rows)
-    blind = [row for row in rows if not is_studied(row)]
-    columns = {
-        "Studied half": scored([row for row in rows if is_studied(row)]),
-        "Blind half": scored(blind),
-        "Blind, in kana": scored(blind, "spoken"),
-        "Blind, n-grams alone": scored(blind, encoder_share=0),
-        "Blind, encoder alone": scored(blind, encoder_share=1),
-    }
-    print("| Measure |", " | ".join(columns), "|")
-    print("| --- " * (len(columns) + 1) + "|")
-    for name in MEASURES:
-        cells = ["{} of {}".format(*column[name]) for column in columns.values()]
-        print(f"| {name} |", " | ".join(cells), "|")
+    if folder := os.environ.get("SHIRITORI_TALK"):
+        report_real_talk(Path(folder))
+    else:
+        print("Real talk is skipped: set SHIRITORI_TALK to its folder.\n")
+    report_cases(rows)
 
 
 if __name__ == "__main__":

@@ -7,13 +7,13 @@ from pathlib import Path
 from shiritori_core.words import kana
 from shiritori_device.commands.understand import understand_row
 
-CASES = Path(__file__).parents[1] / "cases" / "talk.tsv"
+CASES = Path(__file__).parents[1] / "cases"
 URGENT = ("call", "despair")
 OF_THEIR_OWN = ("answer", "talk", *URGENT)
 
 
-def talk_rows():
-    with CASES.open(encoding="utf-8") as file:
+def talk_rows(name="talk.tsv"):
+    with (CASES / name).open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t"))
 
 

@@ -32,6 +32,7 @@ _FLOOR = {
     for intent, phrases in _INTENTS.items()
     if "floor" in phrases
 }
+_FALSE_STARTS = re.compile(r"([ぁ-ゖ])(?:、\1)+")  # ほ、ほ is neither 帆 nor 頬
 _ALSO_NOUNS = ("え", "お", "ね")  # 絵, 尾 and 根, when nothing else is said
 
 
@@ -55,6 +56,8 @@ def plain_meaning(text: str, extra: Mapping[str, str]) -> Meaning | None:
     spoken = without_asides(pieces)
     if not spoken:
         return _meaning_of_asides(pieces, asked=text.rstrip().endswith(("?", "？")))
+    if _FALSE_STARTS.fullmatch(fold("、".join(spoken))):
+        return Meaning(Intent.SEARCHING)
     for core in cores_of("".join(spoken)):
         noun = listed_noun(core, extra)
         if intent := _alone(core.text, noun.readings if noun else ()):

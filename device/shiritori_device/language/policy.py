@@ -7,7 +7,7 @@ from math import exp
 from shiritori_core.words import kana
 from shiritori_device.language.intents import Meaning, plain_meaning
 from shiritori_device.language.meaning.labels import ANSWER, ANSWER_WITH_MEMORY, MEMORY, TALK
-from shiritori_device.language.meaning.mentions import fits
+from shiritori_device.language.meaning.mentions import fits, is_everyday
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.question import Question
 from shiritori_device.language.scores import (
@@ -36,16 +36,19 @@ class Thresholds:
     """Probabilities, unless a line says otherwise."""
 
     # Of text.
-    ask_about_call: float = 0.13  # a missed call costs far more than a question
-    ring: float = 0.45
+    ask_about_call: float = 0.3  # a missed call costs far more than a question
+    ring: float = 0.55
     ask_about_clause: float = 0.9  # of a call in one clause of a long story
     short_call: int = 12  # characters; so few leave no room for a story round a plain call
+    talk_a_thing: int = 14  # characters; in more talk, a theme's things are only mentioned
     finish: float = 0.7  # below it, the table asks first
     act: float = 0.3  # below it, a command or a question is only talk
     over_known_word: float = 0.8  # what another meaning needs, when all of it is a known word
     over_unknown_word: float = 0.5
     over_resemblance: float = 0.95  # and when it is nearly the answer: 落ちない, for 落ちる
-    reply_when_asked: float = 8.0  # times as likely as in training: a yes or a no
+    # Times as likely at the table as in training, half of which is talk.
+    talk: float = 0.15
+    reply_when_asked: float = 20.0  # a yes or a no
     reply_unasked: float = 0.3
 
     # Of speech.
@@ -141,7 +144,12 @@ def _attempt(match: Match, rest: Utterance, question: Question, t: Thresholds) -
         attempt = replace(attempt, outcome=Outcome.CONFIRM)
     is_right = any(question.named(noun.readings[0]) for noun in match.offered)
     if rest.intent is None or (match.resembles and rest.confidence < t.over_resemblance):
-        return attempt if is_right or match.resembles or not rest.memory else rest
+        if match.resembles or rest.outcome is not Outcome.NONE:
+            return attempt
+        if is_right:
+            is_in_passing = question.many and len(match.rest) > t.talk_a_thing * len(match.offered)
+            return rest if is_in_passing else attempt
+        return rest if rest.memory or match.rest not in ("", attempt.text) else attempt
     if is_right and (rest.means is Means.NO or _rank(attempt) < _rank(rest)):
         return attempt
     if is_right and rest.doubtful:  # After a no, it is still an answer.
@@ -166,7 +174,13 @@ def _talk(
         return _meaning(reason or scores.floor, doubtful=not is_sure, inferred=inferred)
     needed = t.over_known_word if whole and whole.known else t.over_unknown_word
     is_meant = intent is not None and probability > (min(needed, t.ring) if is_urgent else needed)
-    if whole and whole.known and not is_meant:
+    is_talk = means is Means.TALK and probability > t.over_known_word
+    if (
+        whole
+        and whole.known
+        and not is_meant
+        and not (is_talk and _is_a_remark(whole, scores, expected))
+    ):
         is_better = offered and fits(offered, expected.starts) and not fits(whole, expected.starts)
         return _word(offered if offered and is_better else whole)
     memory = label in (MEMORY, ANSWER_WITH_MEMORY)
@@ -189,10 +203,17 @@ def _talk(
     return Utterance(Outcome.AGAIN if is_unclear else Outcome.NONE, memory=memory)
 
 
+def _is_a_remark(whole: Noun, scores: SentenceScores, expected: Expectation) -> bool:
+    """偶然ですね is a noun with an ending, as an answer is, but not one that the game looks for."""
+    is_looked_for = fits(whole, expected.starts) or is_everyday(whole.readings[0])
+    return len(whole.written) < scores.length and not is_looked_for
+
+
 def _likeliest(scores: SentenceScores, expected: Expectation, t: Thresholds) -> tuple[str, float]:
     """A label, and the probability of its meaning, which other labels may share."""
     reply = t.reply_when_asked if expected.yes_or_no else t.reply_unasked
-    tilts = {Means.ANSWER: exp(scores.evidence), Means.YES: reply, Means.NO: reply}
+    answer = exp(scores.evidence)
+    tilts = {Means.ANSWER: answer, Means.TALK: t.talk, Means.YES: reply, Means.NO: reply}
     odds = {label: p * tilts.get(_MEANS_OF_LABELS[label], 1) for label, p in scores.kinds.items()}
     chances: dict[Means, float] = defaultdict(float)
     for label, weight in odds.items():

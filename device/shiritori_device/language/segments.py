@@ -66,7 +66,8 @@ def segments_of(sentence: Sentence, question: Question, extra: Mapping[str, str]
                 is_allowed = after_word or segment.kind is not Kind.TAIL
                 if is_allowed and cost + segment.kind.value < paths.get(key, (float("inf"),))[0]:
                     paths[key] = cost + segment.kind.value, [*path, segment]
-    return min(path for (end, _), path in paths.items() if end == len(sentence.text))[1]
+    whole = (path for (end, _), path in paths.items() if end == len(sentence.text))
+    return min(whole, key=lambda path: path[0])[1]
 
 
 def _candidates(

@@ -115,7 +115,8 @@ def _is_lone(
     if _may_be_a_phrase(noun) and not fits(noun, starts):
         return False
     is_polite = core.as_answer and not core.ending.startswith("が")
-    return not core.ending or (is_polite and (not starts or fits(noun, starts)))
+    is_everyday_word = is_everyday(noun.readings[0]) or noun.readings[0] in extra.values()
+    return not core.ending or (is_polite and (fits(noun, starts) if starts else is_everyday_word))
 
 
 def _is_titled(noun: Noun) -> bool:

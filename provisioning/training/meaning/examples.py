@@ -1,9 +1,12 @@
-"""Turns lines into examples: fills their slots, joins some, and miswrites most."""
+"""Turns lines into examples: fills their slots, and restyles, joins and miswrites some."""
 
 import re
-from collections import Counter, defaultdict
+import tomllib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
+from itertools import product
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -14,18 +17,23 @@ from shiritori_device.language.meaning.labels import ANSWER, ANSWER_WITH_MEMORY,
 from shiritori_device.language.meaning.sentence import PAUSE
 from shiritori_device.language.utterance import CALLS, NEEDS, Intent
 from shiritori_device.language.wrapping import pieces_of
-from training.meaning import miswriting
+from training.meaning import dialect, miswriting
 from training.meaning.corpus import Line
 
 ANSWERS = (ANSWER, ANSWER_WITH_MEMORY)
 # These win over talk or an answer that is said in the same breath.
 OUTRANKING = frozenset({*CALLS, *NEEDS, Intent.FINISH, Intent.SADNESS})
-FULL_LABEL = 160  # lines; those of a smaller label are used more often
+SLOTS = Path(__file__).with_name("slots.toml")
+CLEAN_SHARES = (1.0, 0.8, 0.5, 0.0, 0.0)  # in each pass through our own lines
+CLEAN_SHARE_OF_REAL_TALK = 0.55
+FULL_FILE = 160  # lines; those of a shorter file are used more often
 USES_OF_A_FRAME = 2.0
-JOINED_SHARE = 0.07
-FILLERS = ("あの", "あのね", "ええと", "えーと", "ああ", "あら", "ねえ", "なあ", "うーん", "あのう")
+USES_OF_TALK = 1.5  # ours is the only talk that is old people's
+SHARE_OF_CLAUSES = 0.3
+JOINED_SHARE = 0.15
 _SLOT = re.compile(r"(\{\w+\})")
 _BREAK = re.compile(r"[\W_]+")
+_SENTENCE_END = re.compile("[。？?]")
 
 
 class Word(NamedTuple):
@@ -38,63 +46,111 @@ class Example(NamedTuple):
     text: str
     offered: tuple[tuple[int, int], ...]  # where the answer stands in the text
     reading: str  # of the answer
-    line: Line
 
 
-def examples_of(lines: list[Line], random: Random, clean: float) -> Iterator[Example]:
-    """One pass through the lines, of which the share `clean` keeps its spelling."""
-    sizes = Counter(line.label for line in lines)
-    talk = [line.text for line in lines if line.label in (TALK, MEMORY) and len(line.text) < 26]
-    answers = [line.text for line in lines if line.label == ANSWER]
+def own_examples(lines: list[Line], asides: list[str], random: Random) -> Iterator[Example]:
+    """Of one file's lines. `asides` are what else may be said in the same breath."""
+    for clean, line in product(CLEAN_SHARES, lines):
+        uses = max(USES_OF_A_FRAME if "{" in line.text else 1, (FULL_FILE / len(lines)) ** 0.5)
+        uses *= USES_OF_TALK if line.label in (TALK, MEMORY) else 1
+        for _ in range(int(uses + random.random())):
+            frame = _filled(line.text, random)
+            if clean < 1 and "{" not in frame:
+                frame = _restyled(frame, random, share=0.4)
+            if clean < 1 and random.random() < JOINED_SHARE:
+                frame = _joined(line.label, frame, random.choice(asides), random)
+            yield _example(line.label, frame, random, random.random() < clean)
+
+
+def real_examples(lines: list[Line], random: Random) -> Iterator[Example]:
+    """Speech comes in shorter turns than chat, so a line may give just one of its sentences."""
     for line in lines:
-        uses = max(1.0, (FULL_LABEL / sizes[line.label]) ** 0.5)
-        for _ in range(int((USES_OF_A_FRAME if line.label in ANSWERS else uses) + random.random())):
-            frame = line.text
-            if line.label in OUTRANKING and random.random() < JOINED_SHARE:
-                other = random.choice(talk if random.random() < 0.6 else answers)
-                frame = f"{other} {frame}" if random.random() < 0.8 else f"{frame} {other}"
-            elif line.label in (TALK, MEMORY) and random.random() < JOINED_SHARE / 2:
-                frame = f"{frame} {random.choice(talk)}"
-            elif random.random() < 0.05:
-                frame = f"{random.choice(FILLERS)} {frame}"
-            example = _example(line, frame, random, random.random() < clean)
-            if example.text:
-                yield example
+        text = line.text.replace("{", "")
+        if random.random() < 0.3:
+            text = random.choice(_SENTENCE_END.split(text)) or text
+        frame = _restyled(text, random, share=0.55)
+        yield _example(TALK, frame, random, random.random() < CLEAN_SHARE_OF_REAL_TALK)
 
 
-def _example(line: Line, frame: str, random: Random, is_clean: bool) -> Example:
-    word = _some_word(random, invented=line.label == ANSWER and random.random() < 0.04)
-    rewrite = str if is_clean else _some_miswriting(random)
+def real_clauses(lines: list[Line], random: Random) -> Iterator[Example]:
+    """Short and blunt, as calls are, so that being so is no sign of one."""
+    for line in random.sample(lines, int(SHARE_OF_CLAUSES * len(lines))):
+        if clauses := [piece for piece in pieces_of(line.text) if 6 <= len(piece) <= 18]:
+            frame = _restyled(random.choice(clauses), random, share=1)
+            if not frame.endswith(("です", "ですね", "ですか")):
+                yield _example(TALK, frame, random, random.random() < CLEAN_SHARE_OF_REAL_TALK)
+
+
+def phrases_in(text: str) -> str:
+    """All that its slots may be filled with from slots.toml."""
+    names = sorted({slot[1:-1] for slot in _SLOT.findall(text)} & _phrases().keys())
+    phrases = " ".join(phrase for name in names for phrase in _phrases()[name])
+    return phrases and phrases + phrases_in(phrases)
+
+
+def _filled(frame: str, random: Random) -> str:
+    """The slots of slots.toml, whose phrases may have slots of their own."""
+
+    def phrase(slot: re.Match[str]) -> str:
+        phrases = _phrases().get(slot[0][1:-1])
+        return _filled(random.choice(phrases), random) if phrases else slot[0]
+
+    return _SLOT.sub(phrase, frame)
+
+
+@cache
+def _phrases() -> dict[str, list[str]]:
+    slots = tomllib.loads(SLOTS.read_text(encoding="utf-8"))
+    return {name: phrases.split() for name, phrases in slots.items()}
+
+
+def _restyled(text: str, random: Random, share: float) -> str:
+    clauses = pieces_of(text)
+    if random.random() < share:
+        clauses = [dialect.in_dialect(clause, random) for clause in clauses]
+    if clauses and random.random() < share / 2.5:
+        clauses.insert(random.randrange(len(clauses)), random.choice(dialect.FILLERS.split()))
+    return PAUSE.join(clauses)
+
+
+def _joined(label: str, frame: str, aside: str, random: Random) -> str:
+    if label not in (*OUTRANKING, TALK, MEMORY):
+        return frame
+    if label in OUTRANKING and random.random() < 0.25:
+        aside = random.choice(("{word}", "{word}かな", "{word}です", "{word}にするわ"))
+    else:
+        aside = _restyled(aside, random, share=0.7)
+    return f"{aside} {frame}" if random.random() < 0.75 else f"{frame} {aside}"
+
+
+def _example(label: str, frame: str, random: Random, is_clean: bool) -> Example:
+    word = _some_word(random, invented=label == ANSWER and random.random() < 0.04)
+    rewrite = str if is_clean else miswriting.some_way(random)
     pause = "" if random.random() < (0.25 if is_clean else 0.5) else PAUSE
-    spelling = _spelling(word, random, rewrite, is_clean)
-    slots = {
-        "{word}": spelling,
-        "{kana}": word.reading[0],
-        "{start}": word.reading[: random.choice((1, 2))],
-        "{other}": rewrite(random.choice(_by_first_kana().get(word.reading[0], [word])).written),
-        "{last}": rewrite(random.choice(_by_last_kana().get(word.reading[0], _everyday())).written),
-    }
+    slots = _words_for_slots(word, random, rewrite, is_clean) if "{" in frame else {}
     text, offered = "", []
     for part in filter(None, _SLOT.split(frame)):
         written = slots[part] if part in slots else rewrite(_BREAK.sub(PAUSE, part))
         written = written.replace(PAUSE, pause)
         if not text or text.endswith(PAUSE):
             written = written.lstrip(PAUSE)
-        if part == "{word}" and line.label in ANSWERS:
+        if part == "{word}" and label in ANSWERS:
             offered.append((len(text), len(text) + len(written)))
         text += written
     text = text.rstrip(PAUSE) if offered else PAUSE.join(pieces_of(text))
-    return Example(line.label, text, tuple(offered), word.reading if offered else "", line)
+    return Example(label, text, tuple(offered), word.reading if offered else "")
 
 
-def _some_miswriting(random: Random) -> Callable[[str], str]:
-    ways: list[Callable[[str], str]] = [
-        partial(miswriting.in_kana, random=random),
-        partial(miswriting.in_kana, random=random, share=0.5),
-        partial(miswriting.in_usual_spelling, random=random),
-        partial(miswriting.misheard, random=random),
-    ]
-    return random.choices(ways, weights=(2, 1.5, 1, 5))[0]
+def _words_for_slots(
+    word: Word, random: Random, rewrite: Callable[[str], str], is_clean: bool
+) -> dict[str, str]:
+    return {
+        "{word}": _spelling(word, random, rewrite, is_clean),
+        "{kana}": word.reading[0],
+        "{start}": word.reading[: random.choice((1, 2))],
+        "{other}": rewrite(random.choice(_by_first_kana().get(word.reading[0], [word])).written),
+        "{last}": rewrite(random.choice(_by_last_kana().get(word.reading[0], _everyday())).written),
+    }
 
 
 def _spelling(word: Word, random: Random, rewrite: Callable[[str], str], is_clean: bool) -> str:

@@ -1,5 +1,7 @@
 """Rewrites a line in the ways that Whisper miswrites speech."""
 
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from shiritori_core.words import kana
@@ -13,6 +15,16 @@ ALIKE = (
     "ぶぷむ べぺめ ぼぽも いえ うお やあ ゆう よお わあ をお んう"
 )
 CHANGES_IN_A_LINE = (1, 1, 2, 2, 3)
+
+
+def some_way(random: Random) -> Callable[[str], str]:
+    ways: list[Callable[[str], str]] = [
+        partial(in_kana, random=random),
+        partial(in_kana, random=random, share=0.5),
+        partial(in_usual_spelling, random=random),
+        partial(misheard, random=random),
+    ]
+    return random.choices(ways, weights=(2, 1.5, 1, 5))[0]
 
 
 def in_kana(text: str, random: Random, share: float = 1.0) -> str:

@@ -39,9 +39,15 @@ def test_natural_speech_is_understood_within_the_limits():
     assert {n: s for n, s in shares.items() if not LIMITS[n][0] <= s <= LIMITS[n][1]} == {}
 
 
+def test_lines_of_the_kinds_that_were_once_misread_are_understood():
+    results = results_of(talk_rows("misread.tsv"))
+    missed = [row["said"] for row, got in results if got["means"] != row["means"]]
+    assert len(missed) <= 0.1 * len(results), missed
+
+
 def test_the_weights_were_trained_for_these_labels():
     inputs = json.loads((WEIGHTS / "inputs.json").read_text())
-    assert {tuple(part["labels"]) for runs in inputs.values() for part in runs} == {LABELS}
+    assert tuple(inputs["labels"]) == LABELS
 
 
 @pytest.mark.parametrize(
@@ -191,10 +197,10 @@ def test_nothing_is_logged(caplog, capfd):
 
 
 @pytest.mark.slow
-def test_lone_words_and_commands_never_load_the_encoder():
+def test_lone_words_and_commands_never_load_the_classifier():
     script = (
         "import sys; from shiritori_device.language.understanding import understand\n"
         "for said in ('桜', 'えーと、さくらです', 'はい', 'パス', '助けて'): understand(said)\n"
-        "sys.exit('onnxruntime' in sys.modules)"
+        "sys.exit('safetensors' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

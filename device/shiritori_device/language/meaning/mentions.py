@@ -1,7 +1,8 @@
 """The nouns that occur in a sentence, any of which may be the one that is offered."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from shiritori_core.words import kana
@@ -22,7 +23,7 @@ class Mention(NamedTuple):
     noun: Noun
     first: int  # of the sentence's units
     stop: int
-    source: str  # how it was found: as spelt, by its sound, or as a compound
+    source: str  # how it was found: as spelt, by its sound, as a compound, or unlisted
 
     @property
     def sound(self) -> str:
@@ -41,6 +42,18 @@ def mentions_in(sentence: Sentence, extra: Mapping[str, str]) -> list[Mention]:
         for first, stop in _spans(sentence)
         if (mention := _mention(sentence, first, stop, extra))
     ]
+
+
+def unlisted_in(sentence: Sentence, listed: list[Mention]) -> Iterator[Mention]:
+    """Runs of nouns that no dictionary has, such as タンポボ: each may be a miswritten word."""
+    units, spans = sentence.units, {(mention.first, mention.stop) for mention in listed}
+    for is_noun, run in groupby(range(len(units)), lambda at: units[at].word.part[0] in NOUN_PARTS):
+        places = list(run)
+        first, stop = places[0], places[-1] + 1
+        reading = sentence.reading(first, stop)
+        if is_noun and (first, stop) not in spans and len(reading) > 2 and kana.is_reading(reading):
+            written = sentence.text[units[first].start : units[stop - 1].end]
+            yield Mention(Noun(written, (reading,), known=False), first, stop, "unlisted")
 
 
 def fits(noun: Noun, starts: tuple[str, ...]) -> bool:
@@ -163,11 +176,12 @@ def everyday_words() -> Mapping[str, str]:
     return {kana.sound(reading): reading for reading in readings}
 
 
+@lru_cache(maxsize=256)
 def _standing(mention: Mention) -> str:
     """How well known the word is. One that the lexicon lacks is the home's own, or a compound."""
     entry = load_lexicon().entry(mention.noun.readings[0])
     if entry is None:
-        return "compound" if mention.source == "compound" else "everyday"
+        return mention.source if mention.source in ("compound", "unlisted") else "everyday"
     if is_everyday(entry.reading):
         return "everyday"
     return "common" if entry.common else "rare"

@@ -60,7 +60,7 @@ def _scored(
     )
     is_fitting = mention is not None and (not starts or fits(mention.noun, starts))
     is_lone = sound == kana.sound(kana.to_hiragana(sentence.text))  # so it may be meant as it is
-    is_settled = is_lone or (is_fitting and not is_fragment)
+    is_settled = is_lone or is_everyday(sound) or (is_fitting and not is_fragment)
     near = None if is_settled else _nearest_word(sound, extra, starts)
     if mention and is_fragment and not near and not is_everyday(mention.sound):
         mention = None

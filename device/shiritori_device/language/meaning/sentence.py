@@ -1,7 +1,8 @@
 """A sentence as the models see it: its writing, its sound and its words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from shiritori_core.words import kana
@@ -9,6 +10,8 @@ from shiritori_core.words.analyser import Token, tokens
 from shiritori_core.words.lexicon import load_lexicon
 
 PAUSE = "、"
+_LONG_AGO = frozenset({"昔", "頃", "時", "時分", "当時", "若い", "戦争", "戦時", "年", "去年"})
+_HELPERS = frozenset({"居る", "為る", "成る", "来る", "仕舞う", "有る", "もん", "物", "こと"})
 
 
 class Unit(NamedTuple):
@@ -58,8 +61,10 @@ class Sentence:
             *(f"t{word.reading}/{word.part[0]}" for word in words),
             *(f"b{'/'.join(sounds[at : at + 2])}" for at in range(len(sounds) - 1)),
             *(f"g{'/'.join(parts[at : at + 3])}" for at in range(len(parts) - 2)),
-            *(f"l{'/'.join(run)}" for size in (1, 3) for run in _runs(lemmas, size)),
+            *(f"l{'/'.join(run)}" for size in (1, 2, 3) for run in _runs(lemmas, size)),
             *(f"c{category}" for word in words for category in _categories(word)),
+            *_in_time(words),
+            *_false_starts(self.reading().split(PAUSE)),
             f"n{len(sound) // 4}",
         ]
 
@@ -69,6 +74,31 @@ def _parts(word: Token) -> list[tuple[int, str]]:
     if kana.to_hiragana(word.written) == word.reading and len(word.reading) == len(word.written):
         return [(1, letter) for letter in word.reading]
     return [(len(word.written), word.reading)] if word.written else []
+
+
+def _false_starts(pieces: list[str]) -> Iterator[str]:
+    """As in ほ、ほ, whatever the kana."""
+    for piece, following in pairwise(pieces):
+        if len(piece) <= 2 and following.startswith(piece[:1]):
+            yield f"f{len(piece)}/{min(len(following), 3)}"
+            yield f"ff{min(max(map(len, pieces)), 4)}"
+
+
+def _in_time(words: list[Token]) -> Iterator[str]:
+    """痛い is a call only while it is so: not before a past tense, nor in a tale of long ago."""
+    lemmas = [word.lemma for word in words]
+    last_past = max((at for at, lemma in enumerate(lemmas) if lemma == "た"), default=-1)
+    is_long_ago = not _LONG_AGO.isdisjoint(lemmas)
+    telling = [at for at, word in enumerate(words) if _is_telling(word)]
+    for at in telling:
+        yield f"p{lemmas[at]}/{at < last_past}/{is_long_ago}"
+    for at in telling[-1:]:
+        yield f"e{lemmas[at]}"
+        yield f"e{words[at].part[0]}/{at < last_past}/{is_long_ago}"
+
+
+def _is_telling(word: Token) -> bool:
+    return word.part[0] in ("動詞", "形容詞", "形状詞", "名詞") and word.lemma not in _HELPERS
 
 
 def _grammar(word: Token) -> str:
