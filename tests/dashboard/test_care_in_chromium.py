@@ -235,10 +235,9 @@ def test_writing_a_letter_and_printing_a_units_at_a_page_each(page, db):
 
     follow(page, "おたより")
     follow(page, "まとめて印刷")
-    page.wait_for_url("**/letters/unit?*")
-    page.evaluate("() => { window.print = () => { document.title = 'printing' } }")
+    page.evaluate("() => { window.print = () => { document.body.id = 'printing' } }")
     press(page, "2名分を印刷する")
-    expect(page).to_have_title("printing")
+    expect(page.locator("body")).to_have_id("printing")
     sheets = printed_pages(page)
     assert len(sheets) == len(printed_pages(page, with_own_margins=True)) == 2
     assert smallest_printed_type(page) >= 9

@@ -97,9 +97,9 @@ def test_a_units_quarter_is_three_taps_a_page_each_and_true_to_the_turns(page, c
     page.get_by_role("link", name="利用者一覧").click()
     page.get_by_role("link", name="全員の報告書").first.click()
     page.wait_for_load_state()
-    page.evaluate("() => { window.print = () => { document.title = 'printing' } }")
+    page.evaluate("() => { window.print = () => { document.body.id = 'printing' } }")
     page.get_by_role("button", name="15名分を印刷する").click()
-    expect(page).to_have_title("printing")
+    expect(page.locator("body")).to_have_id("printing")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     printed = printed_pages(page)
     assert smallest_printed_type(page) >= 9
