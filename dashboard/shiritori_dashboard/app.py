@@ -31,6 +31,8 @@ BLUEPRINTS = (
     "tables.live_views",
     "residents.today_views",
     "tables.start_views",
+    "groups.views",
+    "groups.rating_views",
     "residents.views",
     "residents.flag_views",
     "residents.reports.views",

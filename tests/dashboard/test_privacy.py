@@ -121,6 +121,7 @@ def test_a_new_text_column_must_be_considered_for_erasure(db):
         "consent", "consent_date", "consent_by", "first_holder", "first_reason",
         "exercises",  # deleted whenever a mention is struck
         "photo",  # deleted with its word
+        "away_on",
     }  # fmt: skip
     about_others = {"residents", "staff", "preferences", "_sqlite_migrations"}
     unconsidered = [
@@ -183,7 +184,7 @@ def test_an_export_holds_all_of_hers_and_nothing_of_his(db, lived_in):
     solo, group = exported["sessions"]
     assert solo["note"] == "髙橋さんは上機嫌"
     assert [turn["reading"] for turn in group["turns"]] == ["ぬかづけ", "すいか"]
-    assert group["own"] == {"mood": "calm", "note": "ぬかづけの話"}
+    assert group["own"] == Impression("calm", "ぬかづけの話")._asdict()
     assert [len(exported[part]) for part in ("alerts", "letters", "access_log")] == [1, 1, 1]
     text = json.dumps(exported, ensure_ascii=False)
     assert not [trace for trace in ("山本", TARO.id, "けむり") if trace in text]

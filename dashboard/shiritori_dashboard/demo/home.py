@@ -16,6 +16,7 @@ from shiritori_core.records.preferences import device_id
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Kind, Turn
 from shiritori_core.words.themes import builtin_themes, seasonal_theme
+from shiritori_dashboard.demo.course import invent_course
 from shiritori_dashboard.demo.exercises import EXERCISES, invent_exercise, invent_list
 from shiritori_dashboard.demo.play import Form, invent_turns
 from shiritori_dashboard.demo.talk import invent_talk
@@ -98,6 +99,8 @@ def fill_home(db: Database, residents: int, days: int, now: datetime) -> int:
                 _record(db, random, sitting, started, count, device)
         invent_talk(db)
         invent_writing(db)
+        members = {each.resident.id: each.form for each in people[:SMALLEST_UNIT] if not each.away}
+        count += invent_course(db, members, days, now) if len(members) > 1 else 0
     return count
 
 

@@ -1,7 +1,7 @@
 """Invents the turns of one session."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import cycle
 from random import Random
@@ -121,5 +121,15 @@ def invent_turns(
         chain.add(opening, speaker="device", kind="word")
         if reply := chain.pick():
             position, form = next(players)
+            chain.answer(reply, form, position)
+    return chain.turns
+
+
+def invent_round(random: Random, theme_id: str, forms: Sequence[Form]) -> list[Turn]:
+    """Three times round the table, each following a neighbour's word."""
+    chain = _Chain(random, theme_id, min(form.level for form in forms))
+    chain.add(chain.pick(), speaker="device", kind="word")
+    for position, form in [*enumerate(forms)] * 3:
+        if reply := chain.pick():
             chain.answer(reply, form, position)
     return chain.turns

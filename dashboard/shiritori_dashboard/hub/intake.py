@@ -14,7 +14,8 @@ from shiritori_core.errors import Refusal
 from shiritori_core.protocol.messages import CLOCK_TOLERANCE, Batch, Row
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import timestamp
-from shiritori_core.records.sessions import LINKED
+from shiritori_core.records.groups import Group, save_group
+from shiritori_core.records.sessions import LINKED, seats
 from shiritori_core.records.themes import MOST_THEMES, add_words
 from shiritori_core.words.themes import Word
 from shiritori_dashboard.hub import rows
@@ -45,6 +46,7 @@ class Intake:
         self._takers: dict[str, tuple[type[rows.Keyed], Callable[[Any], object]]] = {
             "session": (rows.Session, self._session),
             "progress": (rows.Progress, self._progress),
+            "seats": (rows.Seats, self._later_seats),
             "turn": (rows.Turn, self._turn),
             "withdrawn": (rows.Keyed, self._withdrawn),
             "correction": (rows.Correction, self._correction),
@@ -52,6 +54,7 @@ class Intake:
             "answer": (rows.Call, self._answer),
             "level": (rows.Level, self._level),
             "theme": (rows.Theme, self._theme),
+            "group": (rows.Group, self._group),
         }
 
     def take(self, batch: Batch, *, is_returning: bool) -> bool:
@@ -109,13 +112,23 @@ class Intake:
             | {"started_at": timestamp(started), "day": day.isoformat()},
         )
         for seat in session.seats:
-            place = {"session_id": session.id, "position": seat.position}
-            who = known_as(self._db, seat.resident_id)
-            self._insert("participants", place | {"resident_id": who})
-            if seat.mood or seat.note:
-                self._insert("impressions", place | {"mood": seat.mood, "note": seat.note})
+            self._seat(session.id, seat)
         self._table["caught_up_to"] = seq
         self.touched.add(session.id)
+
+    def _later_seats(self, session: rows.Seats) -> None:
+        if self._may_add_to(session.id):
+            taken = dict(seats(self._db, session.id))
+            for seat in session.seats:
+                if seat.position not in taken:
+                    self._seat(session.id, seat)
+
+    def _seat(self, session_id: str, seat: rows.Seat) -> None:
+        place = {"session_id": session_id, "position": seat.position}
+        self._insert("participants", place | {"resident_id": known_as(self._db, seat.resident_id)})
+        impression = seat.model_dump(exclude={"position", "resident_id"})
+        if any(impression.values()):
+            self._insert("impressions", place | impression)
 
     def _place(self, started_at: str) -> float:
         """In the home's order: after this table's earlier sessions, and all that the hub had when
@@ -211,6 +224,12 @@ class Intake:
             self._insert("themes", theme.model_dump(exclude={"words"}))
         words = (Word(**word.model_dump()) for word in theme.words)
         add_words(self._db, theme_id or theme.id, words)
+
+    def _group(self, group: rows.Group) -> None:
+        if not self._has("groups", group.id):
+            known = ((known_as(self._db, key), away_on) for key, away_on in group.members.items())
+            members = {key: away_on for key, away_on in known if key}
+            save_group(self._db, Group(**group.model_dump() | {"members": members}))
 
     def _may_add_to(self, session_id: str | None) -> bool:
         """False for a session that has been deleted here."""

@@ -6,13 +6,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
 
-from shiritori_core.records import practice
+from shiritori_core.course.lessons import LESSONS
+from shiritori_core.protocol.live import MAX_NAMED_PLAYERS
+from shiritori_core.records import groups, practice
 from shiritori_core.records.alerts import LONGEST_SAID, Reason, Source, Urgency
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import Resident
 from shiritori_core.records.sessions import Ending, Kind, TurnKind, Via
 from shiritori_core.words.rules import HouseRules, Mode
-from shiritori_dashboard.sessions.history import Mood
+from shiritori_dashboard.sessions.history import Mood, Rating
 from shiritori_dashboard.sessions.measures.trends import Flag
 
 Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
@@ -56,6 +58,13 @@ class Seat(BaseModel, frozen=True):
     resident_id: Key | None
     mood: Mood | None = None
     note: Text = ""
+    interest: Rating | None = None
+    communication: Rating | None = None
+    enjoyment: Rating | None = None
+
+
+class Seats(Keyed, frozen=True):
+    seats: list[Seat] = Field(max_length=100)
 
 
 class Session(Progress, frozen=True):
@@ -65,6 +74,8 @@ class Session(Progress, frozen=True):
     started_at: Moment
     day: date = Field(ge=date(1969, 1, 1), le=date(3000, 1, 1))
     activity: ActivityChoice
+    lesson: int | None = Field(default=None, ge=1, le=LESSONS)
+    group_id: Key | None = None
     seats: list[Seat] = Field(max_length=100)
     # What staff had added, on a table that brings its records along.
     excluded: bool = False
@@ -135,6 +146,12 @@ class Theme(Keyed, frozen=True):
     name: str = Field(min_length=1, max_length=100)
     name_reading: Text
     words: list[ThemeWord]
+
+
+class Group(Keyed, frozen=True):
+    name: str = Field(min_length=1, max_length=2 * groups.LONGEST_NAME)
+    lesson: int = Field(ge=1, le=LESSONS)
+    members: dict[Key, date | None] = Field(max_length=MAX_NAMED_PLAYERS)
 
 
 class Letter(BaseModel, frozen=True):

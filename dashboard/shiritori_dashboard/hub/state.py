@@ -20,6 +20,7 @@ from shiritori_core.protocol.messages import (
 )
 from shiritori_core.records.belongings import AT_EVERY_TABLE
 from shiritori_core.records.database import writing
+from shiritori_core.records.groups import get_group
 from shiritori_core.records.memories import whole_memory
 from shiritori_core.records.preferences import play_defaults
 from shiritori_core.records.residents import Resident, get_resident
@@ -34,6 +35,7 @@ KEYS = (
     "select 'resident:' || id from residents",
     "select 'home'",
     "select 'theme:' || id from themes",
+    "select 'group:' || id from groups",
     f"select 'memory:' || id from {HOSTED}",
     *(f"select 'own:{name}:' || id from {HOSTED}" for name in AT_EVERY_TABLE),
 )
@@ -132,6 +134,9 @@ def _body(db: Database, item_key: str) -> Any:
                 [key],
             )
             return {"name": theme["name"], "reading": theme["name_reading"], "words": list(words)}
+        case "group":
+            group = get_group(db, key)
+            return group and group.model_dump(mode="json")
         case "memory":
             return whole_memory(db, key)
     play = play_defaults(db).model_dump(mode="json")

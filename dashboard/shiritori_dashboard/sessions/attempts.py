@@ -15,6 +15,7 @@ Outcome = Literal[
 Slip = Literal["repeated", "wrong_start", "near", "another_word", "search", "pass", "silent"]
 
 SHOWN, WRITTEN_CUE = 4, 3  # the help that gives the word away, and naming's
+_NO_PLAY = ("talk", "call", "minute", "arrive", "leave")
 _WORDLESS: dict[str, Slip] = {"search": "search", "pass": "pass", "silent": "silent"}
 _SLIPS: dict[str | None, Slip] = {
     "repeated": "repeated",
@@ -122,7 +123,8 @@ def _runs(turns: Sequence[ReviewedTurn]) -> Iterator[list[ReviewedTurn]]:
     """The rows of each turn as the table saw it."""
     run: list[ReviewedTurn] = []
     for turn in turns:
-        if turn.kind in ("talk", "call", "minute") or (turn.retracted and not turn.is_answer):
+        is_talk = turn.kind in _NO_PLAY or turn.activity == "course"  # No reply there is a slip.
+        if is_talk or (turn.retracted and not turn.is_answer):
             continue
         is_prompt = turn.recorded.speaker == "device" and turn.kind in ("word", "posed")
         if run and (is_prompt or not _goes_on(run[-1], turn)):

@@ -35,6 +35,12 @@ MOODS: dict[Mood, str] = {
     "restless": "落ち着かない様子が見られた。",
     "reluctant": "気が乗らない様子であった。",
 }
+RATED = {
+    "interest": "活動への関心",
+    "communication": "周りの方とのやりとり",
+    "enjoyment": "楽しむ様子",
+}
+SEEN = {3: "がよく見られた", 2: "はときどき見られた", 1: "はあまり見られなかった"}
 CALLS = {
     "toilet": "トイレの訴え",
     "pain": "痛みの訴え",
@@ -62,9 +68,12 @@ ENDINGS = {
 
 def care_note(db: Database, visit: Visit, zone: ZoneInfo) -> str:
     answers = [
-        _answers(visit, each, own_words(db, visit, each.activity)) for each in visit.exercises
+        _replies(each)
+        if each.activity == "course"
+        else _answers(visit, each, own_words(db, visit, each.activity))
+        for each in visit.exercises
     ]
-    mood = MOODS[visit.mood] if visit.mood else ""
+    mood = _ratings(visit) + (MOODS[visit.mood] if visit.mood else "")
     ending = ENDINGS.get(visit.session.ending or "", "") if visit.tally.played else ""
     calls = [_call(alert, zone) for alert in own_alerts(db, visit) if stated(alert)]
     return "".join([_taking_part(visit, zone), *answers, mood, ending, *calls, visit.note])
@@ -83,10 +92,39 @@ def _taking_part(visit: Visit, zone: ZoneInfo) -> str:
     if not visit.tally.played:
         outcome = "辞退された" if session.ending == "declined" else "開始には至らなかった"
         return f"{when}、{NAMES[session.activity]}にお誘いしたが、{outcome}。"
-    length = f"約{round(session.seconds / 60)}分間" if session.seconds >= 45 else "1分弱"
+    length = f"約{round(visit.seconds / 60)}分間" if visit.seconds >= 45 else "1分弱"
     group = "" if session.kind == "solo" else "グループでの"
+    if session.lesson:
+        lesson = f"{group}{NAMES['course']}（第{session.lesson}回「{session.lesson_title}」）"
+        return f"{when}からの{lesson}に、{_partly(visit)}{length}参加された。"
     played = "と".join(_with_theme(visit, activity) for activity in visit.activities)
     return f"{when}から{length}、{group}{played}に参加された。"
+
+
+def _partly(visit: Visit) -> str:
+    kinds = [kind for kind, _ in visit.comings]
+    stepped_out = "中座をはさんで" * ("arrive" in kinds[1:])
+    return "途中から" * (kinds[:1] == ["arrive"]) + "途中まで" * visit.left_early + stepped_out
+
+
+def _replies(talk: Exercise) -> str:
+    if not talk.asked:
+        return ""
+    asked = f"好みや思い出の問いかけには、{talk.asked}回のうち"
+    if not talk.replied:
+        return f"{asked}、お返事は記録されなかった。"
+    aside = f"（うち{talk.chosen}回は画面に触れて選択）" if talk.chosen else ""
+    return f"{asked}{talk.replied}回お返事があった{aside}。"
+
+
+def _ratings(visit: Visit) -> str:
+    ratings = visit.in_group.ratings
+    sentences = [
+        f"{'、'.join(rated)}{seen}。"
+        for level, seen in SEEN.items()
+        if (rated := [RATED[name] for name, rating in ratings.items() if rating == level])
+    ]
+    return "職員から見て、" + "".join(sentences) if sentences else ""
 
 
 def _with_theme(visit: Visit, activity: str) -> str:

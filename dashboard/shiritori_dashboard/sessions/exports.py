@@ -61,6 +61,10 @@ COLUMNS = {
     **dict.fromkeys(wording.OUTCOMES.values(), 16),
     N_("ヒント等のあった番"): 20,
     **dict.fromkeys(wording.SLIPS.values(), 16),
+    N_("つどいの回"): 12,
+    N_("問いかけの数"): 14,
+    N_("お返事の数"): 12,
+    **dict.fromkeys(wording.RATINGS.values(), 14),
 }
 CALL_COLUMNS = {
     N_("日付"): 12,
@@ -119,7 +123,7 @@ def _row(
         _(wording.KINDS[session.kind]),
         _(wording.MODES[session.mode]),
         session.theme_name,
-        round(session.seconds / 60, 1),
+        round(visit.seconds / 60, 1),
         *(figure if measured else None for figure in figures),
         _(wording.ENDINGS[session.ending]) if session.ending else None,
         _(wording.MOODS[visit.mood]) if visit.mood else None,
@@ -129,13 +133,12 @@ def _row(
         session.id,
         (chain.helped if chain else 0) if measured else None,
         _("、").join(map(_what_was_told, own_alerts(db, visit))),
-        _("、").join(
-            _(wording.ACTIVITIES[each]) for each in visit.activities or [session.activity]
-        ),
+        _("、").join(_(wording.ACTIVITIES[each]) for each in visit.pastimes or [session.activity]),
         *_exercises(visit),
         table_of_session(db, session.id).name or None,
         _answered(visit, "naming"),
         *_turns_and_slips(visit),
+        *_lesson(visit),
     ]
 
 
@@ -162,6 +165,16 @@ def _turns_and_slips(visit: Visit) -> list[Value]:
         *(sum(each.slips[slip] for each in played) for slip in wording.SLIPS),
     ]
     return [count if played and visit.session.kind != "together" else None for count in counts]
+
+
+def _lesson(visit: Visit) -> list[Value]:
+    talk, ratings = visit.exercise("course"), visit.in_group.ratings
+    return [
+        visit.session.lesson,
+        talk.asked if talk else None,
+        talk.replied if talk else None,
+        *(ratings.get(name) for name in wording.RATINGS),
+    ]
 
 
 def _what_was_told(alert: Alert) -> str:

@@ -1,11 +1,12 @@
 """What staff write about a session: a note or, for a group, everybody's mood and note at once."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from sqlite_utils import Database
-from wtforms import SelectChoice, SelectField, TextAreaField
+from wtforms import Field, SelectChoice, SelectField, TextAreaField
 from wtforms.validators import Length
 
 from shiritori_dashboard.sessions.history import Impression, annotate_player, annotate_session
@@ -52,18 +53,21 @@ class GroupForm(EditForm):
         note = self["note"].data if "note" in self else None
         annotate_session(db, self.session.id, self["mood"].data or None, note)
         for visit in self.people:
-            mood, note = (self[f"{name}-{visit.position}"].data for name in ("mood", "note"))
-            annotate_player(db, self.session.id, visit.position, Impression(mood or None, note))
+            written = visit.in_group._asdict()
+            for name in written:
+                if (field := f"{name}-{visit.position}") in self:
+                    written[name] = self[field].data or Impression._field_defaults[name]
+            annotate_player(db, self.session.id, visit.position, Impression(**written))
 
 
-def group_form(reading: SessionReading) -> GroupForm:
+def group_form(reading: SessionReading, more: Mapping[str, Field] | None = None) -> GroupForm:
     stored = {"": Impression(reading.session.mood, reading.session.note)}
     stored |= {f"-{visit.position}": visit.in_group for visit in reading.written_of}
 
     class WithItsFields(GroupForm):
         pass
 
-    for suffix, (mood, note) in stored.items():
+    for suffix, (mood, note, *_ratings) in stored.items():
         unset = SelectChoice("", _("みなさんと同じ") if suffix else _("書かない"))
         moods = SelectField(
             _("ご様子"), choices=[unset, *choices(wording.MOODS)], default=mood or ""
@@ -71,4 +75,6 @@ def group_form(reading: SessionReading) -> GroupForm:
         setattr(WithItsFields, f"mood{suffix}", moods)
         if suffix or not reading.withheld:
             setattr(WithItsFields, f"note{suffix}", _note_field(default=note))
+    for name, field in (more or {}).items():
+        setattr(WithItsFields, name, field)
     return WithItsFields(reading)

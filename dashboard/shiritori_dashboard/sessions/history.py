@@ -1,10 +1,11 @@
 """Sessions as staff read them afterwards, and what staff may add or put right."""
 
 from datetime import date, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from sqlite_utils import Database
 
+from shiritori_core.course.lessons import lesson
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.records.database import writing
 from shiritori_core.records.preferences import ActivityChoice
@@ -12,6 +13,7 @@ from shiritori_core.records.sessions import Ending, Kind
 from shiritori_core.words.rules import Mode
 
 Mood = Literal["cheerful", "calm", "focused", "tired", "restless", "reluctant"]
+Rating = Literal[1, 2, 3]  # seen seldom, sometimes or often
 
 
 class Session(NamedTuple):
@@ -31,11 +33,16 @@ class Session(NamedTuple):
     activity: ActivityChoice  # what was chosen; each turn says what it belongs to
     gathered: int | None  # staff's count of 言葉集め's first minute
     device_id: str  # the table at which it was played
+    lesson: int | None  # its number in the course
 
     @property
     def theme(self) -> str:
         """Empty where there was none."""
         return "" if self.theme_id == NO_THEME or self.activity == "proverbs" else self.theme_name
+
+    @property
+    def lesson_title(self) -> str:
+        return lesson(self.lesson).title if self.lesson else ""
 
     @classmethod
     def from_row(cls, row: tuple[Any, ...]) -> "Session":
@@ -52,6 +59,15 @@ class Impression(NamedTuple):
 
     mood: Mood | None = None
     note: str = ""
+    interest: Rating | None = None
+    communication: Rating | None = None
+    enjoyment: Rating | None = None
+
+    @property
+    def ratings(self) -> dict[str, Rating]:
+        """Those that were given. Only a lesson has any."""
+        given = self._asdict().items()
+        return {name: value for name, value in given if value in get_args(Rating)}
 
 
 class Player(NamedTuple):
@@ -85,7 +101,7 @@ def annotate_player(db: Database, session_id: str, position: int, impression: Im
     with writing(db):
         db.execute("delete from impressions where session_id = ? and position = ?", seat)
         if any(impression):
-            db.execute("insert into impressions values (?, ?, ?, ?)", [*seat, *impression])
+            db.execute("insert into impressions values (?, ?, ?, ?, ?, ?, ?)", [*seat, *impression])
 
 
 def exclude_session(db: Database, session_id: str, excluded: bool) -> None:

@@ -15,6 +15,7 @@ from shiritori_dashboard.calls.review_views import caller, told
 from shiritori_dashboard.live import calls
 from shiritori_dashboard.live.floor import Floor, LiveTable, look, place_of
 from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.sessions.unrated import unrated_lessons
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.units import chosen_unit
 
@@ -66,6 +67,9 @@ def _todays_parts(floor: Floor, token: str | None = None) -> dict[str, str]:
             "tables/_told_today.html", rows=rows, today=today(), with_token=bool(token)
         )
     }
+    with suppress(sqlite3.Error, Refusal):
+        unrated = unrated_lessons(db(), today(), chosen_unit())
+        parts["unrated"] = render_template("groups/_to_rate.html", unrated=unrated)
     if floor.is_lone:
         card = render_template(
             "tables/_table.html", table=floor.tables[0], token=token, no_hub=watch().lacks_its_hub

@@ -1,14 +1,14 @@
 """How a session is played: the fields shared by starting one and by the home's defaults."""
 
 from dataclasses import asdict
-from typing import Any, get_args
+from typing import Any
 
 from flask_babel import lazy_gettext
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, IntegerField, RadioField, SelectChoice, SelectField
 from wtforms.validators import InputRequired, NumberRange
 
-from shiritori_core.records.preferences import ActivityChoice, PlayDefaults
+from shiritori_core.records.preferences import PlayDefaults
 from shiritori_core.words.rules import HouseRules
 from shiritori_dashboard.web.wording import ACTIVITIES
 
@@ -30,7 +30,7 @@ class PlayForm(FlaskForm):  # type: ignore[misc]
         choices=[
             SelectChoice(key, lazy_gettext(name))
             for key, name in ACTIVITIES.items()
-            if key in get_args(ActivityChoice)
+            if key != "course"  # A saved group starts it.
         ],
         description=lazy_gettext(
             "「おまかせ」は、短い言葉遊びをひとつしてから、しりとりをします。"

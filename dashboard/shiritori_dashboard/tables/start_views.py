@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import pydantic
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
@@ -26,7 +27,7 @@ from shiritori_core.screen_address import screen_address
 from shiritori_core.words.themes import seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.live.client import TableDown
-from shiritori_dashboard.live.floor import OWN, Floor, client_of, look, table_units
+from shiritori_dashboard.live.floor import OWN, Floor, LiveTable, client_of, look, table_units
 from shiritori_dashboard.tables.play_form import PlayForm, fields_of
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
@@ -123,7 +124,7 @@ def new() -> ResponseReturnValue:
     )
     form.residents.choices = [resident.id for resident in residents]
     form.theme.choices = list(names)
-    if form.validate_on_submit() and _started(form.table.data, form.start_request()):
+    if form.validate_on_submit() and started(form.table.data, form.start_request()):
         return redirect(url_for("today.show"))
     floor = look()
     return render_template(
@@ -145,11 +146,7 @@ def _among_several(floor: Floor, form: StartForm, residents: list[Resident]) -> 
     unit, players = choose_unit(units), set(form.residents.data)
     chosen = form.table.data or request.args.get("table")
     tables = [each for each in floor.tables if each.serves(unit) or each.key == chosen]
-    if not chosen:
-        # Only where there is no doubt, or a voice would start up in the wrong room.
-        homes = {one.unit for one in residents if one.id in players}
-        likely = [each for each in tables if each.record.unit in homes] or tables
-        chosen = likely[0].key if len(likely) == 1 else None
+    chosen = chosen or likely_table(tables, [one for one in residents if one.id in players])
     return {
         "units": units,
         "unit": unit,
@@ -157,6 +154,13 @@ def _among_several(floor: Floor, form: StartForm, residents: list[Resident]) -> 
         "chosen_table": chosen,
         "residents": [one for one in residents if unit in ("", one.unit) or one.id in players],
     }
+
+
+def likely_table(tables: list[LiveTable], players: list[Resident]) -> str | None:
+    """Only where there is no doubt, or a voice would start up in the wrong room."""
+    homes = {one.unit for one in players}
+    likely = [each for each in tables if each.record.unit in homes] or tables
+    return likely[0].key if len(likely) == 1 else None
 
 
 def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
@@ -169,11 +173,12 @@ def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
     return defaults.activity
 
 
-@blueprint.post("/table/<any(pause, resume, stop):kind>")
+@blueprint.post("/table/<any(pause, resume, stop, next, arrive, leave):kind>")
 def steer(kind: str) -> Response:
+    details = {name: request.args[name] for name in ("text", "position") if name in request.args}
     try:
-        client_of(request.args.get("table")).act(Action.model_validate({"kind": kind}))
-    except Refusal:
+        client_of(request.args.get("table")).act(Action.model_validate({"kind": kind, **details}))
+    except (Refusal, pydantic.ValidationError):
         flash(_("テーブルの様子が変わったため、この操作はできませんでした。"), "warning")
     else:
         if kind == "stop":
@@ -193,7 +198,7 @@ def screen() -> Response:
     return redirect(url_for("today.show"))
 
 
-def _started(key: str | None, start: StartRequest) -> bool:
+def started(key: str | None, start: StartRequest) -> bool:
     floor = look()
     where = floor.find(key) if key or floor.is_lone else None
     if where is None:

@@ -23,7 +23,7 @@ class Page(NamedTuple):
 
 TABS = (
     Tab("today.show", N_("今日"), "sun"),
-    Tab("start.new", N_("はじめる"), "play"),
+    Tab("start.new", N_("はじめる"), "play", also=("groups", "ratings")),
     Tab(
         "residents.index",
         N_("利用者一覧"),

@@ -9,7 +9,17 @@ ACTIVITIES = {
     "proverbs": N_("ことわざ遊び"),
     "gathering": N_("言葉集め"),
     "naming": N_("言葉の練習"),
+    "course": N_("つどい"),
 }
+PARTS = {
+    "welcome": N_("あいさつ"),
+    "warm_up": N_("口ならし"),
+    "first_talk": N_("好みの話"),
+    "shiritori": N_("しりとり"),
+    "second_talk": N_("思い出の話"),
+}
+RATINGS = {"interest": N_("関心"), "communication": N_("やりとり"), "enjoyment": N_("楽しむ様子")}
+HOW_OFTEN = {3: N_("よく"), 2: N_("ときどき"), 1: N_("あまり")}
 KINDS = {"solo": N_("ひとりで"), "together": N_("みんなで"), "turns": N_("順番に")}
 MODES = {"gentle": N_("やさしく"), "classic": N_("勝負あり")}
 ENDINGS = {
@@ -73,6 +83,8 @@ WORDLESS = {
     "unheard": N_("テーブルが聞き取れませんでした"),
     "talk": N_("お話（内容は残しません）"),
     "call": N_("職員の呼び出し"),
+    "arrive": N_("ここから参加"),
+    "leave": N_("ここで退席"),
     "minute": N_("はじめの語数は、ここまでを数えます"),
     **{kind: SLIPS[kind] for kind in ("search", "pass", "silent")},
 }

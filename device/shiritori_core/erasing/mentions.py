@@ -31,6 +31,7 @@ PROSE = (
     ("practice_words", "meaning"),
     ("sessions", "theme_name"),
     ("tablets", "name"),
+    ("groups", "name"),
     ("hub_tables", "name"),
 )
 WORDS = (

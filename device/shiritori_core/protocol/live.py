@@ -173,6 +173,7 @@ class SessionStatus(BaseModel, frozen=True):
     last_answer: ShownWord | None  # what staff can take back, or credit to another player
     credited: int | None  # the position of the player who has it, in named turns
     look_back: list[ShownWord]  # some of the players' words, once the session has ended
+    follows_neighbour: bool = False  # `wanted` comes from the last word, a resident's
     lesson: ShownLesson | None = None
     away: list[int] = []  # positions
 

@@ -32,6 +32,8 @@ TurnKind = Literal[
     # theme's name, and `reading` is the answer's, or the theme's ID.
     "posed",
     "minute",  # the end of 言葉集め's counted minute
+    "arrive",  # a member of a group comes late, or comes back
+    "leave",
 ]
 
 

@@ -98,9 +98,9 @@ class Draft:
         players_turn = speaker == "resident" or kind == "covered"
         if players_turn:
             position = None if state.kind == "together" or state.is_shared_turn else state.position
-            rest |= {"position": position, "hint_level": state.progress.hint_level}
+            rest = {"position": position} | rest | {"hint_level": state.progress.hint_level}
         state.rows += 1
-        if state.checkpoint and kind in ("call", "talk"):
+        if state.checkpoint and kind in ("call", "talk", "arrive", "leave"):
             lasting = (*state.checkpoint.lasting, state.rows)
             state.checkpoint = replace(state.checkpoint, lasting=lasting)
         turn = Turn(

@@ -65,6 +65,7 @@ def arrive(draft: Draft) -> None:
     if not state.players[position].seated:
         draft.effects.append(Seat(position))
     draft.change_player(position, away=False, seated=True)
+    draft.record("resident", "arrive", position=position)
     if state.phase is Phase.LISTENING:
         draft.say("arrived", name=state.players[position].called)
 
@@ -73,6 +74,7 @@ def leave(draft: Draft) -> None:
     """Without a word, since they may be going to the toilet."""
     state, position = draft.state, int(draft.event.value)
     draft.change_player(position, away=True)
+    draft.record("resident", "leave", position=position)
     if position == state.position and state.phase is Phase.LISTENING:
         state.progress = Progress()
         draft.asks = True

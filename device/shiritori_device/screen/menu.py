@@ -12,10 +12,12 @@ from aiohttp import web
 from sqlite_utils import Database
 
 from shiritori_core.addresses import as_reached, by_number
+from shiritori_core.course.lessons import lessons
 from shiritori_core.first_run import setup_code
 from shiritori_core.health import standing_warnings
 from shiritori_core.protocol.live import MAX_GROUP, MAX_NAMED_PLAYERS, NO_THEME
 from shiritori_core.protocol.membership import is_joined, membership
+from shiritori_core.records.groups import FEWEST_MEMBERS, list_groups
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import list_residents, namesake_marks
 from shiritori_core.records.tables import list_tables
@@ -74,10 +76,13 @@ class Menu:
         defaults = play_defaults(db) if db else PlayDefaults()
         themes = playable_themes(db) if db else builtin_themes()
         has_own_dashboard = db and on_device and not is_joined(settings)
+        residents, today = _residents(db) if db else [], datetime.now(settings.time_zone).date()
         return {
             "readable": db is not None,
-            "residents": _residents(db) if db else [],
-            "themes": _listed(themes, defaults, datetime.now(settings.time_zone).date()),
+            "residents": residents,
+            "groups": _groups(db, residents, today) if db else [],
+            "lessons": [{"title": each.title, "picture": each.picture} for each in lessons()],
+            "themes": _listed(themes, defaults, today),
             "activity": defaults.activity,
             "minutes": defaults.minutes,
             "max_group": MAX_GROUP,
@@ -106,6 +111,20 @@ def _residents(db: Database) -> list[dict[str, str | bool]]:
             "recorded": resident.consent != "refused",
         }
         for resident in list_residents(db)
+    ]
+
+
+def _groups(
+    db: Database, residents: list[dict[str, str | bool]], today: date
+) -> list[dict[str, Any]]:
+    return [
+        group.model_dump(include={"id", "name", "lesson"})
+        | {
+            "members": [each for each in residents if each["id"] in group.members],
+            "away": group.away(today),
+        }
+        for group in list_groups(db)
+        if len(group.members) >= FEWEST_MEMBERS
     ]
 
 

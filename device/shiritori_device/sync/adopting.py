@@ -11,6 +11,7 @@ from shiritori_core.erasing.ledger import erase_copies_by, merge_ledger
 from shiritori_core.erasing.mentions import THEIR_SESSIONS, THEIR_TURNS
 from shiritori_core.protocol.messages import Item, Receipt, in_ledger, withdrawal_in
 from shiritori_core.records.belongings import AT_EVERY_TABLE, BELONGINGS
+from shiritori_core.records.groups import Group, save_group
 from shiritori_core.records.preferences import set_preference
 from shiritori_core.records.residents import Resident, get_resident, save_resident
 from shiritori_core.records.upkeep import update_upkeep
@@ -54,12 +55,12 @@ def holdings(db: Database) -> dict[str, str]:
 
 
 def adopt(settings: Settings, db: Database, receipt: Receipt) -> None:
-    """Only the ledger goes ahead of its own residents and themes: the rest replaces them."""
+    """Only the ledger goes ahead of what this table brought along: the rest replaces that."""
     _obey(settings, db, [item for item in receipt.items if in_ledger(item.key)])
     with unposted(db):
         for key in receipt.withdrawn:
             _withdraw(db, key)
-        if is_waiting(db, "kind in ('resident', 'theme')"):
+        if is_waiting(db, "kind in ('resident', 'theme', 'group')"):
             return
         for item in receipt.items:
             kind, _, key = item.key.partition(":")
@@ -72,6 +73,10 @@ def adopt(settings: Settings, db: Database, receipt: Receipt) -> None:
             db.execute(
                 f"""delete from themes where 'theme:' || id not in (select key from shared)
                 and id not in ({DECLINED_THEMES})"""
+            )
+            db.execute(
+                """delete from groups where 'group:' || id not in (select key from shared)
+                and id not in (select key from outbox where declined)"""
             )
         if any(key.startswith("theme:") for key in receipt.withdrawn):
             offer_themes_again(db)  # The hub may have room now.
@@ -178,6 +183,10 @@ def _theme(db: Database, theme_id: str, body: Any) -> None:
     )
 
 
+def _group(db: Database, _key: str, body: Any) -> None:
+    save_group(db, Group.model_validate(body))
+
+
 def _own(db: Database, key: str, rows: Any) -> None:
     name, _, resident_id = key.partition(":")
     if name in AT_EVERY_TABLE and get_resident(db, resident_id):
@@ -197,6 +206,7 @@ def _home(db: Database, _key: str, body: Any) -> None:
 ADOPTERS: dict[str, Callable[[Database, str, Any], None]] = {
     "resident": _resident,
     "theme": _theme,
+    "group": _group,
     "own": _own,
     "home": _home,
 }

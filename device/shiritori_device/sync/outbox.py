@@ -18,6 +18,7 @@ from shiritori_core.protocol.messages import (
 from shiritori_core.records.alerts import OPEN_CALL
 from shiritori_core.records.belongings import AT_EVERY_TABLE, BELONGINGS
 from shiritori_core.records.database import new_id, writing
+from shiritori_core.records.groups import get_group
 from shiritori_core.records.preferences import get_preference, set_preference
 from shiritori_core.records.residents import get_resident
 from shiritori_core.records.upkeep import update_upkeep, upkeep
@@ -35,6 +36,7 @@ DECLINED_THEMES = f"select {ROW_ID} from outbox where declined and kind = 'theme
 
 _SOURCES = {
     "session": "select * from sessions",
+    "seats": "select id from sessions",
     "progress": "select id, theme_id, theme_name, seconds, ending from sessions",
     "turn": "select * from turns",
     "correction": "select * from corrections",
@@ -53,13 +55,15 @@ _EVERYTHING = (
     """select 'turn', turns.id from turns join sessions on sessions.id = session_id
         order by sessions.seq, turns.seq""",
     "select 'correction', id from corrections order by seq",
+    # After the sessions, which would otherwise move a group on in the course again.
+    "select 'group', id from groups where 'group:' || id not in (select key from shared)",
 )
 
 
 def stream(db: Database, member: Membership) -> str:
     """The name of this table's sequence. A new one begins with all that the records hold.
 
-    A hub isn't offered its own themes, which it may have changed or deleted since.
+    A hub isn't offered its own themes and groups, which it may have changed or deleted since.
     """
     before, hub = get_preference(db, STREAM), digest([member.certificate])
     if not str(before).startswith(member.table_id):
@@ -67,7 +71,7 @@ def stream(db: Database, member: Membership) -> str:
             db.execute("delete from hub_tables")  # or a former hub's triggers would go on
             db.execute("delete from outbox")
             if get_preference(db, LAST_HUB) != hub:
-                db.execute("delete from shared where key like 'theme:%'")
+                db.execute("delete from shared where key like 'theme:%' or key like 'group:%'")
             for query in _EVERYTHING:
                 db.execute(f"insert into outbox (kind, key) {query}")
             db.execute(f"delete from shared where not {IN_LEDGER}")
@@ -197,9 +201,13 @@ def _row(db: Database, kind: str, key: str) -> Row | None:
         return {"id": key}
     if kind == "theme":
         return _theme(db, *key.split(":"))
+    if kind == "group":
+        group = get_group(db, key)
+        return group.model_dump(mode="json") if group else None
     rows = list(db.query(f"{_SOURCES[kind]} where id = ?", [key])) if kind in _SOURCES else []
-    if rows and kind == "session":
-        seats = """select position, resident_id, mood, coalesce(note, '') as note
+    if rows and kind in ("session", "seats"):
+        seats = """select position, resident_id, mood, coalesce(note, '') as note,
+                interest, communication, enjoyment
             from participants left join impressions using (session_id, position)
             where session_id = ?"""
         return rows[0] | {"seats": list(db.query(seats, [key]))}

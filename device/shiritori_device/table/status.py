@@ -1,5 +1,6 @@
 """A session as the screen and the dashboard see it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from shiritori_core.protocol.live import (
@@ -13,6 +14,7 @@ from shiritori_core.protocol.live import (
 )
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
+from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue import goodbye, hints, lesson, view
 from shiritori_device.dialogue.events import Say
@@ -81,9 +83,16 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         last_answer=last_answer,
         credited=_credited(state) if last_answer else None,
         look_back=_look_back(state, world),
+        follows_neighbour=_follows_neighbour(state, words, wanted),
         lesson=_lesson(state, world) if state.lesson else None,
         away=[seat for seat, player in enumerate(state.players) if player.away],
     )
+
+
+def _follows_neighbour(state: State, words: Sequence[Played], wanted: str | None) -> bool:
+    if state.kind == "solo" or not (wanted and words) or words[-1].by_device:
+        return False
+    return next_kana(words[-1].reading, state.rules) == wanted
 
 
 def _lesson(state: State, world: World) -> ShownLesson:

@@ -108,7 +108,7 @@ def _letter(
     db: Database, resident: Resident, month: date, visits: list[Visit], words: list[Word]
 ) -> Letter:
     edits = letter_edits(db, resident.id, month)
-    activities = Counter(activity for visit in visits for activity in visit.activities)
+    activities = Counter(activity for visit in visits for activity in visit.pastimes)
     themes = Counter(theme for visit in visits for theme in visit.themes)
     return Letter(
         resident,

@@ -1,14 +1,13 @@
 """Monthly letters for families: choosing, previewing and printing them."""
 
-import re
 from datetime import date, timedelta
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from wtforms import Field, SelectMultipleField, StringField, TextAreaField
-from wtforms.validators import Length, ValidationError
+from wtforms import SelectMultipleField, StringField
+from wtforms.validators import Length
 
 from shiritori_core.records.residents import Resident, list_residents
 from shiritori_dashboard.accounts.audit import audit
@@ -21,12 +20,10 @@ from shiritori_dashboard.residents.letters.edits import (
 )
 from shiritori_dashboard.residents.letters.letter import (
     MOST_HOME_LETTERS,
-    MOST_LINE_LETTERS,
-    MOST_LINE_ROWS,
     month_visits,
-    printed_rows,
     write_letters,
 )
+from shiritori_dashboard.residents.letters.line_field import line_field
 from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_
@@ -39,28 +36,9 @@ blueprint = Blueprint("letters", __name__, url_prefix="/letters")
 TURN_OF_MONTH = 10
 
 
-def _tidy_lines(text: str | None) -> str:
-    """Line breaks stay, and so does one empty line between paragraphs."""
-    return re.sub("\n{3,}", "\n\n", "\n".join(map(tidy, (text or "").splitlines())).strip())
-
-
 class LineForm(EditForm):
-    line = TextAreaField(
-        _l("職員からひとこと"),
-        [Length(max=MOST_LINE_LETTERS)],
-        filters=[_tidy_lines],
-        description=_l("空欄にすると、手書き用の罫線を印刷します。"),
-    )
+    line = line_field(description=_l("空欄にすると、手書き用の罫線を印刷します。"))
     left_out = SelectMultipleField(choices=[], validate_choice=False)
-
-    def validate_line(self, field: Field) -> None:
-        if printed_rows(field.data) > MOST_LINE_ROWS:
-            raise ValidationError(
-                _(
-                    "1枚に収めるため、改行を減らして%(most)d行までにしてください。",
-                    most=MOST_LINE_ROWS,
-                )
-            )
 
 
 class HomeForm(EditForm):

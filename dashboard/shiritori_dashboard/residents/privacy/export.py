@@ -30,7 +30,8 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
         solo = session["kind"] == "solo"
         if not solo:
             del session["note"]
-            own = "select mood, note from impressions where session_id = ? and position = ?"
+            own = """select mood, note, interest, communication, enjoyment from impressions
+                where session_id = ? and position = ?"""
             session["own"] = next(iter(rows(own, session["id"], session["position"])), None)
         session["turns"] = rows(
             f"select * from turns where session_id = ? and (? or {SPEAKER} = ?) order by seq",
@@ -46,6 +47,11 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
     return {
         "resident": resident.model_dump(mode="json"),
         "sessions": sessions,
+        "groups": rows(
+            """select name, away_on from groups join group_members on group_id = id
+            where resident_id = ?""",
+            resident.id,
+        ),
         "alerts": [
             alert.model_dump(mode="json") | ({} if alert.known_reason else _NO_REASON)
             for alert in filter(stated, resident_alerts(db, resident.id))

@@ -50,6 +50,7 @@ PLACES = {
     "corrections": N_("記録の言葉"),
     "letters": N_("おたより"),
     "goals": N_("目標"),
+    "groups": N_("グループの名前"),
     "flag_answers": N_("確認したこと"),
     "practice_words": N_("練習する言葉"),
     "residents": N_("避ける言葉"),

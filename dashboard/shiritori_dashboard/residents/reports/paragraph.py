@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from shiritori_dashboard.residents.reports.rows import MOST_GATHERINGS, short_theme
-from shiritori_dashboard.sessions.care_note import CALLS
+from shiritori_dashboard.sessions.care_note import CALLS, RATED
 from shiritori_dashboard.sessions.measures.comparison import Comparison, Way
 from shiritori_dashboard.sessions.measures.figures import Answers, Figures
 from shiritori_dashboard.sessions.measures.trends import Measure, Track
@@ -40,7 +40,7 @@ def paragraph(comparison: Comparison) -> str:
             sentences += [*_chained(comparison, track), *_runs(comparison, kind)]
     if comparison.is_unchanged:
         sentences.append("ヒントなしの割合と答えるまでの時間に、大きな変化はない")
-    sentences += [*_exercises(comparison), *_how_they_were(now)]
+    sentences += [*_exercises(comparison), *_lessons(now), *_how_they_were(now)]
     text = "".join(f"{sentence}。" for sentence in sentences)
     opening, first, rest = text.partition(EARLIER)
     return opening + first + rest.replace(EARLIER, "（同")
@@ -123,6 +123,19 @@ def _exercises(comparison: Comparison) -> Iterator[str]:
         yield f"画面に触れて選ばれたことが{chosen}回あった"
     if now.often_misheard:
         yield "なお、機器が声を聞き取れないことが多かった"
+
+
+def _lessons(now: Figures) -> Iterator[str]:
+    replied, asked = now.replies
+    if asked:
+        outcome = f"{replied}回お返事があった" if replied else "、お返事は記録されなかった"
+        yield f"つどいの問いかけには、{asked}回のうち{outcome}"
+    if seen := [
+        f"{words}が{counts.total()}回のうち{counts.total() - counts[1]}回"
+        for name, words in RATED.items()
+        if (counts := now.ratings.get(name))
+    ]:
+        yield f"職員が「よく」か「ときどき」見られたとしたのは、{'、'.join(seen)}であった"
 
 
 def _how_they_were(now: Figures) -> Iterator[str]:

@@ -70,6 +70,7 @@ def _tellings(comparison: Comparison) -> Iterator[_Telling]:
         theme = short_theme(recorded_theme_name(names[theme_id].theme_name))
         label = Cell(_("言葉集め（%(theme)s）", theme=theme))
         yield _Telling(label, partial(_gathered, theme_id), number > 0)
+    yield _Telling(Cell(_("つどい")), _lessons)
     yield _Telling(Cell(_("つまずき"), _("（ ）は10回あたり")), _slips)
     yield _Telling(Cell(_("ご様子")), _moods)
     yield _Telling(Cell(_("呼び出しと気がかり")), _told)
@@ -120,6 +121,18 @@ def _gathered(theme_id: str, period: Figures) -> Cell | None:
         return None
     sessions = ngettext("%(num)d回分", "%(num)d回分", len(minutes.counts))
     return Cell(_("1分間に%(count)g語（%(of)s）", count=minutes.words, of=sessions))
+
+
+def _lessons(period: Figures) -> Cell | None:
+    replied, asked = period.replies
+    replies = _("問いかけ%(whole)d回のうち%(part)d回、お返事", whole=asked, part=replied)
+    ratings = [
+        f"{_(label)}：{_counted(period.ratings[name], wording.HOW_OFTEN)}"
+        for name, label in wording.RATINGS.items()
+        if name in period.ratings
+    ]
+    told = [text for text in (asked and replies, " ／ ".join(ratings)) if text]
+    return Cell(*told) if told else None
 
 
 def _slips(period: Figures) -> Cell | None:

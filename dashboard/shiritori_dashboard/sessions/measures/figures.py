@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from shiritori_dashboard.sessions.history import Mood
+from shiritori_dashboard.sessions.history import Mood, Rating
 from shiritori_dashboard.sessions.measures.alerts import is_undecided, session_alerts, stated
 from shiritori_dashboard.sessions.measures.periods import Period
 from shiritori_dashboard.sessions.measures.reading import own_alerts
@@ -112,7 +112,7 @@ class Figures:
 
     @property
     def minutes(self) -> int:
-        return round(sum(visit.session.seconds for visit in self.played) / 60)
+        return round(sum(visit.seconds for visit in self.played) / 60)
 
     @property
     def kinds(self) -> Counter[str]:
@@ -126,11 +126,26 @@ class Figures:
 
     @property
     def activities(self) -> Counter[str]:
-        return Counter(activity for visit in self.played for activity in visit.activities)
+        return Counter(activity for visit in self.played for activity in visit.pastimes)
 
     @property
     def moods(self) -> Counter[Mood]:
         return Counter(visit.mood for visit in self.visits if visit.mood)
+
+    @property
+    def ratings(self) -> dict[str, Counter[Rating]]:
+        """Of their lessons."""
+        given: dict[str, Counter[Rating]] = defaultdict(Counter)
+        for visit in self.visits:
+            for name, rating in visit.in_group.ratings.items():
+                given[name][rating] += 1
+        return given
+
+    @property
+    def replies(self) -> tuple[int, int]:
+        """To how many of how many questions in lessons."""
+        talks = list(filter(None, (visit.exercise("course") for visit in self.measured)))
+        return sum(talk.replied for talk in talks), sum(talk.asked for talk in talks)
 
     @cached_property
     def tracks(self) -> dict[Track, Play]:

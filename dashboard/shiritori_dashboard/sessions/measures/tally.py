@@ -38,6 +38,9 @@ class Exercise(NamedTuple):
     theme_name: str = ""
     first_minute: int | None = None  # different words; None if they only tapped
     whole_minute: bool = False
+    # A lesson's talk has only these, and `chosen`.
+    asked: int = 0  # questions that came round to them
+    replied: int = 0
 
     @property
     def turns(self) -> int:
@@ -88,7 +91,10 @@ def tally(turns: Sequence[ReviewedTurn], position: int) -> Tally:
         level=_mean([each.last.recorded.level for each in measured]),
         answer_seconds=round(median(times), 2) if times else None,
         times=tuple(times),
-        exercises=tuple(_exercise(activity, own, turns) for activity in begun),
+        exercises=tuple(
+            _talk(turns, position) if activity == "course" else _exercise(activity, own, turns)
+            for activity in begun
+        ),
         spoken=len(spoken),
         misheard=sum(turn.was_misheard for turn in spoken),
     )
@@ -114,6 +120,20 @@ def _answer_seconds(attempt: Attempt) -> float | None:
     first, *others = attempt.rows
     at_once = attempt.outcome == "unaided" and not (others or attempt.needless or first.corrected)
     return first.recorded.answer_seconds if at_once and first.recorded.via == "voice" else None
+
+
+def _talk(turns: Sequence[ReviewedTurn], position: int) -> Exercise:
+    met: dict[str, ReviewedTurn] = {}  # by question: their first reply, or else their silence
+    for turn in turns:
+        is_theirs = (turn.activity, turn.position) == ("course", position) and not turn.retracted
+        if is_theirs and turn.posed and turn.kind in ("talk", "silent", "pass"):
+            before = met.get(turn.posed.id)
+            met[turn.posed.id] = before if before and before.kind == "talk" else turn
+    replies = [turn for turn in met.values() if turn.kind == "talk"]
+    chosen = sum(turn.recorded.via == "touch" for turn in replies)
+    return Exercise(
+        "course", Counter(), Counter(), chosen=chosen, asked=len(met), replied=len(replies)
+    )
 
 
 def _exercise(activity: str, own: list[Attempt], turns: Sequence[ReviewedTurn]) -> Exercise:

@@ -22,6 +22,10 @@ NOT_REFUSED = """not exists (
 _SOMEBODY_REFUSED = """kind != 'solo' and exists (
     select 1 from participants seat join residents on residents.id = seat.resident_id
     where seat.session_id = sessions.id and consent = 'refused')"""
+_COMINGS = """case when lesson then (select json_group_array(json_array(kind, elapsed)) from (
+    select kind, elapsed from turns where turns.session_id = sessions.id
+    and turns.position = participants.position and kind in ('arrive', 'leave') order by seq))
+    end"""
 _UNTALLIED = Tally(played=False)
 
 Seat = tuple[str, int]  # a session's ID and a position in it
@@ -33,6 +37,17 @@ class Visit(NamedTuple):
     resident_id: str | None
     tally: Tally
     in_group: Impression = Impression()
+    comings: tuple[tuple[str, float], ...] = ()  # each `arrive` and `leave`, and its second
+
+    @property
+    def left_early(self) -> bool:
+        return bool(self.comings) and self.comings[-1][0] == "leave"
+
+    @property
+    def seconds(self) -> float:
+        """Without those for which they were away."""
+        marks = sum(second if kind == "leave" else -second for kind, second in self.comings)
+        return max(0, marks + (0 if self.left_early else self.session.seconds))
 
     @property
     def mood(self) -> Mood | None:
@@ -48,6 +63,11 @@ class Visit(NamedTuple):
     def activities(self) -> list[str]:
         """Those that began, in order."""
         return [each.activity for each in self.tally.exercises]
+
+    @property
+    def pastimes(self) -> list[str]:
+        """What they are said to have joined in. A lesson is one, whatever its parts."""
+        return ["course"] if self.session.lesson and self.tally.played else self.activities
 
     def exercise(self, activity: str) -> Exercise | None:
         """With staff's count of 言葉集め in place of the table's."""
@@ -65,13 +85,15 @@ class Visit(NamedTuple):
 
     def theme_of(self, activity: str) -> str:
         """言葉集め has its own. In おまかせ, the session's is shiritori's."""
+        if activity == "course":
+            return self.session.lesson_title
         if activity == "gathering" and (gathering := self.exercise(activity)):
             return gathering.theme_name
         return self.session.theme if activity in ("shiritori", self.session.activity) else ""
 
     @property
     def themes(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(self.theme_of, self.activities))))
+        return list(dict.fromkeys(filter(None, map(self.theme_of, self.pastimes))))
 
     @property
     def own_minute(self) -> Exercise | None:
@@ -141,7 +163,8 @@ def session_visits(db: Database, session_id: str) -> list[Visit]:
 def _read(db: Database, keys: list[int]) -> list[Visit]:
     rows = db.execute(
         f"""select participants.rowid, participants.position, resident_id,
-            impressions.mood, coalesce(impressions.note, ''), {_SOMEBODY_REFUSED},
+            {_SOMEBODY_REFUSED}, {_COMINGS},
+            impressions.mood, coalesce(impressions.note, ''), interest, communication, enjoyment,
             {", ".join(Tally._fields)}, {SESSION_COLUMNS}
         from participants join sessions on id = participants.session_id
             left join impressions using (session_id, position)
@@ -160,13 +183,15 @@ def _read(db: Database, keys: list[int]) -> list[Visit]:
 
 
 def _visit(
-    position: int, resident_id: str | None, mood: Mood | None, note: str, withheld: bool, *row: Any
+    position: int, resident_id: str | None, withheld: bool, comings: str | None, *row: Any
 ) -> Visit:
+    impression, row = Impression(*row[: len(Impression._fields)]), row[len(Impression._fields) :]
     split = len(Tally._fields)
     session = Session.from_row(row[split:])
     if withheld:  # The note on the whole group may speak of whoever refused.
         session = session._replace(note="")
-    return Visit(session, position, resident_id, _kept(row[:split]), Impression(mood, note))
+    marks = tuple(map(tuple, json.loads(comings))) if comings else ()
+    return Visit(session, position, resident_id, _kept(row[:split]), impression, marks)
 
 
 def _kept(row: tuple[Any, ...]) -> Tally:

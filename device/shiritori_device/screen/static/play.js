@@ -71,6 +71,9 @@ export function drawPlay(latest) {
   for (const part of PARTS) show(part, SCENES[scene].includes(part) && !offstage.includes(part));
   write("#turn", session && !waiting ? heading(session, moment) : "");
   show("#staff-open", session);
+  show("#next", session?.lesson && !waiting && session.state !== "finished");
+  // In a lesson, 次へ is the staff's.
+  write("#go-on", session?.lesson ? "続ける" : "次へ");
   show("#activity", !waiting);
   drawNotice(waiting);
   if (waiting) write("#waiting-title", scene === "alert" ? "職員さんを呼んでいます" : "ひと休みしています");
@@ -85,14 +88,14 @@ export function drawPlay(latest) {
   if (scene === "board") drawBoard(session, () => open(null));
   if (scene === "word" && !moment) drawCard(session);
   // Hints go in the reminder here, because a card that came or went would move the choices.
-  const asked = session.activity === "naming" ? { picture: session.hint?.picture } : null;
+  const asked = ["naming", "course"].includes(session.activity) ? { picture: session.hint?.picture } : null;
   if (scene === "choices") drawCard({ ...session, hint: asked });
 }
 
 function heading({ kind, names, whose_turn, wants, activity_name }, moment) {
   const name = kind === "solo" ? names[0] : names[whose_turn];
   if (wants !== "word" || moment) return kind === "solo" && name ? name : activity_name;
-  if (kind === "together") return "みなさんの番です";
+  if (kind !== "solo" && whose_turn === null) return "みなさんの番です";
   return `${name || "あなた"}の番です`;
 }
 
@@ -128,6 +131,11 @@ $("#call").onclick = () => post("/api/action", { kind: "call" }, CALL_FAILED);
 $("#take-sound").onclick = takeSound;
 
 onHold("#answer-alert", () => status.alerts.forEach(({ id }) => post(`/api/alerts/${id}/answer`, {})));
+// The lesson may move on by itself during the press, which then skips nothing.
+let stepPressed;
+$("#next").addEventListener("pointerdown", () => (stepPressed = status.session.lesson.step));
+$("#next").addEventListener("keydown", () => (stepPressed = status.session.lesson.step));
+onHold("#next", () => act("next", { text: stepPressed }));
 onHold("#stop", () => act("stop"));
 onHold("#resume", async () => {
   if (status.session.audio === "browser" && !status.sound_held) await takeSound();

@@ -48,6 +48,14 @@ export function drawStaff(status) {
 
   const chip = (label, onclick, ariaPressed = null) =>
     element("button", { className: "steady", onclick, ariaPressed }, label);
+  const { away, lesson, kind } = session;
+  show("#attendance", lesson && kind === "turns");
+  fill("#attendance .chips", [names, away], () =>
+    names.map((name, position) => {
+      const here = !away.includes(position);
+      return chip(here ? name : `${name}（不在）`, () => act(here ? "leave" : "arrive", { position }), here);
+    }),
+  );
   show("#corrections", candidates.length);
   fill("#corrections .chips", candidates, () =>
     candidates.map((word) => chip(withFurigana(word), finishWith("correct", { text: word.reading }))),

@@ -16,7 +16,7 @@ const THEMELESS = ["proverbs", "naming"];
 const quoted = (opening) => `${opening}…`;
 
 /** When the table had no word and changed the kana, there is none. */
-const wordToFollow = ({ wanted, chain }) => wanted && chain.at(-1)?.by_device && chain.at(-1);
+const wordToFollow = ({ wanted, chain, follows_neighbour }) => wanted && (follows_neighbour || chain.at(-1)?.by_device) && chain.at(-1);
 
 /** The card says what the answer is like: its kana or theme at first, and more with each hint. */
 export function drawCard({ activity, wanted, hint, theme_name, theme_picture }) {
@@ -99,7 +99,8 @@ export function drawReminder(session, whoseTurn) {
     return last ? [pictured(last), element("b", {}, "→")] : [picture(theme_picture), theme];
   });
   const { clue = [], opening, offer } = hint ?? {};
-  show("#reminder-hint", hint || whoseTurn);
+  // A lesson's picture is on the card, and its question needs the room.
+  show("#reminder-hint", (hint && session.activity !== "course") || whoseTurn);
   fill("#reminder-hint", hint ?? whoseTurn, () => {
     if (!hint) return [whoseTurn];
     if (offer) return [session.activity === "naming" ? picture(hint.picture) : "たとえば", pictured(offer)];

@@ -2,6 +2,7 @@
 
 import { $, element, fill, options, redraw, show, stepper, write } from "./dom.js";
 import { drawJoin } from "./join.js";
+import { drawLesson, groupTiles, lessonRequest } from "./lesson.js";
 import { post, request } from "./link.js";
 import { takeSound } from "./sound.js";
 import { onHold } from "./touch.js";
@@ -16,6 +17,7 @@ const TITLES = {
   group: "参加する方を選んでください",
   theme: "遊びとお題を選んでください",
   ready: "これで始めます",
+  lesson: "つどい",
   join: "親機につなぐ",
 };
 const GAMES = {
@@ -69,12 +71,12 @@ async function refreshMenu({ hub }) {
 
 export function drawStart(status) {
   refreshMenu(status);
-  write("#start-title", TITLES[plan.step]);
+  write("#start-title", plan.step === "lesson" ? `${plan.group.name}の${TITLES.lesson}` : TITLES[plan.step]);
   show("#start-back", plan.step !== "who");
   show("#group-next", plan.step === "group");
   for (const step of Object.keys(TITLES)) show(`#step-${step}`, menu && step === plan.step);
   const join = () => drawJoin(plan, change, startOver);
-  if (menu) ({ who: drawWho, group: drawGroup, theme: drawThemes, ready: drawReady, join })[plan.step](status);
+  if (menu) ({ who: drawWho, group: drawGroup, theme: drawThemes, ready: drawReady, lesson: drawTodaysLesson, join })[plan.step](status);
 }
 
 function byUnit(residents, tile) {
@@ -134,9 +136,10 @@ function drawWho(status) {
   const nobody = menu.readable
     ? "ダッシュボードで利用者を登録すると、ここにお名前が並びます。"
     : "お名前の一覧を読めません。ゲストでは遊べます。";
-  fill("#residents", [listed, nobody], () =>
+  const groups = menu.groups.filter(({ members }) => members.some(({ unit }) => plan.unit === null || unit === plan.unit));
+  fill("#residents", [listed, groups, nobody], () =>
     listed.length
-      ? byUnit(listed, (one) => nameTile(one, { className: "steady", onclick: pick(one) }))
+      ? [...groupTiles(groups, menu.lessons, change), ...byUnit(listed, (one) => nameTile(one, { className: "steady", onclick: pick(one) }))]
       : [element("p", { className: "empty" }, nobody)],
   );
 
@@ -221,18 +224,29 @@ function drawReady(status) {
   options("#audio", AUDIO, plan.audio, (audio) => change({ audio }));
   const value = plan.minutes ?? menu.minutes;
   stepper("#minutes", `${value}分間`, { value, least: 5, most: 60, step: 5 }, (minutes) => change({ minutes }));
-  $("#begin").onclick = () => begin(status.has_sound_card ? plan.audio : "browser");
+  $("#begin").onclick = () => begin("#begin", gameRequest(), status);
 }
 
-async function begin(audio) {
+function drawTodaysLesson(status) {
+  drawLesson(plan, menu.lessons, change);
+  drawNotices("#lesson-notices", unheard(status));
+  show("#lesson-audio", status.has_sound_card);
+  options("#lesson-audio", AUDIO, plan.audio, (audio) => change({ audio }));
+  $("#begin-lesson").onclick = () => begin("#begin-lesson", lessonRequest(plan), status);
+}
+
+function gameRequest() {
   const players = [...plan.residents.map(({ id }) => id), ...Array(plan.guests).fill(null)];
   const { kind, theme, minutes } = plan;
-  const activity = chosenActivity();
-  const start = { players: players.length ? players : [null], kind, activity, theme: theme.id, minutes, audio };
-  $("#begin").disabled = true;
+  return { players: players.length ? players : [null], kind, activity: chosenActivity(), theme: theme.id, minutes };
+}
+
+async function begin(button, start, { has_sound_card }) {
+  const audio = has_sound_card ? plan.audio : "browser";
+  $(button).disabled = true;
   if (audio === "browser") await takeSound();
-  if (!(await post("/api/start", start, "始められませんでした。もう一度、選び直してください。"))) resetStart();
-  $("#begin").disabled = false;
+  if (!(await post("/api/start", { ...start, audio }, "始められませんでした。もう一度、選び直してください。"))) resetStart();
+  $(button).disabled = false;
   redraw();
 }
 
@@ -240,7 +254,7 @@ $("#guest").onclick = () => change({ step: "theme", kind: "solo", residents: [],
 $("#group").onclick = () => change({ step: "group", kind: "together", residents: [], guests: 0 });
 $("#group-next").onclick = () => change({ step: "theme" });
 $("#start-back").onclick = () => {
-  const before = { group: "who", theme: plan.kind === "solo" ? "who" : "group", ready: "theme" };
+  const before = { group: "who", lesson: "who", theme: plan.kind === "solo" ? "who" : "group", ready: "theme" };
   if (plan.step === "join") startOver();
   else change({ step: before[plan.step] });
 };
