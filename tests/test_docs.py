@@ -1,7 +1,6 @@
 """The manual keeps up with the code."""
 
 import re
-import runpy
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ import pytest
 from shiritori_core.settings import PREFIX, Settings
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_device.cli import main as table
+from shiritori_device.dialogue.rows import RESTING
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -25,9 +25,9 @@ def reference():
     return (ROOT / "docs/reference.md").read_text()
 
 
-def test_the_state_diagram_is_drawn_from_the_table():
-    for path, text in runpy.run_path(str(ROOT / "provisioning/draw_states.py"))["pages"]().items():
-        assert path.read_text() == text, "run provisioning/draw_states.py"
+def test_every_state_that_a_reply_can_rest_in_is_listed():
+    listed = re.findall(r"^\| `(\w+)` \| [A-Z]", (ROOT / "docs/dialogue.md").read_text(), re.M)
+    assert set(listed) - {"state"} == set(RESTING) - {"new"}
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -55,9 +55,8 @@ class Circle:
             return game.send(Cue.SILENCE, after=heard_out + game.wait)
         if self.by_touch:
             return game.tap(word.reading, after=heard_out + 8)
-        return self._say(
-            word.written if word.reading in load_lexicon() else word.reading, heard_out
-        )
+        is_plain = game.state.activity == "course" or word.reading in load_lexicon()
+        return self._say(word.written if is_plain else word.reading, heard_out)
 
     def _say(self, text, after):
         return self.game.speak(text, delay=4, after=after + 6)

@@ -89,7 +89,8 @@ def on_search(draft: Draft) -> None:
 def count_overheard(draft: Draft, reading: str) -> None:
     """A neighbour's hints help with the word that they led to."""
     progress = draft.state.progress
-    if progress.hint and kana.sound(progress.hint.reading) == kana.sound(reading):
+    named = (progress.hint.reading, *progress.offered) if progress.hint else ()
+    if kana.sound(reading) in map(kana.sound, named):
         draft.advance(hint_level=max(progress.hint_level, progress.overheard))
 
 

@@ -15,8 +15,7 @@ def is_a_memory(draft: Draft) -> bool:
     state, said = draft.state, draft.utterance
     if not (said.said and state.may_ask_about_the_past):
         return False
-    subject = subject_of(said.said)
-    return said.memory or (subject.is_of_the_past and bool(subject.topic or subject.nouns))
+    return said.memory or subject_of(said.said).is_of_the_past
 
 
 def begins(draft: Draft) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from shiritori_core.protocol.live import Audio
@@ -19,6 +20,7 @@ from shiritori_device.language.wording import sounds_like_blame
 
 # The ends of `Player.level`.
 EASIEST, HARDEST = 1.0, 3.0
+_reading_of = lru_cache(maxsize=2048)(analysed_reading)  # The same phrases come again and again.
 MOST_MISSES = 2  # in a row, before a player's turn is opened to the whole group
 
 
@@ -119,6 +121,7 @@ class Progress:
     topic: str = ""  # of the memory that is being followed
     followed: tuple[str, ...] = ()  # the questions asked about it
     passed_on: int = 0  # players who let it go by, in named turns
+    offered: tuple[str, ...] = ()  # readings that the device has named as choices
     overheard: int = 0  # how far their hints went towards `hint`
 
 
@@ -244,7 +247,7 @@ class State:
 
     def avoids(self, text: str) -> bool:
         """Whether a clue or a remark has a word that one of the players avoids."""
-        return bool(self.avoid) and is_avoided(self.avoid, text, analysed_reading(text))
+        return bool(self.avoid) and is_avoided(self.avoid, text, _reading_of(text))
 
     @property
     def time_is_up(self) -> bool:

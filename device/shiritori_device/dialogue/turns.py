@@ -42,6 +42,7 @@ def pass_on(draft: Draft) -> None:
     end_unanswered(draft, always=draft.state.progress.hint_level > 0)
     draft.state.progress = Progress(
         hint=progress.hint,
+        offered=progress.offered,
         responded=progress.responded,
         passed_on=progress.passed_on + 1,
         overheard=max(progress.overheard, progress.hint_level * (progress.hint_level >= CLUE)),
@@ -109,4 +110,4 @@ def next_activity(draft: Draft) -> None:
     state.play = state.checkpoint = state.answer = None
     state.warm_up_seconds, state.streak, state.question = state.elapsed, 0, ""
     begin(draft)
-    draft.say("next_activity")
+    draft.say("first_activity" if state.part == 1 else "next_activity")

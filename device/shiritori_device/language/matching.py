@@ -122,12 +122,14 @@ def _other_ending(clauses: list[list[Segment]], text: str, question: Question) -
         return Match(rest=rest)
     written = text[inner[0].start : last[-1].end]
     reading, words = analysed_reading(written), list(tokens(written))
-    begins_alike = gist_of(words)[0][:1] == question.gist[0][:1]
-    resembles = begins_alike or any(segment.kind is Kind.OPENING for segment in last)
-    shares_a_word = not set(gist_of(words)[0]).isdisjoint(question.gist[0])
+    said, meant = gist_of(words)[0], question.gist[0]
+    # After the only word of an ending, anything may come. Before it, 椅子から makes a call.
+    is_alike = said[:1] == meant[:1] or (len(said) == len(meant) and said[-1:] == meant[-1:])
+    resembles = is_alike or any(segment.kind is Kind.OPENING for segment in last)
+    shares_a_word = not set(said).isdisjoint(meant)
     is_bare = (
         len(clauses) == 1
-        and words[0].part[0] in ("名詞", "接頭辞")
+        and (words[0].part[0] in ("名詞", "接頭辞") or len(words) == len(meant) == 1)
         and "副詞可能" not in words[0].part
         and (is_content(words[-1]) or words[-1].lemma in ("有る", "ない", "ず"))
     )
@@ -154,7 +156,7 @@ def _gropes(clause: list[Segment], text: str, question: Question) -> bool:
     answer = kana.sound(question.answer.reading)
     openings = "|".join(re.escape(answer[:size]) for size in range(1, len(answer)))
     is_a_slip = Kind.NEAR in kinds and len(sound) >= LONG_PHRASE - 1
-    return bool(openings and re.fullmatch(rf"({openings})\1*", sound)) and not is_a_slip
+    return bool(openings and re.fullmatch(rf"(?:({openings})\1*)?", sound)) and not is_a_slip
 
 
 def _noun(segment: Segment) -> Noun:

@@ -150,7 +150,8 @@ def _attempt(match: Match, rest: Utterance, question: Question, t: Thresholds) -
             is_in_passing = question.many and len(match.rest) > t.talk_a_thing * len(match.offered)
             return rest if is_in_passing else attempt
         return rest if rest.memory or match.rest not in ("", attempt.text) else attempt
-    if is_right and (rest.means is Means.NO or _rank(attempt) < _rank(rest)):
+    is_weak = rest.intent not in CALLS and rest.confidence < t.over_resemblance
+    if is_right and (is_weak or rest.means is Means.NO or _rank(attempt) < _rank(rest)):
         return attempt
     if is_right and rest.doubtful:  # After a no, it is still an answer.
         return replace(rest, readings=attempt.readings, text=attempt.text, run=attempt.run)

@@ -37,6 +37,7 @@ class Verdict(StrEnum):
 class Question:
     answers: Theme
     many: bool = False  # each of them counts; otherwise there is only one
+    is_open: bool = False  # they are only suggestions, and any reply will do
     clue: str = ""
     opening: Ruby | None = None  # of a saying, whose ending is the answer
     others: tuple[Word, ...] = ()  # the endings of other sayings

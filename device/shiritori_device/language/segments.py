@@ -18,7 +18,7 @@ from shiritori_device.language.meaning.mentions import (
 )
 from shiritori_device.language.meaning.sentence import PAUSE, Sentence
 from shiritori_device.language.question import KANJI, Question, denies, gist_of
-from shiritori_device.language.wrapping import LEAD, TAIL, is_aside
+from shiritori_device.language.wrapping import LEAD, SAYING_TAIL, TAIL, is_aside
 
 LONGEST_SEGMENT = 24  # characters
 
@@ -49,6 +49,7 @@ class Segment(NamedTuple):
 
 
 _TAKE_NO_TAIL = (Kind.PAUSE, Kind.LEAD, Kind.TAIL)
+_TITLE = re.compile("さん|ちゃん|くん|君")
 _NEVER_THINGS = ("代名詞", "感動詞", "接続詞")
 
 
@@ -64,10 +65,17 @@ def segments_of(sentence: Sentence, question: Question, extra: Mapping[str, str]
             for segment in starting[place]:
                 key = segment.end, segment.kind not in _TAKE_NO_TAIL
                 is_allowed = after_word or segment.kind is not Kind.TAIL
-                if is_allowed and cost + segment.kind.value < paths.get(key, (float("inf"),))[0]:
-                    paths[key] = cost + segment.kind.value, [*path, segment]
+                total = cost + _cost(segment)
+                if is_allowed and total < paths.get(key, (float("inf"),))[0]:
+                    paths[key] = total, [*path, segment]
     whole = (path for (end, _), path in paths.items() if end == len(sentence.text))
     return min(whole, key=lambda path: path[0])[1]
+
+
+def _cost(segment: Segment) -> float:
+    """Of two accounts that are alike, the one with less tail has the longer word."""
+    tail = segment.end - segment.start if segment.kind is Kind.TAIL else 0
+    return segment.kind.value + tail / 1000
 
 
 def _candidates(
@@ -77,6 +85,11 @@ def _candidates(
     edges = [0, *accumulate(len(word.written) for word in sentence.words)]
     for word, (start, end) in zip(sentence.words, pairwise(edges), strict=True):
         yield Segment(Kind.TOKEN, start, end, word.written, word.reading, _is_noun([word]))
+        if "人名" in word.part and not question.many:  # in 言葉の練習, another person's
+            title = _TITLE.match(text, end)
+            yield Segment(
+                Kind.OTHER, start, title.end() if title else end, word.written, word.reading
+            )
     for piece in re.finditer(f"[^{PAUSE}]+", text):
         if is_aside(piece[0]):
             yield Segment(Kind.LEAD, *piece.span())
@@ -105,7 +118,7 @@ def _as_expected(
     text = sentence.text[start:end]
     if LEAD.fullmatch(text):
         yield Segment(Kind.LEAD, start, end)
-    if TAIL.fullmatch(text):
+    if (SAYING_TAIL if question.opening else TAIL).fullmatch(text):
         yield Segment(Kind.TAIL, start, end)
     if question.many and (PAUSE in text or _is_no_thing(words)):
         return
@@ -123,7 +136,9 @@ def _as_expected(
             yield found(Kind.ANSWER, reading)
         elif sound in question.other_endings:
             yield found(Kind.OTHER, question.other_endings[sound].reading)
-        elif question.is_near(reading) and _may_be_a_slip(text, words, question):
+        elif question.is_near(reading) and _may_be_a_slip(
+            sentence.text[start:end], words, question
+        ):
             yield found(Kind.NEAR, reading)
         if question.opening and len(sound) > 1 and _ends(question.opening.reading, sound):
             yield found(Kind.OPENING, reading)
@@ -138,7 +153,10 @@ def _readings(sentence: Sentence, question: Question, start: int, end: int) -> l
     units = [unit for unit in sentence.units if start <= unit.start < end]
     is_whole = bool(units) and (units[0].start, units[-1].end) == (start, end)
     analysed = "".join(unit.reading for unit in units).replace(PAUSE, "") if is_whole else ""
-    readings = (question.spellings.get(key, ""), question.in_kana(text), analysed)
+    mixed = question.in_kana(text)
+    for unit in units if is_whole and mixed != key else ():  # 三文の得
+        mixed = mixed.replace(sentence.text[unit.start : unit.end], unit.reading)
+    readings = (question.spellings.get(key, ""), mixed, analysed)
     return list(filter(kana.is_reading, dict.fromkeys(readings)))
 
 
@@ -155,8 +173,12 @@ def _rewords(sentence: Sentence, question: Question, end: int, words: list[Token
 
 def _may_be_a_slip(text: str, words: list[Token], question: Question) -> bool:
     """A real word is another word, however like the answer it sounds: 柿七年, 痛い for いたち."""
+    kanji = set("".join(KANJI.findall(text)))
+    if PAUSE in text or (kanji and kanji == set(question.answer.written)):
+        return False
     if question.opening:
-        return set("".join(KANJI.findall(text))) <= set(question.answer.written)
+        says_the_opposite = bool(words) and gist_of(words)[0] == question.gist[0]
+        return kanji <= set(question.answer.written) and not says_the_opposite
     return not (len(words) == 1 and words[0].listed and words[0].part[0] != "名詞")
 
 

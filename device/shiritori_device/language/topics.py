@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import NOUN_PARTS, Token, tokens
+from shiritori_core.words.themes import builtin_themes
 from shiritori_device.language.meaning.mentions import is_everyday
 from shiritori_device.language.speech import Ruby
 
 PAINFUL = "painful"
 SHORTEST_MEMORY = 8  # characters
 LONGEST_NOUN = 10
+_OF_FOOD = ("eating", "cooking")
 _LONG_AGO = re.compile("昔|むかし|頃|ころ|時分|時代|若い|当時|もん[だでじやよ]")
 _LATELY = re.compile("今日|きょう|今朝|けさ|さっき|昨日|きのう|ゆうべ|今、")
 
@@ -54,22 +56,45 @@ def subject_of(said: str) -> Subject:
     words = tokens(said)
     phrases = list(_noun_phrases(words))
     lemmas = [word.lemma for word in words] + [_lemma(p) for p, _ in phrases if len(p) > 1]
-    is_past = bool(_LONG_AGO.search(said)) or (
-        any(word.lemma == "た" for word in words) and not _LATELY.search(said)
-    )
-    is_past &= len(said) >= SHORTEST_MEMORY
+    is_past = bool(_LONG_AGO.search(said)) or any(word.lemma == "た" for word in words)
+    is_told = len(said) >= SHORTEST_MEMORY and not _LATELY.search(said)
     if any(cue in lemmas or cue in said for cue in _data()["painful"].split()):
-        return Subject(PAINFUL, (), is_past)
+        return Subject(PAINFUL, (), is_told and is_past)
     # What was done says more than what it was done to: まぐろを食べた is no fishing story.
-    votes = Counter(_topics_by_cue().get(lemma) for lemma in lemmas)
-    votes.update(_topics_by_cue().get(word.lemma) for word in words if word.part[0] != "名詞")
-    del votes[None]
-    topic = max(reversed(votes), key=votes.__getitem__, default="") or ""
-    ranked = sorted(phrases, key=lambda each: -_weight(each[0], each[1], topic))
-    nouns = tuple(_named(phrase) for phrase, after in ranked if _weight(phrase, after, topic) > 0)
-    if not topic and nouns and nouns[0].written in _data()["people"]:
-        topic = "person"
-    return Subject(topic, nouns, is_past)
+    votes = Counter(_topics_by_cue().get(lemma, "") for lemma in lemmas)
+    votes.update(_topics_by_cue().get(word.lemma, "") for word in words if word.part[0] != "名詞")
+    del votes[""]
+    likeliest = max(reversed(votes), key=votes.__getitem__, default="")
+    weighed = sorted(
+        ((_weight(each, after, likeliest), each) for each, after in phrases), key=_heaviest
+    )
+    ranked = [phrase for weight, phrase in weighed if weight > 0]
+    topic = _topic_of(ranked[0], likeliest, votes[likeliest]) if ranked else ""
+    signs = is_past + bool(ranked) + (len(said) >= 2 * SHORTEST_MEMORY and is_past | bool(topic))
+    return Subject(topic, tuple(map(_named, ranked)), is_told and signs >= 2)
+
+
+def _heaviest(weighed: tuple[float, list[Token]]) -> float:
+    return -weighed[0]
+
+
+def _topic_of(phrase: list[Token], likeliest: str, votes: int) -> str:
+    """The question follows the noun that was taken up, so it must suit that noun."""
+    if likeliest in _OF_FOOD:
+        return likeliest if _is_food(_named(phrase)) or _is_cue(phrase, likeliest) else ""
+    if likeliest and (_is_cue(phrase, likeliest) or votes > 2):
+        return likeliest
+    return "person" if _lemma(phrase) in _people() else ""
+
+
+def _is_food(noun: Ruby) -> bool:
+    """雨 only sounds like 飴."""
+    food = builtin_themes()["food"].member(noun.reading)
+    return food is not None and (kana.is_kana(noun.written) or food.written in noun.written)
+
+
+def _is_cue(phrase: list[Token], topic: str) -> bool:
+    return any(_topics_by_cue().get(each) == topic for each in (_lemma(phrase), phrase[-1].lemma))
 
 
 def _noun_phrases(words: tuple[Token, ...]) -> Iterator[tuple[list[Token], str]]:
@@ -100,10 +125,11 @@ def _weight(phrase: list[Token], after: str, topic: str) -> float:
     is_hiragana = noun.written == noun.reading
     if not kana.is_reading(noun.reading) or (is_hiragana and len(noun.reading) < 3):
         return 0
-    is_cue = any(_topics_by_cue().get(each) == topic for each in (lemma, phrase[-1].lemma))
+    is_cue = _is_cue(phrase, topic)
+    is_cue |= topic in _OF_FOOD and _is_food(noun)
     is_known = is_everyday(noun.reading) or "地名" in phrase[0].part
-    plain = 0 if is_hiragana else 0.4 + min(len(noun.reading), 6) / 6
-    return plain + 1.5 * is_cue + is_known + 1.2 * (after == "を") - 0.3 * (after == "の")
+    plain = 0 if is_hiragana else 0.4 + min(len(noun.reading), 6) / 4
+    return plain + 1.5 * is_cue + is_known + 0.6 * (after == "を") - 0.3 * (after == "の")
 
 
 def _named(phrase: list[Token]) -> Ruby:

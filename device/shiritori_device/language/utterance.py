@@ -215,4 +215,4 @@ class Expectation:
     @property
     def run(self) -> bool:
         """Several words may come one after another, and each is an answer of its own."""
-        return self.question is not None and self.question.many
+        return self.question is not None and self.question.many and not self.question.is_open

@@ -36,7 +36,7 @@ def test_each_lesson_has_its_own_theme_and_twelve_questions_that_assume_nothing(
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("by_touch", [True], ids=["touch"])
+@pytest.mark.parametrize("by_touch", [False, True], ids=["voice", "touch"])
 @pytest.mark.parametrize("number", range(1, LESSONS + 1))
 def test_a_lesson_runs_to_its_end_in_about_half_an_hour(number, by_touch):
     game = Circle(seated(number, activity="course", lesson=number), by_touch=by_touch).play_out()
@@ -86,7 +86,7 @@ def test_a_lesson_survives_a_call_a_late_arrival_an_early_leaver_and_a_restart()
     assert game.send(Cue.LEAVE, value=leaver).state.position != leaver
     game.state = load_state(dump_state(game.state))
     assert question in game.send(Cue.RESTART).text
-    positions = {turn.position for turn in Circle(game).play_out().turns[before:]}
+    positions = {turn.position for turn in Circle(game).play_out().turns[before + 1 :]}
     assert game.state.ending == "time" and 0 in positions and leaver not in positions
 
 

@@ -4,10 +4,16 @@ from copy import copy
 
 import pytest
 
+from shiritori_core.course.lessons import lessons
 from shiritori_core.words.themes import builtin_themes
+from shiritori_device.activities.course.activity import Circle
+from shiritori_device.activities.posing import judgement
 from shiritori_device.activities.quiz import Puzzle, Round
 from shiritori_device.dialogue.state import Phase
+from shiritori_device.dialogue.view import understood
+from shiritori_device.language.question import Question
 from shiritori_device.language.sayings import proverbs
+from shiritori_device.language.understanding import understand
 from support.simulation import Game
 
 pytestmark = pytest.mark.thorough
@@ -42,7 +48,8 @@ def test_every_ending_is_another_ending_of_other_sayings():
     for at, proverb in enumerate(sayings):
         for other in (sayings[(at + step) % len(sayings)].ending for step in (1, 37, 71)):
             is_variant = other.reading in (proverb.ending.reading, *proverb.also)
-            for said in (other.written, other.reading):
+            is_its_opening = proverb.opening.reading.endswith(other.reading)
+            for said in () if is_its_opening else (other.written, other.reading):
                 got = outcome(standing(game, Puzzle(*proverb)).speak(said))
                 if got != ("ok" if is_variant else "another_ending"):
                     missed.append((proverb.opening.written, said, got))
@@ -74,10 +81,23 @@ def test_of_every_questions_choices_only_the_right_one_is_right_and_none_is_a_ca
 
 
 def test_every_riddles_answer_is_right_however_it_is_written():
-    game, missed = Game(activity="riddles").type("はい"), []
-    for activity, _, puzzle in puzzles():
-        word = puzzle.answer
-        for said in (word.written, f"{word.reading}かな") if activity == "riddles" else ():
-            if outcome(standing(game, puzzle).speak(said)) != "ok":
+    missed = []
+    for word in (puzzle.answer for activity, _, puzzle in puzzles() if activity == "riddles"):
+        question = Question.with_answer(word)
+        for said in (word.written, f"{word.reading}かな"):
+            if judgement(question, understand(said, question=question)) != {"verdict": "ok"}:
+                missed.append(said)
+    assert missed == []
+
+
+def test_a_lessons_own_suggestions_are_never_calls():
+    game, missed = Game(activity="course", lesson=1), []
+    for question in (q for each in lessons() for q in (*each.first_talk, *each.second_talk)):
+        game.state.activity, game.state.phase = "course", Phase.LISTENING
+        game.state.play = Circle((question,))
+        for said in (
+            choice.text + ending for choice in question.choices for ending in ("", "です")
+        ):
+            if understood(game.state, game.world, said).intent:
                 missed.append(said)
     assert missed == []

@@ -16,6 +16,7 @@ from shiritori_core.words.themes import builtin_themes, plain_words
 from shiritori_device.activities.catalogue import ACTIVITIES
 from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.activities.shiritori.stock import stock_of
+from shiritori_device.dialogue import lesson
 from shiritori_device.dialogue.events import Ask, Cue, Event, WhichIntent, WhichReading, WhichWord
 from shiritori_device.dialogue.rows import RESTING
 from shiritori_device.dialogue.state import Phase, Player
@@ -89,8 +90,15 @@ def some_event(game, random):
         return Event(at, None, prompt, some_utterance(game, random), via, delay)
     cue = random.choice([Cue.SILENCE, Cue.RESUME, random.choice([*Cue][4:-1])])
     utterance = some_utterance(game, random) if cue is Cue.CORRECT else None
-    value = {Cue.THEME: "food", Cue.CREDIT: random.randrange(4), Cue.VOLUME: 0.5}.get(cue, "")
-    return Event(at, cue, utterance=utterance, value=value)
+    seat = random.randrange(4)
+    value = {
+        Cue.ARRIVE: seat,
+        Cue.LEAVE: seat,
+        Cue.THEME: "food",
+        Cue.CREDIT: seat,
+        Cue.VOLUME: 0.5,
+    }
+    return Event(at, cue, utterance=utterance, value=value.get(cue, ""))
 
 
 def wild_advice(question, game, random):
@@ -127,7 +135,11 @@ def test_no_sequence_of_events_crashes_the_game_or_breaks_a_rule(
     warming_up = programme and activity != "shiritori"
     plan = {"activity": activity, "programme": programme}
     plan["next_activity"] = "shiritori" if warming_up else None
+    mode = "gentle" if activity == "course" else mode
     game = Game(seed, theme, mode=mode, kind=kind, rules=rules, players=players, **plan)
+    if activity == "course":
+        game.state.lesson, game.state.theme_id = 1 + seed % 14, "food"
+        lesson.enter(game.state, seed % 5)
     game.type("はい")
     game.world = replace(default_world(), advised=advised)
     for _ in range(60):

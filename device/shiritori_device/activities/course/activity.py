@@ -17,6 +17,7 @@ from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.dialogue.world import World
+from shiritori_device.language.question import Question
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.topics import subject_of
 from shiritori_device.language.utterance import Expectation, Intent, Outcome
@@ -213,7 +214,9 @@ class Course(Activity):
         ]
 
     def expectation(self, state: State, world: World) -> Expectation:
-        return Expectation(favoured=frozenset(w.reading for w in self.choices(state, world)))
+        choices = tuple(self.choices(state, world))
+        question = Question(Theme("", "", "", (), choices), many=True, is_open=True)
+        return Expectation(favoured=frozenset(word.reading for word in choices), question=question)
 
     def sum_up(self, draft: Draft) -> None:
         state = draft.state

@@ -37,6 +37,7 @@ def offer_a_choice(draft: Draft) -> None:
 def say_choices(draft: Draft) -> None:
     hint, others = draft.state.progress.hint, draft.activity.choices(draft.state, draft.world)
     words = list(dict.fromkeys(Ruby(w.written, w.reading) for w in (hint, *others) if w))
+    draft.advance(offered=tuple(word.reading for word in words[:2]))
     draft.say("choose" if len(words) > 1 else "hint_offer", word=listed(words[:2]))
 
 

@@ -64,7 +64,9 @@ def accept(draft: Draft) -> None:
 
 
 def invite_another(draft: Draft) -> None:
-    answers.echo(draft, answers.turn_down(draft, ruling(draft)))
+    word = answers.turn_down(draft, ruling(draft))
+    if draft.state.kind == "solo":  # Neighbours needn't hear a miss twice.
+        answers.echo(draft, word)
     if ruling(draft).verdict == Verdict.WRONG_LENGTH:
         say_length(draft)
     else:
