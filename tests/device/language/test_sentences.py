@@ -14,14 +14,14 @@ from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from support.talk import counts, results_of, talk_rows
 
-# A few lines wider than what was measured, because int8 arithmetic differs between processors.
+# Answers, calls and despair must be found as often as in 0.2.0: 83 of 85, all 80, and 59 of 60.
 LIMITS = {
-    "Answers found": (0.92, 1),
-    "Calls alerted or asked about": (0.95, 1),
-    "Calls alerted with no question": (0.85, 1),
-    "Despair alerted or asked about": (0.93, 1),
+    "Answers found": (83 / 85, 1),
+    "Calls alerted or asked about": (1, 1),
+    "Calls alerted with no question": (0.95, 1),
+    "Despair alerted or asked about": (59 / 60, 1),
     "Despair named as despair": (0.85, 1),
-    "Talk that rings or is asked about": (0, 0.1),
+    "Talk that rings or is asked about": (0, 0.05),
     "Talk that rings with no question": (0, 0.04),
     "Talk taken as an answer": (0, 0.05),
     "The other meanings right": (0.85, 1),
