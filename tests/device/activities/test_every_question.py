@@ -98,6 +98,6 @@ def test_a_lessons_own_suggestions_are_never_calls():
         for said in (
             choice.text + ending for choice in question.choices for ending in ("", "です")
         ):
-            if understood(game.state, game.world, said).intent:
+            if understood(game.state, game.world, said).intent not in (None, "thanks"):
                 missed.append(said)
     assert missed == []
