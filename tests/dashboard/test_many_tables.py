@@ -240,11 +240,12 @@ def test_a_hub_with_no_table_of_its_own_starts_checks_and_removes_the_others(sit
     post(client, edit, name="一", unit="別館", seen=seen)
     assert "もうつながっています" in post(client, f"{edit}/withdraw")
     save_alert(db, Alert(id="a", reason="pain", raised_at=datetime.now(UTC), device_id=first.id))
+    removed = first.id
     post(client, f"{edit}/remove")
     until(lambda: one.status().hub is None)
     assert [each.name for each in list_tables(db)] == ["二", "三"]
     assert "玄関（別館）" in client.get("/live?told").json["parts"]["told"]
-    assert client.post(f"/table/stop?table={first.id}").status_code == 404
+    assert client.post(f"/table/stop?table={removed}").status_code == 404
 
     del app.extensions["hub"]
     assert "親機として動いていない" in client.get("/").text
