@@ -93,9 +93,7 @@ def test_each_member_gets_their_own_part_and_ratings(client, db, lesson):
     rated = {"interest-0": 3, "enjoyment-0": 3, "communication-0": 1, "interest-1": 2}
     page = OpenPage(client, f"/sessions/{session_id}/ratings").send(**rated, **{"mood-1": "calm"})
     assert not client.get("/live?told").json["parts"]["unrated"].strip()
-    assert [
-        text.partition("つどい（第1回「好きな食べ物」）に、")[2] for text in paragraphs(page)
-    ] == [
+    assert [text.partition("」（第1回「好きな食べ物」）に、")[2] for text in paragraphs(page)] == [
         "途中まで1分弱参加された。好みや思い出の問いかけには、1回のうち1回お返事があった。"
         "職員から見て、活動への関心、楽しむ様子がよく見られた。"
         "周りの方とのやりとりはあまり見られなかった。",
@@ -111,6 +109,8 @@ def test_each_member_gets_their_own_part_and_ratings(client, db, lesson):
     own_page = client.get(f"/residents/{members[1].id}").text
     assert "関心：ときどき1回" in own_page and "楽しむ様子" not in own_page
     assert "パス" not in own_page
+    report = client.get(f"/reports/{members[0].id}").text
+    assert "活動への関心が1回のうち1回、周りの方とのやりとりが1回のうち0回" in report
     assert export_resident(db, members[1])["sessions"][0]["own"]["interest"] == 2
 
 

@@ -60,6 +60,8 @@ def every_route(app, db):
     tables = {"resident": "residents", "session": "sessions", "theme": "themes", "staff": "staff"}
     for name, table in tables.items() if db else ():
         values[f"{name}_id"] = next(db[table].rows)["id"]
+    for row in db["groups"].rows if db else ():
+        values["group_id"] = row["id"]
     addresses = app.url_map.bind("localhost")
     routes = []
     for rule in app.url_map.iter_rules():

@@ -95,7 +95,8 @@ def _taking_part(visit: Visit, zone: ZoneInfo) -> str:
     length = f"約{round(visit.seconds / 60)}分間" if visit.seconds >= 45 else "1分弱"
     group = "" if session.kind == "solo" else "グループでの"
     if session.lesson:
-        lesson = f"{group}{NAMES['course']}（第{session.lesson}回「{session.lesson_title}」）"
+        name = f"グループ活動「{NAMES['course']}」" if group else NAMES["course"]
+        lesson = f"{name}（第{session.lesson}回「{session.lesson_title}」）"
         return f"{when}からの{lesson}に、{_partly(visit)}{length}参加された。"
     played = "と".join(_with_theme(visit, activity) for activity in visit.activities)
     return f"{when}から{length}、{group}{played}に参加された。"

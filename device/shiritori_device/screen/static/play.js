@@ -92,9 +92,9 @@ export function drawPlay(latest) {
   if (scene === "choices") drawCard({ ...session, hint: asked });
 }
 
-function heading({ kind, names, whose_turn, wants, activity_name }, moment) {
+function heading({ kind, names, whose_turn, wants, activity_name, lesson }, moment) {
   const name = kind === "solo" ? names[0] : names[whose_turn];
-  if (wants !== "word" || moment) return kind === "solo" && name ? name : activity_name;
+  if (wants !== "word" || moment) return kind === "solo" && name ? name : (lesson?.title ?? activity_name);
   if (kind !== "solo" && whose_turn === null) return "みなさんの番です";
   return `${name || "あなた"}の番です`;
 }
