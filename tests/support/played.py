@@ -58,7 +58,7 @@ def minute(elapsed=65):
 
 
 def reviewed(turns):
-    return rows.reviewed((str(seq), replace(turn, seq=seq)) for seq, turn in enumerate(turns, 1))
+    return rows.reviewed((str(number), turn) for number, turn in enumerate(turns))
 
 
 def get_session(db, session_id):

@@ -30,33 +30,16 @@ class Attempt(NamedTuple):
     """One player's rows, from the table's prompt until their word or the end of their turn."""
 
     rows: Sequence[ReviewedTurn]
-    needless: bool = False  # they had answered, but the table missed it and went on asking
-
-    @property
-    def last(self) -> ReviewedTurn:
-        return self.rows[-1]
-
-    @property
-    def word(self) -> ReviewedTurn | None:
-        return self.last if self.last.is_word else None
-
-    @property
-    def help(self) -> int:
-        return max(row.recorded.hint_level for row in self.rows)
+    last: ReviewedTurn
+    word: ReviewedTurn | None
+    help: int
+    outcome: Outcome
+    needless: bool  # they had answered, but the table missed it and went on asking
+    excused: bool
 
     @property
     def helped(self) -> bool:
         return not self.excused and (self.help > 0 or self.last.kind == "covered")
-
-    @property
-    def outcome(self) -> Outcome:
-        if not self.word:
-            return "unanswered"
-        if self.help >= (WRITTEN_CUE if self.word.activity == "naming" else SHOWN):
-            return "shown"
-        if self.word.recorded.via == "touch":
-            return "chosen"
-        return "hinted" if self.help else "unaided"
 
     @property
     def answered(self) -> bool:
@@ -68,22 +51,40 @@ class Attempt(NamedTuple):
     @property
     def is_over(self) -> bool:
         """One that the session's end cut short is no miss, unless it had already taken help."""
-        ended = self.last.in_chain or self.last.kind in ("pass", "silent")
-        return bool(self.word) or ended or self.helped
-
-    @property
-    def excused(self) -> bool:
-        """What followed a mishearing was the table's need. A hint before it stays given."""
-        if self.outcome == "unaided":
-            return False
-        missed = [row.recorded for row in self.rows if row.is_doubtful]
-        if self.outcome == "chosen" and any(row.via != "touch" for row in missed):
-            return True
-        return self.needless or any(not self.word or row.hint_level < self.help for row in missed)
+        last = self.last
+        return bool(self.word) or last.in_chain or last.kind in ("pass", "silent") or self.helped
 
     @property
     def slips(self) -> list[Slip]:
         return [] if self.excused else list(filter(None, map(_slip, self.rows)))
+
+
+def _attempt(rows: Sequence[ReviewedTurn], *, needless: bool) -> Attempt:
+    word = rows[-1] if rows[-1].is_word else None
+    most_help = max(row.recorded.hint_level for row in rows)
+    outcome = _outcome(word, most_help)
+    excused = outcome != "unaided" and (
+        needless or _followed_a_mishearing(rows, outcome, most_help)
+    )
+    return Attempt(rows, rows[-1], word, most_help, outcome, needless, excused)
+
+
+def _outcome(word: ReviewedTurn | None, most_help: int) -> Outcome:
+    if not word:
+        return "unanswered"
+    if most_help >= (WRITTEN_CUE if word.activity == "naming" else SHOWN):
+        return "shown"
+    if word.recorded.via == "touch":
+        return "chosen"
+    return "hinted" if most_help else "unaided"
+
+
+def _followed_a_mishearing(rows: Sequence[ReviewedTurn], outcome: Outcome, most_help: int) -> bool:
+    """What followed one was the table's need. A hint that came before it stays given."""
+    missed = [row.recorded for row in rows if row.is_doubtful]
+    if outcome == "chosen" and any(row.via != "touch" for row in missed):
+        return True
+    return any(outcome == "unanswered" or row.hint_level < most_help for row in missed)
 
 
 def _slip(row: ReviewedTurn) -> Slip | None:
@@ -146,6 +147,6 @@ def _split(run: list[ReviewedTurn]) -> Iterator[Attempt]:
     """At each word that only staff made out."""
     start = 0
     for end, row in enumerate(run, 1):
-        if row.is_word or end == len(run):
-            yield Attempt(run[start:end], needless=start > 0)
+        if end == len(run) or row.is_word:
+            yield _attempt(run[start:end], needless=start > 0)
             start = end

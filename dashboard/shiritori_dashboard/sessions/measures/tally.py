@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -159,9 +160,7 @@ def _exercise(activity: str, own: list[Attempt], turns: Sequence[ReviewedTurn]) 
 def _with_minute(figures: Exercise, theme: ReviewedTurn, turns: Sequence[ReviewedTurn]) -> Exercise:
     rows = [turn for turn in turns if turn.posed is theme]
     end = next((turn for turn in rows if turn.kind == "minute" and not turn.retracted), None)
-    words = [
-        row for row in rows if row.is_word and not (end and end.recorded.seq < row.recorded.seq)
-    ]
+    words = [row for row in takewhile(lambda row: row is not end, rows) if row.is_word]
     spoken = [word for word in words if word.recorded.via not in TAPPED]
     recalled = {word.thing for word in spoken if word.recorded.hint_level < CLUE}
     # Release 0.2.0 ended its minute at the first silence.
