@@ -75,7 +75,7 @@ def test_what_followed_a_corrected_word_never_counts_against_them(db, kind, word
 
 def test_the_real_games_mishearings_are_excused():
     game = Game().type("はい").type("ぬぺぽぬぺ").type("ぬぺぽぬぺ").type("パス")
-    assert [turn.kind for turn in game.turns][1:4] == ["unheard", "unheard", "covered"]
+    assert [turn.kind for turn in game.turns][1:5] == ["unheard", "unheard", "pass", "covered"]
     assert figures(game.turns)[0] == 0
 
 
