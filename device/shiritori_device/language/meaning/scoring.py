@@ -25,9 +25,9 @@ from shiritori_device.language.scores import SentenceScores
 LONGEST_SENTENCE = 70  # characters that the classifier reads at once
 SHORTEST_CLAUSE, LONGEST_CLAUSE = 6, 22
 # Log-odds of being offered. A noun seldom has the wanted kana by chance, so that one needs less.
-OFFERED_AND_FITTING = -3.0
+OFFERED_AND_FITTING = -4.0
 OFFERED = -1.5
-MOST_EVIDENCE = 4.0
+MOST_EVIDENCE = 5.0
 _LEADING_ON = ("接続助詞", "格助詞", "係助詞")
 _QUOTED = re.compile(
     "、?(?:っ?て|とは|っ?ち[ゃゅ]|と?いう|たあ|のいみ|[はて]、?(?:な[にん]|どんな|どういう))"
