@@ -27,9 +27,10 @@ from shiritori_device.dialogue import hints
 from shiritori_device.dialogue.state import Phase, Player
 from support.dashboard import ADMIN, add_staff, sign_in
 from support.played import A_MORNING, IN_MAY, add_resident, add_session
-from support.simulation import Game
+from support.simulation import YES, Game
 
 WARM_UPS = ("riddles", "gathering", "proverbs")
+REPLIES = {Phase.GAME_OVER: "今日はここまで", Phase.CLARIFYING: "いいえ"}
 SEARCHES = ("あの、ほら、あれ", "なんだっけ、ここまで出てるんだけど", "ほら、あれよ、あれ")
 
 
@@ -101,7 +102,8 @@ def play_ten_sessions(db, resident, kind, seed=0):
             if game.phase is Phase.LISTENING:
                 _take_turn(game, kind, random)
             else:
-                game.speak("今日はここまで" if game.phase is Phase.GAME_OVER else "はい")
+                assert game.phase is not Phase.ALERT, "staff were called"
+                game.speak(REPLIES.get(game.phase, YES))
         level, ended = game.state.player.level, {"ending": game.state.ending}
         started = A_MORNING + timedelta(3 * number - 12)
         details = {"theme_id": "none", "theme_name": "", "seconds": game.state.elapsed, **ended}
