@@ -6,6 +6,7 @@ from itertools import groupby
 
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading, tokens
+from shiritori_core.words.lexicon import spelling_key
 from shiritori_core.words.readings import with_kanji_numbers
 from shiritori_device.language.meaning.sentence import PAUSE, Sentence
 from shiritori_device.language.nouns import Noun
@@ -73,6 +74,10 @@ def _is_offered(word: Segment, clause: list[Segment], text: str, question: Quest
         return False
     if all(each.kind in (*_WRAPPING, *_WORDS) for each in clause):
         return word.kind is not Kind.RARE or word.is_noun
+    # In talk, other kanji mean another word: 時 is no crested ibis.
+    is_spelt_so = kana.is_kana(word.written) or spelling_key(word.written) in question.spellings
+    if question.many and not is_spelt_so:
+        return False
     return word.kind is Kind.ANSWER and (word.is_noun or len(word.reading) >= LONG_PHRASE - 1)
 
 

@@ -5,7 +5,7 @@ from support.real_talk import TURNS, misreadings, miswritten, trial_lines
 pytestmark = pytest.mark.thorough
 
 
-@pytest.mark.parametrize("wanted", ["a kana", "any word"])
+@pytest.mark.parametrize("wanted", TURNS)
 def test_real_talk_is_seldom_a_call_or_a_word_even_when_miswritten(real_talk, wanted):
     lines = trial_lines(real_talk)
     alarms, words = misreadings(lines, TURNS[wanted])
