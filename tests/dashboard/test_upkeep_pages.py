@@ -59,7 +59,7 @@ def test_nightly_backup_then_restore(page, db, hana, tmp_path):
     page.get_by_text("復元する前の記録").wait_for()
 
 
-def test_export_then_erase(page, settings, hana):
+def test_export_then_erase(page, settings, db, hana):
     page.goto("/settings/privacy")
     page.get_by_text(hana.name).click()
     assert_accessible(page)
@@ -70,7 +70,9 @@ def test_export_then_erase(page, settings, hana):
     page.check("#understood")
     page.click("main button.danger")
     page.get_by_text("削除しました").wait_for()
-    assert not files_holding(settings.home, "花枝") + files_holding(settings.home, hana.id)
+    assert not files_holding(settings.home, "花枝")
+    holding = [table.name for table in db.tables if hana.id in str(list(table.rows))]
+    assert holding == ["withdrawals"]
 
 
 def test_the_clock_is_set_from_the_browser(page, db, tmp_path, monkeypatch):

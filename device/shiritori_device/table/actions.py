@@ -24,12 +24,11 @@ def post_action(host: Host, action: Action) -> None:
     match action.kind:
         case "call":
             host.post(utterance=Utterance(Outcome.HELP, intent=Intent.HELP), **touch)
-        case "word" if action.via == "board":
-            spelt = view.understood(host.state, host.world, action.text, is_talk=False)
-            host.post(utterance=spelt, **touch)
         case "word":
-            if choice := view.tapped(host.state, host.world, action.text):
-                host.post(utterance=choice, **touch)
+            state, world = host.state, host.world
+            choice = view.tapped(state, world, action.text) if action.via == "touch" else None
+            said = choice or view.understood(state, world, action.text, is_talk=False)
+            host.post(utterance=said, **touch)
         case "correct":
             reading = kana.to_hiragana(action.text)
             if kana.is_reading(reading):
