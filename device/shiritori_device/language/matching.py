@@ -47,7 +47,8 @@ def match(said: str, question: Question, extra: Mapping[str, str]) -> Match:
         return Match(tuple(map(_noun, offers)), "" if is_explained and offers else said)
     doubted = bool(answers) and DOUBTED.fullmatch(text, answers[-1].end) is not None
     if question.opening:
-        return _ending(offers, clauses, text, question)._replace(doubted=doubted)
+        ending = _ending(offers, clauses, text, question)._replace(doubted=doubted)
+        return ending if ending.offered or ending.searching else Match(rest=said)
     if answers:
         left = [c for c in clauses if not (_holds_only(c, answers) or _gropes(c, text, question))]
         return Match((_noun(answers[-1]),), said if left else "", doubted=doubted)

@@ -76,6 +76,17 @@ def test_an_attempt_is_told_from_what_only_resembles_one(activity, posed, said, 
 
 
 @pytest.mark.parametrize(
+    "said", ["はい", "うん", "ええ", "いいえ", "えーと", "ヒント", "パス", "終わり"]
+)
+@pytest.mark.parametrize(
+    ("activity", "posed"), [("proverbs", "いそがば"), ("riddles", "かめ"), ("gathering", "food")]
+)
+def test_a_command_means_the_same_whatever_question_stands(activity, posed, said):
+    under_a_question = understand_row({"activity": activity, "posed": posed, "said": said})
+    assert under_a_question["intent"] == understand_row({"said": said})["intent"] is not None
+
+
+@pytest.mark.parametrize(
     ("options", "cause"),
     [
         ("--activity riddles", "Give posed"),
