@@ -94,7 +94,7 @@ def _time_a_hard_word(settings: Settings, recogniser: "Recogniser | None") -> fl
 
     recogniser, word = recogniser or Recogniser(settings), synthesise(TIMING_WORD)
     started = time.perf_counter()
-    recogniser.exercise(word)
+    recogniser.transcriber.transcript(word)
     return time.perf_counter() - started
 
 

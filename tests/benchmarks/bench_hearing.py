@@ -1,9 +1,10 @@
 """How well and how quickly speech is heard, beside stock faster-whisper `small`.
 
-It takes half of the words. The phoneme readers practised on both of their speakers, so for a
-stranger's voice see the table that `training.hearing.fit_weights` prints.
+The encoder practised on other words by both speakers. For a stranger's voice, give --weights the
+left-out.onnx that training leaves, and only the left-out man's words are heard.
 """
 
+import asyncio
 import json
 import os
 import resource
@@ -22,43 +23,51 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 sys.path.insert(0, str(Path(__file__).parents[2] / "provisioning"))
 
 from shiritori_core.settings import load_settings
+from shiritori_device.agent.vad import Silero
+from shiritori_device.audio import RATE
 from shiritori_device.commands.hear import heard_in
-from shiritori_device.hearing.ranking import WEIGHTS_FILE, load_weights
+from shiritori_device.hearing.encoder import WEIGHTS
 from shiritori_device.hearing.recogniser import Recogniser, threads
 from shiritori_device.language.utterance import Outcome
+from support.silero_stream import streamed
 from support.stock_whisper import StockWhisper
 from training.hearing import trials
-from training.hearing.saved_decoding import saved_utterance, saving_models
 
 PROFILES = ("standard", "light")
 STOCK = "stock"
-FEW = ("talk", "noise", "sentences", "sounds", "help", "command")  # too few to halve
+HIGHEST_MANS_PITCH = 170
 CONFIDENCE_BANDS = (0.1, 0.5, 0.75, 0.9, 0.99, 1.01)
 
 
 @cache
 def reported_trials():
     every = trials.recorded_trials(Path(os.environ["SHIRITORI_SPEECH"]))
-    every += trials.synthesised_trials()
-    return [trial for trial in every if trial.set in FEW or trial.half]
+    return every + trials.synthesised_trials()
 
 
-def listener(name):
+def the_mans_words():
+    from training.hearing.vocoder import usual_pitch  # needs the `training` extra
+
+    close = (trial for trial in reported_trials() if trial.set in ("clean", "rare"))
+    return {trial.word for trial in close if usual_pitch(trial.samples()) < HIGHEST_MANS_PITCH}
+
+
+def listener(name, weights=WEIGHTS):
     """A function of samples and an expectation."""
     settings = load_settings()
     if name == STOCK:
         stock = StockWhisper(settings)
         return lambda samples, _: stock.reading(samples)
-    recogniser = Recogniser(settings.model_copy(update={"hearing_profile": name}))
+    recogniser = Recogniser(settings.model_copy(update={"hearing_profile": name}), weights=weights)
     return lambda samples, expectation: heard_in(samples, recogniser, expectation)
 
 
-def results_of(profile, saved):
-    if saved:
-        models = saving_models(saved, WEIGHTS_FILE.parent, profile)
-        return [(t, saved_utterance(t, models, load_weights(), saved)) for t in reported_trials()]
-    hear = listener(profile)
-    return [(trial, hear(trial.samples(), trial.expectation)) for trial in reported_trials()]
+def results_of(profile, weights):
+    hear, chosen = listener(profile, weights or WEIGHTS), reported_trials()
+    if weights:
+        words = the_mans_words()
+        chosen = [trial for trial in chosen if trial.word in words]
+    return [(trial, hear(trial.samples(), trial.expectation)) for trial in chosen]
 
 
 def print_table(header, rows):
@@ -68,12 +77,9 @@ def print_table(header, rows):
 
 
 def print_accuracy(results):
-    tallies = [trials.tally(pairs) for pairs in results.values()]
-    rows = [
-        [f"`{name}`", counts["trials"], *(trials.described(tally[name]) for tally in tallies)]
-        for name, counts in tallies[0].items()
-    ]
-    print_table(["Set", "Trials", *results], rows)
+    tally = trials.tally(results).items()
+    rows = [[f"`{name}`", counts["trials"], trials.described(counts)] for name, counts in tally]
+    print_table(["Set", "Trials", "Result"], rows)
 
 
 def print_calibration(pairs):
@@ -88,6 +94,17 @@ def print_calibration(pairs):
             stated, right = np.mean(band, axis=0)
             rows.append([f"{low}–{min(high, 1)}", len(band), f"{stated:.1%}", f"{right:.1%}"])
     print_table(["Confidence", "Words", "Mean confidence", "Right"], rows)
+
+
+def print_silero():
+    """Why the table calls Silero's model itself."""
+    sound, seconds = np.random.default_rng(0).normal(0, 0.01, 20 * RATE).astype("f"), []
+    for judge in (lambda: list(Silero().judged(sound)), lambda: asyncio.run(streamed(sound))):
+        judge()  # loads the model
+        began = time.process_time()
+        judge()
+        seconds.append(time.process_time() - began)
+    print(f"Silero's public stream takes {seconds[1] / seconds[0]:.1f} times the CPU.\n")
 
 
 def timed(name, kind, count):
@@ -125,12 +142,12 @@ def print_speed(kind, count, stock_count):
 
 @click.command(help=__doc__)
 @click.option("--only", type=click.Choice(["accuracy", "speed"]))
-@click.option("--profile", "profiles", type=click.Choice(PROFILES), multiple=True, default=PROFILES)
-@click.option("--saved", type=click.Path(path_type=Path), help="Keep the decoding in this folder.")
+@click.option("--profile", type=click.Choice(PROFILES), default="standard", help="For accuracy.")
+@click.option("--weights", type=click.Path(exists=True, path_type=Path))
 @click.option("--words", default=100, help="How many words to time.")
 @click.option("--sentences", default=10, help="How many sentences to time.")
 @click.option("--time-only", type=(str, str, int), hidden=True)
-def main(only, profiles, saved, words, sentences, time_only):
+def main(only, profile, weights, words, sentences, time_only):
     if not os.environ.get("SHIRITORI_SPEECH"):
         print("Hearing is measured on real recordings: set SHIRITORI_SPEECH to their folder.")
         return
@@ -139,12 +156,13 @@ def main(only, profiles, saved, words, sentences, time_only):
         return
     if only != "accuracy":
         # Stock encodes 30 seconds whatever the word, so a few of its times are enough.
+        print_silero()
         print_speed("clean", words, stock_count=min(words, 10))
         print_speed("sentences", sentences, stock_count=sentences)
     if only != "speed":
-        results = {profile: results_of(profile, saved) for profile in profiles}
+        results = results_of(profile, weights)
         print_accuracy(results)
-        print_calibration(results[profiles[0]])
+        print_calibration(results)
 
 
 if __name__ == "__main__":

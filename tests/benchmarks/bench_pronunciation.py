@@ -2,21 +2,16 @@
 
 import re
 import sys
-from collections import Counter
 from random import Random
 
 import numpy as np
 
 from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
-from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR, plain_words
 from shiritori_device.agent.vad import speech_in
-from shiritori_device.audio import RATE, silence
-from shiritori_device.hearing.models import model_folder
-from shiritori_device.hearing.recogniser import Recogniser, threads
-from shiritori_device.hearing.whisper import Whisper
+from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.language.speech import Ruby, VoiceStyle
 from shiritori_device.language.utterance import Expectation
 from shiritori_device.language.wording import fill
@@ -30,11 +25,10 @@ LEAST_RIGHT = 90
 
 
 def main():
-    settings, reader = load_settings(), Reader()
-    recogniser, whisper = Recogniser(settings), Whisper(model_folder(settings, "small"), threads())
+    recogniser, reader = Recogniser(load_settings()), Reader()
     playable = [word for word in plain_words() if next_kana(word.reading) != "ん"]
     familiar = [word for word in playable if word.familiarity >= FAMILIAR]
-    words_right, kana_right, both_right, as_an_answer = 0, Counter(), Counter(), {}
+    marks = []
     for word in Random(0).sample(familiar, PROMPTS):
         letter = next_kana(word.reading)
         slots = {"word": Ruby(word.written, word.reading), "kana": Ruby(letter, letter)}
@@ -43,40 +37,18 @@ def main():
         # Like a resident, it knows the kana that the device's word must start with.
         heard = recogniser.hear(speech_in(word_sound), Expectation(starts=(word.reading[0],)))
         reading = next(iter(heard.utterance.readings), "")
-        got_word = kana.sound(reading) == kana.sound(word.reading)
-        if letter not in as_an_answer:
-            as_an_answer[letter] = first_kana(recogniser, question[-1])
-        kana_heard = {
-            "In the whole question": kana_asked_for(whisper, np.concatenate(question)),
-            "As the start of an answer": as_an_answer[letter],
-        }
-        words_right += got_word
-        for method, got in kana_heard.items():
-            kana_right[method] += got == letter
-            both_right[method] += got == letter and got_word
-        if not got_word or set(kana_heard.values()) != {letter}:
-            print(word.reading, letter, "heard as", reading, *kana_heard.values(), file=sys.stderr)
-    print("| The kana is heard | Word right | Kana right | Both |\n| --- | --- | --- | --- |")
-    for method, right in kana_right.items():
-        print(f"| {method} | {words_right} | {right} | {both_right[method]} |")
-    return both_right["In the whole question"] >= LEAST_RIGHT
-
-
-def kana_asked_for(whisper, question):
-    """Whisper spells out the sentence, with no hint. All of it, if it asks for no one kana."""
-    samples = np.concatenate([question, silence(0.2)])
-    # Spelling takes twice the tokens that ordinary writing does.
-    decoding = whisper.decode(whisper.encode(samples), 2 * len(samples) / RATE, 1, kana_only=True)
-    text = kana.to_hiragana(decoding.texts[0])
-    asked = ASKED_FOR.search(text)
-    return kana.modern(asked[1]) if asked else text
-
-
-def first_kana(recogniser, question):
-    """The first mora of what it writes down, with no hint of which kana to expect."""
-    text = recogniser.hear(speech_in(question), Expectation()).utterance.text
-    reading = "".join(filter(str.isalpha, kana.to_hiragana(analysed_reading(text))))
-    return kana.modern(next(iter(kana.morae(reading)), ""))
+        # The question is spelt out by its sound, with no hint.
+        sounded = recogniser.scores(speech_in(np.concatenate(question)), Expectation()).sounded
+        asked = ASKED_FOR.search(sounded)
+        marks.append(
+            (kana.sound(reading) == kana.sound(word.reading), bool(asked) and asked[1] == letter)
+        )
+        if not all(marks[-1]):
+            print(word.reading, letter, "heard as", reading, sounded, file=sys.stderr)
+    words, letters = np.sum(marks, axis=0)
+    both = sum(map(all, marks))
+    print(f"Of {PROMPTS} prompts: {words} words right, {letters} kana right, {both} with both.")
+    return both >= LEAST_RIGHT
 
 
 if __name__ == "__main__":

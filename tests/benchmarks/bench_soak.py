@@ -11,8 +11,8 @@ import psutil
 from shiritori_core.protocol.live import Action, ShownWord, StartRequest
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.settings import load_settings
+from shiritori_device.agent.listener import LISTENS_FIRST
 from shiritori_device.agent.live_voice import LiveVoice
-from shiritori_device.agent.stretches import LISTENS_FIRST
 from shiritori_device.simulation.room import Room
 from shiritori_device.simulation.stand_in import Clip
 from shiritori_device.table import Table

@@ -45,7 +45,7 @@ def test_a_table_with_no_models_says_so_and_answers_for_doctor(no_models):
             result = CliRunner().invoke(main, ["doctor", "--json"], env={"SHIRITORI_MODELS": None})
         finally:
             table.terminate()
-    assert "whisper-base" in said
+    assert "whisper-small" in said
     lines = {line["id"]: line for line in map(json.loads, result.stdout.splitlines())}
     assert result.exit_code == 1
     assert {name for name, line in lines.items() if line["status"] == "fail"} == {
@@ -64,11 +64,10 @@ def test_doctor_alone_times_the_real_models(no_probe):
 
 
 def test_damaged_models_are_a_finding(no_models, no_probe):
-    for size in ("base", "small"):
-        folder = model_folder(load_settings(), size)
-        folder.mkdir(parents=True)
-        for name in MODEL_FILES:
-            (folder / name).write_text("cut short")
+    folder = model_folder(load_settings())
+    folder.mkdir(parents=True)
+    for name in MODEL_FILES:
+        (folder / name).write_text("cut short")
     assert findings(checks.run_checks(load_settings()))["models"] == "broken"
 
 

@@ -18,7 +18,7 @@ def stock_folder(settings):
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=settings.models) as workshop:
             source, converted = Path(workshop, "source"), Path(workshop, "converted")
-            download("openai/whisper-small", source)
+            download("small", source)
             convert_whisper(source, converted, japanese_only=False)
             converted.rename(folder)
     return folder

@@ -25,6 +25,7 @@ SLOWEST_MORA = 0.25
 
 LEAST_FAMILIARITY = 4  # of 5
 WORDS = (Outcome.WORD, Outcome.CONFIRM)
+QUESTIONED = (Outcome.CONFIRM, Outcome.AGAIN)
 
 
 def fits(utterance: Utterance, expectation: Expectation) -> bool:
@@ -88,6 +89,23 @@ def together(before: Utterance, after: Utterance, added: float) -> Utterance:
         # What followed the word may have been a cough, or the rest of a longer word.
         return replace(before, outcome=Outcome.CONFIRM)
     return before if before.outcome is Outcome.WORD else after
+
+
+def beside_prompt(
+    utterance: Utterance, expectation: Expectation, speaking: bool, echoing: bool
+) -> Utterance | None:
+    """Speech that began over the device's own may be a remark, or have lost its first sound."""
+    if utterance.intent:
+        return utterance
+    if utterance.outcome in WORDS and fits(utterance, expectation):
+        is_sure_or_wanted = utterance.outcome is Outcome.WORD or not expectation.yes_or_no
+        return utterance if is_sure_or_wanted or not speaking else None
+    # What the canceller lets through is unclear too, and must not be answered.
+    if speaking and not (utterance.outcome in QUESTIONED and not echoing and expectation.starts):
+        return None
+    if utterance.outcome in WORDS:
+        return Utterance(Outcome.AGAIN, confidence=0, candidates=utterance.candidates)
+    return utterance
 
 
 @lru_cache(maxsize=4)

@@ -29,7 +29,7 @@ class Sitting:
 
     @property
     def too_loud(self) -> bool:
-        return self.listener.stretches.background.too_loud
+        return self.listener.segmenter.background.too_loud
 
     @asynccontextmanager
     async def on(self, path: AudioPath) -> AsyncIterator[Self]:
@@ -52,7 +52,7 @@ class Sitting:
         self.listener.speeches += 1
         self._show()
         try:
-            await self.listener.stretches.room_heard()
+            await self.listener.room_heard()
             await sound()
         finally:
             self.listener.speeches -= 1
@@ -72,6 +72,6 @@ class Sitting:
             return "idle"
         if self.listener.speeches:
             return "speaking"
-        if self.listener.hearing:
+        if self.listener.segmenter.open:
             return "hearing"
         return "thinking" if self.listener.busy else "listening"

@@ -14,9 +14,8 @@ from livekit.agents import (
     utils,
 )
 
-from shiritori_device.agent.answers import Recognise
 from shiritori_device.agent.frames import to_samples
-from shiritori_device.agent.listener import Listener, Turn
+from shiritori_device.agent.listener import Listener, Recognise, Turn
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE, Samples, from_pcm
 from shiritori_device.language.utterance import Expectation, Outcome, Utterance

@@ -52,15 +52,10 @@ def hear(file: Path | None, starts: str, batch: Path | None, as_json: bool) -> N
         raise click.UsageError("Give either a FILE, with --starts if you like, or --batch alone.")
 
 
-def speech_of(recording: "Samples") -> "Samples | None":
-    from shiritori_device.agent.vad import speech_in
-    from shiritori_device.hearing.foreground import foreground
-
-    return speech_in(foreground(recording))
-
-
 def heard_in(recording: "Samples", recogniser: "Recogniser", expectation: Expectation) -> Utterance:
-    if (speech := speech_of(recording)) is None:
+    from shiritori_device.agent.vad import speech_in
+
+    if (speech := speech_in(recording)) is None:
         return Utterance(Outcome.NONE)
     return recogniser.hear(speech, expectation).utterance
 

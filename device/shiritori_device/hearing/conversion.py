@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -10,25 +11,27 @@ import numpy as np
 from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
-
-from shiritori_device.hearing.tokens import END_OF_TEXT, japanese_tokens
+from tokenizers import Tokenizer, decoders
 
 Weights = dict[str, NDArray[Any]]
 TIMESTAMP_STEP = 0.02
 EMBEDDINGS = "model.decoder.embed_tokens.weight"
+END_OF_TEXT, LAST_MARKER = "<|endoftext|>", "<|notimestamps|>"
+# A token may hold only some of a character's bytes, and then decodes to U+FFFD.
+_JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々、\ufffd]+")
 
 
 def convert_whisper(source: Path, target: Path, *, japanese_only: bool = True) -> None:
-    """Dropping the other languages' tokens halves the decoder's work in `base`."""
+    """Dropping the other languages' tokens saves the decoder much work and memory."""
     config = json.loads((source / "config.json").read_bytes())
     generation = json.loads((source / "generation_config.json").read_bytes())
     weights = load_file(source / "model.safetensors")
-    vocabulary = _vocabulary(source / "tokenizer.json", config["vocab_size"])
+    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
+    vocabulary = _vocabulary(tokenizer, config["vocab_size"])
     if japanese_only:
-        kept = japanese_tokens(vocabulary)
-        weights[EMBEDDINGS] = weights[EMBEDDINGS][list(kept.values())]
-        vocabulary = list(kept)
+        kept = _japanese_tokens(vocabulary)
+        weights[EMBEDDINGS] = weights[EMBEDDINGS][kept]
+        vocabulary = [vocabulary[place] for place in kept]
 
     spec = WhisperSpec(
         config["encoder_layers"],
@@ -56,10 +59,20 @@ def convert_whisper(source: Path, target: Path, *, japanese_only: bool = True) -
             os.fsync(file.fileno())
 
 
-def _vocabulary(tokenizer_file: Path, size: int) -> list[str]:
-    ids = Tokenizer.from_file(str(tokenizer_file)).get_vocab()
+def _vocabulary(tokenizer: Tokenizer, size: int) -> list[str]:
+    ids = tokenizer.get_vocab()
     tokens = sorted(ids, key=ids.__getitem__)
     return tokens + [f"<|{step * TIMESTAMP_STEP:.2f}|>" for step in range(size - len(tokens))]
+
+
+def _japanese_tokens(vocabulary: list[str]) -> list[int]:
+    end, text_of = vocabulary.index(END_OF_TEXT), decoders.ByteLevel().decode
+    written = [
+        place
+        for place, token in enumerate(vocabulary[:end])
+        if _JAPANESE.fullmatch(text_of([token])) and not "ê" <= token[0] <= "í"  # Hangul
+    ]
+    return [*written, *range(end, vocabulary.index(LAST_MARKER) + 1)]
 
 
 def _fill_encoder(encoder: Any, weights: Weights) -> None:

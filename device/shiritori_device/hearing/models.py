@@ -1,4 +1,4 @@
-"""Where the Whisper models live, and how they get there."""
+"""Where the Whisper model that writes down sentences lives, and how it gets there."""
 
 import shutil
 from pathlib import Path
@@ -6,18 +6,22 @@ from pathlib import Path
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 
-PROFILES = {"standard": ("base", "small"), "light": ("base",)}
+PROFILES = {"standard": "small", "light": "base"}
+REVISIONS = {
+    "base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
+    "small": "973afd24965f72e36ca33b3055d56a652f456b4d",
+}
 SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 MODEL_FILES = ("config.json", "model.bin", "tokenizer.json", "vocabulary.json")
 
 
-def model_folder(settings: Settings, size: str) -> Path:
-    return settings.models / f"whisper-{size}-ja"
+def model_folder(settings: Settings) -> Path:
+    return settings.models / f"whisper-{PROFILES[settings.hearing_profile]}-ja"
 
 
 def missing_models(settings: Settings) -> list[str]:
-    """The names of the models that the hearing profile needs and lacks."""
-    return [model_folder(settings, size).name for size in _missing_sizes(settings)]
+    folder = model_folder(settings)
+    return [] if all((folder / name).is_file() for name in MODEL_FILES) else [folder.name]
 
 
 def require_models(settings: Settings) -> None:
@@ -37,18 +41,10 @@ def install_models(settings: Settings) -> None:
     try:
         settings.models.mkdir(parents=True, exist_ok=True)
         with FileLock(settings.models / ".lock"):
-            for size in _missing_sizes(settings):
-                _install(size, model_folder(settings, size))
+            if missing_models(settings):
+                _install(PROFILES[settings.hearing_profile], model_folder(settings))
     except OSError as error:
         raise Refusal(f"Cannot install the speech models in {settings.models}: {error}") from None
-
-
-def _missing_sizes(settings: Settings) -> list[str]:
-    return [
-        size
-        for size in PROFILES[settings.hearing_profile]
-        if not all((model_folder(settings, size) / name).is_file() for name in MODEL_FILES)
-    ]
 
 
 def _install(size: str, folder: Path) -> None:
@@ -59,7 +55,7 @@ def _install(size: str, folder: Path) -> None:
     # The name is fixed, so that the next run reuses and then clears what a killed one left.
     workshop = folder.with_name(f".{folder.name}.partial")
     source, converted = workshop / "source", workshop / "converted"
-    download(f"openai/whisper-{size}", source)
+    download(size, source)
     shutil.rmtree(converted, ignore_errors=True)
     try:
         convert_whisper(source, converted)
@@ -71,12 +67,13 @@ def _install(size: str, folder: Path) -> None:
         shutil.rmtree(workshop)
 
 
-def download(repository: str, folder: Path) -> None:
+def download(size: str, folder: Path) -> None:
     from huggingface_hub import hf_hub_download
 
+    repository = f"openai/whisper-{size}"
     try:
         for name in SOURCE_FILES:
-            hf_hub_download(repository, name, local_dir=folder)
+            hf_hub_download(repository, name, revision=REVISIONS[size], local_dir=folder)
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
         cause = str(error).partition("\n")[0]
         raise Refusal(

@@ -1,188 +1,94 @@
-"""Hears one answer, with no more work than it needs.
+"""Hears one answer: a word in one pass of the encoder, and a sentence through Whisper too."""
 
-A glance settles an easy word. Failing that, each model in turn writes down what it hears, until
-one is sure. A sentence goes straight to the best model.
-"""
-
+import ctypes
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 from shiritori_core.words import kana
 from shiritori_device.audio import RATE, Samples, silence
-from shiritori_device.hearing.candidates import load_vocabulary
-from shiritori_device.hearing.decision import (
-    AMID_TALK,
-    MOST_CANDIDATES,
-    certainty,
-    decide,
-    taken,
-)
-from shiritori_device.hearing.models import PROFILES, model_folder, require_models
-from shiritori_device.hearing.opinion import (
-    LONGEST_WORD_MORAE,
-    LONGEST_WORD_SECONDS,
-    NO_SPEECH,
-    Opinion,
-    meaning_in,
-)
-from shiritori_device.hearing.phoneme_reader import PhonemeReader, Phonemes, load_reader
-from shiritori_device.hearing.ranking import (
-    Ranking,
-    Weights,
-    is_clear_at_a_glance,
-    is_unrivalled,
-    load_weights,
-    rank_finely,
-    rank_roughly,
-)
-from shiritori_device.hearing.sentences import SENTENCE_BEAMS, as_a_sentence
-from shiritori_device.hearing.whisper import Whisper, keep_freed_memory
-from shiritori_device.language.utterance import Expectation, Outcome, Utterance
+from shiritori_device.hearing.encoder import WEIGHTS, Encoder
+from shiritori_device.hearing.models import model_folder, require_models
+from shiritori_device.hearing.phonemes import Phonemes
+from shiritori_device.hearing.scoring import scored, with_transcript
+from shiritori_device.hearing.transcriber import Transcriber
+from shiritori_device.hearing.vocabulary import load_vocabulary
+from shiritori_device.language.scores import Reading, SpeechScores
+from shiritori_device.language.understanding import understand_speech
+from shiritori_device.language.utterance import Expectation, Utterance
 
-LONGEST_SECONDS = 25  # of anything longer, the end is heard: an answer follows the musing
-SETTLED = 0.95  # anything this sure needs no second opinion
+LONGEST_WORD = 5 * RATE  # with the room's talk on either side of it
+LONGEST_SENTENCE = 25 * RATE  # of anything longer, the end is heard: an answer follows the musing
+MARGIN = RATE // 2
+# Speech is written down when it is so likely to be on no list, and has so many morae.
+UNLISTED, SHORTEST_SENTENCE = 0.3, 3
 MOST_THREADS = 4
 WARMING_SENTENCE = "今日はいいお天気ですね"
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 @dataclass(frozen=True)
 class Attempt:
     utterance: Utterance
-    # The likeliest readings, to be pooled with a repeat.
-    probabilities: Mapping[str, float] = field(default_factory=dict)
+    readings: tuple[Reading, ...] = ()  # to be pooled with a repeat
 
 
 def threads() -> int:
     return min(len(os.sched_getaffinity(0)), MOST_THREADS)
 
 
-class Model(NamedTuple):
-    whisper: Whisper
-    reader: PhonemeReader
-
-
 class Recogniser:
     """Keeps nothing from one call to the next, so a result may be thrown away."""
 
-    def __init__(self, settings: Settings, spare_cores: int = 0) -> None:
+    def __init__(self, settings: Settings, spare_cores: int = 0, weights: Path = WEIGHTS) -> None:
         require_models(settings)
         load_vocabulary()  # first, so that the models reuse the memory that building it took
-        self._models = {
-            size: Model(_load(settings, size, max(threads() - spare_cores, 1)), load_reader(size))
-            for size in PROFILES[settings.hearing_profile]
-        }
-        keep_freed_memory()
-        self.exercise(silence(0.5))
-        meaning_in(WARMING_SENTENCE, Expectation())  # so that no call waits for it to load
+        cores, folder = max(threads() - spare_cores, 1), model_folder(settings)
+        self._encoder = Encoder(cores, weights)
+        try:
+            self.transcriber = Transcriber(folder, cores)
+        except Exception as error:  # CTranslate2 and the tokenizer raise nothing more particular.
+            raise Refusal(
+                f"The speech model in {folder} is damaged. Delete that folder and run "
+                "`shiritori setup`."
+            ) from error
+        _keep_freed_memory()
+        # So that no call waits for something to load.
+        self.hear(silence(0.5), Expectation())
+        understand_speech(SpeechScores(transcript=WARMING_SENTENCE), Expectation())
 
     def hear(
         self, samples: Samples, expectation: Expectation, earlier: Attempt | None = None
     ) -> Attempt:
         """Blocks while the models work."""
-        return listen(self._models, load_weights(), samples, expectation, earlier)
+        scores = self.scores(samples, expectation, earlier.readings if earlier else ())
+        return Attempt(understand_speech(scores, expectation), scores.readings)
 
-    def exercise(self, samples: Samples) -> None:
-        """Does the work of a hard word, with every model: for warming up, and for timing."""
-        glance = glance_at(samples, self._models)
-        for _ in rankings(glance, self._models, load_weights(), samples, Expectation(), {}):
-            pass
-
-
-def listen(
-    models: Mapping[str, Model],
-    weights: Weights,
-    samples: Samples,
-    expectation: Expectation,
-    earlier: Attempt | None = None,
-) -> Attempt:
-    if not samples.size:
-        return Attempt(Utterance(Outcome.NONE))
-    if len(samples) <= LONGEST_WORD_SECONDS * RATE:
-        glance = glance_at(samples, models)
-        before = earlier.probabilities if earlier and expectation.retry else {}
-        ranking = rank_roughly(glance, {}, expectation, before, weights)
-        if is_clear_at_a_glance(ranking, glance) and _is_only_a_word(taken(ranking), expectation):
-            return _attempt(taken(ranking), ranking)
-        if glance.morae <= LONGEST_WORD_MORAE:
-            stages = rankings(glance, models, weights, samples, expectation, before)
-            return _first_settled(stages, expectation)
-    *_, best = models.values()
-    opinion = Opinion(*best, samples[-LONGEST_SECONDS * RATE :], expectation, SENTENCE_BEAMS)
-    return _attempt(as_a_sentence(opinion, expectation), None)
+    def scores(
+        self, samples: Samples, expectation: Expectation, earlier: tuple[Reading, ...] = ()
+    ) -> SpeechScores:
+        if len(samples) > LONGEST_WORD:
+            transcript = self.transcriber.transcript(samples[-LONGEST_SENTENCE:])
+            return SpeechScores(silence=float(not transcript), transcript=transcript)
+        heard = self._encoder.read(samples)
+        scores = scored(heard, expectation, earlier)
+        if scores.unlisted < UNLISTED or len(kana.morae(scores.sounded)) < SHORTEST_SENTENCE:
+            return scores
+        transcript = self.transcriber.transcript(_spoken(samples, heard))
+        return with_transcript(scores, transcript, expectation)
 
 
-def glance_at(samples: Samples, models: Mapping[str, Model]) -> Phonemes:
-    whisper, reader = next(iter(models.values()))
-    return reader.read(whisper.glance(samples))
+def _spoken(samples: Samples, heard: Phonemes) -> Samples:
+    """Whisper would write down the television too."""
+    return samples[max(heard.spoken[0] - MARGIN, 0) : heard.spoken[-1] + MARGIN]
 
 
-def rankings(
-    glance: Phonemes,
-    models: Mapping[str, Model],
-    weights: Weights,
-    samples: Samples,
-    expectation: Expectation,
-    before: Mapping[str, float],
-) -> Iterator[tuple[Ranking, Opinion]]:
-    """Each costs more work than the one before it, and uses all the evidence so far."""
-    opinions = {}
-    for size, model in models.items():
-        opinions[size] = opinion = Opinion(*model, samples, expectation)
-        rough = rank_roughly(glance, opinions, expectation, before, weights)
-        yield rough, opinion
-        yield rank_finely(rough, opinions, weights), opinion
-
-
-def _first_settled(stages: Iterable[tuple[Ranking, Opinion]], expectation: Expectation) -> Attempt:
-    faint_call = None
-    for ranking, opinion in stages:
-        utterance = decide(ranking, opinion, expectation)
-        if _is_settled(utterance, ranking, opinion):
-            return _attempt(utterance, ranking)
-        if ranking.is_scored and utterance.outcome is Outcome.HELP:
-            faint_call = utterance
-    if faint_call:  # It takes a sure second opinion to talk the device out of asking.
-        return _attempt(faint_call, ranking)
-    is_made_out = utterance.intent or utterance.confidence >= AMID_TALK
-    if opinion.guesses[0].is_sentence and not is_made_out:
-        utterance = replace(as_a_sentence(opinion, expectation), candidates=utterance.candidates)
-    return _attempt(utterance, ranking)
-
-
-def _is_settled(utterance: Utterance, ranking: Ranking, opinion: Opinion) -> bool:
-    if not ranking.is_scored:
-        # A word invented out of noise has no rivals either.
-        return is_unrivalled(ranking) and opinion.no_speech < NO_SPEECH
-    if utterance.outcome is Outcome.HELP and not utterance.doubtful:
-        return True
-    # `base` now and then takes a clear わからない for no speech at all.
-    return bool(utterance.readings or utterance.intent) and certainty(ranking) >= SETTLED
-
-
-def _is_only_a_word(utterance: Utterance, expectation: Expectation) -> bool:
-    """めまい is a noun too, but it takes a transcript to know what is meant by it."""
-    is_refused = kana.sound(utterance.readings[0]) in map(kana.sound, expectation.refused)
-    if is_refused or expectation.choices:
-        return False
-    return meaning_in(utterance.text, expectation).intent is None
-
-
-def _attempt(utterance: Utterance, ranking: Ranking | None) -> Attempt:
-    likeliest = ranking.likeliest()[:MOST_CANDIDATES] if ranking else []
-    probabilities = {candidate.reading: probability for candidate, probability in likeliest}
-    return Attempt(utterance, probabilities)
-
-
-def _load(settings: Settings, size: str, cores: int) -> Whisper:
-    folder = model_folder(settings, size)
-    try:
-        return Whisper(folder, cores)
-    except Exception as error:  # CTranslate2 and the tokenizer raise nothing more particular.
-        raise Refusal(
-            f"The speech model in {folder} is damaged. Delete that folder and run "
-            "`shiritori setup`."
-        ) from error
+def _keep_freed_memory() -> None:
+    """glibc hands each large buffer back to the kernel, and faulting it in again is slow."""
+    with suppress(AttributeError):  # not glibc
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 256 << 20)

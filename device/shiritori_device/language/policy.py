@@ -36,10 +36,11 @@ class Thresholds:
     """Probabilities, unless a line says otherwise."""
 
     # Of text.
-    ask_about_call: float = 0.3  # a missed call costs far more than a question
+    ask_about_call: float = 0.27  # a missed call costs far more than a question
     ring: float = 0.55
     ask_about_clause: float = 0.9  # of a call in one clause of a long story
     short_call: int = 12  # characters; so few leave no room for a story round a plain call
+    story: int = 20  # characters; few calls are so long, and most memories are
     talk_a_thing: int = 14  # characters; in more talk, a theme's things are only mentioned
     finish: float = 0.7  # below it, the table asks first
     act: float = 0.3  # below it, a command or a question is only talk
@@ -48,18 +49,21 @@ class Thresholds:
     over_resemblance: float = 0.95  # and when it is nearly the answer: 落ちない, for 落ちる
     # Times as likely at the table as in training, half of which is talk.
     talk: float = 0.15
+    talk_when_long: float = 0.5
     reply_when_asked: float = 20.0  # a yes or a no
     reply_unasked: float = 0.3
 
     # Of speech.
-    take: float = 0.85  # below it, a question costs less than a wrong word would
+    take: float = 0.8  # below it, a question costs less than a wrong word would
     confirm: float = 0.08  # below it, the question would nearly always get a no
     offer_answer: float = 0.5  # to ask about a riddle's answer is to give it away
+    word_for_reply: float = 0.5  # to ask about a word, when a yes or a no was wanted
     command: float = 0.4  # lower than `take`, since a command has no question to fall back on
     yes: float = 0.6  # an unclear いいえ must not pass for agreement
     ask_about_spoken_call: float = 0.25
     ring_spoken_call: float = 0.7
     silence: float = 0.5
+    over_talk: float = 0.2  # a word this likely is asked about, though it was written as talk
 
 
 THRESHOLDS = Thresholds()
@@ -100,7 +104,7 @@ def decide_speech(
     expected: Expectation,
     t: Thresholds = THRESHOLDS,
 ) -> Utterance:
-    """`written` is what the transcript means. It stands, unless it is a word that wasn't known."""
+    """`written` is what the transcript means, if there is one."""
     refused = set(map(kana.sound, expected.refused))
     words = [
         each
@@ -111,7 +115,7 @@ def decide_speech(
     phrases = [each for each in scores.readings if each.intent and each not in words]
     heard = _spoken_phrase(phrases, expected, t) or _spoken_word(words, scores, expected, t)
     if written and written.means is not Means.UNKNOWN:
-        heard = min(written, heard, key=_rank) if heard.intent in CALLS else written
+        heard = _written_or_heard(written, heard, scores.sounded, expected, t)
     return replace(heard, candidates=tuple(each.reading for each in words[:MOST_CANDIDATES]))
 
 
@@ -213,19 +217,52 @@ def _is_a_remark(whole: Noun, scores: SentenceScores, expected: Expectation) -> 
 def _likeliest(scores: SentenceScores, expected: Expectation, t: Thresholds) -> tuple[str, float]:
     """A label, and the probability of its meaning, which other labels may share."""
     reply = t.reply_when_asked if expected.yes_or_no else t.reply_unasked
-    answer = exp(scores.evidence)
-    tilts = {Means.ANSWER: answer, Means.TALK: t.talk, Means.YES: reply, Means.NO: reply}
-    odds = {label: p * tilts.get(_MEANS_OF_LABELS[label], 1) for label, p in scores.kinds.items()}
-    chances: dict[Means, float] = defaultdict(float)
-    for label, weight in odds.items():
-        chances[_MEANS_OF_LABELS[label]] += weight / sum(odds.values())
-    urgent = chances[Means.CALL] + chances[Means.DESPAIR]
+    chances = _chances(scores, reply, t)
+    unswayed = _chances(scores, min(reply, 1), t)  # A question never makes a call less likely.
+    urgent = unswayed[Means.CALL] + unswayed[Means.DESPAIR]
     among = (Means.CALL, Means.DESPAIR) if urgent >= t.ask_about_call else tuple(chances)
     means = max(among, key=lambda each: chances[each] * _FAVOUR.get(each, 1))
     if urgent < t.ask_about_call and chances[means] < t.act and means not in _PRECEDENCE[2:]:
         means = Means.TALK
-    label = max((each for each in odds if _MEANS_OF_LABELS[each] is means), key=odds.__getitem__)
+    labels = (each for each in scores.kinds if _MEANS_OF_LABELS[each] is means)
+    label = max(labels, key=scores.kinds.__getitem__)
     return label, urgent if urgent >= t.ask_about_call else chances[means]
+
+
+def _chances(scores: SentenceScores, reply: float, t: Thresholds) -> dict[Means, float]:
+    answer = exp(scores.evidence)
+    talk = t.talk_when_long if scores.length >= t.story else t.talk
+    tilts = {Means.ANSWER: answer, Means.TALK: talk, Means.YES: reply, Means.NO: reply}
+    odds: dict[Means, float] = defaultdict(float)
+    for label, probability in scores.kinds.items():
+        means = _MEANS_OF_LABELS[label]
+        odds[means] += probability * tilts.get(means, 1)
+    total = sum(odds.values())
+    return {means: weight / total for means, weight in odds.items()}
+
+
+def _written_or_heard(
+    written: Utterance, heard: Utterance, sounded: str, expected: Expectation, t: Thresholds
+) -> Utterance:
+    """Whisper writes what people usually say, so a word is taken only if it sounded so too."""
+    if heard.intent in CALLS:
+        return min(written, heard, key=_rank)
+    is_likely = heard.means is Means.ANSWER and heard.confidence >= t.over_talk
+    if written.means is not Means.ANSWER:
+        return heard if is_likely and not written.intent else written
+    sounds = set(map(kana.sound, written.readings))
+    if sounds.intersection(map(kana.sound, expected.refused)):
+        return heard
+    agrees = not sounded or any(sound in kana.sound(sounded) for sound in sounds)
+    if expected.question:
+        is_slip = heard.readings and not heard.known
+        is_right = written.run or any(map(expected.question.named, written.readings))
+        return written if agrees or (is_right and not is_slip) else heard
+    # Whisper may have lost the first sound of a word that doesn't fit, as in 鍵 for 木陰.
+    if agrees and (not expected.starts or fitting_reading(written, expected.starts)):
+        return written
+    asked = replace(written, outcome=Outcome.CONFIRM, confidence=t.over_talk)
+    return heard if is_likely and not agrees else asked
 
 
 def _spoken_phrase(
@@ -267,7 +304,9 @@ def _spoken_word(
         least, sure = t.offer_answer, t.offer_answer if question.many else t.take
     elif question:
         least = t.take  # To ask about a slip is to say it back.
-    if probability < least:
+    elif expected.yes_or_no:
+        least = t.word_for_reply
+    if probability < max(least, scores.silence):
         is_slip = question and scores.unlisted >= t.take and question.is_near(scores.sounded)
         slip = Noun(scores.sounded, (scores.sounded,), known=False)
         return _word(slip) if is_slip else Utterance(Outcome.AGAIN, confidence=0.0)

@@ -8,8 +8,10 @@ from random import Random
 
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import NO_THEME, Action, SessionStatus
-from shiritori_core.words.kana import sound
+from shiritori_core.words.analyser import analysed_reading
+from shiritori_core.words.kana import sound, to_katakana
 from shiritori_core.words.rules import starts_with
+from shiritori_core.words.themes import builtin_themes
 from shiritori_device.audio import Samples
 from shiritori_device.hearing.audio import read_audio
 from shiritori_device.simulation.room import Room
@@ -30,7 +32,10 @@ class Clip:
     written: str = ""
 
     def samples(self) -> Samples:
-        return read_audio(self.path) if self.path else synthesise(self.written, pitch=PITCH)
+        if self.path:
+            return read_audio(self.path)
+        is_misread = self.reading and sound(analysed_reading(self.written)) != sound(self.reading)
+        return synthesise(to_katakana(self.reading) if is_misread else self.written, pitch=PITCH)
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Answer:
 
 
 class StandIn:
-    """With no `clips`, it speaks the words that the screen offers, through the synthesiser."""
+    """With no `clips`, it speaks a right word of the screen's, through the synthesiser."""
 
     def __init__(
         self, table: Table, room: Room, clips: Sequence[Clip] | None, seed: int | None
@@ -57,7 +62,8 @@ class StandIn:
         self._unused = None if clips is None else list(clips)
         self._random = Random(seed)
         self._replies: list[Reply] = []
-        table.on_reply.append(self._replies.append)
+        self._in_mind: str | None = None
+        table.on_reply.append(self._note)
         room.table_is_busy = table.is_busy
 
     async def play(self, turns: int, begin: Callable[[], Awaitable[None]]) -> AsyncIterator[Answer]:
@@ -90,7 +96,8 @@ class StandIn:
         raise Refusal("No unused recording starts with a kana that the game asks for.")
 
     def _pick(self, session: SessionStatus) -> Clip | None:
-        offered = [Clip(word.reading, written=word.written) for word in session.choices]
+        right = [word for word in session.choices if self._is_right(word.reading, session)]
+        offered = [Clip(word.reading, written=word.written) for word in right or session.choices]
         clips = offered if self._unused is None else self._unused
         fitting = [clip for clip in clips if starts_with(clip.reading, session.wanted or "")]
         if not fitting:
@@ -99,6 +106,16 @@ class StandIn:
         fitting = [clip for clip in fitting if clip.reading == answer] or fitting
         clips.remove(clip := self._random.choice(fitting))
         return clip
+
+    def _is_right(self, reading: str, session: SessionStatus) -> bool:
+        if session.wanted or self._in_mind:
+            return bool(session.wanted) or reading == self._in_mind
+        named = (theme for theme in builtin_themes().values() if theme.name == session.theme_name)
+        return any(theme.member(reading) for theme in named)
+
+    def _note(self, reply: Reply) -> None:
+        self._replies.append(reply)
+        self._in_mind = reply.answer
 
     async def answer(self, clip: Clip) -> Answer:
         samples = await asyncio.to_thread(clip.samples)

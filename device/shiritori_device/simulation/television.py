@@ -42,8 +42,7 @@ class Mistakes:
     moves: int = 0
 
     def note(self, turn: Turn) -> None:
-        speeches = (stretch.speech for stretch in turn.stretches)
-        if any(self.room.was_spoken_in(s.start, s.end or s.start) for s in speeches):
+        if any(self.room.was_spoken_in(each.start, each.end) for each in turn.segments):
             return
         if turn.utterance.outcome is Outcome.HELP:
             self.calls += 1

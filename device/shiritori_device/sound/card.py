@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any, Literal
 
 import av
@@ -47,8 +47,9 @@ def _device(sounddevice: Any, settings: Settings, side: Side) -> tuple[int, int]
 def find_microphone(settings: Settings) -> None:
     """Looks afresh, and refuses if there is none. No stream may be open."""
     with _portaudio("microphone") as sounddevice:
-        # PortAudio lists devices only as it starts, and sounddevice has no public way to restart.
-        if sounddevice._initialized:
+        # PortAudio lists devices only as it starts. sounddevice documents these two under
+        # "Expert Mode", and has no other way to restart it.
+        with suppress(sounddevice.PortAudioError):  # the last start failed
             sounddevice._terminate()
         sounddevice._initialize()
         _device(sounddevice, settings, "microphone")

@@ -50,7 +50,7 @@ def _hearing(settings: Settings) -> object:
     return {
         "loading": loading,
         "word": _median(lambda word: heard.append(recogniser.hear(word, Expectation())), words),
-        "hard_word": _median(recogniser.exercise, words),
+        "hard_word": _median(recogniser.transcriber.transcript, words),
         "sentence": _median(lambda said: recogniser.hear(said, Expectation()), sentences),
         "words_right_of_3": sum(
             word in attempt.utterance.readings for word, attempt in zip(WORDS, heard, strict=True)

@@ -10,14 +10,14 @@ import hashlib
 import sys
 from pathlib import Path
 
-import av
 import numpy as np
 import torch
 from safetensors.torch import save_file
 
-from shiritori_device.audio import RATE, Samples, from_pcm
+from shiritori_device.audio import RATE
 from shiritori_device.hearing.audio import read_audio
 from shiritori_device.sound.foreground import WEIGHTS
+from training.asterisk import music_files, prompt_files, read_g722
 from training.foreground.scenes import Sources, scene, trimmed
 
 SCENES = 900
@@ -25,7 +25,6 @@ STEPS = 3000
 BATCH = 32
 CROP = 240  # windows
 WIDTH = 80
-NOT_SPEECH = ("beep", "tone", "silence", "monkeys")
 
 
 def new_network(inputs: int) -> torch.nn.ModuleDict:
@@ -38,18 +37,12 @@ def new_network(inputs: int) -> torch.nn.ModuleDict:
     )
 
 
-def read_g722(path: Path) -> Samples:
-    with av.open(str(path), format="g722") as container:
-        return from_pcm(b"".join(f.to_ndarray().tobytes() for f in container.decode(audio=0)))
-
-
 def read_sources(words: Path, asterisk: Path) -> tuple[Sources, dict[str, str]]:
     """Also returns a hash of each kind of input."""
-    prompts = (asterisk / "sounds").glob("*_*_*/*.g722")
     files = {
         "words": sorted(words.glob("*.ogg")),
-        "prompts": sorted(p for p in prompts if not any(no in p.name for no in NOT_SPEECH)),
-        "music": sorted((asterisk / "moh").glob("*.g722")),
+        "prompts": prompt_files(asterisk),
+        "music": music_files(asterisk),
     }
     hashes = {
         f"{kind}_sha256": hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()

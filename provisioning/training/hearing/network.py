@@ -1,95 +1,138 @@
-"""The twin of `PhonemeReader` that can learn. Only this file needs PyTorch."""
+"""The encoder of `whisper-base`, at half the frame rate in its upper layers, with a CTC head."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import tempfile
+from pathlib import Path
+from typing import Any
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import nn
+from huggingface_hub import hf_hub_download
+from onnxruntime.quantization import quantize_dynamic
+from safetensors.torch import load_file
+from torch import Tensor, nn
 from torch.nn import functional
 
-from shiritori_device.hearing.phoneme_reader import ALPHABET, DILATIONS, dilations_of
+from shiritori_device.hearing.models import REVISIONS
+from shiritori_device.hearing.phonemes import ALPHABET
 
-WIDTH = 192
-REACH = 3
-BATCH = 16
+MELS, WIDTH, HEADS, LAYERS = 80, 512, 8, 6
+FINE_LAYERS = 1  # frozen, and at 50 frames a second; the rest take two frames as one
+HEAD_WIDTH = 192
+POSITIONS = 600  # 12 seconds
+FURTHEST_SHIFT = 80
 
-Frames = NDArray[np.float16]
-Example = tuple[Frames, list[int]]
+
+class Product(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
+    """A matrix product by NumPy, which is a third quicker than PyTorch's on an AMD processor."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, weights: Tensor) -> Tensor:
+        context.inputs = rows.detach().numpy(), weights.detach().numpy()
+        return torch.from_numpy(context.inputs[0] @ context.inputs[1].T)
+
+    @staticmethod
+    def backward(context: Any, slope: Tensor) -> tuple[Tensor, Tensor]:
+        (rows, weights), slopes = context.inputs, slope.contiguous().numpy()
+        return torch.from_numpy(slopes @ weights), torch.from_numpy(slopes.T @ rows)
 
 
-class Learner:
-    def __init__(
-        self, examples: Sequence[Example], start: Mapping[str, Frames] | None = None
-    ) -> None:
-        """`start` is a reader to go on from, whose shape is then kept."""
-        torch.manual_seed(0)
-        self._random = np.random.default_rng(0)
-        sample = torch.from_numpy(np.concatenate([frames for frames, _ in examples[::20]])).float()
-        self._mean, self._spread = sample.mean(0), sample.std(0)
-        width, _, reach = start["middle.0.weight"].shape if start else (WIDTH, WIDTH, REACH)
-        self._first = nn.Linear(sample.shape[1], width)
-        self._middle = [
-            nn.Conv1d(width, width, reach, padding=reach // 2 * step, dilation=step)
-            for step in (dilations_of(start) if start else DILATIONS)
-        ]
-        self._last = nn.Conv1d(width, len(ALPHABET), 3, padding=1)
-        layers = nn.ModuleList(self._middle)
-        self._layers = nn.ModuleDict({"first": self._first, "middle": layers, "last": self._last})
-        if start:
-            weights = {name: torch.from_numpy(values).float() for name, values in start.items()}
-            first = weights["first.weight"][:, :, 0]
-            weights["first.bias"] += first @ self._mean
-            self._layers.load_state_dict(weights | {"first.weight": first * self._spread})
+class Linear(nn.Linear):  # type: ignore[misc, unused-ignore]
+    def forward(self, frames: Tensor) -> Tensor:
+        if not self.training:
+            return super().forward(frames)
+        product = Product.apply(frames.flatten(0, 1), self.weight).unflatten(0, frames.shape[:2])
+        return product if self.bias is None else product + self.bias
 
-    def learn(self, examples: Sequence[Example], epochs: int, pace: float) -> Iterator[float]:
-        """Yields each epoch's loss."""
-        optimiser = torch.optim.AdamW(self._layers.parameters(), weight_decay=0.1, fused=True)
-        steps = len(examples) // BATCH
-        schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, pace, epochs * steps, pct_start=0.15
+
+class Layer(nn.Module):  # type: ignore[misc, unused-ignore]
+    """Its parts are named as in Whisper's checkpoint."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.self_attn = nn.ModuleDict(
+            {f"{n}_proj": Linear(WIDTH, WIDTH, bias=n != "k") for n in ("q", "k", "v", "out")}
         )
-        for _ in range(epochs):
-            # Batches of about one length waste little on padding.
-            examples = sorted(examples, key=lambda e: len(e[0]) + self._random.uniform(0, 6))
-            total = 0.0
-            for step in self._random.permutation(steps):
-                loss = self._loss(examples[step * BATCH : (step + 1) * BATCH])
-                optimiser.zero_grad()
-                torch.autograd.backward(loss)
-                nn.utils.clip_grad_norm_(self._layers.parameters(), 1)
-                optimiser.step()
-                schedule.step()
-                total += loss.item()
-            yield total / steps
+        self.self_attn_layer_norm, self.final_layer_norm = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)
+        self.fc1, self.fc2 = Linear(WIDTH, 4 * WIDTH), Linear(4 * WIDTH, WIDTH)
 
-    def weights(self) -> dict[str, Frames]:
-        """With the standardising folded into the first layer."""
-        weights = dict(self._layers.state_dict())
-        first = weights["first.weight"] / self._spread
-        weights["first.weight"] = first[:, :, None]
-        weights["first.bias"] = weights["first.bias"] - first @ self._mean
-        return {name: values.half().contiguous().numpy() for name, values in weights.items()}
-
-    def _loss(self, batch: Sequence[Example]) -> torch.Tensor:
-        rows = [(torch.from_numpy(f).float() - self._mean) / self._spread for f, _ in batch]
-        frames = nn.utils.rnn.pad_sequence(rows, batch_first=True)
-        # Another speaker shifts and hides whole features, not single frames.
-        each_feature = torch.ones(len(batch), 1, frames.shape[2])
-        frames = frames + 0.4 * torch.randn_like(each_feature)
-        hidden = self._first(frames * functional.dropout(each_feature, 0.25)).relu().transpose(1, 2)
-        stretch = 1.15 ** self._random.uniform(-1, 1)
-        hidden = functional.interpolate(hidden, scale_factor=stretch)
-        for layer in self._middle:
-            hidden = hidden + layer(functional.dropout1d(hidden, 0.1)).relu()
-        scores = self._last(functional.dropout1d(hidden, 0.1))
-        sounds = [label for _, labels in batch for label in labels]
-        loss = functional.ctc_loss(
-            scores.permute(2, 0, 1).log_softmax(2),
-            torch.tensor(sounds),
-            torch.tensor([int(len(row) * stretch) for row in rows]),
-            torch.tensor([len(labels) for _, labels in batch]),
-            reduction="sum",
-            zero_infinity=True,
+    def forward(self, frames: Tensor) -> Tensor:
+        *inputs, output = self.self_attn.values()
+        normed, shape = (
+            self.self_attn_layer_norm(frames),
+            (frames.shape[0], -1, HEADS, WIDTH // HEADS),
         )
-        return loss / len(sounds)
+        heads = (projection(normed).reshape(shape).transpose(1, 2) for projection in inputs)
+        attended = functional.scaled_dot_product_attention(*heads)
+        frames = frames + output(attended.transpose(1, 2).flatten(2))
+        return frames + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(frames))))
+
+
+class Head(nn.Module):  # type: ignore[misc, unused-ignore]
+    def __init__(self) -> None:
+        super().__init__()
+        # A few of Whisper's features dwarf the rest, so each is standardised.
+        self.mean, self.spread = nn.Buffer(torch.zeros(WIDTH)), nn.Buffer(torch.ones(WIDTH))
+        self.split = nn.Linear(WIDTH, 2 * HEAD_WIDTH)
+        self.context = nn.ModuleList(
+            nn.Conv1d(HEAD_WIDTH, HEAD_WIDTH, 3, padding=step, dilation=step) for step in (1, 2, 1)
+        )
+        self.sounds = nn.Linear(HEAD_WIDTH, len(ALPHABET))
+
+    def forward(self, frames: Tensor) -> Tensor:
+        """Log probabilities, by clip, frame of 20 ms and phoneme."""
+        frames = functional.dropout((frames - self.mean) / self.spread, 0.1, self.training)
+        hidden = self.split(frames).relu().reshape(frames.shape[0], -1, HEAD_WIDTH).transpose(1, 2)
+        for layer in self.context:
+            hidden = hidden + layer(hidden).relu()
+        return self.sounds(hidden.transpose(1, 2)).log_softmax(2)
+
+
+class Network(nn.Module):  # type: ignore[misc, unused-ignore]
+    def __init__(self) -> None:
+        super().__init__()
+        self.conv1 = nn.Conv1d(MELS, WIDTH, 3, padding=1)
+        self.conv2 = nn.Conv1d(WIDTH, WIDTH, 3, stride=2, padding=1)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.layer_norm = nn.LayerNorm(WIDTH)
+        file = hf_hub_download(
+            "openai/whisper-base", "model.safetensors", revision=REVISIONS["base"]
+        )
+        stock = load_file(file)
+        self.load_state_dict({name: stock[f"model.encoder.{name}"] for name in self.state_dict()})
+        self.positions = stock["model.encoder.embed_positions.weight"][:POSITIONS].clone()
+        for frozen in (self.conv1, self.conv2, self.layers[:FINE_LAYERS]):
+            frozen.requires_grad_(False)
+        self.change = Linear(WIDTH, WIDTH, bias=False)  # from one frame of a pair to the other
+        nn.init.zeros_(self.change.weight)
+        self.head = Head()
+
+    def forward(self, spectrogram: Tensor) -> Tensor:
+        return self.head(self.encoded(spectrogram))
+
+    def encoded(self, spectrogram: Tensor) -> Tensor:
+        frames = functional.gelu(self.conv2(functional.gelu(self.conv1(spectrogram))))
+        # Practice clips are short, but a word may come late in a recording.
+        shift = int(FURTHEST_SHIFT * torch.rand(()) ** 3) if self.training else 0
+        frames = frames.transpose(1, 2).contiguous()
+        frames = frames + self.positions[shift : shift + frames.shape[1]]
+        for number, layer in enumerate(self.layers):
+            if number == FINE_LAYERS:
+                first, second = frames[:, 0::2], frames[:, 1::2]
+                frames = (first + second) / 2 + self.change(second - first)
+            frames = layer(frames)
+        return self.layer_norm(frames)
+
+
+def export(network: Network, path: Path) -> None:
+    """As ONNX in int8. Seven bits of range keep processors without VNNI from overflowing."""
+    with tempfile.NamedTemporaryFile(suffix=".onnx") as whole:
+        torch.onnx.export(
+            network.eval(),
+            (torch.zeros(1, MELS, 100),),
+            whole.name,
+            input_names=["spectrogram"],
+            dynamic_axes={"spectrogram": {2: "frames"}},
+            dynamo=False,
+        )
+        quantize_dynamic(
+            whole.name, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+        )

@@ -1,77 +1,74 @@
-"""What the encoders make of practice speech in made-up rooms. It is slow, so it is kept."""
+"""Practice speech, revoiced and set in made-up rooms. A lot depends on its seed alone."""
 
-import hashlib
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shiritori_device.audio import RATE, Samples, silence
+from shiritori_device.audio import Samples, silence
 from shiritori_device.hearing.phonemes import phonemes
-from shiritori_device.hearing.whisper import Whisper
-from training.hearing.rooms import Rooms
+from training.hearing.rooms import Rooms, Sound, at_pace
 from training.hearing.vocoder import Analysis, analysed, revoiced
-from training.hearing.voices import SYNTHESISED, Said
+from training.hearing.voices import Said
 
-LOT = 500
-SYNTHESISED_SHARE = 0.25
+NOBODY = 0.08  # the share of examples in which nothing is said at the table
 
 Bank = Sequence[tuple[Said, Analysis]]
 Kept = TypeVar("Kept")
 
 
-class Banks(NamedTuple):
-    recorded: Bank
-    open_jtalk: Bank
-
-
-class Encoded(NamedTuple):
-    speaker: str
+class Example(NamedTuple):
     sounds: str
-    frames: NDArray[np.float16]
+    samples: Samples
+
+
+@dataclass(frozen=True)
+class Practice:
+    banks: Mapping[str, Bank]  # by speaker
+    talkers: Sequence[Samples]
+    music: Sequence[Samples]
+
+    def lot(self, shares: Mapping[str, float], count: int, seed: int) -> Iterator[Example]:
+        """`shares` says how often each speaker is heard."""
+        random = np.random.default_rng(seed)
+        rooms = Rooms(random, self.talkers, self.music)
+        for speaker in random.choice(list(shares), count, p=list(shares.values())):
+            if random.random() < NOBODY:
+                yield Example("", rooms.nobody())
+            else:
+                sounds, speech = _speech(self.banks[speaker], random)
+                yield Example(sounds, rooms.around(speech))
 
 
 def kept(path: Path, make: Callable[[], Kept]) -> Kept:
+    """Made once. The file appears whole or not at all."""
     if not path.exists():
-        path.write_bytes(pickle.dumps(make()))
+        path.with_suffix(".partial").write_bytes(pickle.dumps(make()))
+        path.with_suffix(".partial").replace(path)
     found: Kept = pickle.loads(path.read_bytes())
     return found
-
-
-def sha256(files: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def bank(speech: Iterator[Said]) -> Bank:
     return [(said, analysed(said.samples)) for said in speech]
 
 
-def encoded_lot(banks: Banks, whisper: Whisper, seed: int) -> list[Encoded]:
-    return [
-        Encoded(speaker, sounds, whisper.glance(samples).astype(np.float16))
-        for speaker, sounds, samples in _lot(banks, np.random.default_rng(seed))
-    ]
-
-
-def _lot(banks: Banks, random: np.random.Generator) -> Iterator[tuple[str, str, Samples]]:
-    rooms = Rooms(random)
-    for _ in range(LOT):
-        if random.random() < 0.02:
-            noise = rooms.noise(round(random.uniform(0.5, 1.5) * RATE))
-            yield SYNTHESISED, "", noise.astype(np.float32)
-            continue
-        source = banks.open_jtalk if random.random() < SYNTHESISED_SHARE else banks.recorded
-        said, analysis = source[int(random.integers(len(source)))]
-        sounds, samples = phonemes(said.reading), said.samples
-        if random.random() < 0.75:
-            samples = revoiced(analysis, random, random.uniform() * (random.random() < 0.6))
-        elif random.random() < 0.25:  # more follows, in the same voice and perhaps more softly
-            more, _ = source[int(random.integers(len(source)))]
-            if more.speaker == said.speaker:
-                pause, level = silence(random.uniform(0, 0.4)), np.float32(random.uniform(0.5, 1))
-                samples = np.concatenate([samples, pause, more.samples * level])
-                sounds += phonemes(more.reading)
-        yield said.speaker, sounds, rooms.around(samples)
+def _speech(source: Bank, random: np.random.Generator) -> tuple[str, Sound]:
+    said, analysis = source[int(random.integers(len(source)))]
+    sounds, samples = phonemes(said.reading), said.samples
+    if random.random() < 0.5:
+        frailty = random.uniform() * (random.random() < 0.6)
+        return sounds, revoiced(analysis, random, frailty)
+    pause = silence(random.uniform(0, 0.35))
+    if random.random() < 0.12:  # more follows, perhaps more softly
+        more, _ = source[int(random.integers(len(source)))]
+        samples = np.concatenate([samples, pause, more.samples * random.uniform(0.4, 1)])
+        sounds += phonemes(more.reading)
+    elif random.random() < 0.05 and len(sounds) > 4:  # a false start
+        start = samples[: random.integers(2400, 4000)]
+        fading = np.linspace(6, 0, len(start)).clip(max=random.uniform(0.4, 1))
+        samples = np.concatenate([start * fading, pause, silence(0.15), samples])
+    return sounds, at_pace(samples, random.triangular(0.74, 1, 1.18))

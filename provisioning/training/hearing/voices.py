@@ -1,8 +1,9 @@
-"""The speech that the phoneme readers practise on: recorded words, and synthesised phrases."""
+"""The speech that the encoder practises on: recorded words, and synthesised words and sentences."""
 
 import csv
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,14 +19,16 @@ from shiritori_device.hearing.audio import read_audio
 from shiritori_device.language.intents import SPOKEN_FORMS
 from shiritori_device.speaking.pronunciation import DEVOICED
 from shiritori_device.speaking.synthesiser import analyse
+from training.hearing.kokoro import Kokoro
 
-OPENINGS = ("えーと、", "あの、", "もう", "ちょっと", "じゃあ、", "うーん、", "そうねえ、", "ほな")
+OPENINGS = ("えーと、", "あの、", "えー、", "あ、", "じゃあ、", "うーん、", "そうねえ、", "ほな")
 ENDINGS = (
     "です", "かな", "がいいわ", "はどう", "がない", "かしら", "だよ", "にいく", "をください",
     "でしょう", "やな", "にしようか", "ってあったね", "だったのよ",
 )  # fmt: skip
+LINES = Path(__file__).parents[1] / "meaning" / "lines"
+SENTENCES = ("memory", "talk", "help", "pain", "toilet", "unwell")
 MOST_MORAE = 16
-SYNTHESISED = "synthesised"
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,18 @@ def recorded(folder: Path) -> Iterator[Said]:
 
 def by_open_jtalk(count: int) -> Iterator[Said]:
     random, voice = np.random.default_rng(1), HtsVoice()
-    for words in _phrases(random, count):
-        samples = voice.say(words, random.uniform(0.7, 1.2), random.uniform(-4, 1))
-        yield Said(SYNTHESISED, pronounced(words), samples)
+    for words in islice(_phrases(random), count):
+        samples = voice.say(words, random.uniform(0.8, 1.25), random.uniform(-4, 1))
+        yield Said("open_jtalk", pronounced(words), samples)
+
+
+def by_kokoro(voices: Path, count: int) -> Iterator[Said]:
+    random, kokoro = np.random.default_rng(2), Kokoro(voices)
+    for words in islice(_phrases(random), count):
+        breaks = [n for n, word in enumerate(words) if not n or word["chain_flag"] != 1]
+        groups = (words[a:b] for a, b in zip(breaks, [*breaks[1:], None], strict=True))
+        samples = kokoro.say(list(filter(None, map(pronounced, groups))), random)
+        yield Said("kokoro", pronounced(words), trimmed(samples))
 
 
 def pronounced(words: Sequence[NJDFeature]) -> str:
@@ -75,27 +87,25 @@ def trimmed(wave: Samples) -> Samples:
     return np.asarray(wave[max(audible[0] - 500, 0) : audible[-1] + 500] / (2 * peak))
 
 
-def _phrases(random: np.random.Generator, count: int) -> Iterator[list[NJDFeature]]:
-    """The recordings have few loanwords, commands or particles, so these have many."""
+def _phrases(random: np.random.Generator) -> Iterator[list[NJDFeature]]:
+    """The recordings have few loanwords, commands, fillers or particles, so these have many."""
     nouns = [entry.written for entry in load_lexicon() if entry.common]
     everyday = [word.written for word in plain_words()]
     spoken = [form for forms in SPOKEN_FORMS.values() for form in forms]
+    lines = [
+        line for name in SENTENCES for line in (LINES / f"{name}.txt").read_text().splitlines()
+    ]
 
     def one_of(texts: Sequence[str], chance: float = 1.0) -> str:
         return texts[int(random.integers(len(texts)))] if random.random() < chance else ""
 
-    while count:
-        picked = (
-            one_of(everyday, 0.6) or one_of(nouns) for _ in range(random.choice((1, 1, 1, 2)))
-        )
-        text = one_of(spoken, 0.15) or one_of(OPENINGS, 0.15) + "".join(picked) + one_of(
-            ENDINGS, 0.25
-        )
-        words = analyse(text)
+    while True:
+        word = one_of(everyday, 0.6) or one_of(nouns)
+        answer = one_of(OPENINGS, 0.15) + word + one_of(ENDINGS, 0.2)
+        words = analyse(one_of(spoken, 0.15) or one_of(lines, 0.2) or answer)
         if random.random() < 0.4:  # careful speakers whisper no vowels
-            for word in words:
-                word["pron"] = word["pron"].replace(DEVOICED, "")
+            for each in words:
+                each["pron"] = each["pron"].replace(DEVOICED, "")
         reading = pronounced(words)
         if kana.is_reading(reading) and len(kana.morae(reading)) <= MOST_MORAE:
-            count -= 1
             yield words

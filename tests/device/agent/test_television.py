@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from shiritori_core.protocol.live import Action
-from shiritori_device.agent import stretches
-from shiritori_device.agent.stretches import LONGEST
 from shiritori_device.audio import RATE, silence, speech_level
 from shiritori_device.language.utterance import Expectation, Intent
+from shiritori_device.sound import segments
+from shiritori_device.sound.segments import LONGEST
 from shiritori_device.speaking.synthesiser import synthesise
 from support.scripted import Script, meaning, said
 from support.spoken import scene
@@ -73,7 +73,7 @@ async def test_an_answer_and_a_call_are_heard_over_it(settings):
 async def test_a_faint_yes_is_taken_and_a_faint_no_is_not(
     settings, monkeypatch, text, intent, is_taken
 ):
-    monkeypatch.setattr(stretches, "SURELY_NEAR", np.inf)
+    monkeypatch.setattr(segments, "SURELY_NEAR", np.inf)
     script = Script(lines={text: meaning(intent, text)})
     question = Expectation(yes_or_no=True)
     async with scene(

@@ -242,10 +242,10 @@ async def test_a_failure_in_speech_costs_one_reply(settings, monkeypatch, caplog
 async def test_without_the_models_it_says_what_is_missing_and_plays_by_touch(settings, tmp_path):
     bare = settings.model_copy(update={"models": tmp_path / "no models"})
     async with scene(bare, "かさ", Recogniser) as game:
-        with pytest.raises(Refusal, match="whisper-base"):
+        with pytest.raises(Refusal, match="whisper-small"):
             await game.voice.ready()
         assert game.table.status().troubles == ["models"]
         await game.answer("さくら")
-        game.table.act(Action(kind="word", text="さかな"))
+        game.table.act(Action(kind="word", text="さかな", via="board"))
         await game.until_it_speaks()
     assert game.moves == ["さかな"]

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
-from shiritori_device.agent.vad import LEAD_IN, speech_in
+from shiritori_device.agent.vad import Silero, speech_in
 from shiritori_device.audio import RATE, WINDOW, silence
+from shiritori_device.sound.segments import LEAD_IN
 from shiritori_device.speaking.synthesiser import synthesise
+from support.silero_stream import streamed
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +24,13 @@ def test_silence_holds_no_speech():
     assert speech_in(np.random.default_rng(0).normal(0, 1e-3, 3 * RATE).astype("f")) is None
 
 
-async def test_a_pause_is_shortened_even_inside_an_event_loop():
+async def test_each_window_is_judged_as_the_plugins_public_stream_judges_it():
+    sound = np.concatenate([silence(0.5), synthesise("さくら"), silence(0.5)])
+    ours = [speech for _, speech in Silero().judged(sound)]
+    assert max(ours) > 0.9 and ours == pytest.approx(await streamed(sound), abs=0.02)
+
+
+def test_a_pause_is_shortened():
     first, second = synthesise("さく"), synthesise("らんぼ")
     found = speech_in(np.concatenate([silence(2), first, silence(2), second, silence(2)]))
     assert 0 < len(found) - len(first) - len(second) < (2 * LEAD_IN + 0.5) * RATE

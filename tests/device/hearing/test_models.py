@@ -1,6 +1,7 @@
 """Installing, with a Whisper of random weights that is small enough to convert in a moment."""
 
 import json
+import re
 import shutil
 
 import huggingface_hub
@@ -10,10 +11,10 @@ from safetensors.numpy import save_file
 
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
-from shiritori_device.audio import silence
 from shiritori_device.hearing.models import install_models, missing_models, model_folder
 from shiritori_device.hearing.recogniser import Recogniser
-from shiritori_device.hearing.whisper import Whisper
+from shiritori_device.language.utterance import Expectation
+from shiritori_device.speaking.synthesiser import synthesise
 
 WIDTH = 16
 TOKENS = 51865
@@ -46,7 +47,8 @@ class Hub:
         self.asked = []
         self.fails_at = None
 
-    def download(self, repository, name, local_dir):
+    def download(self, repository, name, revision, local_dir):
+        assert re.fullmatch("[0-9a-f]{40}", revision)
         self.asked.append(repository)
         local_dir.mkdir(parents=True, exist_ok=True)
         if (repository, name) == self.fails_at:
@@ -63,7 +65,7 @@ def hub(tmp_path, monkeypatch):
     (tmp_path / "config.json").write_text(json.dumps(sizes))
     generation = {"lang_to_id": {"<|ja|>": 50266}, "alignment_heads": [[0, 0]]}
     (tmp_path / "generation_config.json").write_text(json.dumps(generation))
-    shutil.copy(model_folder(Settings(), "base") / "tokenizer.json", tmp_path)
+    shutil.copy(model_folder(Settings()) / "tokenizer.json", tmp_path)
     save_file(tiny_weights(), tmp_path / "model.safetensors")
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub.download)
     return hub
@@ -79,12 +81,12 @@ def light(tmp_path):
     return Settings(models=tmp_path / "models", hearing_profile="light")
 
 
-def test_an_interrupted_download_leaves_whole_models_and_the_next_run_finishes(hub, empty):
+def test_an_interrupted_download_leaves_no_model_and_the_next_run_finishes(hub, empty):
     hub.fails_at = ("openai/whisper-small", "model.safetensors")
     with pytest.raises(Refusal, match=r"openai/whisper-small.*the line dropped\)$"):
         install_models(empty)
     assert missing_models(empty) == ["whisper-small-ja"]
-    assert not model_folder(empty, "small").exists()
+    assert not model_folder(empty).exists()
 
     hub.fails_at, hub.asked = None, []
     install_models(empty)
@@ -99,9 +101,9 @@ def test_an_interrupted_download_leaves_whole_models_and_the_next_run_finishes(h
 def test_the_light_profile_fetches_base_alone_and_it_runs(hub, light):
     install_models(light)
     assert set(hub.asked) == {"openai/whisper-base"}
-    whisper = Whisper(model_folder(light, "base"), threads=1)
-    short, long = whisper.likelihoods(whisper.encode(silence(1)), ["え", "さくらんぼの木"])
-    assert 0 > short > long
+    recogniser, word = Recogniser(light), synthesise("さくら")
+    assert recogniser.hear(word, Expectation()).utterance.readings == ("さくら",)
+    assert "<|" not in recogniser.transcriber.transcript(word)
 
 
 def test_a_spoilt_download_is_refused_and_not_kept(hub, light):
@@ -112,12 +114,12 @@ def test_a_spoilt_download_is_refused_and_not_kept(hub, light):
 
 
 def test_missing_models_are_named_with_the_fix(empty):
-    with pytest.raises(Refusal, match=r"whisper-base-ja, whisper-small-ja.*shiritori setup"):
+    with pytest.raises(Refusal, match=r"whisper-small-ja.*shiritori setup"):
         Recogniser(empty)
 
 
 def test_a_damaged_model_is_named_with_the_fix(hub, light):
     install_models(light)
-    (model_folder(light, "base") / "model.bin").write_bytes(b"\6\0\0\0")
+    (model_folder(light) / "model.bin").write_bytes(b"\6\0\0\0")
     with pytest.raises(Refusal, match=r"whisper-base-ja is damaged.*shiritori setup"):
         Recogniser(light)

@@ -1,8 +1,61 @@
+from collections import defaultdict
+from itertools import groupby, product
+
+import numpy as np
 import pytest
 
-from shiritori_device.hearing.opinion import guess_from
-from shiritori_device.hearing.phonemes import distances, phonemes
-from shiritori_device.language.utterance import Expectation
+from shiritori_core.words.lexicon import load_lexicon
+from shiritori_device.hearing.phonemes import ALPHABET, Phonemes, phonemes, spelt
+
+
+def frames_of(path):
+    return np.log(np.eye(len(ALPHABET))[[ALPHABET.index(sound) for sound in path]] + 1e-9)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_words_likelihood_is_the_sum_over_every_path_that_spells_it(seed):
+    sounds, length = ALPHABET[:4], 5
+    frames = np.zeros((length, len(ALPHABET)), np.float32)
+    frames[:, : len(sounds)] = np.random.default_rng(seed).dirichlet([2] * len(sounds), length)
+    expected = defaultdict(float)
+    for path in product(range(len(sounds)), repeat=length):
+        word = "".join(sounds[label] for label, _ in groupby(path) if label)
+        expected[word] += frames[range(length), path].prod()
+
+    found = np.exp(Phonemes(np.log(frames + 1e-9)).log_likelihoods(list(expected)))
+
+    assert found == pytest.approx(list(expected.values()), rel=1e-4)
+
+
+def test_a_held_sound_is_read_once():
+    assert Phonemes(frames_of("__oo::_j_ii_")).likeliest == "o:ji"
+
+
+def test_a_word_too_long_for_the_sound_is_unlikely_but_still_has_a_score():
+    fitting, too_long = Phonemes(frames_of("ka")).log_likelihoods(["ka", "kakigo:ri"])
+    assert -np.inf < too_long < fitting - 100
+
+
+def test_a_long_silence_neither_costs_a_word_anything_nor_joins_two_sounds():
+    heard = Phonemes(frames_of("_" * 50 + "a" + "_" * 50 + "a"))
+    twice, once = heard.log_likelihoods(["aa", "a"])
+    assert twice == pytest.approx(0, abs=0.01) and once < -10
+
+
+def test_every_common_noun_can_be_spelt_in_the_alphabet():
+    used = {sound for entry in load_lexicon() if entry.common for sound in phonemes(entry.reading)}
+    assert used == set(ALPHABET[1:])
+
+
+@pytest.mark.parametrize(
+    "reading", ["えーとさくら", "しょーゆ", "がっきゅー", "じてんしゃ", "つち"]
+)
+def test_phonemes_are_spelt_back_into_kana(reading):
+    assert spelt(phonemes(reading)) == reading
+
+
+def test_a_stray_consonant_is_not_spelt():
+    assert spelt("kiQSsu:g") == "きっすー"
 
 
 @pytest.mark.parametrize(
@@ -19,33 +72,3 @@ from shiritori_device.language.utterance import Expectation
 )
 def test_phonemes(reading, sounds):
     assert phonemes(reading) == sounds
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "deaf_ear"),
-    [
-        ("おじさん", "おじいさん", "length_blind"),
-        ("からす", "がらす", "voicing_blind"),
-        ("かい", "たい", "place_blind"),
-        ("さくら", "まくら", "vowels_only"),
-    ],
-)
-def test_each_ear_misses_its_own_kind_of_difference(one, other, deaf_ear):
-    pair = [phonemes(one)], [phonemes(other)]
-    assert distances(*pair, deaf_ear) == 0
-    assert distances(*pair, "exact") == 1
-
-
-@pytest.mark.parametrize("transcript", ["橋", "箸", "ハシ", "はしはし", "えーと、橋です"])
-def test_a_transcript_is_heard_as_its_sound(transcript):
-    assert "はし" in guess_from(transcript, 0, 1, Expectation()).readings
-
-
-def test_a_doubled_word_may_also_be_one_word():
-    assert {"いろいろ", "いろ"} <= set(guess_from("いろいろ", 0, 1, Expectation()).readings)
-
-
-@pytest.mark.parametrize("phrase", ["ご視聴ありがとうございました", "おやすみなさい"])
-def test_whispers_stock_phrases_are_dropped(phrase):
-    assert guess_from(phrase, 0, 1, Expectation()).is_talk
-    assert guess_from(f"りんご{phrase}", 0, 1, Expectation()).readings == ("りんご",)

@@ -1,15 +1,18 @@
 """The real models, on synthesised speech."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 
-from shiritori_core.settings import Settings
+from shiritori_core.words.themes import plain_words
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE, silence
-from shiritori_device.hearing.recogniser import Attempt, Recogniser
-from shiritori_device.hearing.whisper import Whisper
+from shiritori_device.hearing.recogniser import Attempt
+from shiritori_device.hearing.transcriber import Transcriber
+from shiritori_device.language.question import Question
+from shiritori_device.language.scores import Reading
 from shiritori_device.language.utterance import (
     CALLS,
     Expectation,
@@ -94,7 +97,7 @@ def test_a_no_is_never_taken_for_a_yes(recogniser, speed, pitch):
     assert utterance.intent is not Intent.YES
 
 
-def test_a_command_that_base_takes_for_no_speech_gets_a_second_opinion(recogniser):
+def test_a_command_in_dialect(recogniser):
     assert heard(recogniser, "わからへん", pitch=2.0).intent is Intent.HINT
 
 
@@ -119,7 +122,7 @@ def test_a_refused_reading_is_not_offered_again_and_nothing_is_taken_in_its_plac
 
 def test_a_repeat_is_pooled_with_the_first_attempt_but_a_new_word_wins(recogniser):
     retry = Expectation(starts=("さ",), retry=True)
-    first = Attempt(Utterance(Outcome.AGAIN), probabilities={"さくら": 0.5})
+    first = Attempt(Utterance(Outcome.AGAIN), (Reading("桜", "さくら", 0.5),))
     alone, pooled = (recogniser.hear(said("さくら"), retry, earlier) for earlier in (None, first))
     assert pooled.utterance.confidence > alone.utterance.confidence
     assert recogniser.hear(said("さかな"), retry, first).utterance.readings == ("さかな",)
@@ -159,9 +162,22 @@ def test_a_call_at_the_end_of_a_long_story_is_heard(recogniser):
     assert "畑" in utterance.said
 
 
-def test_an_easy_word_needs_no_decoder(recogniser, monkeypatch):
-    monkeypatch.delattr(Whisper, "decode")
-    assert heard(recogniser, "さつまいも").readings == ("さつまいも",)
+@pytest.mark.parametrize("text", ["さつまいも", "えーと、さくらです", "助けて", "ヒント"])
+def test_a_word_a_command_or_a_short_call_needs_no_transcript(recogniser, monkeypatch, text):
+    monkeypatch.delattr(Transcriber, "transcript")
+    assert heard(recogniser, text).outcome in (Outcome.WORD, Outcome.COMMAND, Outcome.HELP)
+
+
+def test_a_slip_is_not_bent_into_the_riddles_answer(recogniser):
+    answer = replace(plain_words()[0], written="お玉杓子", reading="おたまじゃくし", other_names=())
+    asking = Expectation(
+        favoured=frozenset({answer.reading}),
+        suggested=answer.reading,
+        question=Question.with_answer(answer),
+    )
+    assert heard(recogniser, "おたまじゃくし", asking).readings == ("おたまじゃくし",)
+    slip = heard(recogniser, "オタマジャクチ", asking)
+    assert slip.outcome is not Outcome.WORD or slip.readings != ("おたまじゃくし",)
 
 
 @pytest.mark.parametrize(
@@ -172,9 +188,3 @@ def test_an_easy_word_needs_no_decoder(recogniser, monkeypatch):
 def test_no_speech_is_no_move_even_when_the_stock_phrase_would_fit(recogniser, samples):
     attempt = recogniser.hear(samples.astype(np.float32), Expectation(starts=("ご",)))
     assert (attempt.utterance.outcome, attempt.utterance.means) == (Outcome.NONE, None)
-
-
-def test_the_light_profile_hears_with_base_alone(tmp_path):
-    (tmp_path / "whisper-base-ja").symlink_to(Settings().models / "whisper-base-ja")
-    light = Recogniser(Settings(models=tmp_path, hearing_profile="light"))
-    assert heard(light, "さくら").readings == ("さくら",)

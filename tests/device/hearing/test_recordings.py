@@ -1,4 +1,4 @@
-"""Real voices. The samples are fixed. The readers practised on other words by these speakers."""
+"""Real voices. The samples are fixed. The encoder practised on other words by these speakers."""
 
 import numpy as np
 import pytest
@@ -20,8 +20,8 @@ def sample(speech, name, count):
 @pytest.mark.parametrize(
     ("name", "count", "right", "direct", "wrong"),
     [
-        ("clean", 50, 45, 39, 3),
-        ("room", 24, 19, 14, 2),
+        ("clean", 100, 92, 78, 3),
+        ("room", 72, 57, 42, 3),
         ("off_chain", 20, 16, 10, 1),
         ("television", 12, 10, 5, 1),
     ],

@@ -40,6 +40,13 @@ def test_the_synthesiser_stands_in_and_the_conversation_is_saved(tmp_path):
         assert recording.getnframes() > 15 * recording.getframerate()
 
 
+@pytest.mark.parametrize("activity", ["riddles", "proverbs", "gathering"])
+def test_each_exercise_is_played_by_voice(activity):
+    options = ["--activity", activity, "--turns", "1", "--seed", "1", "--json"]
+    answer = json.loads(CliRunner().invoke(main, ["simulate", *options]).stdout)
+    assert (answer["heard"], answer["verdict"]) == (answer["said"], "ok")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
