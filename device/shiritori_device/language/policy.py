@@ -245,6 +245,9 @@ def _written_or_heard(
     written: Utterance, heard: Utterance, sounded: str, expected: Expectation, t: Thresholds
 ) -> Utterance:
     """Whisper writes what people usually say, so a word is taken only if it sounded so too."""
+    if written.inferred and written.intent in (Intent.HOME, Intent.DESPAIR):
+        # It is a guess from a guess, and unlike pain or a fall it can wait for a question.
+        written = replace(written, doubtful=True)
     if heard.intent in CALLS:
         return min(written, heard, key=_rank)
     is_likely = heard.means is Means.ANSWER and heard.confidence >= t.over_talk

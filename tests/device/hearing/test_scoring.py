@@ -5,6 +5,7 @@ import pytest
 
 from shiritori_device.hearing.phonemes import ALPHABET, Phonemes, phonemes
 from shiritori_device.hearing.scoring import scored, with_transcript
+from shiritori_device.language.scores import SpeechScores
 from shiritori_device.language.understanding import understand_speech
 from shiritori_device.language.utterance import CALLS, Expectation, Outcome
 
@@ -49,6 +50,14 @@ def test_a_word_that_whisper_miswrote_in_a_sentence_is_asked_about():
     scores = with_transcript(scored(clearly("しーたけわどげんね"), shi), "仕田家は、土原根", shi)
     utterance = understand_speech(scores, shi)
     assert (utterance.outcome, utterance.readings) == (Outcome.CONFIRM, ("しいたけ",))
+
+
+@pytest.mark.parametrize(
+    ("transcript", "asks"), [("そろそろお暇して家へ戻ります", True), ("胸が苦しい", False)]
+)
+def test_a_wish_that_is_only_inferred_from_a_transcript_is_asked_about(transcript, asks):
+    utterance = understand_speech(SpeechScores(transcript=transcript), SA)
+    assert (utterance.outcome, utterance.asks) == (Outcome.HELP, asks)
 
 
 def test_talk_is_unlisted_and_no_sound_is_silence():
