@@ -64,7 +64,7 @@ def test_a_backup_during_a_game_holds_every_turn_so_far(settings, db, tmp_path):
     elsewhere = Settings(home=tmp_path)
     assert restore(elsewhere, backup).old_records is None
     with closing(open_database(elsewhere.database)) as restored:
-        assert column(restored, "select reading from turns order by seq") == words
+        assert column(restored, "select reading from turns where accepted order by seq") == words
 
 
 def test_with_the_clock_before_the_last_record_order_holds_and_staff_are_warned(settings, db):

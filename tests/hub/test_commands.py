@@ -53,7 +53,7 @@ def test_from_an_invitation_to_the_export(home, db, tmp_path, monkeypatch):
     until(lambda: not is_alive(broker))
     call(dashboard, home, "export", "--out", str(out))
     (row,) = csv.DictReader(out.read_text("utf-8-sig").splitlines())
-    assert (row["利用者ID"], list(row.items())[-1]) == ("007", ("テーブル", "2階 さくら"))
+    assert (row["利用者ID"], list(row.items())[29]) == ("007", ("テーブル", "2階 さくら"))
     monkeypatch.setattr(courier, "CONNECT_SECONDS", 0.1)
     unreachable = call(shiritori, table, "sync")
     assert unreachable.exit_code == 1 and "Cannot reach the hub" in unreachable.stderr

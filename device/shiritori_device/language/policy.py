@@ -49,7 +49,7 @@ class Thresholds:
     over_resemblance: float = 0.95  # and when it is nearly the answer: 落ちない, for 落ちる
     # Times as likely at the table as in training, half of which is talk.
     talk: float = 0.15
-    talk_when_long: float = 0.5
+    talk_when_long: float = 0.5  # against a call, but not against despair, which takes many words
     reply_when_asked: float = 20.0  # a yes or a no
     reply_unasked: float = 0.3
 
@@ -231,7 +231,8 @@ def _likeliest(scores: SentenceScores, expected: Expectation, t: Thresholds) -> 
 
 def _chances(scores: SentenceScores, reply: float, t: Thresholds) -> dict[Means, float]:
     answer = exp(scores.evidence)
-    talk = t.talk_when_long if scores.length >= t.story else t.talk
+    is_more_a_call = sum(scores.kinds[each] for each in CALLS) > 2 * scores.kinds[Intent.DESPAIR]
+    talk = t.talk_when_long if scores.length >= t.story and is_more_a_call else t.talk
     tilts = {Means.ANSWER: answer, Means.TALK: talk, Means.YES: reply, Means.NO: reply}
     odds: dict[Means, float] = defaultdict(float)
     for label, probability in scores.kinds.items():

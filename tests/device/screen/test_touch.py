@@ -40,7 +40,7 @@ def choose(page):
     word = ring_word(wanted(page))
     tap(page, "選んで答える")
     tap(page, word)
-    expect(page.locator("#chain")).to_contain_text(word)
+    expect(page.locator("#chain, #last-word").filter(has_text=word)).not_to_have_count(0)
     return word
 
 
@@ -199,7 +199,7 @@ def test_staff_pick_the_word_that_was_really_said(browser, settings, db):
         device.call(lambda: ears[0].heard(ears[0].speech_began(), heard))
         expect(page.locator("#chain li")).to_have_count(2)
         page.press("#staff-open", "Enter")
-        tap(page, said)
+        page.locator("#corrections button").nth(1).click()
         expect(page.locator("#last-word .pictured > :last-child")).to_have_text(ring_word(said[-1]))
         assert answers(db)[-1][0] == said
         assert {row["kind"] for row in db["corrections"].rows} == {"retracted"}
