@@ -126,6 +126,7 @@ def test_a_table_can_neither_write_as_another_nor_read_its_messages(site):
         until(lambda: messages.down(nosy.id, "receipt") in heard)
     assert set(heard) == {messages.EVERY_TABLE, messages.down(nosy.id, "receipt")}
     assert dropped(site, nosy) == 4 and site.hub.status(honest.id) is None
+    until(site.hub.open_calls)  # The ledger reads the records at its own pace.
     assert [(each.id, each.device_id) for each in site.hub.open_calls()] == [("theirs", honest.id)]
     assert list(site.db.table("turns").rows) == [turn]
     assert column(site.db, "select ending from sessions") == [None]

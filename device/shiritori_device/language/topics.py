@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import NOUN_PARTS, Token, tokens
+from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.language.meaning.mentions import is_everyday
 from shiritori_device.language.speech import Ruby
@@ -19,6 +20,12 @@ PAINFUL = "painful"
 SHORTEST_MEMORY = 8  # characters
 LONGEST_NOUN = 10
 _OF_FOOD = ("eating", "cooking")
+COMMONEST = 5.0  # the Zipf frequency of a noun that is in every story
+LATER = 0.2  # what each noun before it takes from a noun's weight
+_TITLES = ("さん", "屋", "船", "館")
+_HABITUAL = re.compile(
+    "よ[くう]|毎|もん[だでじやよ]|[てで]い?(?:た|まし|おり)|[よと]っ[たて]|頃|ころ|時分|昔|好き"
+)
 _LONG_AGO = re.compile("昔|むかし|頃|ころ|時分|時代|若い|当時|もん[だでじやよ]")
 _LATELY = re.compile("今日|きょう|今朝|けさ|さっき|昨日|きのう|ゆうべ|今、")
 
@@ -58,19 +65,21 @@ def subject_of(said: str) -> Subject:
     lemmas = [word.lemma for word in words] + [_lemma(p) for p, _ in phrases if len(p) > 1]
     is_past = bool(_LONG_AGO.search(said)) or any(word.lemma == "た" for word in words)
     is_told = len(said) >= SHORTEST_MEMORY and not _LATELY.search(said)
+    is_long = len(said) >= 2 * SHORTEST_MEMORY
     if any(cue in lemmas or cue in said for cue in _data()["painful"].split()):
-        return Subject(PAINFUL, (), is_told and is_past)
+        return Subject(PAINFUL, (), is_told and (is_past or is_long))
     # What was done says more than what it was done to: まぐろを食べた is no fishing story.
     votes = Counter(_topics_by_cue().get(lemma, "") for lemma in lemmas)
     votes.update(_topics_by_cue().get(word.lemma, "") for word in words if word.part[0] != "名詞")
     del votes[""]
     likeliest = max(reversed(votes), key=votes.__getitem__, default="")
-    weighed = sorted(
-        ((_weight(each, after, likeliest), each) for each, after in phrases), key=_heaviest
-    )
-    ranked = [phrase for weight, phrase in weighed if weight > 0]
+    # A story names its subject early.
+    weighed = [(_weight(*each) - LATER * at, each[0]) for at, each in enumerate(phrases)]
+    ranked = [phrase for weight, phrase in sorted(weighed, key=_heaviest) if weight > 0]
     topic = _topic_of(ranked[0], likeliest, votes[likeliest]) if ranked else ""
-    signs = is_past + bool(ranked) + (len(said) >= 2 * SHORTEST_MEMORY and is_past | bool(topic))
+    if topic not in ("person", *_OF_FOOD) and not _HABITUAL.search(said):
+        topic = ""  # One incident wants telling, and a question about its setting misses it.
+    signs = is_past + bool(ranked) + is_long
     return Subject(topic, tuple(map(_named, ranked)), is_told and signs >= 2)
 
 
@@ -113,23 +122,28 @@ def _lemma(phrase: list[Token]) -> str:
     return "".join(word.lemma for word in phrase)
 
 
-def _weight(phrase: list[Token], after: str, topic: str) -> float:
-    """How much it would show that the table has listened. Nothing, if it may be no word."""
+def _weight(phrase: list[Token], after: str) -> float:
+    """How much it would show that the table has listened: most for a thing that is seldom named."""
     noun, lemma = _named(phrase), _lemma(phrase)
-    is_sound = all(word.listed and "数詞" not in word.part for word in phrase)
-    is_sound &= any(word.part[0] == "名詞" for word in phrase) and "人名" not in phrase[0].part
     if lemma in _people():
-        return 0.5
-    if not is_sound or lemma in _data()["vague"].split() or len(noun.written) > LONGEST_NOUN:
+        return 0.9
+    is_sound = all(word.listed and "数詞" not in word.part for word in phrase)
+    is_sound &= phrase[-1].part[0] == "名詞" or phrase[-1].written in _TITLES
+    is_sound &= all(word.part[0] != "接尾辞" for word in phrase[:-1])
+    is_vague = lemma in _data()["vague"].split() or not kana.is_reading(noun.reading)
+    if not is_sound or is_vague or not 1 < len(noun.reading) <= LONGEST_NOUN:
         return 0
-    is_hiragana = noun.written == noun.reading
-    if not kana.is_reading(noun.reading) or (is_hiragana and len(noun.reading) < 3):
+    core = "".join(w.reading for w in phrase if w.part[0] == "名詞") or noun.reading
+    entry = load_lexicon().entry(noun.reading) or load_lexicon().entry(core)
+    is_cue = lemma in _topics_by_cue() or phrase[-1].lemma in _topics_by_cue()
+    is_name = "固有名詞" in phrase[0].part
+    is_thing = is_everyday(noun.reading) or is_everyday(core)
+    is_short = noun.written == noun.reading and len(noun.reading) < 3
+    if is_short or not (is_cue or is_name or is_thing or len(noun.reading) > 3):
         return 0
-    is_cue = _is_cue(phrase, topic)
-    is_cue |= topic in _OF_FOOD and _is_food(noun)
-    is_known = is_everyday(noun.reading) or "地名" in phrase[0].part
-    plain = 0 if is_hiragana else 0.4 + min(len(noun.reading), 6) / 4
-    return plain + 1.5 * is_cue + is_known + 0.6 * (after == "を") - 0.3 * (after == "の")
+    rarity = min(COMMONEST - entry.frequency, 2) if entry else 1.5
+    is_subject = after in ("は", "が", "を")
+    return 0.3 + rarity / 2 + 0.9 * (is_thing or is_cue) + 0.3 * is_cue + 0.5 * is_subject
 
 
 def _named(phrase: list[Token]) -> Ruby:
