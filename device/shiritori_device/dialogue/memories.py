@@ -56,7 +56,9 @@ def follow(draft: Draft) -> None:
         draft.say("taking_up", word=noun)
     else:
         draft.say("listening")
-    fresh = (each for each in questions_on(topic) if each not in progress.followed)
+    # A second question on no known topic would only say the first again.
+    questions = questions_on(topic, draft.random)[bool(progress.followed and not topic) :]
+    fresh = (each for each in questions if each not in progress.followed)
     question = next((each for each in fresh if not draft.state.avoids(each)), "")
     draft.sentences += fill(question, {})
     draft.advance(topic=topic, followed=(*progress.followed, question), sound=True)

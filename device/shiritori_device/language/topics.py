@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
+from random import Random
 from typing import Any, NamedTuple
 
 from shiritori_core.words import kana
@@ -52,11 +53,12 @@ def _people() -> dict[str, str]:
     return {word: polite for polite, words in _data()["people"].items() for word in words.split()}
 
 
-def questions_on(topic: str) -> list[str]:
+def questions_on(topic: str, random: Random) -> list[str]:
     """The most fitting first."""
     if topic == PAINFUL:
         return list(_data()["listening"])
-    return [*_data()["topics"].get(topic, {}).get("questions", ()), *_data()["general"]]
+    own = _data()["topics"].get(topic, {}).get("questions")
+    return [*(own or [random.choice(_data()["general"])]), *_data()["closing"]]
 
 
 def subject_of(said: str) -> Subject:
@@ -129,7 +131,7 @@ def _weight(phrase: list[Token], after: str) -> float:
         return 0.9
     is_sound = all(word.listed and "数詞" not in word.part for word in phrase)
     is_sound &= phrase[-1].part[0] == "名詞" or phrase[-1].written in _TITLES
-    is_sound &= all(word.part[0] != "接尾辞" for word in phrase[:-1])
+    is_sound &= all(word.part[0] != "接尾辞" and word.written != "さ" for word in phrase[:-1])
     is_vague = lemma in _data()["vague"].split() or not kana.is_reading(noun.reading)
     if not is_sound or is_vague or not 1 < len(noun.reading) <= LONGEST_NOUN:
         return 0
