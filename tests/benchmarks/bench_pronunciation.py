@@ -8,6 +8,7 @@ import numpy as np
 
 from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
+from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR, plain_words
 from shiritori_device.agent.vad import speech_in
@@ -37,8 +38,9 @@ def main():
         # Like a resident, it knows the kana that the device's word must start with.
         heard = recogniser.hear(speech_in(word_sound), Expectation(starts=(word.reading[0],)))
         reading = next(iter(heard.utterance.readings), "")
-        # The question is spelt out by its sound, with no hint.
-        sounded = recogniser.scores(speech_in(np.concatenate(question)), Expectation()).sounded
+        # The question is written down with no hint.
+        written = recogniser.transcriber.transcript(speech_in(np.concatenate(question)))
+        sounded = kana.to_hiragana(analysed_reading(written)).replace("、", "")
         asked = ASKED_FOR.search(sounded)
         marks.append(
             (kana.sound(reading) == kana.sound(word.reading), bool(asked) and asked[1] == letter)

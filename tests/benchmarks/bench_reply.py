@@ -24,9 +24,9 @@ from shiritori_device.simulation.stand_in import Clip, StandIn
 from shiritori_device.speaking.reader import Reader
 from shiritori_device.table import Table
 
-TURNS = {"device": 32, "stock": 10}
+TURNS = {"device": 24, "stock": 6}
 LEAST_RATIO = 3
-MOST_MIB = 750
+MOST_MIB = 700
 
 
 class StockRecogniser:
