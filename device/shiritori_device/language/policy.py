@@ -41,7 +41,8 @@ class Thresholds:
     ask_about_clause: float = 0.9  # of a call in one clause of a long story
     short_call: int = 12  # characters; so few leave no room for a story round a plain call
     story: int = 20  # characters; few calls are so long, and most memories are
-    talk_a_thing: int = 14  # characters; in more talk, a theme's things are only mentioned
+    story_kanji: int = 3  # among them, since a short call takes as many in kana
+    talk_a_thing: int = 11  # characters; in more talk, a theme's things are only mentioned
     finish: float = 0.7  # below it, the table asks first
     act: float = 0.3  # below it, a command or a question is only talk
     over_known_word: float = 0.8  # what another meaning needs, when all of it is a known word
@@ -231,8 +232,9 @@ def _likeliest(scores: SentenceScores, expected: Expectation, t: Thresholds) -> 
 
 def _chances(scores: SentenceScores, reply: float, t: Thresholds) -> dict[Means, float]:
     answer = exp(scores.evidence)
+    is_story = scores.length >= t.story and scores.kanji >= t.story_kanji
     is_more_a_call = sum(scores.kinds[each] for each in CALLS) > 2 * scores.kinds[Intent.DESPAIR]
-    talk = t.talk_when_long if scores.length >= t.story and is_more_a_call else t.talk
+    talk = t.talk_when_long if is_story and is_more_a_call else t.talk
     tilts = {Means.ANSWER: answer, Means.TALK: talk, Means.YES: reply, Means.NO: reply}
     odds: dict[Means, float] = defaultdict(float)
     for label, probability in scores.kinds.items():

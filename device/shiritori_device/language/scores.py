@@ -45,6 +45,7 @@ class SentenceScores:
 
     kinds: Mapping[str, float]  # the probability of each label
     length: int  # characters
+    kanji: int = 0  # of those
     offered: Noun | None = None
     evidence: float = 0.0  # the log-odds that this noun adds to its being an answer
     near: str | None = None  # a word with the wanted kana, which it may have been a slip for

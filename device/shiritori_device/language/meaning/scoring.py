@@ -20,6 +20,7 @@ from shiritori_device.language.meaning.mentions import (
     mentions_in,
 )
 from shiritori_device.language.meaning.sentence import PAUSE, Sentence
+from shiritori_device.language.question import KANJI
 from shiritori_device.language.scores import SentenceScores
 
 LONGEST_SENTENCE = 70  # characters that the classifier reads at once
@@ -67,6 +68,7 @@ def _scored(
     return SentenceScores(
         opinion.kinds,
         len(sentence.text),
+        kanji=sum(map(len, KANJI.findall(sentence.text))),
         offered=mention.noun if mention else None,
         evidence=evidence,
         near=None if mention and near in mention.noun.readings else near,
