@@ -137,7 +137,8 @@ class KillTrial:
             self.counts["kept before the reply" if was_kept else "not yet kept"] += 1
             self.said += [self.in_flight] if was_kept else []
             self.in_flight = None
-        assert kept == self.said, "an answered turn was lost or doubled"
+        lost, extra = Counter(self.said) - Counter(kept), Counter(kept) - Counter(self.said)
+        assert kept == self.said, f"an answered turn was lost or doubled: {lost}, {extra}"
         played = iter(reading for speaker, reading in turns if speaker == "device")
         assert all(word in played for word in self.announced), "a word of the device's was lost"
         talk = self._rows("select 1 from turns where kind = 'talk'")

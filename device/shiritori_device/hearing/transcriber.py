@@ -27,6 +27,7 @@ LONGEST_GUST = 7  # characters
 BREATHY = 0.7
 FRAME = 4 * BLOCK
 PITCH_PERIODS = np.arange(RATE // 500, RATE // 70)
+_STUTTER = re.compile(r"(.{1,3}?)\1{3,}")
 _LOOP = re.compile(r"(?P<unit>.{2,}?|[一-鿿])(、?(?P=unit))+、?(?P<rest>.*)")
 
 
@@ -68,7 +69,8 @@ class Transcriber(WhisperModel):  # type: ignore[misc]
 def _is_noise(segment: Segment, samples: Samples) -> bool:
     """A sneeze or a cough is both breathy and indistinct. A hoarse はい is only breathy."""
     is_indistinct = segment.avg_logprob * (len(segment.tokens) + 1) < INDISTINCT
-    is_gust = is_indistinct and len(segment.text) <= LONGEST_GUST and _voicing(samples) < BREATHY
+    length = len(_STUTTER.sub(r"\1", segment.text))  # The decoder loops on a hiss.
+    is_gust = is_indistinct and length <= LONGEST_GUST and _voicing(samples) < BREATHY
     return bool(is_gust or segment.no_speech_prob >= NO_SPEECH)
 
 

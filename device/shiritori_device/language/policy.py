@@ -218,9 +218,12 @@ def _is_a_remark(whole: Noun, scores: SentenceScores, expected: Expectation) -> 
 def _likeliest(scores: SentenceScores, expected: Expectation, t: Thresholds) -> tuple[str, float]:
     """A label, and the probability of its meaning, which other labels may share."""
     reply = t.reply_when_asked if expected.yes_or_no else t.reply_unasked
-    chances = _chances(scores, reply, t)
-    unswayed = _chances(scores, min(reply, 1), t)  # A question never makes a call less likely.
-    urgent = unswayed[Means.CALL] + unswayed[Means.DESPAIR]
+    is_story = scores.length >= t.story and scores.kanji >= t.story_kanji
+    is_more_a_call = sum(scores.kinds[each] for each in CALLS) > 2 * scores.kinds[Intent.DESPAIR]
+    talk = t.talk_when_long if is_story and is_more_a_call else t.talk
+    chances = _chances(scores, reply, talk)
+    if (urgent := _urgency(scores, reply, talk)) >= t.ask_about_call:
+        urgent = _urgency(scores, reply, t.talk)  # Once it is a call, its length doesn't delay it.
     among = (Means.CALL, Means.DESPAIR) if urgent >= t.ask_about_call else tuple(chances)
     means = max(among, key=lambda each: chances[each] * _FAVOUR.get(each, 1))
     if urgent < t.ask_about_call and chances[means] < t.act and means not in _PRECEDENCE[2:]:
@@ -230,11 +233,13 @@ def _likeliest(scores: SentenceScores, expected: Expectation, t: Thresholds) -> 
     return label, urgent if urgent >= t.ask_about_call else chances[means]
 
 
-def _chances(scores: SentenceScores, reply: float, t: Thresholds) -> dict[Means, float]:
+def _urgency(scores: SentenceScores, reply: float, talk: float) -> float:
+    chances = _chances(scores, min(reply, 1), talk)  # A question never makes a call less likely.
+    return chances[Means.CALL] + chances[Means.DESPAIR]
+
+
+def _chances(scores: SentenceScores, reply: float, talk: float) -> dict[Means, float]:
     answer = exp(scores.evidence)
-    is_story = scores.length >= t.story and scores.kanji >= t.story_kanji
-    is_more_a_call = sum(scores.kinds[each] for each in CALLS) > 2 * scores.kinds[Intent.DESPAIR]
-    talk = t.talk_when_long if is_story and is_more_a_call else t.talk
     tilts = {Means.ANSWER: answer, Means.TALK: talk, Means.YES: reply, Means.NO: reply}
     odds: dict[Means, float] = defaultdict(float)
     for label, probability in scores.kinds.items():

@@ -120,7 +120,7 @@ def _as_expected(
         yield Segment(Kind.LEAD, start, end)
     if (SAYING_TAIL if question.opening else TAIL).fullmatch(text):
         yield Segment(Kind.TAIL, start, end)
-    if question.many and (PAUSE in text or _is_no_thing(words)):
+    if question.many and not question.is_open and (PAUSE in text or _is_no_thing(words)):
         return
     text = text.replace(PAUSE, "")
     if len(text) == 1 and "ぁ" <= text <= "ゖ" and text != sentence.text:

@@ -92,14 +92,23 @@ def keep_newcomers(live: Database, restored: Database) -> None:
 
 
 def keep_calls(live: Database, restored: Database) -> None:
-    """A call that was answered or reviewed since stays so, and one that is open goes on ringing."""
+    """A call that was answered or reviewed since stays so, and one that is open goes on ringing.
+
+    A joined table may not yet know of an answer, and would bring the call back as open.
+    """
     undone = {each.id for each in alerts_where(restored, f"answered_at is null or {AWAITS_REVIEW}")}
+    undone |= _joined_calls(live) - _joined_calls(restored)
     since = f"id in (select value from json_each(?)) or {OPEN_CALL}"
     for alert in alerts_where(live, since, json.dumps(list(undone))):
         save_alert(restored, alert.wordless)
         if alert.review:
             query = "update alerts set review = ?, reason = ? where id = ?"
             restored.execute(query, [alert.review, alert.reason, alert.id])
+
+
+def _joined_calls(db: Database) -> set[str]:
+    query = "select id from alerts where urgency = 'call' and device_id is not null"
+    return {key for (key,) in db.execute(query)}
 
 
 CARRIED_OVER = (
