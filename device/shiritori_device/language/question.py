@@ -73,8 +73,10 @@ class Question:
 
     def is_near(self, reading: str) -> bool:
         """A sound is off, or two that leave the word's shape as it was."""
+        if self.many:
+            return False
         said, meant = (kana.morae(kana.sound(each)) for each in (reading, self.answer.reading))
-        if self.many or len(meant) < (LONG_PHRASE if self.opening else 3) or len(said) < 3:
+        if len(meant) < (LONG_PHRASE if self.opening else 3) or len(said) < 3:
             return False
         slips = OSA.distance(said, meant)
         is_alike = not self.opening and (

@@ -100,6 +100,10 @@ def test_staff_set_the_pace_and_a_second_tap_skips_nothing():
     assert (steps, game.state.ending) == (1 + 1 + 6 + 1 + 6, "time")
 
 
+def test_talk_before_the_first_question_is_only_talk():
+    assert seated(activity="course").speak("今日はいい天気ですね").phase is Phase.GREETING
+
+
 def test_one_members_wish_to_stop_is_put_to_the_group():
     game = in_talk().speak("もう終わり")
     assert game.phase is Phase.CLARIFYING and game.speak("いいえ").phase is Phase.LISTENING
