@@ -194,6 +194,8 @@ def _as_noun(sentence: Sentence, mention: Mention, question: Question) -> Iterat
         return
     if reading and (is_spelt_out or len(reading) > 1):
         kind = Kind.ANSWER
+    elif noun.written == sentence.text and LEAD.match(noun.written):
+        kind = Kind.OTHER  # はいせき is one word, and no はい.
     elif not is_everyday(mention.sound) and (
         "数詞" in first.part or not is_a_thing(sentence, mention)
     ):

@@ -101,6 +101,11 @@ def test_a_question_that_cannot_stand_is_refused(options, cause):
     assert result.exit_code == 1 and cause in result.stderr
 
 
+def test_a_lone_word_keeps_a_beginning_that_sounds_like_a_filler():
+    row = {"activity": "riddles", "posed": "かめ", "said": "はいせき"}
+    assert understand_row(row)["reading"] == "はいせき"
+
+
 def test_play_names_its_answer_and_gives_the_same_verdicts():
     def play(*lines):
         command = ["play", "--json", "--activity", "riddles", "--theme", "fruit", "--seed", "1"]
