@@ -190,12 +190,13 @@ def _as_noun(sentence: Sentence, mention: Mention, question: Question) -> Iterat
     entry = load_lexicon().entry(noun.readings[0])
     is_spelt_out = noun.written != spelling_key(noun.written) or not kana.is_kana(noun.written)
     first = units[0].word
+    is_all_that_was_said = noun.written == sentence.text and len(noun.written) > 3
     if question.many and (mention.source == "compound" or (is_whole and _is_no_thing([first]))):
         return
     if reading and (is_spelt_out or len(reading) > 1):
         kind = Kind.ANSWER
-    elif noun.written == sentence.text and LEAD.match(noun.written):
-        kind = Kind.OTHER  # はいせき is one word, and no はい.
+    elif is_all_that_was_said and not question.is_near(noun.readings[0]):
+        kind = Kind.OTHER  # はいせき is one word, and no はい before せき.
     elif not is_everyday(mention.sound) and (
         "数詞" in first.part or not is_a_thing(sentence, mention)
     ):

@@ -101,9 +101,10 @@ def test_a_question_that_cannot_stand_is_refused(options, cause):
     assert result.exit_code == 1 and cause in result.stderr
 
 
-def test_a_lone_word_keeps_a_beginning_that_sounds_like_a_filler():
-    row = {"activity": "riddles", "posed": "かめ", "said": "はいせき"}
-    assert understand_row(row)["reading"] == "はいせき"
+@pytest.mark.parametrize(("posed", "said"), [("かめ", "はいせき"), ("かみ", "かみかぜ")])
+def test_a_lone_word_is_not_cut_where_it_sounds_like_wrapping(posed, said):
+    got = understand_row({"activity": "riddles", "posed": posed, "said": said})
+    assert (got["reading"], got["verdict"]) == (said, "another_word")
 
 
 def test_play_names_its_answer_and_gives_the_same_verdicts():
