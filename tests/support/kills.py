@@ -95,7 +95,9 @@ class KillTrial:
                     self.announced += [reply["word"]] if reply["word"] else []
                     self.counts[reply["activity"]] += bool(reply["verdict"])
                     self.counts["talk"] += reply["means"] == "talk"
-                    self.in_flight, playing = None, playing or bool(reply["verdict"])
+                    playing |= bool(reply["verdict"])
+                    if reply["state"] != "confirming":  # as for ギブアップ, which is also a pass
+                        self.in_flight = None
                 if playing and not doomed:
                     self.start_up_seconds, doomed = time.monotonic() - started, True
                     self._kill_within(play, LONGEST_PLAY_SECONDS[self.activity])
