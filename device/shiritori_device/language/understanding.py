@@ -16,6 +16,7 @@ from shiritori_device.language.meaning.mentions import fits, is_everyday
 from shiritori_device.language.nouns import Noun, listed_noun, noun_in
 from shiritori_device.language.question import Question
 from shiritori_device.language.scores import SpeechScores, TextScores
+from shiritori_device.language.speech_policy import decide_speech
 from shiritori_device.language.utterance import CALLS, Expectation, Utterance
 from shiritori_device.language.wrapping import cores_of, pieces_of, without_asides
 
@@ -56,7 +57,7 @@ def understand_speech(scores: SpeechScores, expectation: Expectation) -> Utteran
         lexicon = load_lexicon()
         extra = {each: each for each in expectation.favoured if each not in lexicon}
         written = understand_text(scores.transcript, expectation, extra)
-    return policy.decide_speech(scores, written, expectation)
+    return decide_speech(scores, written, expectation)
 
 
 def _scores(
