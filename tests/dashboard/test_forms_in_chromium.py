@@ -56,7 +56,7 @@ def test_a_note_outlives_a_call_a_correction_and_the_lock_for_its_writer_only(pa
     page.locator("summary.turn").last.click()
     page.locator(".turns [name=reading]").last.fill("いか")
     page.keyboard.press("Enter")
-    page.get_by_text("直しました").wait_for()
+    page.get_by_text("直しました。ご本人").wait_for()
     expect(note).to_have_value("咳が出ていた")
     paragraph = page.input_value("#care-note-1")
     assert paragraph.startswith("山田 太郎様：")
