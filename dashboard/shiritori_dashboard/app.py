@@ -24,49 +24,6 @@ from shiritori_dashboard.web import (
     stale,
 )
 
-# The modules that each have a `blueprint`.
-BLUEPRINTS = (
-    "accounts.sign_in_views",
-    "calls.review_views",
-    "tables.live_views",
-    "residents.today_views",
-    "tables.start_views",
-    "groups.views",
-    "groups.rating_views",
-    "residents.views",
-    "residents.flag_views",
-    "residents.reports.views",
-    "residents.practice.views",
-    "residents.merge_views",
-    "sessions.list_views",
-    "sessions.views",
-    "residents.roster.views",
-    "residents.letters.views",
-    "residents.unit_month.views",
-    "themes.views",
-    "themes.word_views",
-    "themes.home_word_views",
-    "upkeep.settings_views",
-    "web.drafts",
-    "tables.play_defaults_views",
-    "themes.llm_views",
-    "accounts.staff_views",
-    "accounts.password_views",
-    "accounts.access_log_views",
-    "tables.admin_views",
-    "tables.arrival_views",
-    "tables.joining_views",
-    "tables.tablet_views",
-    "calls.views",
-    "upkeep.checkup_views",
-    "upkeep.backups.views",
-    "upkeep.backups.restore_views",
-    "upkeep.backups.check_views",
-    "residents.privacy.views",
-    "upkeep.clock_views",
-    "upkeep.credits_views",
-)
-
 
 def create_app(settings: Settings) -> Flask:
     app = Flask(web.__name__)
@@ -86,8 +43,10 @@ def create_app(settings: Settings) -> Flask:
     backlog.install(app)
     errors.install(app)
     navigation.install(app)
-    for name in BLUEPRINTS:
-        app.register_blueprint(import_module(f"shiritori_dashboard.{name}").blueprint)
+    # A feature's pages are found as its templates and its English are: by where they lie.
+    for path in sorted(language.PACKAGE.rglob("*views.py")):
+        name = ".".join(path.relative_to(language.PACKAGE.parent).with_suffix("").parts)
+        app.register_blueprint(import_module(name).blueprint)
     return app
 
 

@@ -11,18 +11,10 @@ from shiritori_dashboard.commands.invite import invite
 from shiritori_dashboard.commands.reset_password import reset_password
 from shiritori_dashboard.commands.serve import serve
 
+COMMANDS = [serve, invite, demo, import_roster, export, backup, restore, reset_password]
 
-@click.group(cls=RefusingGroup)
+
+@click.group(cls=RefusingGroup, commands=COMMANDS)
 @click.version_option(package_name="shiritori")
 def main() -> None:
     """The caregivers' dashboard and its records."""
-
-
-main.add_command(serve)
-main.add_command(invite)
-main.add_command(demo)
-main.add_command(import_roster)
-main.add_command(export)
-main.add_command(backup)
-main.add_command(restore)
-main.add_command(reset_password)

@@ -7,18 +7,18 @@ import hmac
 import secrets
 from pathlib import Path
 
-from flask import Blueprint, Flask, Response, current_app, g, render_template, request, session
+from flask import Flask, Response, current_app, g, render_template, request, session
 from flask_login import current_user
 
 from shiritori_core.kept_secret import kept_secret
-
-blueprint = Blueprint("drafts", __name__, url_prefix="/drafts")
 
 
 def install(app: Flask) -> None:
     _load_secret(app)
     app.jinja_env.globals.update(way_back=way_back, draft_key=_draft_key)
     app.after_request(_note_what_was_saved)
+    # Stands in for a page that a form led to, such as a list under review, which the tab kept.
+    app.add_url_rule("/drafts/<page_id>", "draft", lambda **_: render_template("kept_page.html"))
 
 
 def forget_drafts(app: Flask) -> None:
@@ -33,13 +33,7 @@ def way_back() -> str:
         return request.full_path.rstrip("?")
     if not current_user.is_authenticated or g.get("failed"):
         return "/"
-    return f"{blueprint.url_prefix}/{g.setdefault('page_id', secrets.token_hex(8))}"
-
-
-@blueprint.get("/<page_id>")
-def page(page_id: str) -> str:
-    """Stands in for a page that a form led to, such as a list under review, which the tab kept."""
-    return render_template("kept_page.html")
+    return f"/drafts/{g.setdefault('page_id', secrets.token_hex(8))}"
 
 
 def _secret_file(app: Flask) -> Path:
