@@ -1,6 +1,28 @@
-"""The ledger of withdrawals, in place of the orders that only a hub kept, and what staff check."""
+"""The ledger of withdrawals, how each call came about, words to practise, and the course."""
 
 from sqlite_utils import Database
+
+from shiritori_core.records.belongings import send_to_tables
+from shiritori_core.records.migrations.m011_hub import ON_A_HUB, ON_A_TABLE
+
+# Each has its table, its name, its type, and its default if it can't be null.
+COLUMNS = (
+    ("alerts", "source", str, "unknown"),
+    ("alerts", "first_reason", str, None),  # the table's, if staff confirmed another
+    ("alerts", "notices", int, 0),
+    ("alerts", "closings", int, 0),
+    ("hub_tables", "approved", int, 1),
+    ("hub_tables", "declined", int, 0),
+    ("outbox", "declined", int, 0),
+    ("residents", "other_days", str, ""),
+    # Kept figures say by which rules they were worked out, so that older ones are passed over.
+    ("tallies", "rules", int, None),
+    ("tallies", "level", float, None),
+    ("standings", "rules", int, None),
+    ("sessions", "lesson", int, None),
+    ("sessions", "group_id", str, None),
+    *(("impressions", name, int, None) for name in ("interest", "communication", "enjoyment")),
+)
 
 TABLES = (
     # See `records/withdrawals.py`. It holds random IDs alone, and no row is ever deleted.
@@ -41,12 +63,33 @@ TABLES = (
         first_holder text,
         primary key (session_id, position)
     )""",
-    "alter table hub_tables add column approved integer not null default 1",
-    "alter table hub_tables add column declined integer not null default 0",
-    "alter table outbox add column declined integer not null default 0",
+    # The photo is a JPEG in Base64, since a row travels to tables and into an export as JSON.
+    """create table practice_words (
+        id text primary key,
+        resident_id text not null references residents (id) on delete cascade,
+        seq integer not null,
+        written text not null,
+        reading text not null,
+        question text not null,
+        meaning text not null,
+        photo text not null,
+        unique (resident_id, reading)
+    )""",
+    """create table practice_settings (
+        resident_id text primary key references residents (id) on delete cascade,
+        first_cue integer not null
+    )""",
+    "create table groups (id text primary key, name text not null, lesson integer not null)",
+    """create table group_members (
+        group_id text not null references groups (id) on delete cascade,
+        resident_id text not null references residents (id) on delete cascade,
+        away_on text,
+        primary key (group_id, resident_id)
+    )""",
+    """create index alerts_to_review on alerts (raised_at)
+    where review is null and (source = 'inferred' or reason in ('despair', 'sadness'))""",
 )
 
-NOT_JOINED = "not exists (select 1 from preferences where key = 'outbox_stream')"
 # Their IDs are worked out, so that a backup and the records that it came from agree on them.
 SO_FAR = (
     """insert into withdrawals (id, subject, kind) select 'un' || id, id, 'lift' from withdrawals
@@ -56,16 +99,26 @@ SO_FAR = (
         where consent != 'refused')""",
     f"""insert into withdrawals (id, subject, kind)
     select 'refused-' || id, id, 'refusal' from residents where consent = 'refused'
-    and {NOT_JOINED} and id not in (select subject from withdrawals)""",
+    and not {ON_A_TABLE} and id not in (select subject from withdrawals)""",
     f"""insert into withdrawals (id, subject, kind)
     select 'revoked-' || id, id, 'revocation' from residents where consent = 'unknown'
-    and {NOT_JOINED} and (withdrew or id in (select subject from withdrawals))""",
+    and not {ON_A_TABLE} and (withdrew or id in (select subject from withdrawals))""",
     # A table knew the orders that it had obeyed by their keys alone, so it asks for them again.
-    f"update shared set digest = '' where key like 'erasure:%' and not {NOT_JOINED}",
-    f"delete from shared where key like 'withdrawal:%' and not {NOT_JOINED}",
+    f"update shared set digest = '' where key like 'erasure:%' and {ON_A_TABLE}",
+    f"delete from shared where key like 'withdrawal:%' and {ON_A_TABLE}",
+    """insert into withdrawals (id, subject, kind)
+    select 'removed-' || id, id, 'table' from hub_tables where state = 'removed'""",
+    # A table that was upgraded after its hub holds these keys, and had nowhere to put the rows.
+    "delete from shared where key like 'group:%'",
 )
 
 DELIBERATE = "not exists (select 1 from preferences where key = 'obeying')"
+# The place is kept with the group, since sessions expire and a table holds only its own.
+_GO_ON = "update groups set lesson = new.lesson % 14 + 1 where id = new.group_id;"
+
+
+def _outdate(group_id: str) -> str:
+    return f"delete from shared where key = 'group:' || {group_id};"
 
 
 def _ids(person: str) -> str:
@@ -121,15 +174,39 @@ TRIGGERS = (
     ("a_completed_entry_needs_no_check", "after update on residents",
         "new.born is not null and (new.consent != 'given' or new.consent_date is not null)",
         "delete from resident_checks where resident_id = new.id and why = 'incomplete';"),
+    # A refusal that is only borrowed from a namesake may yet be handed back.
+    ("a_refusal_takes_their_words", "after update of consent on residents",
+        """new.consent = 'refused' and (new.consent_date is not null
+        or new.id not in (select resident_id from borrowed_refusals))""",
+        """delete from practice_words where resident_id = new.id;
+        delete from practice_settings where resident_id = new.id;"""),
+    ("a_group_goes_on", "after update of ending on sessions",
+        "new.ending = 'time' and old.ending is null", _GO_ON),
+    ("a_group_went_on_elsewhere", "after insert on sessions", "new.ending = 'time'", _GO_ON),
+    ("tables_learn_of_a_group", "after update on groups", ON_A_HUB, _outdate("new.id")),
+    ("tables_learn_of_a_deleted_group", "after delete on groups", ON_A_HUB, _outdate("old.id")),
+    ("tables_learn_of_a_new_member", "after insert on group_members", ON_A_HUB,
+        _outdate("new.group_id")),
+    ("tables_learn_of_a_merged_member", "after update on group_members", ON_A_HUB,
+        _outdate("new.group_id")),
+    ("tables_learn_of_a_former_member", "after delete on group_members", ON_A_HUB,
+        _outdate("old.group_id")),
+    ("tables_learn_of_a_members_departure", "after update of archived on residents",
+        f"{ON_A_HUB} and new.archived != old.archived",
+        "delete from shared where key like 'group:%';"),
+    # Someone may join a lesson after the hub has had its session.
+    ("the_hub_learns_of_a_seat", "after insert on participants",
+        f"{ON_A_TABLE} and (select lesson from sessions where id = new.session_id)",
+        "insert into outbox (kind, key) values ('seats', new.session_id);"),
 )  # fmt: skip
 
 
 def migrate(db: Database) -> None:
+    for table, name, kind, default in COLUMNS:
+        db.table(table).add_column(name, kind, not_null_default=default)
     for statement in (*TABLES, *SO_FAR):
         db.execute(statement)
     for name, event, condition, action in TRIGGERS:
         db.execute(f"create trigger {name} {event} when {condition} begin {action} end")
-    db.execute(
-        """insert into withdrawals (id, subject, kind)
-        select 'removed-' || id, id, 'table' from hub_tables where state = 'removed'"""
-    )
+    for name in ("practice_words", "practice_settings"):
+        send_to_tables(db, name)
