@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel
@@ -11,13 +12,14 @@ from sqlite_utils import Database
 
 from shiritori_core.calls.outcomes import Way, outcome
 from shiritori_core.errors import Refusal
-from shiritori_core.health_wording import FINDINGS, TITLES, Status, Words
+from shiritori_core.findings import FINDINGS, TITLES, Status
 from shiritori_core.protocol.membership import is_joined
 from shiritori_core.records.copies import kept_copies
 from shiritori_core.records.database import is_intact, open_database
 from shiritori_core.records.sessions import LINKED
 from shiritori_core.records.upkeep import upkeep
 from shiritori_core.settings import Settings
+from shiritori_core.translation import english_in
 
 RELEASE_YEAR_BEGAN = datetime(2026, 1, 1, tzinfo=UTC)
 CLOCK_SLACK = timedelta(minutes=5)  # a time server's corrections are smaller
@@ -54,9 +56,10 @@ class Check(BaseModel, frozen=True):
         """Empty when there is nothing to do."""
         return self._say(FINDINGS[f"{self.id}.{self.finding}"].fix, language)
 
-    def _say(self, words: Words, language: str) -> str:
-        in_english = {"en": words.en, "en_for_staff": words.en_for_staff or words.en}
-        return in_english.get(language, words.ja).format_map(self.figures)
+    def _say(self, phrase: str, language: str) -> str:
+        if phrase and language == "en":
+            phrase = english_in(Path(__file__).parent).gettext(phrase)
+        return phrase.format_map(self.figures)
 
 
 def standing_warnings(

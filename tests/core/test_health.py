@@ -1,26 +1,32 @@
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from string import Formatter
 
 import pytest
 
-from shiritori_core import clock
+from shiritori_core import clock, findings
 from shiritori_core.clock import confirm_clock, set_clock
 from shiritori_core.errors import Refusal
+from shiritori_core.findings import FINDINGS, TITLES
 from shiritori_core.health import check_backup, check_clock, check_disk, record_checks
-from shiritori_core.health_wording import FINDINGS, TITLES
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
+from shiritori_core.translation import english_in
 from shiritori_dashboard.upkeep.housekeeping import keep_house
 from support.appliance import NOW, record_session, small_disk, stand_in
 
+ENGLISH = english_in(Path(findings.__file__).parent)
+PHRASES = {*TITLES.values(), *(text for each in FINDINGS.values() for text in each[1:] if text)}
+
 
 def test_every_trouble_says_how_to_fix_it_in_both_languages():
+    assert [phrase for phrase in PHRASES if not ENGLISH.gettext(phrase).isascii()] == []
     for key, finding in FINDINGS.items():
         assert key.partition(".")[0] in TITLES
-        assert finding.status == "ok" or (finding.fix.en and finding.fix.ja), key
+        assert finding.status == "ok" or finding.fix, key
         english, japanese = (
             {name for _, name, _, _ in Formatter().parse(text) if name}
-            for text in (finding.message.en, finding.message.ja)
+            for text in (ENGLISH.gettext(finding.message), finding.message)
         )
         assert japanese <= english, key
 
@@ -124,6 +130,5 @@ def test_newer_records_are_a_finding(settings, db):
 
 
 def test_what_pages_say_names_no_command_or_variable():
-    said = [words for each in FINDINGS.values() for words in (each.message, each.fix)]
-    shown = [text for words in said for text in (words.ja, words.en_for_staff or words.en)]
+    shown = [*PHRASES, *map(ENGLISH.gettext, PHRASES)]
     assert [text for text in shown if "`" in text or "SHIRITORI_" in text] == []

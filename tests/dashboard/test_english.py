@@ -4,6 +4,7 @@ from datetime import datetime
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
+from shiritori_core.credits import load_credits
 from shiritori_dashboard.web.language import PACKAGE
 from support.played import JAPAN, add_resident, add_session, said
 
@@ -13,7 +14,9 @@ KEYWORDS = DEFAULT_KEYWORDS | {"lazy_gettext": None, "_l": None}
 
 def phrases():
     found = extract_from_dir(PACKAGE, SOURCES, {"**.html": {"silent": "false"}}, KEYWORDS)
-    return {phrase if isinstance(phrase, str) else phrase[0]: path for path, _, phrase, *_ in found}
+    used = {phrase if isinstance(phrase, str) else phrase[0]: path for path, _, phrase, *_ in found}
+    sections = load_credits()["sections"]
+    return used | {each[part]: "credits.toml" for each in sections for part in ("title", "use")}
 
 
 def translations():

@@ -7,8 +7,8 @@ from flask import Blueprint, render_template, request
 from pydantic import TypeAdapter, ValidationError
 
 from shiritori_core.errors import Refusal
+from shiritori_core.findings import FINDINGS
 from shiritori_core.health import CHECKS_SECONDS, Check, record_checks
-from shiritori_core.health_wording import FINDINGS
 from shiritori_dashboard.live.client import TableClient, TableDown
 from shiritori_dashboard.live.floor import OWN, client_of, look
 from shiritori_dashboard.live.watch import watch

@@ -2,11 +2,11 @@
 
 from flask import Blueprint, render_template
 
-from shiritori_core.credits import LICENCES, sections
+from shiritori_core.credits import load_credits
 
 blueprint = Blueprint("credits", __name__, url_prefix="/settings/credits")
 
 
 @blueprint.get("")
 def index() -> str:
-    return render_template("upkeep/credits.html", sections=sections(), licences=LICENCES)
+    return render_template("upkeep/credits.html", **load_credits())

@@ -2,20 +2,16 @@
 
 from collections.abc import Collection
 from datetime import date, datetime
-from functools import cache
 from gettext import NullTranslations
-from io import BytesIO
 from pathlib import Path
 
 from babel import dates, support
-from babel.messages import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from flask import Flask, request
 from flask_babel import Babel, Domain, gettext
 
 from shiritori_core.records.residents import WEEK, Weekday
 from shiritori_core.settings import Settings
+from shiritori_core.translation import english_in
 
 COOKIE = "shiritori_language"
 PACKAGE = Path(__file__).parents[1]
@@ -30,18 +26,8 @@ def language() -> str:
     return "en" if request and request.cookies.get(COOKIE) == "en" else "ja"
 
 
-@cache
 def english() -> NullTranslations:
-    """Compiled in memory, so that there is no build step."""
-    catalog = Catalog(locale="en")
-    for path in sorted(PACKAGE.rglob("*.po")):
-        with path.open(encoding="utf-8") as file:
-            for message in read_po(file, locale="en", abort_invalid=True):
-                if message.id:
-                    catalog[message.id] = message
-    compiled = BytesIO()
-    write_mo(compiled, catalog)
-    return support.Translations(BytesIO(compiled.getvalue()))
+    return english_in(PACKAGE)
 
 
 def weekdays(days: Collection[Weekday]) -> str:

@@ -39,7 +39,7 @@ def save_destination(settings: Settings, chosen: Destination) -> None:
 def note_outcome(settings: Settings, way: Way, noted: str) -> None:
     """As the name of an empty file, which even a full disk has room for.
 
-    It is one of the way's findings in `health_wording`, then any figures, as in `low_quota-12-200`.
+    It is one of the way's findings in `findings.py`, then any figures, as in `low_quota-12-200`.
     """
     with suppress(OSError):
         if noted:

@@ -14,6 +14,14 @@ from shiritori_device.checks import run_checks
 from shiritori_device.survey.report import report
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
+# Where the pages send staff to the installer, who is the one reading this.
+INSTALLERS_FIXES = {
+    "models.missing": "Run `shiritori setup`, or the installer again.",
+    "models.broken": "Delete that folder, then run `shiritori setup` or the installer.",
+    "speed.use_light": "Set SHIRITORI_HEARING_PROFILE=light.",
+    "speed.use_standard": "Set SHIRITORI_HEARING_PROFILE=standard.",
+    "contact.failed": "Read the table's log. It needs a Pi, python3-lgpio and the group gpio.",
+}
 
 
 @click.command()
@@ -36,13 +44,14 @@ def doctor(as_json: bool, as_report: bool) -> None:
         click.echo(json.dumps(report(settings, checks), indent=2))
         return
     for check in checks:
+        fix = INSTALLERS_FIXES.get(f"{check.id}.{check.finding}") or check.fix("en")
         if as_json:
-            words = {"message": check.message("en"), "fix": check.fix("en") or None}
+            words = {"message": check.message("en"), "fix": fix or None}
             click.echo(json.dumps(check.model_dump() | words, ensure_ascii=False))
             continue
         status = click.style(f"{check.status:4}", fg=COLOURS[check.status], bold=True)
         click.echo(f"{status}  {check.title('en'):13}  {check.message('en')}")
-        if fix := check.fix("en"):
+        if fix:
             click.echo(f"{'':21}{fix}")
     if failed := [check.id for check in checks if check.status == "fail"]:
         raise click.ClickException(f"These checks failed: {', '.join(failed)}.")

@@ -13,14 +13,20 @@ from support.dashboard import admin, client
 __all__ = ["admin", "client"]
 
 EDRDG = "Electronic Dictionary Research and Development Group"
-EVERY_CREDIT = [credit for section in credits.sections() for credit in section.credits]
+PAGE = credits.load_credits()
+EVERY_CREDIT = [credit for section in PAGE["sections"] for credit in section["credits"]]
 
 
 def missing_from(text):
     return [
         part
         for credit in EVERY_CREDIT
-        for part in (credit.work, credit.by, credits.LICENCES[credit.licence], *credit.addresses)
+        for part in (
+            credit["work"],
+            credit["by"],
+            PAGE["licences"][credit["licence"]],
+            *credit["addresses"],
+        )
         if part not in text
     ]
 
@@ -49,4 +55,4 @@ def test_the_screen_credits_everyone_and_gives_way_to_a_game(page, device):
 
 def test_every_shipped_licence_can_be_read_there():
     shipped = {path.name for path in credits.DATA.glob("LICENSE-*")}
-    assert shipped == {credit.terms_file for credit in EVERY_CREDIT} - {None}
+    assert shipped == {credit.get("terms_file") for credit in EVERY_CREDIT} - {None}

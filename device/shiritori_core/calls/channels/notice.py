@@ -10,7 +10,7 @@ class Notice(NamedTuple):
 
 
 class Result(NamedTuple):
-    finding: str  # one of the notifier's in `health_wording`
+    finding: str  # one of the notifier's in `findings.py`
     retry_after: int = 0  # seconds, if the service asked for them
     quota: str = ""  # what is left, and of how many: "12-200"
 
