@@ -43,7 +43,7 @@ def test_every_address_of_the_dashboard_still_answers(settings, release):
     stored = released_rows(release / "games.sql", settings.database)
     app = create_app(settings)
     if "hub_tables" in stored:  # Its pages need no broker.
-        app.extensions["hub"] = Hub(settings, "127.0.0.1", free_port())
+        app.extensions["watch"] = Hub(settings, "127.0.0.1", free_port())
         screen_key(settings)  # It has a table of its own.
     app.test_client_class = FormClient
     client = signed_in_client(app, ADMIN)

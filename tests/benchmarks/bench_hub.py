@@ -30,7 +30,7 @@ from shiritori_core.records.database import new_id, open_database, timestamp, wr
 from shiritori_core.settings import Settings
 from shiritori_dashboard.demo.home import fill_home
 from shiritori_dashboard.hub.invitations import invite
-from shiritori_device.sync.courier import Courier
+from shiritori_device.sync.client import HubClient
 from shiritori_device.sync.joining import join
 from support.appliance import SHIRITORI, column
 from support.dashboard import ADMIN, PASSWORD, add_staff, free_port
@@ -114,18 +114,18 @@ def call_seconds(dashboard, device, going_on=lambda: True):
 
 class SimulatedTable:
     def __init__(self, settings, member, residents, status, holds):
-        self.courier = Courier(settings, member, self._on_beacon)
+        self.client = HubClient(settings, member, self._on_beacon)
         self.residents, self.status, self.holds = residents, status, dict(holds)
         self.chance, self.received, self.hubs_state = Random(member.table_id), 0, ""
 
     def run(self, over):
-        with self.courier:
-            self.courier.connection.wait_for("connected", seconds=PATIENCE)
+        with self.client:
+            self.client.connection.wait_for("connected", seconds=PATIENCE)
             second, own_state = self.chance.randrange(TURN_EVERY * TURNS_IN_A_SESSION), ""
             records = self._new_session()
             while not over.wait(1):
                 second += 1
-                self.courier.send("report", Report(status=self.status))
+                self.client.send("report", Report(status=self.status))
                 if second % TURN_EVERY == 0:
                     self._exchange(records + self._turns(second))
                     is_over = second % (TURN_EVERY * TURNS_IN_A_SESSION) == 0
@@ -167,7 +167,7 @@ class SimulatedTable:
             after=self.received, upto=upto, obeyed=digest([]), residents=[], records=records
         )
         asked = {"batch": batch} if records else {"holds": self.holds}
-        receipt = self.courier._ask(Exchange(id=new_id(), stream="simulated", **asked))
+        receipt = self.client._ask(Exchange(id=new_id(), stream="simulated", **asked))
         self.received = receipt.received
         self.holds |= {item.key: item.digest for item in receipt.items}
 
@@ -213,7 +213,7 @@ def hub(folder, tables, roster, year, playing):
         members = list(threads.map(join, homes, invitations))
         with (
             closing(open_database(homes[0].database)) as own,
-            Courier(homes[0], members[0]) as link,
+            HubClient(homes[0], members[0]) as link,
         ):
             link.catch_up(own)
             holds = dict(own.execute("select key, digest from shared"))

@@ -9,7 +9,7 @@ from shiritori_core.calls import ledger
 from shiritori_core.calls.outcomes import save_destination
 from shiritori_core.health import standing_warnings
 from shiritori_core.protocol.live import Action
-from shiritori_core.records.alerts import open_alerts
+from shiritori_core.records.alerts import open_calls
 from shiritori_dashboard.live import watch
 from shiritori_dashboard.live.client import TableClient
 from shiritori_device.voice import SilentVoice
@@ -45,7 +45,7 @@ def a_home(request, settings, app, inbox, monkeypatch):
             yield Home(device, None, "しりとりのテーブル", dashboard.close)
         else:
             site = held.enter_context(Site(settings))
-            app.extensions["hub"], table = site.hub, site.table("さくら", "2階")
+            app.extensions["watch"], table = site.hub, site.table("さくら", "2階")
             yield Home(table.run(), table.id, "テーブル「さくら（2階）」", site.stop)
 
 
@@ -106,24 +106,24 @@ def test_silence_in_mid_session_rings_though_the_records_are_locked(
         monkeypatch.setattr(ledger, "OFFLINE_AFTER", 0)
         until(lambda: "応答がなくなりました" in client.get("/live").json["parts"]["alerts"])
         until(lambda: inbox.messages == [first(a_home.where)])
-    (call,) = until(lambda: open_alerts(db))
+    (call,) = until(lambda: open_calls(db))
     client.post(f"/alerts/{call.id}/answer")
-    assert not ringing(client) and not open_alerts(db)
+    assert not ringing(client) and not open_calls(db)
 
 
 def test_a_restore_neither_wakes_an_answered_call_nor_drops_an_open_one(
     a_home, client, settings, db
 ):
     answered = call_at(a_home.device)
-    until(lambda: open_alerts(db))
+    until(lambda: open_calls(db))
     backup = backed_up(settings, db)
     client.post(f"/alerts/{answered}/answer")
     until(lambda: not a_home.device.status().alerts)
     waiting = call_at(a_home.device)
-    until(lambda: open_alerts(db))
+    until(lambda: open_calls(db))
     a_home.stop_dashboard(), a_home.device.stop()
     restore(settings, backup)
-    assert [each.id for each in open_alerts(db)] == [waiting]
+    assert [each.id for each in open_calls(db)] == [waiting]
     assert db["alerts"].get(answered)["answered_by"] == ADMIN
 
 

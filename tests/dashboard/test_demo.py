@@ -3,7 +3,7 @@ from typing import get_args
 
 from click.testing import CliRunner
 
-from shiritori_core.records.alerts import open_alerts
+from shiritori_core.records.alerts import open_calls
 from shiritori_core.records.database import timestamp
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import list_residents
@@ -29,7 +29,7 @@ def test_the_command_fills_an_empty_home_with_lawful_play_marked_as_invented(db)
         assert all(starts_with(word, next_kana(before)) for before, word in pairwise(chain))
     chosen = {visit.session.activity for visit in invented}
     assert chosen.union(*(visit.activities for visit in invented)) >= set(get_args(ActivityChoice))
-    assert db["alerts"].count_where("said != ''") >= 3 and open_alerts(db) == []
+    assert db["alerts"].count_where("said != ''") >= 3 and open_calls(db) == []
     db.execute("delete from tallies")
     assert list(visits(db, Selection())) == invented
 

@@ -17,6 +17,7 @@ from shiritori_core.records.tables import get_table, list_tables, rename_table
 from shiritori_core.records.tablets import pair
 from shiritori_core.screen_address import DEVICE_COOKIE, screen_key
 from shiritori_dashboard.app import create_app
+from shiritori_dashboard.live.watch import Watch
 from shiritori_dashboard.web.stale import seen_field
 from support.dashboard import (
     ADMIN,
@@ -38,7 +39,7 @@ START = {"minutes": 10, "mode": "gentle", "length": 0, "theme": "food", "group":
 @pytest.fixture
 def site(app, settings):
     with Site(settings) as running:
-        app.extensions["hub"] = running.hub
+        app.extensions["watch"] = running.hub
         yield running
 
 
@@ -247,5 +248,5 @@ def test_a_hub_with_no_table_of_its_own_starts_checks_and_removes_the_others(sit
     assert "玄関（別館）" in client.get("/live?told").json["parts"]["told"]
     assert client.post(f"/table/stop?table={removed}").status_code == 404
 
-    del app.extensions["hub"]
+    app.extensions["watch"] = Watch(app.config["SETTINGS"])
     assert "親機として動いていない" in client.get("/").text

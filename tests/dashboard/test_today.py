@@ -6,7 +6,7 @@ import pytest
 from flask import render_template
 
 from shiritori_core.protocol.live import Action, TableStatus, Trouble
-from shiritori_core.records.alerts import Alert, Reason, open_alerts, save_alert
+from shiritori_core.records.alerts import Alert, Reason, open_calls, save_alert
 from shiritori_core.records.residents import WEEK, Resident, resident_by_roster_id, save_resident
 from shiritori_core.records.tables import add_table
 from shiritori_dashboard.accounts.access_log import recent_accesses
@@ -98,7 +98,7 @@ def test_with_the_table_down_a_call_comes_from_the_records(client, call, db):
     assert "トイレ" in shown
     page = client.post("/alerts/a1/answer", follow_redirects=True).text
     assert f"{ADMIN} が対応" in card(page, "answered")
-    assert open_alerts(db) == []
+    assert open_calls(db) == []
 
 
 def test_a_locked_page_learns_neither_name_nor_reason(app, admin, call):

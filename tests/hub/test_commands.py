@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_device.cli import main as shiritori
-from shiritori_device.sync import courier
+from shiritori_device.sync import client
 from support.appliance import record_session
 from support.dashboard import free_port
 from support.hub import until
@@ -54,7 +54,7 @@ def test_from_an_invitation_to_the_export(home, db, tmp_path, monkeypatch):
     call(dashboard, home, "export", "--out", str(out))
     (row,) = csv.DictReader(out.read_text("utf-8-sig").splitlines())
     assert (row["利用者ID"], list(row.items())[29]) == ("007", ("テーブル", "2階 さくら"))
-    monkeypatch.setattr(courier, "CONNECT_SECONDS", 0.1)
+    monkeypatch.setattr(client, "CONNECT_SECONDS", 0.1)
     unreachable = call(shiritori, table, "sync")
     assert unreachable.exit_code == 1 and "Cannot reach the hub" in unreachable.stderr
 

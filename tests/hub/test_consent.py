@@ -10,7 +10,7 @@ from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.copies import copy_path
 from shiritori_core.records.residents import get_resident, save_resident
 from shiritori_device.sync import outbox
-from shiritori_device.sync.courier import Courier
+from shiritori_device.sync.client import HubClient
 from support.appliance import column, files_holding, record_session
 from support.hub import until
 from support.played import add_resident
@@ -67,14 +67,14 @@ def test_a_batch_that_was_on_its_way_during_an_erasure_is_not_kept(site, monkeyp
     hana = add_resident(site.db)
     table = site.table()
     record_session(table.db, hana, words=["ひみつのことば"])
-    send, erased = Courier.send, []
+    send, erased = HubClient.send, []
 
     def overtaken(self, kind, message):
         if message.batch and not erased:
             erased.append(erase_resident(site.settings, site.db, hana, keep_entry=True))
         send(self, kind, message)
 
-    monkeypatch.setattr(Courier, "send", overtaken)
+    monkeypatch.setattr(HubClient, "send", overtaken)
     table.sync()
     assert erased and site.db.table("turns").count == table.db.table("turns").count == 0
     record_session(table.db, hana)

@@ -22,7 +22,7 @@ from shiritori_core.settings import Settings
 from shiritori_dashboard.hub.broker import LARGEST_PACKET
 from shiritori_dashboard.hub.hub import Hub
 from shiritori_device.sync import joining
-from shiritori_device.sync.courier import Courier, login_of
+from shiritori_device.sync.client import HubClient, login_of
 from support.appliance import column, record_session
 from support.hub import until
 from support.played import add_resident
@@ -170,7 +170,7 @@ def test_releases_one_apart_work_together_and_others_lose_nothing(site, monkeypa
             fields = message.model_dump(mode="json") | {"version": version, "novelty": 1}
             self.connection.send_bytes(up(table.id, kind), json.dumps(fields).encode())
 
-        monkeypatch.setattr(Courier, "send", send)
+        monkeypatch.setattr(HubClient, "send", send)
 
     record_session(table.db)
     speak(messages.VERSION + 2)

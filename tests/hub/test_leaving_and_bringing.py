@@ -22,7 +22,7 @@ from shiritori_core.words.themes import Word
 from shiritori_dashboard.hub import arrivals, intake, rows, state
 from shiritori_device.cli import main as shiritori
 from shiritori_device.sync import adopting
-from shiritori_device.sync.courier import Removed
+from shiritori_device.sync.client import Removed
 from support.appliance import column, files_holding, record_session
 from support.dashboard import ADMIN, add_staff
 from support.hub import until

@@ -9,7 +9,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import Action, StartRequest
 from shiritori_core.protocol.membership import save_membership
 from shiritori_core.protocol.messages import Receipt
-from shiritori_core.records.alerts import Alert, open_alerts, save_alert
+from shiritori_core.records.alerts import Alert, open_calls, save_alert
 from shiritori_core.settings import Settings
 from shiritori_dashboard.live.client import TableDown
 from support.appliance import column, locked, record_session, small_disk, stand_in
@@ -49,7 +49,7 @@ def test_a_call_rings_while_the_records_of_both_are_locked(site):
         (call,) = until(site.hub.open_calls)
     until(lambda: column(site.db, "select id from alerts") == [call.id])
     running.call(running.table.answer_alert, call.id, None)
-    until(lambda: not site.hub.open_calls() and not open_alerts(site.db))
+    until(lambda: not site.hub.open_calls() and not open_calls(site.db))
 
 
 def test_a_late_call_keeps_its_time_and_rings_only_if_unanswered(site):
@@ -63,7 +63,7 @@ def test_a_late_call_keeps_its_time_and_rings_only_if_unanswered(site):
     with pytest.raises(TableDown):
         site.hub.client(table.id).act(Action(kind="pause"))
     site.hub.answer(call, "森")
-    until(lambda: not open_alerts(site.db))
+    until(lambda: not open_calls(site.db))
     site.stop(), site.start()
     running = table.run()
     assert site.hub.open_calls() == []
@@ -95,7 +95,7 @@ def test_a_table_that_falls_silent_in_mid_session_is_a_call(site, monkeypatch):
         device.stop()
     monkeypatch.setattr(ledger, "SILENT_AFTER", 0)
     site.start()
-    (call,) = until(lambda: open_alerts(site.db))
+    (call,) = until(lambda: open_calls(site.db))
     assert (call.reason, call.device_id) == ("table_silent", playing.id)
     until(lambda: column(site.db, "select playing from hub_tables") == [0, 0])
 

@@ -22,7 +22,7 @@ from shiritori_dashboard.residents.merging import merge_residents
 from shiritori_dashboard.sessions.history import annotate_session
 from shiritori_dashboard.sessions.measures import answers
 from shiritori_dashboard.sessions.measures.trends import Flag
-from shiritori_device.sync import courier, outbox
+from shiritori_device.sync import client, outbox
 from shiritori_device.table import recall
 from support.appliance import column
 from support.backups import backed_up, restore
@@ -117,7 +117,7 @@ def test_a_lost_receipt_doubles_nothing(site, monkeypatch):
             send(topic, message)
 
     monkeypatch.setattr(site.hub, "_send", lossy)
-    monkeypatch.setattr(courier, "ASK_AGAIN_SECONDS", 0.2)
+    monkeypatch.setattr(client, "ASK_AGAIN_SECONDS", 0.2)
     table.sync()
     assert len(lost) == 2 and turns(site.db) == turns(table.db)
     assert column(site.db, "select id from alerts") == ["call"]
@@ -131,13 +131,13 @@ def test_order_comes_from_each_table_s_sequence_and_a_wrong_clock_is_mended(site
     right.sync(), wrong.sync()
     second = add_session(wrong.db, [None], [said()], now() - 400 * DAY)
     third = add_session(wrong.db, [None], [said()], now() - 900 * DAY)  # wrong by another amount
-    send = courier.Courier.send
+    send = client.HubClient.send
 
     def slow(self, kind, message):
         send(self, kind, message.model_copy(update={"sent_at": now() - 400 * DAY}))
 
     with monkeypatch.context() as patch:
-        patch.setattr(courier.Courier, "send", slow)
+        patch.setattr(client.HubClient, "send", slow)
         wrong.sync()
     away.sync()
     assert column(site.db, "select id from sessions order by seq") == [early, first, second, third]

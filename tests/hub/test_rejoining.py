@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from shiritori_core.records import themes
-from shiritori_core.records.alerts import Alert, open_alerts, save_alert
+from shiritori_core.records.alerts import Alert, open_calls, save_alert
 from shiritori_core.records.residents import list_residents
 from shiritori_core.records.sessions import Turn, add_turns
 from shiritori_core.records.tables import get_table, list_tables, remove_table
@@ -37,10 +37,10 @@ def test_it_finishes_its_session_and_hears_that_its_call_was_answered(site, remo
     one_more_turn(table.db, session)
     leave(site, table, removed=removed)
     site.hub.answer(*until(site.hub.open_calls), "森")
-    until(lambda: not open_alerts(site.db))
+    until(lambda: not open_calls(site.db))
     table.join(site.invite())
     assert column(site.db, "select reading from turns order by seq") == ["りんご", "ごま"]
-    assert open_alerts(table.db) == [] and get_table(site.db, table.id).dropped == 0
+    assert open_calls(table.db) == [] and get_table(site.db, table.id).dropped == 0
 
 
 def test_no_other_table_may_change_what_a_removed_one_sent(site):

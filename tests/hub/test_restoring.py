@@ -20,7 +20,7 @@ from shiritori_dashboard.app import create_app
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_dashboard.upkeep.backups import folders
 from shiritori_dashboard.upkeep.housekeeping import keep_house
-from shiritori_device.sync.courier import Removed
+from shiritori_device.sync.client import Removed
 from support.appliance import NOW, PASSPHRASE, column, files_holding, record_session
 from support.backups import backed_up, restore
 from support.dashboard import ADMIN, FormClient, add_staff, signed_in_client
@@ -39,7 +39,7 @@ def administrator(settings, hub=None):
     app = create_app(settings)
     app.test_client_class = FormClient
     if hub:
-        app.extensions["hub"] = hub
+        app.extensions["watch"] = hub
     return signed_in_client(app, ADMIN)
 
 

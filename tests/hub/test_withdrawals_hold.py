@@ -18,7 +18,7 @@ from shiritori_core.records.tables import HUB_KEYS, approve_table, list_tables, 
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_core.settings import Settings
 from shiritori_dashboard.upkeep.backups import folders, snapshots
-from shiritori_device.sync.courier import Courier, Removed
+from shiritori_device.sync.client import HubClient, Removed
 from support.appliance import PASSPHRASE, column, files_holding, record_session
 from support.hub import Site, until
 from support.played import add_resident
@@ -147,7 +147,7 @@ class Home:
 
     def sync_is_cut(self):
         """After so many messages, with the last one's receipt lost."""
-        take, left = Courier._take, iter(range(self.dice.randrange(4)))
+        take, left = HubClient._take, iter(range(self.dice.randrange(4)))
 
         def cut(*arguments):
             if next(left, None) is None:
@@ -155,7 +155,7 @@ class Home:
             take(*arguments)
 
         with self.monkeypatch.context() as patch, suppress(Cut):
-            patch.setattr(Courier, "_take", cut)
+            patch.setattr(HubClient, "_take", cut)
             self.sync()
 
     def remove(self):

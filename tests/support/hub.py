@@ -8,7 +8,7 @@ from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings
 from shiritori_dashboard.hub import invitations
 from shiritori_dashboard.hub.hub import Hub
-from shiritori_device.sync.courier import Courier
+from shiritori_device.sync.client import HubClient
 from shiritori_device.sync.joining import join
 from support.dashboard import free_port
 from support.screen import Device, silent_table
@@ -23,7 +23,7 @@ def until(condition, seconds=60):
 
 
 class Site(ExitStack):
-    """`with Site(settings) as site`. For pages, set `app.extensions["hub"] = site.hub`."""
+    """`with Site(settings) as site`. For pages, set `app.extensions["watch"] = site.hub`."""
 
     def __init__(self, settings):
         super().__init__()
@@ -79,8 +79,8 @@ class TableHome:
         return self
 
     def sync(self):
-        with Courier(self.settings, self.member) as courier:
-            courier.catch_up(self.db)
+        with HubClient(self.settings, self.member) as client:
+            client.catch_up(self.db)
 
     def run(self):
         """A `Device` with no sound, once the hub has heard from it."""

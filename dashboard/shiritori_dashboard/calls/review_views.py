@@ -15,7 +15,7 @@ from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.sign_in_views import go_back
 from shiritori_dashboard.live import calls
-from shiritori_dashboard.live.floor import Floor, look
+from shiritori_dashboard.live.tables import LiveTables, live_tables
 from shiritori_dashboard.live.watch import watch
 from shiritori_dashboard.sessions.measures.alerts import Review, review_alert
 from shiritori_dashboard.sessions.measures.visits import session_visits
@@ -38,7 +38,7 @@ class Told(NamedTuple):
     unassigned: bool  # it was said in a group, and staff haven't said by whom
 
 
-def told(listed: list[Alert], floor: Floor) -> list[Told]:
+def told(listed: list[Alert], tables: LiveTables) -> list[Told]:
     rows = []
     for alert in listed:
         stored, visits = calls.stored_alert(alert.id), []
@@ -47,14 +47,14 @@ def told(listed: list[Alert], floor: Floor) -> list[Told]:
         in_group = any(visit.session.kind != "solo" and visit.resident_id for visit in visits)
         is_a_voice = alert.reason != "no_answer" and alert.source not in ("table", "button")
         unassigned = in_group and not alert.resident_id and is_a_voice
-        rows.append(Told(alert, caller(alert, floor), stored, bool(visits), unassigned))
+        rows.append(Told(alert, caller(alert, tables), stored, bool(visits), unassigned))
     return rows
 
 
 @blueprint.app_template_global()
 def session_told(listed: list[Alert]) -> list[Told]:
-    floor = look() if listed else Floor([])
-    return told(calls.with_words(listed, floor), floor)
+    tables = live_tables() if listed else LiveTables()
+    return told(calls.with_words(listed, tables), tables)
 
 
 @blueprint.app_template_global()
@@ -85,7 +85,7 @@ def review(alert_id: str) -> Response:
     chosen = request.form["review"] or None
     if chosen not in messages:
         abort(400)
-    look()
+    live_tables()
     with saving():
         alert = calls.stored_alert(alert_id) or abort(404)
         reason = request.form.get("reason", alert.reason) if chosen == "confirmed" else alert.reason
@@ -103,7 +103,7 @@ def review(alert_id: str) -> Response:
 
 @blueprint.post("/alerts/<alert_id>/speaker")
 def assign(alert_id: str) -> Response:
-    who, floor = request.form["resident"] or None, look()
+    who, tables = request.form["resident"] or None, live_tables()
     with saving():
         alert = calls.stored_alert(alert_id) or abort(404)
         visits = session_visits(db(), alert.session_id or "")
@@ -114,13 +114,13 @@ def assign(alert_id: str) -> Response:
         # The words are stored only if that resident has consented.
         query = """update alerts set resident_id = ?1, said = iif(
             (select consent from residents where id = ?1) = 'given', ?2, '') where id = ?3"""
-        db().execute(query, [who, calls.with_words([alert], floor)[0].said, alert_id])
+        db().execute(query, [who, calls.with_words([alert], tables)[0].said, alert_id])
     return _changed(_("どなたのお話かを保存しました。"), alert.resident_id, who)
 
 
 def _answer(alert_id: str) -> Alert | None:
     """None if somebody already has."""
-    alert = next((each for each in calls.banner_alerts(look()) if each.id == alert_id), None)
+    alert = next((each for each in calls.banner_alerts(live_tables()) if each.id == alert_id), None)
     if alert and watch().answer(alert, current_staff().name):
         backlog().add(watch().save)
         return alert
@@ -139,14 +139,14 @@ def _refused() -> Response:
     return go_back(request.form.get("next"))
 
 
-def caller(alert: Alert, floor: Floor) -> str | None:
+def caller(alert: Alert, tables: LiveTables) -> str | None:
     """Who called, or None for a guest or a group."""
     if alert.resident_id is None:
         return None
     with suppress(sqlite3.Error, Refusal):
         if resident := get_resident(db(), alert.resident_id):
             return str(_("%(name)sさん", name=resident.name)) + namesake_mark(resident.id)
-    where = floor.find(alert.device_id)
+    where = tables.find(alert.device_id)
     session = where.status.session if where and where.status else None
     names = dict(zip(session.resident_ids, session.names, strict=False)) if session else {}
     return names.get(alert.resident_id)

@@ -21,8 +21,8 @@ from shiritori_core.settings_file import is_fixed
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.calls.forms import SERVICES
-from shiritori_dashboard.live import floor
 from shiritori_dashboard.live.client import TableClient, TableDown
+from shiritori_dashboard.live.tables import client_of, live_tables
 from shiritori_dashboard.web.context import settings
 from shiritori_dashboard.web.language import N_, language
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen
@@ -46,7 +46,7 @@ def index() -> str:
         version=_version(),
         checks=check_ways(settings(), "notifier"),
         fixed=is_fixed("notify_url"),
-        floor=floor.look(),
+        tables=live_tables(),
         pins=CONTACT_PINS,
     )
 
@@ -111,7 +111,7 @@ def test_contact() -> Response:
 
 
 def _table() -> TableClient:
-    return floor.client_of(request.args.get("table"))
+    return client_of(request.args.get("table"))
 
 
 def _ask_contact(asked: ContactRequest, done: str) -> ContactReply | None:

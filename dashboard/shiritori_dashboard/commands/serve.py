@@ -64,11 +64,9 @@ def serve(port: int | None, host: str | None, hub: bool, broker_port: int | None
         if hub:
             from shiritori_dashboard.hub.hub import Hub
 
-            running = Hub(settings, broker_host, broker_port or DEFAULT_PORT).running()
-            app.extensions["hub"] = held.enter_context(running)
+            app.extensions["watch"] = Hub(settings, broker_host, broker_port or DEFAULT_PORT)
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the broker ends first
-        else:
-            held.enter_context(app.extensions["watch"].running())
+        held.enter_context(app.extensions["watch"].running())
         click.echo(f"Dashboard: {settings.dashboard_url or address}")
         if code:
             click.echo(f"First-run code (確認コード): {code}")

@@ -18,8 +18,8 @@ from shiritori_core.records.residents import Resident, list_residents
 from shiritori_core.words.themes import builtin_themes
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.groups.forms import MembersForm, TodayForm
-from shiritori_dashboard.live.floor import look
-from shiritori_dashboard.tables.start_views import likely_table, started
+from shiritori_dashboard.live.tables import live_tables
+from shiritori_dashboard.tables.start_views import started, table_choice
 from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import saving
@@ -77,16 +77,9 @@ def show(group_id: str) -> ResponseReturnValue:
         return redirect(url_for(".plan", group_id=group.id))
     if saved and started(request.form.get("table"), _start_request(group)):
         return redirect(url_for("today.show"))
-    floor, members = look(), _members(group)
-    return render_template(
-        "groups/show.html",
-        group=group,
-        members=members,
-        form=form,
-        floor=floor,
-        tables=floor.tables,
-        chosen_table=request.form.get("table") or likely_table(floor.tables, members),
-    )
+    members = _members(group)
+    choice = table_choice(live_tables(), members)
+    return render_template("groups/show.html", group=group, members=members, form=form, **choice)
 
 
 def _start_request(group: Group) -> StartRequest:

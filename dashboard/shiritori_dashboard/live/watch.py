@@ -149,4 +149,4 @@ class Watch:
 
 
 def watch() -> Watch:
-    return cast(Watch, current_app.extensions.get("hub") or current_app.extensions["watch"])
+    return cast(Watch, current_app.extensions["watch"])

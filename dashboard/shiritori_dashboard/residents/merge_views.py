@@ -6,7 +6,7 @@ from flask_babel import gettext as _
 
 from shiritori_core.records.residents import Resident, all_residents, get_resident
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.live.floor import look
+from shiritori_dashboard.live.tables import live_tables
 from shiritori_dashboard.residents.merging import merge_residents, merged
 from shiritori_dashboard.web.context import db, resident_or_404
 from shiritori_dashboard.web.language import N_
@@ -41,7 +41,7 @@ def compare(resident_id: str) -> ResponseReturnValue:
 
 
 def _merge(kept: Resident, duplicate_id: str) -> ResponseReturnValue:
-    if {kept.id, duplicate_id} & look().players:
+    if {kept.id, duplicate_id} & live_tables().players:
         raise Problem(N_("言葉遊びの最中です。終わってから、もう一度お試しください。"))
     merge_residents(db(), kept.id, duplicate_id)
     audit("changed", N_("重複した登録の統合"), kept.id)

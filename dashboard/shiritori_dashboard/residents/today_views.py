@@ -13,7 +13,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.health import standing_warnings
 from shiritori_core.records.residents import get_resident
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.live.floor import table_units
+from shiritori_dashboard.live.tables import table_units
 from shiritori_dashboard.sessions.measures import overview
 from shiritori_dashboard.web.backlog import backlog, flush
 from shiritori_dashboard.web.context import db, settings, today

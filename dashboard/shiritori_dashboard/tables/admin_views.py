@@ -18,7 +18,7 @@ from shiritori_core.records.tables import HomeTable
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.fields import single_spaced
-from shiritori_dashboard.live.floor import OWN, home_tables, look, name_of, table_units
+from shiritori_dashboard.live.tables import OWN, home_tables, live_tables, name_of, table_units
 from shiritori_dashboard.tables.own_hub import hub
 from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
@@ -91,7 +91,8 @@ def index() -> ResponseReturnValue:
         "tables/index.html",
         form=form,
         units=_units(),
-        floor=look(),
+        tables=live_tables(),
+        name_of=name_of,
         invited=[each for each in listed if each.state == "invited"],
         unwiped=tables.unwiped_tables(db()),
         expired_before=datetime.now(UTC) - tables.INVITATION_LASTS,

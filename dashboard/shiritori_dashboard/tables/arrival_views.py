@@ -13,7 +13,7 @@ from shiritori_core.records.tables import HomeTable
 from shiritori_dashboard.accounts.access import admin_required, current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.hub.arrivals import Arrival, pending, settle
-from shiritori_dashboard.live.floor import home_tables
+from shiritori_dashboard.live.tables import home_tables
 from shiritori_dashboard.tables.own_hub import hub
 from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_

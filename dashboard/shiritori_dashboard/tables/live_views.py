@@ -13,7 +13,7 @@ from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.accounts.access import current_staff, public, put_off_lock, signed_in
 from shiritori_dashboard.calls.review_views import caller, told
 from shiritori_dashboard.live import calls
-from shiritori_dashboard.live.floor import Floor, LiveTable, look, place_of
+from shiritori_dashboard.live.tables import LiveTable, LiveTables, live_tables, place_of
 from shiritori_dashboard.live.watch import watch
 from shiritori_dashboard.sessions.unrated import unrated_lessons
 from shiritori_dashboard.web.context import db, today
@@ -32,13 +32,13 @@ def live() -> dict[str, Any]:
     """A locked page learns only that someone calls, and where."""
     if "touched" in request.args:
         put_off_lock()
-    floor = look(listening=True)
+    tables = live_tables(listening=True)
     ringing, cut_off = watch().open_calls(), watch().is_cut_off
     if not signed_in():
         places = list(dict.fromkeys(place_of(alert.device_id) for alert in ringing))
         alerts = render_template("tables/_locked_alerts.html", places=places, cut_off=cut_off)
     else:
-        banner = [(alert, caller(alert, floor)) for alert in calls.banner_alerts(floor)]
+        banner = [(alert, caller(alert, tables)) for alert in calls.banner_alerts(tables)]
         alerts = render_template(
             "tables/_alerts.html", banner=banner, today=today(), cut_off=cut_off
         )
@@ -47,20 +47,20 @@ def live() -> dict[str, Any]:
         "locked": not signed_in(),
         "staff": current_staff().id if signed_in() else None,
         "calls": len(ringing),
-        "parts": {"alerts": alerts} | (_todays_parts(floor) if on_today else {}),
-        "today_every": ceil(len(_shown(floor)) / TABLES_A_SECOND),
+        "parts": {"alerts": alerts} | (_todays_parts(tables) if on_today else {}),
+        "today_every": ceil(len(_shown(tables)) / TABLES_A_SECOND),
         "token": generate_csrf() if signed_in() else None,
     }
 
 
 @blueprint.app_template_global()
 def todays_parts() -> dict[str, str]:
-    return {"unit": chosen_unit(), **_todays_parts(look(), generate_csrf())}
+    return {"unit": chosen_unit(), **_todays_parts(live_tables(), generate_csrf())}
 
 
-def _todays_parts(floor: Floor, token: str | None = None) -> dict[str, str]:
+def _todays_parts(tables: LiveTables, token: str | None = None) -> dict[str, str]:
     """Without a token they are for live.js, which adds it, and fills in each table's row."""
-    rows = told(_of_the_unit(calls.todays_alerts(floor), floor), floor)
+    rows = told(_of_the_unit(calls.todays_alerts(tables), tables), tables)
     rows.sort(key=lambda row: not row.alert.awaits_review)
     parts = {
         "told": render_template(
@@ -70,31 +70,31 @@ def _todays_parts(floor: Floor, token: str | None = None) -> dict[str, str]:
     with suppress(sqlite3.Error, Refusal):
         unrated = unrated_lessons(db(), today(), chosen_unit())
         parts["unrated"] = render_template("groups/_to_rate.html", unrated=unrated)
-    if floor.is_lone:
+    if tables.is_lone:
         card = render_template(
-            "tables/_table.html", table=floor.tables[0], token=token, no_hub=watch().lacks_its_hub
+            "tables/_table.html", table=tables[0], token=token, no_hub=watch().lacks_its_hub
         )
         return parts | {"table": card}
-    tables = {
+    cards = {
         f"table-{each.key}": render_template(
             "tables/_table.html", table=each, token=token, named=True
         )
-        for each in _shown(floor)
+        for each in _shown(tables)
     }
     card = render_template(
-        "tables/_tables.html", rows=tables, filled=bool(token), any_table=bool(floor.tables)
+        "tables/_tables.html", rows=cards, filled=bool(token), any_table=bool(tables)
     )
-    return parts | {"table": card} | tables
+    return parts | {"table": card} | cards
 
 
-def _shown(floor: Floor) -> list[LiveTable]:
+def _shown(tables: LiveTables) -> list[LiveTable]:
     unit = chosen_unit()
-    return [each for each in floor.tables if each.serves(unit)]
+    return [each for each in tables if each.serves(unit)]
 
 
-def _of_the_unit(alerts: list[Alert], floor: Floor) -> list[Alert]:
+def _of_the_unit(alerts: list[Alert], tables: LiveTables) -> list[Alert]:
     """What was said at the unit's tables, or by its residents at any."""
-    elsewhere = {each.record.id for each in floor.tables if not each.serves(chosen_unit())}
+    elsewhere = {each.record.id for each in tables if not each.serves(chosen_unit())}
     if elsewhere:
         with suppress(sqlite3.Error, Refusal):
             query = "select id from residents where unit = ?"

@@ -27,7 +27,7 @@ from shiritori_core.screen_address import screen_address
 from shiritori_core.words.themes import seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.live.client import TableDown
-from shiritori_dashboard.live.floor import OWN, Floor, LiveTable, client_of, look, table_units
+from shiritori_dashboard.live.tables import OWN, LiveTables, client_of, live_tables, table_units
 from shiritori_dashboard.tables.play_form import PlayForm, fields_of
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
@@ -126,12 +126,16 @@ def new() -> ResponseReturnValue:
     form.theme.choices = list(names)
     if form.validate_on_submit() and started(form.table.data, form.start_request()):
         return redirect(url_for("today.show"))
-    floor = look()
+    tables, players = live_tables(), [one for one in residents if one.id in form.residents.data]
+    units = sorted(({one.unit for one in residents} | table_units()) - {""})
+    unit = "" if tables.is_lone else choose_unit(units)
     return render_template(
         "tables/start.html",
         form=form,
-        floor=floor,
-        **({"residents": residents} if floor.is_lone else _among_several(floor, form, residents)),
+        units=units,
+        unit=unit,
+        residents=[one for one in residents if unit in ("", one.unit) or one in players],
+        **table_choice(tables, players, unit),
         theme_names=names,
         suggested=suggested,
         too_small=too_small,
@@ -140,27 +144,15 @@ def new() -> ResponseReturnValue:
     )
 
 
-def _among_several(floor: Floor, form: StartForm, residents: list[Resident]) -> dict[str, Any]:
-    """The browser's unit narrows the tables and the residents, but never drops what is chosen."""
-    units = sorted(({one.unit for one in residents} | table_units()) - {""})
-    unit, players = choose_unit(units), set(form.residents.data)
-    chosen = form.table.data or request.args.get("table")
-    tables = [each for each in floor.tables if each.serves(unit) or each.key == chosen]
-    chosen = chosen or likely_table(tables, [one for one in residents if one.id in players])
-    return {
-        "units": units,
-        "unit": unit,
-        "tables": tables or floor.tables,
-        "chosen_table": chosen,
-        "residents": [one for one in residents if unit in ("", one.unit) or one.id in players],
-    }
-
-
-def likely_table(tables: list[LiveTable], players: list[Resident]) -> str | None:
-    """Only where there is no doubt, or a voice would start up in the wrong room."""
-    homes = {one.unit for one in players}
-    likely = [each for each in tables if each.record.unit in homes] or tables
-    return likely[0].key if len(likely) == 1 else None
+def table_choice(tables: LiveTables, players: list[Resident], unit: str = "") -> dict[str, Any]:
+    """For `_which_table.html`. The unit narrows the tables, but never drops the chosen one."""
+    chosen = request.form.get("table") or request.args.get("table")
+    offered = [each for each in tables if each.serves(unit) or each.key == chosen]
+    their_units = {one.unit for one in players}
+    likely = [each for each in offered if each.record.unit in their_units] or offered
+    if not chosen and len(likely) == 1:  # In doubt, a voice could start up in the wrong room.
+        chosen = likely[0].key
+    return {"tables": tables, "offered": offered or tables, "chosen_table": chosen}
 
 
 def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
@@ -199,12 +191,12 @@ def screen() -> Response:
 
 
 def started(key: str | None, start: StartRequest) -> bool:
-    floor = look()
-    where = floor.find(key) if key or floor.is_lone else None
+    tables = live_tables()
+    where = tables.find(key) if key or tables.is_lone else None
     if where is None:
         flash(_("どのテーブルで遊ぶか、選んでください。"), "error")
         return False
-    for other in floor.tables:
+    for other in tables:
         if other is not where and not other.is_free and other.players.intersection(start.players):
             flash(_("選んだ方は、いま %(place)s で遊んでいます。", place=other.place), "error")
             return False
@@ -215,14 +207,14 @@ def started(key: str | None, start: StartRequest) -> bool:
         status = client.status()
         if status and status.session:
             flash(_("いまの言葉遊びを終えてから、はじめてください。"), "error")
-        elif not floor.is_lone and isinstance(error, TableDown):
+        elif not tables.is_lone and isinstance(error, TableDown):
             flash(_("%(place)s から応答がありません。", place=where.place), "error")
         elif status:  # The page itself says when a lone table is down.
             flash(_("はじめられませんでした。%(why)s", why=error), "error")
         return False
     audit("changed", N_("しりとりの開始"))
     activity = _(ACTIVITIES[start.activity])
-    if floor.is_lone:
+    if tables.is_lone:
         flash(_("%(activity)sをはじめました。", activity=activity))
     else:
         flash(_("%(place)s で、%(activity)sをはじめました。", place=where.place, activity=activity))

@@ -18,7 +18,7 @@ from shiritori_core.screen_address import LOOPBACK
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.fields import single_spaced
-from shiritori_dashboard.live.floor import OWN, client_of, look
+from shiritori_dashboard.live.tables import OWN, client_of, live_tables
 from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name
@@ -44,8 +44,8 @@ class Pairing(BaseModel, frozen=True):
 @admin_required
 def index() -> str:
     """The own table's tablets are in these records. A joined table is asked for its own."""
-    form, floor = TabletForm(), look()
-    key = request.args.get("table") or (OWN if floor.find(OWN) else None)
+    form, tables = TabletForm(), live_tables()
+    key = request.args.get("table") or (OWN if tables.find(OWN) else None)
     pairing = None
     if key == OWN:
         own = as_reached(settings().table_url, host_name())
@@ -68,7 +68,7 @@ def index() -> str:
             minutes=tablets.CODE_MINUTES,
         )
     return render_template(
-        "tables/tablets.html", form=form, address=address, pairing=pairing, floor=floor, key=key
+        "tables/tablets.html", form=form, address=address, pairing=pairing, tables=tables, key=key
     )
 
 

@@ -10,7 +10,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.findings import FINDINGS
 from shiritori_core.health import CHECKS_SECONDS, Check, record_checks
 from shiritori_dashboard.live.client import TableClient, TableDown
-from shiritori_dashboard.live.floor import OWN, client_of, look
+from shiritori_dashboard.live.tables import OWN, client_of, live_tables
 from shiritori_dashboard.live.watch import watch
 from shiritori_dashboard.web.context import settings
 
@@ -20,15 +20,15 @@ blueprint = Blueprint("checkup", __name__, url_prefix="/settings/checkup")
 @blueprint.route("", methods=["GET", "POST"])
 def index() -> str:
     """Only a POST makes a table listen and chime: the one that it names, or all."""
-    floor = look()
+    tables = live_tables()
     asked = [
         each.key
-        for each in floor.tables
+        for each in tables
         if request.method == "POST" and request.form.get("table", each.key) == each.key
     ]
     with ThreadPoolExecutor(len(asked) or 1) as pool:
         results = dict(zip(asked, pool.map(_checks_of, list(map(client_of, asked))), strict=True))
-    if floor.is_lone:
+    if tables.is_lone:
         return render_template(
             "upkeep/checkup.html",
             checks=results.get(OWN) or record_checks(settings(), datetime.now(UTC)),
@@ -41,12 +41,10 @@ def index() -> str:
     return render_template(
         "upkeep/checkup_tables.html",
         checks=checks,
-        tables=floor.tables,
+        tables=tables,
         results=results,
         waiting={
-            each.key: heard.waiting
-            for each in floor.tables
-            if (heard := watch().heard(each.record.id))
+            each.key: heard.waiting for each in tables if (heard := watch().heard(each.record.id))
         },
     )
 

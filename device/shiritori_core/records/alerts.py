@@ -104,10 +104,10 @@ def alerts_where(db: Database, condition: str, *parameters: str) -> list[Alert]:
     return [Alert.model_validate(row) for row in rows]
 
 
-def open_alerts(db: Database) -> list[Alert]:
+def open_calls(db: Database) -> list[Alert]:
     return alerts_where(db, OPEN_CALL)
 
 
-def own_open_alerts(db: Database) -> list[Alert]:
+def own_open_calls(db: Database) -> list[Alert]:
     """Without those of other tables, which a hub's own table finds in the same file."""
-    return [alert for alert in open_alerts(db) if alert.device_id is None]
+    return [alert for alert in open_calls(db) if alert.device_id is None]

@@ -55,10 +55,10 @@ def sync() -> None:
 def _catch_up(settings: Settings, member: Membership) -> tuple[Receipt, str]:
     """The last receipt, and what to say of anything that the hub couldn't take."""
     from shiritori_device.sync import outbox
-    from shiritori_device.sync.courier import Courier
+    from shiritori_device.sync.client import HubClient
 
-    with closing(open_database(settings.database)) as db, Courier(settings, member) as courier:
-        courier.catch_up(db)
+    with closing(open_database(settings.database)) as db, HubClient(settings, member) as client:
+        client.catch_up(db)
         query = f"select name from themes where id in ({outbox.DECLINED_THEMES})"
         themes = ", ".join(name for (name,) in db.execute(query))
         others = outbox.count_declined(db, "kind != 'theme'")
@@ -67,4 +67,4 @@ def _catch_up(settings: Settings, member: Membership) -> tuple[Receipt, str]:
         told += f"The hub has no room for these themes until one is deleted there: {themes}. "
     if others:
         told += f"The hub couldn't read {others} records. "
-    return courier.receipt, told and f"{told}They stay on this table."
+    return client.receipt, told and f"{told}They stay on this table."

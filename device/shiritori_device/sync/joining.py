@@ -15,7 +15,7 @@ from shiritori_core.protocol.messages import Join, up
 from shiritori_core.records.database import open_database
 from shiritori_core.records.tables import list_tables
 from shiritori_core.settings import Settings
-from shiritori_device.sync.courier import Courier, Removed, login_of
+from shiritori_device.sync.client import HubClient, Removed, login_of
 
 CONNECT_SECONDS = 8
 JOIN_SECONDS = 20
@@ -74,9 +74,9 @@ def _refuse_if_taken(settings: Settings, invitation: Invitation) -> None:
 
 def _was_removed(settings: Settings, member: Membership) -> bool:
     """If so, it hands in and clears itself first."""
-    with closing(open_database(settings.database)) as db, Courier(settings, member) as courier:
+    with closing(open_database(settings.database)) as db, HubClient(settings, member) as client:
         try:
-            courier.catch_up(db)
+            client.catch_up(db)
         except Refusal as refusal:
             return isinstance(refusal, Removed)
     return False

@@ -28,7 +28,7 @@ from shiritori_core.records.database import open_database
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_device.sync import outbox
-from shiritori_device.sync.courier import Courier
+from shiritori_device.sync.client import HubClient
 from shiritori_device.sync.linked import LinkedTable
 
 # All in seconds.
@@ -45,7 +45,7 @@ class LiveLink:
     def __init__(self, table: LinkedTable, settings: Settings, member: Membership) -> None:
         self._table, self._settings = table, settings
         self._loop = asyncio.get_running_loop()
-        self._courier = Courier(settings, member, self._on_message)
+        self._client = HubClient(settings, member, self._on_message)
         self._beacon, self._beacon_at = Beacon(), -HUB_GONE_AFTER
         self._waiting = 0
         self._calling = False
@@ -54,8 +54,8 @@ class LiveLink:
 
     async def run(self) -> None:
         # A call that was made in an outage goes up the moment that it ends.
-        self._courier.connection.on_state = lambda: self._loop.call_soon_threadsafe(self._report)
-        with self._courier:
+        self._client.connection.on_state = lambda: self._loop.call_soon_threadsafe(self._report)
+        with self._client:
             threading.Thread(target=self._keep_exchanging, name="hub", daemon=True).start()
             try:
                 while True:
@@ -80,17 +80,17 @@ class LiveLink:
         status = self._table.status()
         self._calling = bool(status.alerts)
         shown = status.model_dump(mode="json")
-        self._courier.send("report", Report(status=shown, waiting=self._waiting))
+        self._client.send("report", Report(status=shown, waiting=self._waiting))
         return status
 
     def _show_link(self) -> None:
-        beacon, state = self._beacon, self._courier.connection.state
+        beacon, state = self._beacon, self._client.connection.state
         if self._stopping.is_set():
             return
         if state != "connected" or time.monotonic() - self._beacon_at > HUB_GONE_AFTER:
             self._table.hub = HubStatus(state="refused" if state == "refused" else "unreachable")
             return
-        elsewhere = bool({*beacon.overdue_at} - {self._courier.member.table_id})
+        elsewhere = bool({*beacon.overdue_at} - {self._client.member.table_id})
         self._table.hub = HubStatus(
             state="connected", listening=beacon.listening, call_elsewhere=elsewhere
         )
@@ -116,7 +116,7 @@ class LiveLink:
         except (aiohttp.ClientError, TimeoutError):
             outcome = Outcome(id=command.id, status=HTTPStatus.BAD_GATEWAY)
         self._report()  # first, so that the page that asked shows what it did
-        self._courier.send("outcome", outcome)
+        self._client.send("outcome", outcome)
 
     def _keep_exchanging(self) -> None:
         trouble = ""
@@ -135,16 +135,16 @@ class LiveLink:
                 self._stopping.wait(LOOK_EVERY)
 
     def _look(self, db: Database) -> None:
-        courier, now = self._courier, time.monotonic()
+        client, now = self._client, time.monotonic()
         self._waiting = outbox.count_waiting(db)
         is_due = self._waiting or self._calling or now - self._exchanged_at > EXCHANGE_EVERY
-        is_behind = self._beacon.state not in ("", courier.state)
-        if courier.connection.state != "connected" or not (is_due or is_behind):
+        is_behind = self._beacon.state not in ("", client.state)
+        if client.connection.state != "connected" or not (is_due or is_behind):
             return
-        courier.catch_up(db)
+        client.catch_up(db)
         self._exchanged_at, self._waiting = now, outbox.count_waiting(db)
-        if courier.clock_error is not None and not self._waiting:
-            self._keep_house(db, courier.clock_error)
+        if client.clock_error is not None and not self._waiting:
+            self._keep_house(db, client.clock_error)
 
     def _keep_house(self, db: Database, clock_error: timedelta) -> None:
         """With the outbox empty, since the hub redates records by how wrong this clock is."""

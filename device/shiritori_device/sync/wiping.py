@@ -6,7 +6,7 @@ from sqlite_utils import Database
 
 from shiritori_core.erasing.erasure import scrub
 from shiritori_core.errors import Refusal
-from shiritori_core.records.alerts import own_open_alerts
+from shiritori_core.records.alerts import own_open_calls
 from shiritori_core.records.copies import clear_scratch, kept_copies
 from shiritori_core.records.database import timestamp, writing
 from shiritori_core.settings import Settings
@@ -23,7 +23,7 @@ def wipe(settings: Settings, db: Database) -> bool:
     The ledger stays, which names nobody, and so do themes that the hub had no room for.
     """
     with writing(db):
-        if count_waiting(db) or own_open_alerts(db) or _is_in_play(db):
+        if count_waiting(db) or own_open_calls(db) or _is_in_play(db):
             return False
         (entered,) = db.execute("select coalesce(max(rowid), 0) from withdrawals").fetchone()
         db.execute("pragma defer_foreign_keys = on")

@@ -33,7 +33,7 @@ from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import STOPPED
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.utterance import Intent, means_in_turn
-from shiritori_device.sync.following import follow_hub
+from shiritori_device.sync.link import follow_hub
 from shiritori_device.table.actions import post_action
 from shiritori_device.table.alerts import Alerts, chime_volume
 from shiritori_device.table.host import Host, Surroundings

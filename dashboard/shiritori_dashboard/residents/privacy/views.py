@@ -31,7 +31,7 @@ from shiritori_core.records.residents import Resident, list_residents
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.live.floor import look
+from shiritori_dashboard.live.tables import live_tables
 from shiritori_dashboard.residents.privacy.export import export_resident
 from shiritori_dashboard.sessions.measures.periods import months_before
 from shiritori_dashboard.upkeep.housekeeping import delete_expired
@@ -139,7 +139,7 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
     struck = set(request.form.getlist("strike"))
     decisions = {key: key in struck for key in request.form.getlist("shown")}
     if form.validate_on_submit():
-        if person.id in look().players:
+        if person.id in live_tables().players:
             flash(_("言葉遊びの最中です。終わってから、もう一度お試しください。"), "warning")
         elif changed_since_seen("mentions", [mention.key for mention in mentions]):
             flash(_("お名前のある記録が変わりました。もう一度確かめてください。"), "warning")

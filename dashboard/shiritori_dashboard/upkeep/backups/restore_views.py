@@ -14,7 +14,7 @@ from wtforms.validators import DataRequired, Length, Optional
 from shiritori_core.records.upkeep import upkeep
 from shiritori_dashboard.accounts.access import admin_required, sign_out
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.live.floor import look
+from shiritori_dashboard.live.tables import live_tables
 from shiritori_dashboard.upkeep.backups import folders, snapshots
 from shiritori_dashboard.upkeep.backups.files import BadBackup
 from shiritori_dashboard.upkeep.backups.passphrases import WrongPassphrase
@@ -74,7 +74,7 @@ def _restore(form: RestoreForm) -> snapshots.Restored | None:
     if not (form.upload.data or form.found.data):
         form.upload.errors.append(_("バックアップのファイルを選んでください。"))
         return None
-    if any(each.status and not each.is_free for each in look().tables):
+    if any(each.status and not each.is_free for each in live_tables()):
         flash(_("言葉遊びの最中です。終わってから、もう一度お試しください。"), "warning")
         return None
     upload = form.upload.data

@@ -27,7 +27,7 @@ from shiritori_core.protocol.messages import (
     up,
     version_of,
 )
-from shiritori_core.records.alerts import own_open_alerts
+from shiritori_core.records.alerts import own_open_calls
 from shiritori_core.records.database import new_id, timestamp, writing
 from shiritori_core.records.upkeep import upkeep
 from shiritori_core.settings import Settings
@@ -57,7 +57,7 @@ def login_of(member: Membership) -> Login:
     return Login(member.hosts, member.port, member.certificate, member.table_id, member.password)
 
 
-class Courier:
+class HubClient:
     """`on_other` gets the last word of the topic, and the payload, of all that isn't a receipt."""
 
     def __init__(
@@ -111,7 +111,7 @@ class Courier:
                     batch=batch,
                     holds=holdings(db) if behind else None,
                     withdrawals=outbox.unshared_withdrawals(db) if behind else [],
-                    open_calls=[each.id for each in own_open_alerts(db)][-MOST_OPEN_CALLS:],
+                    open_calls=[each.id for each in own_open_calls(db)][-MOST_OPEN_CALLS:],
                 )
                 self.receipt = receipt = self._ask(request)
                 self._take(db, request, receipt)

@@ -1,7 +1,7 @@
 """The home's tables as they are just now: its own, and on a hub those that have joined."""
 
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from flask import abort, g
 from flask_babel import gettext as _
@@ -28,10 +28,6 @@ class LiveTable(NamedTuple):
         return self.record.id is None
 
     @property
-    def name(self) -> str:
-        return name_of(self.record)
-
-    @property
     def place(self) -> str:
         return _place(self.record)
 
@@ -49,34 +45,28 @@ class LiveTable(NamedTuple):
         return not unit or self.record.unit in ("", unit)
 
 
-class Floor(NamedTuple):
-    tables: list[LiveTable]
-
-    @property
-    def own_status(self) -> TableStatus | None:
-        return next((each.status for each in self.tables if each.is_own), None)
-
+class LiveTables(list[LiveTable]):
     @property
     def is_lone(self) -> bool:
         """With no other table, pages need no names."""
-        return [each.key for each in self.tables] == [OWN]
+        return [each.key for each in self] == [OWN]
 
     @property
     def players(self) -> set[str]:
-        return {player for each in self.tables for player in each.players}
+        return {player for each in self for player in each.players}
 
     def find(self, key: str | None) -> LiveTable | None:
-        return next((each for each in self.tables if each.key == (key or OWN)), None)
+        return next((each for each in self if each.key == (key or OWN)), None)
 
 
-def look(*, listening: bool = False) -> Floor:
+def live_tables(*, listening: bool = False) -> LiveTables:
     """Also brings the ledger up to date. `listening` says that this page will sound calls."""
-    tables = [
+    tables = LiveTables(
         LiveTable(each, watch().status(each.id, listening=listening)) for each in home_tables()
-    ]
+    )
     with suppress(*UNREADABLE):
         watch().read_calls(db())
-    return Floor(tables)
+    return tables
 
 
 def home_tables() -> list[HomeTable]:
@@ -85,9 +75,13 @@ def home_tables() -> list[HomeTable]:
     return watch().tables()
 
 
+def table_or_404(key: str | None) -> HomeTable:
+    found = (each for each in home_tables() if (each.id or OWN) == (key or OWN))
+    return next(found, None) or abort(404)
+
+
 def client_of(key: str | None) -> TableClient:
-    found = [each for each in home_tables() if (each.id or OWN) == (key or OWN)] or abort(404)
-    return watch().client(found[0].id)
+    return watch().client(table_or_404(key).id)
 
 
 def name_of(record: HomeTable) -> str:
@@ -96,14 +90,12 @@ def name_of(record: HomeTable) -> str:
 
 def place_of(device_id: str | None) -> str:
     """Where a call or a session was, even at a table since removed. Empty without a hub."""
-    if not watch().is_hub:
-        return ""
-    places = cast(dict[str | None, str], g.setdefault("places", {}))
-    if device_id not in places:
+    places: dict[str | None, str] = g.setdefault("places", {})
+    if watch().is_hub and device_id not in places:
         places[device_id] = watch().places.get(device_id, "")
         with suppress(*UNREADABLE):
             places[device_id] = _place(get_table(db(), device_id))
-    return places[device_id]
+    return places.get(device_id, "")
 
 
 def table_units() -> set[str]:
@@ -111,7 +103,5 @@ def table_units() -> set[str]:
 
 
 def _place(record: HomeTable) -> str:
-    name = name_of(record)
-    return (
-        name if record.unit in name else str(_("%(name)s（%(unit)s）", name=name, unit=record.unit))
-    )
+    name, unit = name_of(record), record.unit
+    return name if unit in name else str(_("%(name)s（%(unit)s）", name=name, unit=unit))
