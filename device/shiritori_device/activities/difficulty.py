@@ -1,6 +1,6 @@
 """How a player's level moves. Each activity has its own, since sayings outlast shiritori."""
 
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import EASIEST, HARDEST
 
 # Four steps up undo one step down, so the level settles where 80% of answers are unaided.

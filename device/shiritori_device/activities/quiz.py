@@ -9,13 +9,11 @@ from typing import ClassVar, cast
 from shiritori_core.words.themes import Word
 from shiritori_device.activities.difficulty import STEP_UP, adapt, familiarity_for, move_level
 from shiritori_device.dialogue import answers, guards, hints, turns
-from shiritori_device.dialogue.activity import CHOICES, Activity
-from shiritori_device.dialogue.draft import Draft, Ruling
+from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Ruling, World
 from shiritori_device.dialogue.rows import ONWARD
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import EASIEST, Played, State
 from shiritori_device.dialogue.state import Phase as P
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.question import Question, Verdict
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.utterance import Expectation, Utterance

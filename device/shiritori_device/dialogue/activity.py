@@ -1,25 +1,232 @@
-"""What the dialogue needs of an activity.
+"""An activity, the world that it reads, and the draft of a step that it writes."""
 
-The dialogue hands over at `opening`, `judging`, `device_turn` and `covering`. The activity's rows
-lead on from there, and hand back at `handing_over`, `retrying` or `game_over`.
-"""
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, ClassVar, Literal, NamedTuple
 
-from abc import abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar, cast
+from shiritori_core.protocol.live import NO_THEME, ShownHint
+from shiritori_core.records.sessions import Turn, TurnKind
+from shiritori_core.words import kana
+from shiritori_core.words.themes import Theme, Word
+from shiritori_device.dialogue.events import Advice, AdviceRequest, Cue, Effect, Event, Record
+from shiritori_device.dialogue.state import Played, State
+from shiritori_device.language.sayings import Proverb, Remark
+from shiritori_device.language.speech import Ruby, Sentence
+from shiritori_device.language.utterance import Expectation, Intent, Outcome, Utterance
+from shiritori_device.language.wording import Slot, fill
 
-from shiritori_core.words.themes import Word
-from shiritori_device.dialogue.draft import Draft
-from shiritori_device.dialogue.rows import Transition
-from shiritori_device.dialogue.world import ActivityView
-
+Loser = Literal["resident", "device"]
+FREE = "free"  # the ID of a theme that a resident named, and that only an adviser knows
 CHOICES = 3  # answers to tap
+_NOTHING = Utterance(Outcome.NONE)
 
 
-class Activity(ActivityView):
-    """It keeps nothing itself: its state is `State.play`, which is None until it opens."""
+@lru_cache(maxsize=24)
+def _by_sound(theme: Theme) -> Mapping[str, Word]:
+    return {kana.sound(word.reading): word for word in reversed(theme.words)}
 
-    rows: ClassVar[Sequence[Transition]]
+
+@dataclass(frozen=True)
+class World:
+    activities: Mapping[str, "Activity"]
+    themes: Mapping[str, Theme]
+    plain: Theme
+    phrases: Mapping[str, Sequence[str]]
+    remarks: Mapping[str, Remark]  # by the word as written
+    proverbs: Sequence[Proverb]
+    advised: bool = False
+    home_words: Theme | None = None  # known in every game, and never played by the device
+
+    def wanted(self, state: State) -> str | None:
+        """The kana that a player is now asked to start with."""
+        idle = state.ending or state.question
+        return None if idle else self.activities[state.activity].wanted(state)
+
+    def word_list(self, theme_id: str | None) -> Theme | None:
+        """None for a theme that has no list."""
+        return self.plain if theme_id in (None, NO_THEME) else self.themes.get(theme_id)
+
+    def staffs_words(self, theme_id: str | None) -> dict[str, str]:
+        theme = self.themes.get(theme_id or "")
+        lists = (self.home_words, theme if theme and theme.belongs_elsewhere is None else None)
+        words = (word for each in lists if each for word in each.words)
+        return {form: word.reading for word in words for form in (word.written, word.reading)}
+
+    def listed(self, theme_id: str | None, reading: str) -> Word | None:
+        """Of words that sound alike, the theme's own is the likeliest to be meant."""
+        lists = filter(None, (self.word_list(theme_id), self.home_words, self.plain))
+        return next(
+            filter(None, (_by_sound(each).get(kana.sound(reading)) for each in lists)), None
+        )
+
+
+class Ruling(NamedTuple):
+    verdict: str
+    reading: str | None  # None for an unknown word
+
+
+class NeedsAdvice(Exception):
+    """Abandons the draft until an adviser has answered, or run out of time."""
+
+    def __init__(self, question: AdviceRequest) -> None:
+        self.question = question
+
+
+class Draft:
+    def __init__(self, state: State, event: Event, world: World) -> None:
+        self.state = copy(state)
+        self.event = event
+        self.world = world
+        self.utterance = event.utterance or _NOTHING
+        self.sentences: list[Sentence] = []
+        self.effects: list[Effect] = []
+        self.trigger: Cue | Intent | None = None
+        self.ruling: Ruling | None = None
+        self.played: str | None = None
+        self.asks = False  # the reply ends with the question of the phase that it leads to
+        self.hinted = False  # the reply gives the next hint
+        self.rephrases = False  # the question is put more plainly
+        self.waits = False  # the wait starts again, though nothing is said
+
+    @cached_property
+    def random(self) -> Random:
+        return Random(f"{self.state.seed}/{self.state.prompt}")
+
+    @property
+    def activity(self) -> "Activity":
+        return self.world.activities[self.state.activity]
+
+    @property
+    def wanted(self) -> str:
+        return self.world.wanted(self.state) or ""
+
+    @property
+    def gentle(self) -> bool:
+        return self.state.mode == "gentle" or not self.activity.can_be_lost
+
+    @property
+    def spoken(self) -> bool:
+        return self.event.via == "voice"
+
+    def say(self, phrase: str, **slots: Slot) -> None:
+        """Never the same variant twice running. {kana}, {theme} and {game} are always filled."""
+        state = self.state
+        variants = self.world.phrases[phrase]
+        variants = [each for each in variants if not state.avoids(each)] or variants
+        wordings = dict(state.wordings)
+        others = [index for index in range(len(variants)) if index != wordings.get(phrase)]
+        wordings[phrase] = self.random.choice(others or [0])
+        state.wordings = tuple(wordings.items())
+        wanted = Ruby(self.wanted, self.wanted)
+        warming_up = (state.programme or state.lesson) and not state.agreed
+        game = self.world.phrases["programme_name"][0] if warming_up else self.activity.name
+        slots = {"kana": wanted, "theme": state.theme_name, "game": game, **slots}
+        self.sentences += fill(variants[wordings[phrase]], slots)
+        self.asks = True
+
+    def advance(self, **changes: Any) -> None:
+        self.state.progress = replace(self.state.progress, **changes)
+
+    def change_player(self, position: int | None = None, **changes: Any) -> None:
+        """The one whose turn it is, unless another is named."""
+        state = self.state
+        changed = state.position if position is None else position
+        state.players = tuple(
+            replace(player, **changes) if seat == changed else player
+            for seat, player in enumerate(state.players)
+        )
+
+    def record(self, speaker: Literal["resident", "device"], kind: TurnKind, **rest: Any) -> None:
+        state = self.state
+        players_turn = speaker == "resident" or kind == "covered"
+        if players_turn:
+            position = None if state.kind == "together" or state.is_shared_turn else state.position
+            rest = {"position": position} | rest | {"hint_level": state.progress.hint_level}
+        state.rows += 1
+        if state.checkpoint and kind in ("call", "talk", "arrive", "leave"):
+            lasting = (*state.checkpoint.lasting, state.rows)
+            state.checkpoint = replace(state.checkpoint, lasting=lasting)
+        turn = Turn(
+            state.rows,
+            state.game,
+            speaker,
+            kind,
+            wanted=self.wanted,
+            elapsed=round(state.elapsed, 1),
+            level=state.player.level,
+            activity=state.activity,
+            **rest,
+        )
+        self.effects.append(Record(turn))
+
+    def advice(self, question: AdviceRequest) -> Advice:
+        if not self.world.advised:
+            return None
+        if question not in self.event.advice:
+            raise NeedsAdvice(question)
+        return self.event.advice[question]
+
+
+class Activity(ABC):
+    """What a state means in one activity: all that the ears and the screen need of it."""
+
+    id: ClassVar[str]
+    name: ClassVar[str]  # as the table says it
+    themed: ClassVar[bool] = True
+    can_be_lost: ClassVar[bool] = False  # in classic play; the others are always gentle
+    asks_for_theme: ClassVar[bool] = False  # if staff chose none
+    is_talk: ClassVar[bool] = False  # any reply will do, and it follows memories itself
+    play_type: ClassVar[type[Any]]  # a frozen dataclass
+
+    @abstractmethod
+    def under_way(self, state: State) -> bool:
+        """Whether there is something for a player to answer."""
+
+    @abstractmethod
+    def expectation(self, state: State, world: World) -> Expectation: ...
+
+    @abstractmethod
+    def choices(self, state: State, world: World) -> list[Word]:
+        """A few answers to tap, the same for as long as the turn lasts."""
+
+    def words(self, state: State) -> tuple[Played, ...]:
+        """Those of this game so far, for the screen."""
+        return ()
+
+    def wanted(self, state: State) -> str | None:
+        """The kana that an answer must start with."""
+        return None
+
+    def loser(self, state: State) -> Loser | None:
+        return None
+
+    def theme(self, state: State, world: World) -> Theme | None:
+        return world.themes.get(state.theme_id or "")
+
+    def posed(self, state: State, world: World) -> Sentence | None:
+        """What the screen shows alone, such as a riddle's clue."""
+        return None
+
+    def card(self, state: State) -> ShownHint | None:
+        """What the screen shows of the answer, if not what the usual hints have given."""
+        return None
+
+    def cue(self, state: State) -> int | None:
+        return None
+
+    def step(self, state: State) -> int:
+        """Changes with whatever staff's 次へ would leave behind, if that is less than all of it."""
+        return 0
+
+    def count(self, state: State) -> int | None:
+        """For an activity whose point is how many words there were."""
+        return None
+
+    rows: ClassVar[Sequence[Any]]
 
     @abstractmethod
     def fits(self, draft: Draft) -> bool:
@@ -41,12 +248,8 @@ class Activity(ActivityView):
         """The hint level at which this turn begins, for someone who would otherwise miss."""
         return 0
 
-    def sum_up(self, draft: Draft) -> None:
+    def sum_up(self, draft: Draft) -> None:  # noqa: B027
         """Says how it went, as the session closes."""
 
-    def remind(self, draft: Draft) -> None:
+    def remind(self, draft: Draft) -> None:  # noqa: B027
         """Says what must come before the question, when that is put again."""
-
-
-def activity_of(draft: Draft) -> Activity:
-    return cast(Activity, draft.activity)

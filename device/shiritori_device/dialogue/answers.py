@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from shiritori_core.words import kana
 from shiritori_device.dialogue import hints, turns
-from shiritori_device.dialogue.draft import Draft, Ruling
+from shiritori_device.dialogue.activity import Draft, Ruling
 from shiritori_device.dialogue.events import Amend
-from shiritori_device.dialogue.state import Answer, Checkpoint, Played
+from shiritori_device.dialogue.state import Checkpoint, HeldAnswer, Played
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.language.wording import sounds_like_blame
@@ -14,7 +14,7 @@ from shiritori_device.language.wording import sounds_like_blame
 QUICK = 6.0  # seconds
 
 
-def held(draft: Draft) -> Answer:
+def held(draft: Draft) -> HeldAnswer:
     assert draft.state.answer is not None
     return draft.state.answer
 
@@ -40,7 +40,7 @@ def _hold_afresh(draft: Draft) -> None:
     delay = draft.event.delay
     if delay is not None:
         delay = round(max(delay, 0) + draft.state.progress.waited, 2)
-    draft.state.answer = Answer(draft.utterance, draft.event.via, delay)
+    draft.state.answer = HeldAnswer(draft.utterance, draft.event.via, delay)
 
 
 def ask_about(draft: Draft) -> None:
@@ -53,7 +53,7 @@ def ask_about(draft: Draft) -> None:
 
 def ask_if_meant(draft: Draft) -> None:
     """For a call, or a wish to finish, that may have been only talk."""
-    draft.state.answer = Answer(draft.utterance, draft.event.via, None, may_be_move=False)
+    draft.state.answer = HeldAnswer(draft.utterance, draft.event.via, None, may_be_move=False)
     draft.asks = True
 
 
@@ -129,7 +129,7 @@ def obey_held_command(draft: Draft) -> None:
     draft.asks = True
 
 
-def refuse(draft: Draft, answer: Answer) -> None:
+def refuse(draft: Draft, answer: HeldAnswer) -> None:
     refused = draft.state.progress.refused.union(answer.utterance.readings)
     draft.advance(refused=refused, misheard=True)
 

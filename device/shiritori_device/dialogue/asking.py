@@ -1,8 +1,7 @@
 """The question that ends a reply in each phase, and how long its answer may take."""
 
 from shiritori_device.dialogue import answers, greeting, hints, memories, remarks, turns
-from shiritori_device.dialogue.activity import activity_of
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.utterance import CALLS
 
@@ -27,7 +26,7 @@ def ask(draft: Draft) -> None:
             if state.kind == "turns":
                 calling = "shared_turn" if state.is_shared_turn else "your_turn"
                 draft.say(calling, name=state.player.called)
-            activity_of(draft).ask(draft)
+            draft.activity.ask(draft)
         case Phase.CONFIRMING:
             utterance = answers.held(draft).utterance
             word = answers.shown(draft, utterance, utterance.readings[0])

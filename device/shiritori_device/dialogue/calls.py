@@ -3,7 +3,7 @@
 from typing import cast
 
 from shiritori_core.records.alerts import Reason, Source, Urgency
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.events import RaiseAlert
 from shiritori_device.dialogue.turns import move_on
 from shiritori_device.language.utterance import CALLS, Intent, Utterance

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.answers import refuse
-from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import Amend
 from shiritori_device.dialogue.hints import CLUE, OFFER
 from shiritori_device.dialogue.rows import STOPPED

@@ -68,7 +68,7 @@ class WhichWord:
     wanted: str
 
 
-Question = WhichIntent | WhichReading | IsInTheme | WhichWord
+AdviceRequest = WhichIntent | WhichReading | IsInTheme | WhichWord
 Advice = int | str | bool | Word | None
 
 
@@ -84,7 +84,7 @@ class Event:
     # From the end of the prompt to the start of the answer: negative if they overlapped.
     delay: float | None = None
     value: str | float = ""  # the theme, position or volume that was chosen
-    advice: Mapping[Question, Advice] = field(default_factory=dict)
+    advice: Mapping[AdviceRequest, Advice] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ class RaiseAlert:
 class Ask:
     """Nothing has changed yet: send the same event again, with the advice added."""
 
-    question: Question
+    question: AdviceRequest
 
 
 Effect = Say | Wait | Record | Amend | Seat | RaiseAlert | Ask

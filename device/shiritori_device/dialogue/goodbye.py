@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from shiritori_core.records.sessions import Ending
-from shiritori_device.dialogue.activity import activity_of
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.calls import alert, call_staff, held_call
-from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.language.wording import listed
 
@@ -26,7 +25,7 @@ def closing(ending: Ending) -> Callable[[Draft], None]:
             draft.say("thanks_gently")
         elif ending != "declined":
             _recall_words(draft)
-            activity_of(draft).sum_up(draft)
+            draft.activity.sum_up(draft)
             draft.say("thanks")
 
     return close

@@ -6,9 +6,8 @@ from shiritori_core.course import calendar
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, find_theme, is_unsuitable
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import FREE, Draft, World
 from shiritori_device.dialogue.talk import spoken_date
-from shiritori_device.dialogue.world import FREE, World
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Outcome
 from shiritori_device.language.wording import listed, sounds_like_blame

@@ -1,10 +1,8 @@
 """The conditions in the transition table. A guard says nothing and records nothing."""
 
 from shiritori_device.dialogue import answers, greeting, hints, view
-from shiritori_device.dialogue.activity import activity_of
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import FREE, Draft
 from shiritori_device.dialogue.state import Phase
-from shiritori_device.dialogue.world import FREE
 from shiritori_device.language.utterance import CALLS, Intent, fitting_reading
 from shiritori_device.language.wording import sounds_like_blame
 
@@ -19,7 +17,7 @@ EARLY = -1.5
 
 
 def could_be_a_move(draft: Draft) -> bool:
-    return not draft.state.question and activity_of(draft).fits(draft)
+    return not draft.state.question and draft.activity.fits(draft)
 
 
 def spoken_too_early(draft: Draft) -> bool:

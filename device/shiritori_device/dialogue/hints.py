@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Word
-from shiritori_device.dialogue.activity import activity_of
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import State
 from shiritori_device.language.speech import Ruby
 
@@ -17,7 +16,7 @@ OPENING_MORAE = 2
 def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
     """None when the ladder has nothing more to give."""
     progress = draft.state.progress
-    rung, own_rungs = max(progress.hint_level + 1, lowest), activity_of(draft).rungs(draft)
+    rung, own_rungs = max(progress.hint_level + 1, lowest), draft.activity.rungs(draft)
     if rung == ASKED_AGAIN and own_rungs is None:
         return rung
     word = _lead_to_a_word(draft)
@@ -33,7 +32,7 @@ def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
 
 
 def _lead_to_a_word(draft: Draft) -> Word | None:
-    word = draft.state.progress.hint or activity_of(draft).hint(draft)
+    word = draft.state.progress.hint or draft.activity.hint(draft)
     if word and draft.state.avoids(word.clue):
         word = replace(word, clue="")
     draft.advance(hint=word)
@@ -41,7 +40,7 @@ def _lead_to_a_word(draft: Draft) -> Word | None:
 
 
 def give_head_start(draft: Draft) -> None:
-    state, activity = draft.state, activity_of(draft)
+    state, activity = draft.state, draft.activity
     rung = activity.under_way(state) and state.player.wants_hints and activity.head_start(draft)
     word = _lead_to_a_word(draft) if rung else None
     # The opening of a word of one mora is the word.
@@ -52,7 +51,7 @@ def give_head_start(draft: Draft) -> None:
 def unasked_rung(draft: Draft) -> int | None:
     state = draft.state
     if not state.player.wants_hints:
-        is_a_hint = state.progress.hint_level or activity_of(draft).rungs(draft)
+        is_a_hint = state.progress.hint_level or draft.activity.rungs(draft)
         return None if is_a_hint else ASKED_AGAIN
     # Someone who is searching has heard the question.
     return next_rung(draft, CLUE if state.progress.searches else ASKED_AGAIN)

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from shiritori_core.course.lessons import FRAME, MINUTES, Lesson, PartName, lesson
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Activity, Draft
 from shiritori_device.dialogue.events import Seat
 from shiritori_device.dialogue.state import MOST_MISSES, Phase, Progress, State
-from shiritori_device.dialogue.world import ActivityView
 
 PARTS = tuple(FRAME)
 
@@ -35,7 +34,7 @@ def enter(state: State, part: int) -> None:
         )
 
 
-def step_of(state: State, activity: ActivityView) -> str:
+def step_of(state: State, activity: Activity) -> str:
     """What 次へ would leave, so that a second tap doesn't skip the next thing too."""
     return f"{state.part}/{activity.step(state)}"
 

@@ -1,7 +1,7 @@
 """Following a memory. The game waits, and a fitting answer still goes on with it."""
 
 from shiritori_device.dialogue import answers, guards, talk, waiting
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.state import Played
 from shiritori_device.language.speech import Ruby

@@ -1,6 +1,6 @@
 """Now and then the table has something to say about a word, or asks about it and listens."""
 
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import Played
 from shiritori_device.dialogue.talk import acknowledge
 from shiritori_device.dialogue.turns import move_on

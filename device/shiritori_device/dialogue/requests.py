@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import EASIEST, HARDEST
 from shiritori_device.dialogue.waiting import repeat
 from shiritori_device.language.utterance import Intent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.language.utterance import CALLS, NEEDS, Intent

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.waiting import repeat
 
 

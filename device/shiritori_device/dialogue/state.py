@@ -92,7 +92,7 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Answer:
+class HeldAnswer:
     """An utterance that is being judged, or asked about."""
 
     utterance: Utterance
@@ -129,7 +129,7 @@ class Progress:
 class Checkpoint:
     """The moment before the last answer, for taking it back."""
 
-    answer: Answer
+    answer: HeldAnswer
     play: Any
     progress: Progress
     position: int
@@ -200,7 +200,7 @@ class State:
     play: Any = None  # the activity's own state
     position: int = 0
     progress: Progress = Progress()
-    answer: Answer | None = None
+    answer: HeldAnswer | None = None
     checkpoint: Checkpoint | None = None
     warm_up_seconds: float = 0
     part: int = 0  # of a lesson

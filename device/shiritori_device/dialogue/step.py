@@ -4,13 +4,11 @@ from dataclasses import replace
 from functools import cache
 
 from shiritori_device.dialogue import asking
-from shiritori_device.dialogue.activity import Activity, activity_of
-from shiritori_device.dialogue.draft import Draft, NeedsAdvice
+from shiritori_device.dialogue.activity import Activity, Draft, NeedsAdvice, World
 from shiritori_device.dialogue.events import Ask, Cue, Effect, Event, Say, Wait, WhichIntent
 from shiritori_device.dialogue.rows import FOR_STAFF, RESTING, STOPPED, Transition, Trigger
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.transitions import FIRST, LAST
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import CALLS, Intent, Outcome
 
 _CUES = {Outcome.WORD: Cue.WORD, Outcome.CONFIRM: Cue.UNSURE, Outcome.AGAIN: Cue.UNCLEAR}
@@ -83,7 +81,7 @@ def _rows(activity: Activity, phase: Phase, trigger: Trigger) -> tuple[Transitio
 
 
 def _take(draft: Draft, trigger: Trigger) -> bool:
-    for row in _rows(activity_of(draft), draft.state.phase, trigger):
+    for row in _rows(draft.activity, draft.state.phase, trigger):
         if row.guard is None or row.guard(draft):
             if row.action:
                 row.action(draft)
@@ -96,7 +94,7 @@ def _advised_intent(draft: Draft) -> Intent | None:
     state = draft.state
     if not draft.world.advised or not draft.utterance.text or state.phase is Phase.CHOOSING_THEME:
         return None
-    table = _table(activity_of(draft))
+    table = _table(draft.activity)
     rows = [row for row in table if row.advisable and state.phase in row.sources]
     if not rows:
         return None

@@ -7,7 +7,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.readings import listed_readings
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue import calls
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Intent

@@ -5,7 +5,7 @@ from dataclasses import replace
 from shiritori_core.records.sessions import TurnKind
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue import lesson
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.hints import CLUE, give_head_start
 from shiritori_device.dialogue.state import Played, Progress, State

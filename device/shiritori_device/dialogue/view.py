@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from shiritori_core.words import kana
 from shiritori_device.dialogue import hints
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.greeting import plain_names
 from shiritori_device.dialogue.rows import STOPPED
 from shiritori_device.dialogue.state import Phase, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import Sentence
 from shiritori_device.language.understanding import understand_text
 from shiritori_device.language.utterance import Expectation, Outcome, Utterance

@@ -1,7 +1,6 @@
 """Giving a player time, and putting a question again."""
 
-from shiritori_device.dialogue.activity import activity_of
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 
 # Someone who has said えーと this often would be glad of a hint.
 THINKING_EXTENSIONS = 6
@@ -24,7 +23,7 @@ def encourage(draft: Draft) -> None:
 def repeat(draft: Draft) -> None:
     state = draft.state
     if draft.activity.under_way(state) and not (state.answer or state.question):
-        activity_of(draft).remind(draft)
+        draft.activity.remind(draft)
     draft.asks = True
 
 

@@ -16,16 +16,16 @@ from shiritori_core.records.residents import all_residents
 from shiritori_core.records.themes import remember_judgement, remembered_judgements
 from shiritori_core.words.name_forms import plain_name
 from shiritori_device.activities.shiritori.opponent import Opponent
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.events import (
     Advice,
+    AdviceRequest,
     IsInTheme,
-    Question,
     WhichIntent,
     WhichReading,
     WhichWord,
 )
 from shiritori_device.dialogue.state import State
-from shiritori_device.dialogue.world import World
 from shiritori_device.table.store import Store
 
 
@@ -46,7 +46,7 @@ class Consultant:
         self._names = names
         self.deadline = deadline  # seconds, for all the questions of one turn
 
-    async def answer(self, question: Question, state: State, world: World) -> Advice:
+    async def answer(self, question: AdviceRequest, state: State, world: World) -> Advice:
         if state.activity == "naming":  # Whatever they say may be about their own people.
             return None
         advisers = self._advisers

@@ -8,20 +8,20 @@ from typing import Any, Literal, TypeVar
 from shiritori_core.errors import log_fault
 from shiritori_core.protocol.live import VoiceActivity
 from shiritori_device.dialogue import view
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.events import (
     Advice,
+    AdviceRequest,
     Ask,
     Cue,
     Effect,
     Event,
-    Question,
     RaiseAlert,
     Say,
     Wait,
 )
 from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.dialogue.step import is_call, is_urgent, step
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.utterance import Utterance
 from shiritori_device.table.alerts import Alerts
 from shiritori_device.table.consulting import Consultant
@@ -180,7 +180,7 @@ class Host:
                 case result:
                     return result
 
-    async def _advice(self, question: Question, seconds: float) -> Advice:
+    async def _advice(self, question: AdviceRequest, seconds: float) -> Advice:
         if self._consultant is None or seconds <= 0 or self._urgent:
             return None
         answering = self._consultant.answer(question, self.state, self.world)

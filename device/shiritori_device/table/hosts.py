@@ -12,8 +12,8 @@ from shiritori_core.advisers import Advisers
 from shiritori_core.records.contexts import Context
 from shiritori_core.records.sessions import Origin
 from shiritori_core.settings import Settings, load_settings
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.state import State
-from shiritori_device.dialogue.world import World
 from shiritori_device.table.consulting import Consultant, residents_names
 from shiritori_device.table.host import Host, Surroundings
 from shiritori_device.table.recorder import Recorder

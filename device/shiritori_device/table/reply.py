@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.events import Say
 from shiritori_device.dialogue.state import Phase, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import caption
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from shiritori_device.activities.catalogue import ACTIVITIES
-from shiritori_device.dialogue.state import Answer, State
+from shiritori_device.dialogue.state import HeldAnswer, State
 
 
 @cache
@@ -26,7 +26,7 @@ def dump_state(state: State) -> str:
     return _adapter(State).dump_json(kept).decode()
 
 
-def _word_alone(answer: Answer) -> Answer:
+def _word_alone(answer: HeldAnswer) -> HeldAnswer:
     """Whatever else a resident said never reaches the disk this way."""
     said = answer.utterance
     word = said.text if said.readings and not said.intent else ""

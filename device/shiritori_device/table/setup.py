@@ -24,8 +24,8 @@ from shiritori_core.words.themes import Theme, builtin_themes, plain_words
 from shiritori_device.activities import programme
 from shiritori_device.activities.catalogue import ACTIVITIES
 from shiritori_device.dialogue import lesson
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.state import History, Player, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.sayings import proverbs, remarks
 from shiritori_device.language.speech import VoiceStyle
 from shiritori_device.language.understanding import understand

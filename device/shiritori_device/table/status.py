@@ -17,9 +17,9 @@ from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue import goodbye, hints, lesson, view
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.events import Say
 from shiritori_device.dialogue.state import Phase, Played, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import Sentence, caption
 from shiritori_device.language.wording import sounds_like_blame
 from shiritori_device.table.captions import captions_of, shown_text

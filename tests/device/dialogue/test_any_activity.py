@@ -6,8 +6,7 @@ import pytest
 
 from shiritori_core.words.themes import Word
 from shiritori_device.dialogue import answers, hints, turns
-from shiritori_device.dialogue.activity import Activity
-from shiritori_device.dialogue.draft import Ruling
+from shiritori_device.dialogue.activity import Activity, Ruling
 from shiritori_device.dialogue.events import Amend, Cue, RaiseAlert
 from shiritori_device.dialogue.rows import ONWARD, Transition
 from shiritori_device.dialogue.state import Phase

@@ -8,15 +8,13 @@ from shiritori_core.protocol.live import ShownHint
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue import guards, memories, talk, turns
-from shiritori_device.dialogue.activity import Activity
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Activity, Draft, World
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.lesson import is_paced, lesson_of, part_of
 from shiritori_device.dialogue.rows import ANYTHING_SAID, ONWARD, VAGUE
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.question import Question
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.topics import subject_of

@@ -15,14 +15,12 @@ from shiritori_device.activities.gathering.basket import (
     theme_of,
 )
 from shiritori_device.dialogue import answers, hints, turns, waiting
-from shiritori_device.dialogue.activity import CHOICES, Activity, activity_of
-from shiritori_device.dialogue.draft import Draft, Ruling
+from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Ruling, World
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import ASSENT, CHAT, ONWARD, WORDS
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Expectation, Intent
 
@@ -73,7 +71,7 @@ def has_words(draft: Draft) -> bool:
 
 
 def is_a_member(draft: Draft) -> bool:
-    return is_flowing(draft) and activity_of(draft).fits(draft)
+    return is_flowing(draft) and draft.activity.fits(draft)
 
 
 def says_the_theme(draft: Draft) -> bool:
@@ -160,7 +158,7 @@ def hint_on_request(draft: Draft) -> None:
 
 def add_one(draft: Draft) -> None:
     end_flow(draft)
-    word = hints.hinted_in(draft.state) or activity_of(draft).hint(draft)
+    word = hints.hinted_in(draft.state) or draft.activity.hint(draft)
     turns.let_go(draft)
     if word:
         played = turns.play_for_device(draft, word, "covered")
@@ -184,7 +182,7 @@ def next_turn(draft: Draft) -> None:
     turns.next_player(draft)
     draft.asks = True
     if state.next_activity and not basket_of(state).open:
-        activity_of(draft).sum_up(draft)
+        draft.activity.sum_up(draft)
 
 
 def _end_minute(draft: Draft) -> None:

@@ -6,9 +6,8 @@ from typing import Any
 
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.question import Question
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Utterance

@@ -11,12 +11,11 @@ from shiritori_device.activities import quiz
 from shiritori_device.activities.naming import schedule
 from shiritori_device.activities.naming.questions import own_words, pictures
 from shiritori_device.activities.quiz import Puzzle, Quiz, puzzle_of, round_of
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.rows import ONWARD
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.question import Question, Verdict
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.utterance import Expectation

@@ -6,9 +6,8 @@ from dataclasses import replace
 from shiritori_device.activities import quiz
 from shiritori_device.activities.quiz import Puzzle, Quiz
 from shiritori_device.dialogue import hints
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.question import Question
 from shiritori_device.language.sayings import Proverb
 from shiritori_device.language.speech import Ruby

@@ -8,9 +8,8 @@ from shiritori_core.words.themes import Theme
 from shiritori_device.activities import quiz
 from shiritori_device.activities.quiz import Puzzle, Quiz
 from shiritori_device.dialogue import hints, remarks
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import World
 from shiritori_device.language.question import Question
 from shiritori_device.language.speech import Ruby
 

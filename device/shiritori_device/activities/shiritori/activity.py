@@ -16,14 +16,12 @@ from shiritori_device.activities.shiritori.game import Game, change, game_of
 from shiritori_device.activities.shiritori.opponent import Opponent
 from shiritori_device.activities.shiritori.stock import stock_of
 from shiritori_device.dialogue import answers, guards, hints, waiting
-from shiritori_device.dialogue.activity import CHOICES, Activity
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Loser, World
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import ONWARD, WORDS
 from shiritori_device.dialogue.rows import Transition as T
 from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import Loser, World
 from shiritori_device.language.utterance import Expectation, Intent
 
 KEEPING_UP = 2  # quick answers in a row

@@ -5,7 +5,7 @@ from dataclasses import replace
 from shiritori_core.words import kana
 from shiritori_device.activities.shiritori.game import change, game_of
 from shiritori_device.activities.shiritori.referee import Verdict, judge
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import Played
 
 

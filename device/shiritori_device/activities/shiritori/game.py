@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft, Loser
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.dialogue.world import Loser
 
 
 @dataclass(frozen=True)

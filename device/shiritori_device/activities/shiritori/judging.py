@@ -5,8 +5,8 @@ from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.activities.shiritori.referee import Judgement, Verdict, judge, lenient_starts
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.answers import shown
-from shiritori_device.dialogue.draft import Draft
 from shiritori_device.dialogue.events import IsInTheme, WhichReading
 from shiritori_device.dialogue.state import State
 from shiritori_device.language.utterance import Utterance

@@ -10,7 +10,7 @@ from shiritori_device.activities.shiritori.game import change, game_of, may_ment
 from shiritori_device.activities.shiritori.opponent import TURNS_REMEMBERED, opponent_in
 from shiritori_device.activities.shiritori.verdicts import say_length
 from shiritori_device.dialogue import hints, turns
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.events import Cue, WhichWord
 from shiritori_device.dialogue.state import EASIEST
 

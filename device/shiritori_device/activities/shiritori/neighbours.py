@@ -4,8 +4,7 @@ from shiritori_device.activities.shiritori import moves
 from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.activities.shiritori.opponent import opponent_in
 from shiritori_device.dialogue import guards, hints, turns
-from shiritori_device.dialogue.activity import activity_of
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.wording import listed
 
@@ -49,6 +48,6 @@ def part_is_over(draft: Draft) -> bool:
 
 
 def end_part(draft: Draft) -> None:
-    activity_of(draft).sum_up(draft)
+    draft.activity.sum_up(draft)
     turns.next_player(draft)
     turns.next_activity(draft)

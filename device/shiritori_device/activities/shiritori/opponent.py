@@ -10,9 +10,8 @@ from shiritori_core.words.avoid import is_avoided
 from shiritori_core.words.themes import ENOUGH_ANSWERS, FAMILIAR, Word
 from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.activities.shiritori.stock import Option, Stock, option_for, stock_of
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.state import EASIEST, HARDEST, State
-from shiritori_device.dialogue.world import World
 
 # The hardest level aims at a kana with this share of the easiest one's answers.
 HARDEST_SHARE = 0.25

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from shiritori_device.activities.shiritori.game import change, game_of
 from shiritori_device.dialogue import requests
-from shiritori_device.dialogue.draft import Draft
+from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import HARDEST
 
 RUN_THAT_EARNS_IT = 7  # quick, unaided answers

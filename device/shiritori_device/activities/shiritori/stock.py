@@ -8,7 +8,7 @@ from functools import lru_cache
 from shiritori_core.words import kana
 from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts_with
 from shiritori_core.words.themes import FAMILIAR, Theme, Word
-from shiritori_device.dialogue.world import World
+from shiritori_device.dialogue.activity import World
 from shiritori_device.language.wording import sounds_like_blame
 
 

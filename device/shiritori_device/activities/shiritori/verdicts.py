@@ -7,7 +7,7 @@ from shiritori_device.activities.shiritori.game import change, game_of, may_ment
 from shiritori_device.activities.shiritori.judging import judge_answer
 from shiritori_device.activities.shiritori.referee import Verdict
 from shiritori_device.dialogue import answers, hints, remarks
-from shiritori_device.dialogue.draft import Draft, Ruling
+from shiritori_device.dialogue.activity import Draft, Ruling
 
 PRAISE_CHANCE = 0.3
 LONG_WORD = 6  # morae
