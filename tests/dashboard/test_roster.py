@@ -106,6 +106,11 @@ def test_headings_on_two_rows_and_a_unit_merged_over_its_residents():
     ]
 
 
+def test_a_surname_merged_over_a_couple_is_given_to_both():
+    rows = [["姓", "名"], ["森", "一"], [None, "花"]]
+    assert details(workbook(rows, merge="A2:A3")) == [{"name": "森 一"}, {"name": "森 花"}]
+
+
 def test_other_peoples_columns_are_not_read():
     text = "番号,ご家族氏名,利用者名,フロア,ユニット\nA-1,森 一,森 花,2階,竹"
     assert details(text) == [{"roster_id": "A-1", "name": "森 花", "unit": "竹"}]
@@ -138,6 +143,7 @@ REFUSED = {
     "is empty": "\n,,\n",
     "no names under the headings in row 1": "氏名\n",
     "Row 3 has no name": "ID,氏名\n1,森\n2,",
+    "Row 3: 花 has no surname": "姓,名\n森,一\n,花",
     "Row 2 has more cells": "ID,氏名\n1,森,花\n2,林",
     "Row 2 opens a quotation mark": '氏名,備考\n森,"朝\n林,夜',
     "Row 2: several columns are headed 氏名": "氏名,続柄,氏名\n森 花,長男,森 一",
@@ -251,7 +257,7 @@ def test_a_row_unlike_the_rest_is_doubtful_unless_it_holds_a_persons_name():
 
 
 def test_names_that_end_like_an_honorific_are_left_whole():
-    names = ["森 さん", "林 正氏", "原 まさ", "たかはし ひさ", "高 あさま"]
+    names = ["森 さん", "林 正氏", "原 まさ", "たかはし ひさ", "高 あさま", "岡 君"]
     assert [entry.name for entry in read("\n".join(["氏名", *names]))] == names
 
 

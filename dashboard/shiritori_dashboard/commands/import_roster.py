@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -13,15 +13,8 @@ from shiritori_core.errors import Refusal
 from shiritori_core.records.database import open_database, writing
 from shiritori_core.records.residents import Resident
 from shiritori_core.settings import load_settings
-from shiritori_dashboard.accounts.access_log import Access, log_accesses
-from shiritori_dashboard.residents.roster.changes import (
-    Change,
-    Missing,
-    find_matches,
-    find_missing,
-    plan,
-    save,
-)
+from shiritori_dashboard.accounts.access_log import log_command
+from shiritori_dashboard.residents.roster.changes import Change, Missing, compare, plan, save
 from shiritori_dashboard.residents.roster.entries import Roster, read_roster
 from shiritori_dashboard.residents.roster.sheets import MAX_BYTES
 from shiritori_dashboard.web.language import N_
@@ -44,12 +37,11 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
         if dry_run:
             changes, missing = _planned(db, roster)
         else:
-            access = Access(at=datetime.now(UTC), staff="", action="changed", subject=N_("名簿"))
             with writing(db):
                 changes, missing = _planned(db, roster)
                 save(db, changes)
                 if any(change.status != "unchanged" for change in changes):
-                    log_accesses(db, [access])
+                    log_command(db, "changed", N_("名簿"))
     for change in changes:
         line = _line(change.after)
         shown = (",".join(each) if isinstance(each, tuple) else each for each in line.values())
@@ -74,14 +66,14 @@ def import_roster(file: Path, dry_run: bool, as_json: bool) -> None:
 
 
 def _planned(db: Database, roster: Roster) -> tuple[list[Change], list[Missing]]:
-    matches = find_matches(db, roster.entries)
+    matches, missing = compare(db, roster)
     if doubts := [each.doubt for each in matches if each.doubt]:
         more = f" Rows in doubt: {len(doubts)}." if doubts[1:] else ""
         raise Refusal(
             f"{doubts[0]}{more} Nothing was changed. "
             "Correct the file, or import it on the dashboard, which asks about each such row."
         )
-    return plan(db, matches, {}), find_missing(db, matches, roster.leavers)
+    return plan(db, matches, {}), missing
 
 
 def _line(resident: Resident) -> dict[str, str | tuple[str, ...] | None]:

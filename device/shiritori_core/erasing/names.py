@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 
 from shiritori_core.records.residents import Resident
 from shiritori_core.words.kana import enlarged
-from shiritori_core.words.name_forms import plain_letters, plain_name
+from shiritori_core.words.name_forms import HONORIFICS, plain_letters, plain_name
 
-HONORIFICS = ("さん", "さま", "様", "氏", "ちゃん", "君", "くん", "殿", "先生")
 HONORIFIC = re.compile(enlarged("|".join(HONORIFICS)))  # as `plain_name` writes them
 KANA_ONLY = re.compile("[ぁ-ヿ]+")
 KATAKANA_ONLY = re.compile("[ァ-ヿｦ-ﾟ]+")

@@ -9,12 +9,12 @@ from sqlite_utils import Database
 
 from shiritori_core.records.database import writing
 from shiritori_core.words import kana
+from shiritori_core.words.name_forms import without_honorific
 from shiritori_core.words.themes import FAMILIAR, Word, like_builtin
 
 MOST_WORDS = 30
 LONGEST_WORD, LONGEST_TEXT = 20, 50  # characters, which the screen has room for
 LARGEST_PHOTO = 40_000  # bytes, so that a whole list fits one message to a hub
-_HONORIFIC = re.compile("(?<=..)(さん|ちゃん|くん|さま|せんせい)$")
 _ASKS_FOR_A_NAME = re.compile("名前|なまえ|どなた|誰|だれ")
 
 
@@ -40,7 +40,7 @@ class PracticeWord:
     @property
     def word(self) -> Word:
         """With a theme's clue and picture, unless it may be a name, such as さくら."""
-        bare = _HONORIFIC.sub("", self.reading)
+        bare = without_honorific(self.reading)
         own = Word(self.written, self.reading, FAMILIAR, self.meaning, other_names=(bare,))
         listed = like_builtin(replace(own, clue=""))
         only_sounds_alike = self._is_explained and kana.is_kana(self.written) and not listed.picture

@@ -1,20 +1,28 @@
-"""The one table of the ways to spell a name, by which the roster matches and erasure searches."""
+"""The ways to write a name, by which the roster matches and erasure searches."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shiritori_core.words.kana import enlarged, to_hiragana
+from shiritori_core.words.kana import enlarged, is_reading, to_hiragana
+from shiritori_core.words.lexicon import DATA
 
-# Forms that are usual in names, which pykakasi's table of old kanji lacks.
-_SAME_IN_NAMES = (
-    "高髙 崎﨑嵜碕 吉𠮷 斉斎 浜濵 島嶋嶌 徳德 柳栁 瀬瀨 竜龍 滝瀧 実實 桑桒 黒黑 騨驒 清淸 昇曻 "
-    "増增 横橫 頼賴 野埜 寛寬 薫薰 緑綠 郎郞 槙槇 原厡 土圡 橋槗 松枩 杉杦 船舩 富冨 "
-    "庄荘 曽曾 己巳已 間閒 青靑 緒緖 礼禮 桧檜 篭籠 薮藪 莱萊 蝉蟬 えゑ いゐ の之乃"
+HONORIFICS = ("さん", "さま", "様", "樣", "氏", "ちゃん", "君", "くん", "殿", "先生", "せんせい")
+_IN_KANA = "|".join(each for each in HONORIFICS if is_reading(each))
+# 森 さん, 高 あさま, 森 君 and 林 正氏 are whole names.
+_HONORIFIC = re.compile(
+    rf"^(\S+ \S+|\S{{4,}}) (?:サマ|{'|'.join(HONORIFICS)})$|(?<=\S) ?(?:[様樣殿]|[(（]様[)）])$"
+    rf"|(?:(?<=[^ぁ-ゖ ])|(?<=\S\S))(?:{_IN_KANA})$|(?<=[^ぁ-ヿ ])サマ$"
 )
-_NAME_FORMS = {ord(form): same[0] for same in _SAME_IN_NAMES.split() for form in same[1:]}
+# Each line is a letter, and then its old and variant forms.
+_SAME = (DATA / "name_forms.txt").read_text("utf-8").split()
+_NAME_FORMS = {ord(form): same[0] for same in _SAME for form in same[1:]}
 # With its voicing mark or variation selector. Spaces and ・ are no part of a name.
-_LETTER = re.compile("[^\\s・･][\u3099\u309aﾞﾟ\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
+_LETTER = re.compile("([^\\s・･][\u3099\u309aﾞﾟ]*)[\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
+
+
+def without_honorific(name: str) -> str:
+    return _HONORIFIC.sub(r"\1", name)
 
 
 def plain_name(name: str) -> str:
@@ -26,7 +34,7 @@ def plain_letters(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     """Each letter of the plain spelling, and the span of `text` that it stands for."""
     before = ""
     for found in _LETTER.finditer(text):
-        written = found[0]
+        written = found[1]
         if before and written in "々ゝゞヽヾ":
             letters = before if written == "々" else _plain(before + written)[-1]
         else:
@@ -37,7 +45,4 @@ def plain_letters(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
 
 @lru_cache(maxsize=4096)
 def _plain(written: str) -> str:
-    from pykakasi.kanji import Itaiji  # this table alone is small, unlike its dictionary
-
-    modern: str = Itaiji().convert(to_hiragana(written).casefold())  # type: ignore[no-untyped-call]
-    return enlarged(modern).translate(_NAME_FORMS)
+    return enlarged(to_hiragana(written).casefold()).translate(_NAME_FORMS)

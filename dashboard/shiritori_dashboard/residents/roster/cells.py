@@ -10,12 +10,6 @@ ID_SHAPE = re.compile(r"\w{0,3}?[-_A-Za-z0-9]*\d[-_A-Za-z0-9]*")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # Only kana are normalised: it would turn the 神 and 塚 of some names into other characters.
 _LOOSE_KANA = re.compile("[ぁ-ヿ\uff61-\uff9f]+")
-# さん alone after a surname is a given name, and so is 正氏.
-_HONORIFIC = re.compile(
-    r"(?<=\S) ?([様樣殿]|[(（]様[)）])$|(?<=[^ぁ-ヿ ])(さま|サマ|さん)$"
-    r"|(?<=\S\S)(?<! .)(さま|さん)$|(?<=[ァ-ヶ])(さま|さん)$"
-)
-_HONORIFIC_APART = re.compile(r"^(\S+ \S+|\S{4,}) (さま|サマ|さん|氏|どの)$")
 # What staff write on a name: ★林 みどり, 高橋 正雄（入院中）, 故 森 一. But ○○ is a made-up name.
 _MARKS = "(?:[★☆●◎◆◇■□▲△▼▽※*＊♪†]|(?<![○〇◯])[○〇◯](?![○〇◯]))+"
 _REMARK = re.compile(
@@ -40,10 +34,6 @@ def tidy_kana(text: str | None) -> str:
 
 def is_kana(text: str) -> bool:
     return re.fullmatch("[ぁ-ゖゝゞー ]*", text) is not None
-
-
-def without_honorific(name: str) -> str:
-    return _HONORIFIC.sub("", _HONORIFIC_APART.sub(r"\1", name))
 
 
 def without_remarks(text: str) -> tuple[str, list[str]]:

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import Resident, all_residents, list_residents
-from shiritori_dashboard.residents.roster.entries import Entry, Leaver
+from shiritori_dashboard.residents.roster.entries import Entry, Roster
 from shiritori_dashboard.residents.roster.likeness import traits
 from shiritori_dashboard.residents.roster.matching import Match, match
 from shiritori_dashboard.web.language import N_
@@ -36,19 +36,15 @@ class Missing(NamedTuple):
     has_left: Problem | None  # the row that says so
 
 
-def find_missing(
-    db: Database, matches: Sequence[Match], leavers: Sequence[Leaver]
-) -> list[Missing]:
-    """Those whom the roster marks as having left come first."""
+def compare(db: Database, roster: Roster) -> tuple[list[Match], list[Missing]]:
+    """Of the missing, those whom the roster marks as having left come first."""
+    matches = match(roster.entries, all_residents(db))
     listed = {one.id for each in matches for one in (each.resident, *each.candidates) if one}
     others = [one for one in list_residents(db) if one.id not in listed and not one.demo]
-    found = zip(match([each.entry for each in leavers], others), leavers, strict=True)
+    found = zip(match([each.entry for each in roster.leavers], others), roster.leavers, strict=True)
     left = {each.resident.id: leaver.why for each, leaver in found if each.resident}
-    return sorted((Missing(one, left.get(one.id)) for one in others), key=lambda m: not m.has_left)
-
-
-def find_matches(db: Database, entries: Sequence[Entry]) -> list[Match]:
-    return match(entries, all_residents(db))
+    missing = [Missing(one, left.get(one.id)) for one in others]
+    return matches, sorted(missing, key=lambda each: not each.has_left)
 
 
 def change_for(entry: Entry, resident: Resident | None) -> Change:

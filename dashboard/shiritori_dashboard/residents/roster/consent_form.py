@@ -5,16 +5,8 @@ from typing import Any
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
-from wtforms import (
-    DateField,
-    Field,
-    SelectChoice,
-    SelectField,
-)
-from wtforms.validators import (
-    Optional,
-    ValidationError,
-)
+from wtforms import DateField, Field, SelectChoice, SelectField
+from wtforms.validators import Optional, ValidationError
 
 from shiritori_dashboard.residents.roster.dates import EARLIEST_BIRTH
 from shiritori_dashboard.web import wording

@@ -74,6 +74,13 @@ def parse_date(text: str, order: Order | None = None) -> date:
     raise ValueError(text)
 
 
+def any_date(text: str) -> date | None:
+    """For when a day and a month exchanged would do no harm."""
+    with suppress(ValueError):
+        return parse_date(text, column_order([text]) or "month_first")
+    return None
+
+
 def _western_year(era: str, year: int) -> int:
     for number, (name, (letter, start, length)) in enumerate(ERAS.items(), 1):
         if era in (name, name[0], letter, str(number)) and 1 <= year <= length:

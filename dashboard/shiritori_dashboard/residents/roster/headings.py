@@ -2,13 +2,23 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from unicodedata import normalize
 
+from shiritori_core.records.residents import WEEK
 from shiritori_core.words.kana import to_hiragana
-from shiritori_dashboard.residents.roster.leavers import LEAVER_HEADINGS
+from shiritori_dashboard.residents.roster.weekdays import weekday_named
 
 Columns = dict[str, list[int]]  # usually one column for each field
 
 BIRTH_PARTS = ("born_era", "born_year", "born_month", "born_day")
+MAIN_FIELDS = ("id", "name", "kana", "born", "unit")
+# These don't say who somebody is. They may take several columns, and be merged over several rows.
+SIDE_FIELDS = ("days", *WEEK, "status", "staying", "left_on")
+FEWEST_WEEKDAYS = 3  # columns, since 月 and 日 alone are a date's
+
+LEFT = "退所|退去|退居|退園|退苑|退会|死亡|死去|逝去|永眠|他界|解約|転所|除籍|deceased|discharged?"
+OTHER_CARE = re.compile("入浴|風呂|送迎|訪問|往診|受診|通院|透析|リハ|訓練|洗濯|休み|bath")
 
 _WHO = (
     "(?:(?:ご?(?:利用|入居|入所|入院|対象|被保険|受給)者|患者|顧客|お客|会員|ご?本人)(?:様|さま)?の?"
@@ -27,6 +37,12 @@ _BORN = f"{_WHO}?(?:生年月日|お?誕生日|誕生年月日|出生日|born|bi
 _ERA = "(?:元号|年号|era)"
 _CALENDAR = "(?:西暦|和暦|満?年齢|age)*"
 _OF = f"{_WHO}?{_NAME}?"
+_STAY = "(?:ご?(?:入居|入所|入退所|入退居|入退去|利用|在籍|在所|契約|登録)者?|現在の?)"
+_LEAVING = f"(?:{LEFT}|(?:利用|契約|さーびす)終了|left|leaving|moveout|dateof(?:death|discharge))"
+_COMING = (
+    "(?:ご?(?:利用|通所|来[所苑園館]|通い|でい|さーびす|提供"
+    "|契約|基本|予定|定期|固定|通常|登録)の?)"
+)
 
 # Matched against a heading in hiragana and lower case, without spaces or punctuation. Where
 # several columns could give a field, the earlier pattern wins.
@@ -58,6 +74,16 @@ _PATTERNS = [
         ("born_day", f"{_BORN}(?:日|day)|生日"),
         ("unit", "(?:所属|入居|入所|利用)?(?:ゆにっと|unit)(?:名称?|name|ふろあー?)?"),
         ("unit", "(?:所属)?(?:ふろあー?|階|病?棟|ぐるーぷ|floor|ward)(?:名|ゆにっと)?|所属"),
+        ("days", rf"(?:{_COMING}*曜日|{_COMING}+(?:日|予定)|weekday|schedule)\d?"),
+        ("days", r"(?:attendance|attending|service|usage|care|week)?days\d?"),
+        ("days", r"daysof(?:the)?(?:week|use|attendance)\d?"),
+        ("status", f"(?:{_STAY}|{LEFT})?(?:状態|状況|区分|すてーたす|status)|現況"),
+        ("status", rf"(?:{LEFT})(?:理由|事由)|備考欄?\d?|めも|摘要|特記(?:事項)?|notes?|remarks?"),
+        ("staying", "(?:在籍|在所|入居|入所|利用)(?:中|ふらぐ|有無)|在籍|有効|active"),
+        (
+            "left_on",
+            f"{_LEAVING}+(?:(?:年月)?日[付時]?|年月|済み?|ふらぐ|date|on)?|没年月日|終了日",
+        ),
     )
 ]
 _BARE_PARTS = dict(zip(BIRTH_PARTS, (f"{_ERA}|和暦", "年|year", "月|month", "日|day"), strict=True))
@@ -71,14 +97,21 @@ _SOMEONE_ELSE = re.compile(
     "家族|保証|引受|連絡|緊急|続柄|担当|後見|配偶|主治|職員|きーぱーそん|けあまね|代理|請求"
     "|family(?!name)|contact|kin|guardian|staff|doctor"
 )
+_LEAVERS_TITLE = re.compile(
+    rf"[\W\d]*(?:\w+年度?\W*)?(?:(?:{LEFT}|利用終了|終了(?=者))[・者済み]*)+(?:一覧|名簿|リスト)?"
+    r"[\W\d名]*"
+)
 
 
 def columns_of(headings: list[str]) -> Columns:
-    keys = [_key(heading) for heading in headings]
-    matches = [_matches(heading) for heading in headings]
+    week = _week_columns(headings)
+    keys = ["" if [i] in week.values() else _key(heading) for i, heading in enumerate(headings)]
     columns: Columns = {}
-    for rank, field in sorted({match for found in matches for match in found}):
-        columns.setdefault(field, [i for i, found in enumerate(matches) if (rank, field) in found])
+    best: dict[str, int] = {}
+    found = sorted((match, i) for i, heading in enumerate(headings) if (match := _match(heading)))
+    for (rank, field), column in found:
+        if best.setdefault(field, rank) == rank or field in SIDE_FIELDS:
+            columns.setdefault(field, []).append(column)
     # Beside 名字 or 利用者姓, 名前 or 利用者名 is the given name alone.
     for whole, suffix in (("name", ""), ("kana", "_kana")):
         half_split = f"surname{suffix}" in columns and f"given{suffix}" not in columns
@@ -86,17 +119,12 @@ def columns_of(headings: list[str]) -> Columns:
         if re.fullmatch(f"(?:{_KANA})?(?:名前|{_WHO}名){_KANJI}(?:{_KANA})?", heading):
             columns[f"given{suffix}"] = columns.pop(whole)
     _add_bare_birth_parts(columns, keys)
-    return columns
+    return columns | week
 
 
-def leaver_columns(headings: list[str]) -> Columns:
-    columns: Columns = {}
-    for column, heading in enumerate(headings):
-        key = _key(_BRACKETED.sub("", to_hiragana(heading)))
-        field = next((name for name, each in LEAVER_HEADINGS.items() if each.fullmatch(key)), None)
-        if field and not _SOMEONE_ELSE.search(_key(heading)):
-            columns.setdefault(field, []).append(column)
-    return columns
+def heads_leavers(title: str) -> bool:
+    """Of a sheet, or of the rows below it."""
+    return _LEAVERS_TITLE.fullmatch(normalize("NFKC", title).lower()) is not None
 
 
 def has_names(columns: Columns) -> bool:
@@ -106,8 +134,8 @@ def has_names(columns: Columns) -> bool:
 def under(group: str, heading: str) -> str:
     """One heading for two rows, as 生年月日 above 年, or ご家族 above 氏名."""
     both = f"{group} {heading}".strip()
-    is_needed = _matches(both) or leaver_columns([both]) or _SOMEONE_ELSE.search(_key(group))
-    return both if is_needed else heading
+    is_other_week = weekday_named(heading) and OTHER_CARE.search(group)
+    return both if _match(both) or is_other_week or _SOMEONE_ELSE.search(_key(group)) else heading
 
 
 def _key(heading: str) -> str:
@@ -115,19 +143,29 @@ def _key(heading: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _matches(heading: str) -> tuple[tuple[int, str], ...]:
-    """Each field that a heading could name, with its rank."""
-    key, ranked = _key(heading), list(enumerate(_PATTERNS))
-    found = [(rank, field) for rank, (field, pattern) in ranked if pattern.fullmatch(key)]
-    if found or _SOMEONE_ELSE.search(key):
-        return tuple(found[:1])
+def _match(heading: str) -> tuple[int, str] | None:
+    """The field that a heading names, after its rank."""
+    key, bare = _key(heading), _key(_BRACKETED.sub("", to_hiragana(heading)))
+    for rank, (field, pattern) in enumerate(_PATTERNS):
+        if pattern.fullmatch(key):
+            return rank, field
     # Any other remark is harmless, except on a name: 氏名（旧姓）, 氏名（ローマ字）.
-    key = _key(_BRACKETED.sub("", to_hiragana(heading)))
-    return tuple(
-        (rank + len(ranked), field)
-        for rank, (field, pattern) in ranked
-        if field in ("id", "kana", "born", "unit") and pattern.fullmatch(key)
-    )
+    for rank, (field, pattern) in enumerate(_PATTERNS, len(_PATTERNS)):
+        if field in ("id", "kana", "born", "unit", *SIDE_FIELDS) and pattern.fullmatch(bare):
+            return None if _SOMEONE_ELSE.search(key) else (rank, field)
+    return None
+
+
+def _week_columns(headings: list[str]) -> Columns:
+    """A run of 月, 火, 水. A month's calendar, which repeats them, is nobody's usual week."""
+    days: list[str] = [weekday_named(heading) or "" for heading in headings]
+    for i in range(len(days)):
+        if [heading.strip()[-1:] for heading in headings[i : i + 3]] == ["年", "月", "日"]:
+            days[i + 1 : i + 3] = "", ""
+    runs = [list(run) for named, run in groupby(range(len(days)), lambda i: bool(days[i])) if named]
+    found = [i for run in runs if len(run) >= FEWEST_WEEKDAYS for i in run]
+    week: Columns = {days[i]: [i] for i in found}
+    return week if len(week) == len(found) else {}
 
 
 def _add_bare_birth_parts(columns: Columns, keys: list[str]) -> None:

@@ -7,8 +7,8 @@ from rapidfuzz.distance import Levenshtein
 
 from shiritori_core.records.residents import Resident
 from shiritori_core.words.kana import enlarged, sound, to_hiragana
-from shiritori_core.words.name_forms import plain_name
-from shiritori_dashboard.residents.roster.cells import without_honorific, without_remarks
+from shiritori_core.words.name_forms import plain_name, without_honorific
+from shiritori_dashboard.residents.roster.cells import without_remarks
 from shiritori_dashboard.residents.roster.entries import Entry
 
 Likeness = Literal["same", "maybe", "different"]

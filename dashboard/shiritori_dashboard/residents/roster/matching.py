@@ -94,22 +94,6 @@ def _doubt(
     return Problem(MAY_BE_NOBODY, **about) if entry.may_be_nobody else None
 
 
-def _same_id(entry: Entry, resident: Resident) -> bool:
-    return bool(entry.roster_id and resident.roster_id)  # or they wouldn't be "same"
-
-
-def _same_birthday(entry: Entry, resident: Resident) -> bool:
-    return entry.born is not None and entry.born == resident.born
-
-
-def _changes_nothing(entry: Entry, resident: Resident) -> bool:
-    return all(getattr(resident, field) == value for field, value in entry.details().items())
-
-
-def _same_unit(entry: Entry, resident: Resident) -> bool:
-    return entry.unit == resident.unit
-
-
 def _paired(listed: dict[Entry, Traits], free: _Unmatched) -> dict[Entry, Resident]:
     """From the surest evidence to the weakest, where neither side has another partner."""
     alike = {each: list(free.like(each, surely=True)) for each in set(listed.values())}
@@ -126,12 +110,17 @@ def _paired(listed: dict[Entry, Traits], free: _Unmatched) -> dict[Entry, Reside
             if len(found) == 1 and claims[found[0].id] == 1:
                 known[entry] = free.residents.pop(found[0].id)
 
-    pair_by(_same_id)
-    pair_by(_same_birthday)
+    # Among those who are "same", two IDs can only be the same ID.
+    pair_by(lambda entry, resident: bool(entry.roster_id and resident.roster_id))
+    pair_by(lambda entry, resident: entry.born is not None and entry.born == resident.born)
     # Here a wrong partner does no harm. An entry that says more goes first.
     for entry in sorted(listed, key=lambda entry: -len(entry.details())):
         for resident in islice(fitting(entry, _changes_nothing), 1):
             known[entry] = free.residents.pop(resident.id)
-    pair_by(_same_unit)
+    pair_by(lambda entry, resident: entry.unit == resident.unit)
     pair_by(lambda _entry, _resident: True)
     return known
+
+
+def _changes_nothing(entry: Entry, resident: Resident) -> bool:
+    return all(getattr(resident, field) == value for field, value in entry.details().items())

@@ -1,24 +1,14 @@
 """Tells the rows that name a resident from examples, section titles, totals and signatures."""
 
 import re
-import unicodedata
-from contextlib import suppress
 from datetime import date
-from typing import NamedTuple
+from unicodedata import normalize
 
 from shiritori_core.words.analyser import tokens
-from shiritori_dashboard.residents.roster.cells import (
-    ID_SHAPE,
-    is_kana,
-    tidy,
-    tidy_id,
-    tidy_kana,
-    without_remarks,
-)
-from shiritori_dashboard.residents.roster.dates import column_order, parse_date
-from shiritori_dashboard.residents.roster.headings import columns_of, has_names
-from shiritori_dashboard.residents.roster.leavers import heads_leavers
-from shiritori_dashboard.residents.roster.sheets import Row
+from shiritori_dashboard.residents.roster.cells import ID_SHAPE, is_kana, tidy, tidy_kana
+from shiritori_dashboard.residents.roster.dates import any_date
+from shiritori_dashboard.residents.roster.headings import columns_of, has_names, heads_leavers
+from shiritori_dashboard.residents.roster.lines import Line
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
 
 YOUNGEST = 10  # years; a later date in that column is the roster's own
@@ -43,80 +33,51 @@ _LABEL = re.compile(
 )
 
 
-class Line(NamedTuple):
-    """A row, as far as it shows whether it is a resident's."""
-
-    number: int
-    filled: list[str]  # every cell that holds anything
-    written: str  # the name with its marks and remarks
-    name: str
-    roster_id: str
-    has_reading: bool
-    has_birthday: bool
-
-    @property
-    def has_id(self) -> bool:
-        return ID_SHAPE.fullmatch(self.roster_id) is not None
-
-    @property
-    def has_details(self) -> bool:
-        return self.has_id or self.has_reading or self.has_birthday
-
-
-def line_of(row: Row, fields: dict[str, str], today: date) -> Line:
-    born = today
-    with suppress(ValueError):
-        born = parse_date(fields["born"], column_order([fields["born"]]) or "day_first")
-    return Line(
-        row.number,
-        list(filter(None, map(tidy, row.cells))),
-        fields["written"],
-        fields["name"],
-        tidy_id(fields["id"]),
-        has_reading=bool(fields["kana"]) and is_kana(tidy_kana(fields["kana"])),
-        has_birthday=born.year < today.year - YOUNGEST,
-    )
-
-
-def names_nobody(line: Line) -> bool:
+def names_nobody(line: Line, today: date) -> bool:
     """Only what is certain. A row that has a resident's details is at worst doubtful."""
-    name, filled = _plain(line.written), [_plain(text) for text in line.filled]
+    name = normalize("NFKC", line.written)
+    filled = [normalize("NFKC", text) for text in map(tidy, line.row.cells) if text]
     if not filled or _NOBODY.fullmatch(name) or _is_a_heading(name):
         return True
-    if any(_EXAMPLE.fullmatch(text) for text in (name, filled[0])):
-        return True
-    beside = [*(text for text in filled if text not in name), *without_remarks(name)[1]]
-    if any(map(_EXAMPLE_MARK.fullmatch, beside)):
+    beside = [*(text for text in filled if text not in name), *line.remarks]
+    if any(map(_EXAMPLE.fullmatch, (name, filled[0]))) or any(map(_EXAMPLE_MARK.fullmatch, beside)):
         return True
     if " " in line.name:  # 高橋 正雄（2階） is no label, but さくら（9名） is.
-        name = _plain(line.name)
+        name = line.name
     if len(filled) == 1 and (_NOTE.fullmatch(filled[0]) or _is_a_label(name or filled[0])):
         return True
-    if _TOTAL.fullmatch(filled[0]) and not line.has_birthday:
+    if _TOTAL.fullmatch(filled[0]) and not _has_birthday(line, today):
         return True
-    return not line.has_details and (
-        not name or _is_a_label(name) or bool(_SIGNED.match(filled[0]))
-    )
+    is_no_name = not name or _is_a_label(name) or _SIGNED.match(filled[0])
+    return bool(is_no_name) and not _has_details(line, today)
 
 
-def doubtful_rows(lines: list[Line]) -> set[int]:
+def doubtful_rows(lines: list[Line], today: date) -> set[int]:
     """Those that stand out from the rest, unless the dictionary knows them for a person's name."""
-    ids_are_numbered = 2 * sum(line.has_id for line in lines) > len(lines)
+    ids = [line.roster_id for line in lines]
+    ids_are_numbered = 2 * sum(bool(ID_SHAPE.fullmatch(each)) for each in ids) > len(lines)
     doubtful = {
-        line.number
+        line.row.number
         for line in lines
-        if _is_a_label(_plain(line.name))
+        if _is_a_label(line.name)
         or _MADE_UP_NAME.match(line.name)
-        or (ids_are_numbered and line.roster_id.isalpha() and not line.has_birthday)
+        or (ids_are_numbered and line.roster_id.isalpha() and not _has_birthday(line, today))
     }
     # Details or, in a list of names alone, the space in a name.
-    odd = [line for line in lines if not line.has_details]
+    odd = [line for line in lines if not _has_details(line, today)]
     if 2 * len(odd) > len(lines):
-        odd = [
-            line for line in odd if " " not in line.name or not line.name.replace(" ", "").isalpha()
-        ]
-    names = {line.number: line.name for line in odd if 2 * len(odd) <= len(lines)}
+        odd = [line for line in odd if not re.fullmatch(r"[^\W\d]+( [^\W\d]+)+", line.name)]
+    names = {line.row.number: line.name for line in odd if 2 * len(odd) <= len(lines)}
     return doubtful | (in_dictionary_process(_not_full_names, names) if names else set())
+
+
+def _has_birthday(line: Line, today: date) -> bool:
+    return (any_date(line.born) or today).year < today.year - YOUNGEST
+
+
+def _has_details(line: Line, today: date) -> bool:
+    has_reading = line.kana and is_kana(tidy_kana(line.kana))
+    return bool(has_reading or ID_SHAPE.fullmatch(line.roster_id)) or _has_birthday(line, today)
 
 
 def _not_full_names(names: dict[int, str]) -> set[int]:
@@ -127,11 +88,8 @@ def _not_full_names(names: dict[int, str]) -> set[int]:
     return {number for number, name in names.items() if not is_full_name(name)}
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
-
-
 def _is_a_label(text: str) -> bool:
+    text = normalize("NFKC", text)
     return bool(
         _LABEL.search(text) or _SIGNED.match(text) or _TOTAL.fullmatch(text) or heads_leavers(text)
     )

@@ -6,7 +6,6 @@ The page's form carries the file itself, so that it is never stored and can be r
 import hashlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections import Counter
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,20 +16,13 @@ from shiritori_dashboard.residents.roster.changes import (
     Change,
     Missing,
     change_for,
-    find_matches,
-    find_missing,
+    compare,
 )
 from shiritori_dashboard.residents.roster.entries import DETAILS, Roster, read_rows
 from shiritori_dashboard.residents.roster.headings import Columns
-from shiritori_dashboard.residents.roster.layout import (
-    Layout,
-    check_guess,
-    check_has_names,
-    chosen_layout,
-    likeliest_layout,
-)
+from shiritori_dashboard.residents.roster.layout import chosen_layout, likeliest_layout
 from shiritori_dashboard.residents.roster.matching import Match
-from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, Sheet, read_sheets
+from shiritori_dashboard.residents.roster.sheets import MAX_BYTES, read_sheets
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
@@ -71,20 +63,32 @@ class Column(NamedTuple):
     field: str  # empty when it isn't read
 
 
-@dataclass
 class Preview:
-    data: bytes
-    sheets: list[Sheet]
-    layout: Layout
-    problem: Problem | None = None  # why no row could be read
-    roster: Roster | None = None
-    matches: list[Match] = field(default_factory=list)
-    missing: list[Missing] = field(default_factory=list)
-    answers: dict[int, str] = field(default_factory=dict)
+    """Of the posted form. Call `match` in the transaction that saves it."""
 
-    @property
-    def file(self) -> str:
-        return urlsafe_b64encode(self.data).decode()
+    def __init__(self) -> None:
+        data = _posted_file()
+        self.file = urlsafe_b64encode(data).decode()
+        self.sheets = read_sheets(data)
+        self.matches: list[Match] = []
+        self.missing: list[Missing] = []
+        self.answers: dict[int, str] = {}
+        number = request.form.get("sheet", -1, int)
+        chosen = [sheet for i, sheet in enumerate(self.sheets) if i == number]
+        if chosen and number == request.form.get("sheet_shown", type=int):
+            heading_row = request.form.get("heading_row", 0, int)
+            self.layout = chosen_layout(chosen[0], heading_row, _posted_columns())
+            self.answers = _posted_answers()
+        else:
+            self.layout = likeliest_layout(chosen or self.sheets)
+        try:
+            self.roster: Roster | None = read_rows(self.layout, today())
+        except Problem as problem:
+            self.roster, self.problem = None, problem
+
+    def match(self) -> None:
+        if self.roster:
+            self.matches, self.missing = compare(db(), self.roster)
 
     @property
     def questions(self) -> list[Match]:
@@ -113,47 +117,10 @@ class Preview:
     @property
     def digest(self) -> str:
         """Differs as soon as a row would be read, or matched, otherwise than was shown."""
-        shown = [
-            (
-                each.entry,
-                str(each.doubt),
-                [
-                    resident.model_dump(include={"id", *DETAILS})
-                    for resident in (each.resident, *each.candidates)
-                    if resident
-                ],
-            )
-            for each in self.matches
-        ]
-        return hashlib.sha256(ascii(shown).encode()).hexdigest()
-
-    def match(self) -> None:
-        if self.roster:
-            self.matches = find_matches(db(), self.roster.entries)
-            self.missing = find_missing(db(), self.matches, self.roster.leavers)
-
-
-def posted_preview() -> Preview:
-    """Not yet matched, since that must happen in the transaction that saves it."""
-    data = _posted_file()
-    sheets = read_sheets(data)
-    preview = Preview(data, sheets, likeliest_layout(sheets))
-    number = request.form.get("sheet", -1, int)
-    try:
-        if number not in range(len(sheets)):
-            check_guess(preview.layout, sheets)
-        elif number != request.form.get("sheet_shown", type=int):
-            preview.layout = likeliest_layout([sheets[number]])
-            check_guess(preview.layout, [sheets[number]])
-        else:
-            heading_row = request.form.get("heading_row", 0, int)
-            preview.layout = chosen_layout(sheets[number], heading_row, _posted_columns())
-            preview.answers = _posted_answers()
-            check_has_names(preview.layout)
-        preview.roster = read_rows(preview.layout, today())
-    except Problem as problem:
-        preview.problem = problem
-    return preview
+        found = [one for each in self.matches for one in (each.resident, *each.candidates)]
+        residents = [one and one.model_dump(include={"id", *DETAILS}) for one in found]
+        rows = [(each.entry, str(each.doubt), len(each.candidates)) for each in self.matches]
+        return hashlib.sha256(ascii([rows, residents]).encode()).hexdigest()
 
 
 def _posted_file() -> bytes:

@@ -13,7 +13,7 @@ from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.residents.roster.changes import LEAVE_OUT, NEWCOMER, Change, plan, save
 from shiritori_dashboard.residents.roster.consent_form import ConsentForm
 from shiritori_dashboard.residents.roster.layout import ROWS_SEARCHED
-from shiritori_dashboard.residents.roster.preview import FIELD_LABELS, Preview, posted_preview
+from shiritori_dashboard.residents.roster.preview import FIELD_LABELS, Preview
 from shiritori_dashboard.residents.roster.sheets import MAX_MB, MAX_RESIDENTS, Row
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.language import N_
@@ -37,14 +37,14 @@ def index(problem: str = "") -> str:
 
 @blueprint.post("")
 def preview() -> ResponseReturnValue:
-    posted = posted_preview()
+    posted = Preview()
     posted.match()
     return _shown(posted)
 
 
 @blueprint.post("/import")
 def confirm() -> ResponseReturnValue:
-    posted = posted_preview()
+    posted = Preview()
     try:
         counts = Counter(change.status for change in _import(posted))
     except Problem as problem:

@@ -52,19 +52,20 @@ def weekday_named(text: str) -> Weekday | None:
 
 
 def parse_days(text: str) -> Days:
-    """Those of every week. Raises ValueError unless there are some, and all is understood."""
+    """Those of every week. Empty unless all is understood."""
     text = _plain(text)
     if not_weekly := _NOT_WEEKLY.search(text):
         # In 月・水、第2土曜 it is said of what follows, but in 月・水（隔週） of what went before.
         leads = re.search(_DAY, text[not_weekly.end() :]) and "(" not in text[: not_weekly.start()]
         text = text[: not_weekly.start()] if leads else ""
-    if but := _EXCEPT.search(text):
-        rest = _listed(f"{text[: but.start()]} {text[but.end() :]}")
-        found = (rest or set(WEEK)) - _listed("".join(filter(None, but.groups())))
-    else:
-        found = _listed(text)
-    if not found:
-        raise ValueError(text)
+    try:
+        if but := _EXCEPT.search(text):
+            rest = _listed(f"{text[: but.start()]} {text[but.end() :]}")
+            found = (rest or set(WEEK)) - _listed("".join(filter(None, but.groups())))
+        else:
+            found = _listed(text)
+    except ValueError:
+        return ()
     return tuple(day for day in WEEK if day in found)
 
 
