@@ -1,4 +1,4 @@
-"""Scores `understand` on lines of natural speech, by the measures in docs/talk.md."""
+"""Scores `understand` on lines of natural speech, by the measures in docs/figures.md."""
 
 import csv
 from hashlib import sha256
