@@ -92,6 +92,8 @@ def a_game(screen, phone, device, resident):
     phone.set_viewport_size(PHONE)
     phone.goto("/")
     expect(phone.get_by_role("button", name="対応します").first).to_be_visible()
+    phone.click("h1")  # Until a page is touched, it warns that it can't chime.
+    expect(phone.get_by_text("ブラウザが音を止めています")).to_be_hidden()
     save(phone, "call")
 
 
