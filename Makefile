@@ -3,8 +3,6 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check -c provisioning/constraints.txt
 TWO_AT_A_TIME := $(BIN)/pytest -n 2 --dist worksteal
 NEED := bash provisioning/packages.sh
-TEST_PACKAGES := caddy chromium iproute2 fonts-morisawa-bizud-gothic fonts-noto-color-emoji \
-	libasound2-plugins libatomic1 libportaudio2 mosquitto openssl poppler-utils pulseaudio pulseaudio-utils shellcheck
 APPLIANCE_PACKAGES := dosfstools e2fsprogs iproute2 mmdebstrap mtools qemu-system-x86 qemu-user-static
 
 .PHONY: run setup lint quick test test-long test-llm test-appliance bench test-tools
@@ -50,7 +48,7 @@ bench: test-tools
 	done; exit $$status
 
 test-tools: setup .venv/.installed-dev
-	@$(NEED) $(TEST_PACKAGES)
+	@$(NEED) libportaudio2 mosquitto openssl $$(cat tests/packages.txt)
 
 # Each mark is made last, so an interrupted install is done again.
 .venv/.installed: pyproject.toml provisioning/constraints.txt

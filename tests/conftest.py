@@ -10,6 +10,7 @@ from shiritori_core.settings import load_settings
 from shiritori_dashboard.accounts import passwords
 from shiritori_dashboard.upkeep.backups import passphrases
 from shiritori_dashboard.web import dictionary_process
+from support.debian import stand_ins_for_test_packages
 from support.ports import free_ports, refuse_other_ports
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -62,6 +63,18 @@ def dictionaries_in_this_process(request, monkeypatch):
         monkeypatch.setattr(
             dictionary_process, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1)
         )
+
+
+@pytest.fixture(scope="session")
+def missing_programs(tmp_path_factory):
+    return stand_ins_for_test_packages(tmp_path_factory.mktemp("missing"))
+
+
+@pytest.fixture(autouse=True)
+def only_what_setup_installs(request, monkeypatch, missing_programs):
+    """`make quick` must pass after `make setup` alone, whatever else this machine has."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setenv("PATH", str(missing_programs), prepend=os.pathsep)
 
 
 @pytest.fixture

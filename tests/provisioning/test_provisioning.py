@@ -22,10 +22,18 @@ def run(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, **options)
 
 
+@pytest.mark.slow
 def test_shellcheck():
     scripts = [*PROVISIONING.rglob("*.sh"), *Path(__file__).parent.rglob("*.sh")]
     result = run("shellcheck", "--external-sources", *scripts)
     assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.skipif(not shutil.which("caddy"), reason="only `make test` installs it")
+def test_an_unmarked_test_cannot_use_what_only_make_test_installs():
+    for program in ("caddy", "chromium", "pdftotext", "shellcheck"):
+        result = run(program, "--version")
+        assert result.returncode == 127 and "mark this test slow" in result.stderr
 
 
 def test_everything_that_gets_installed_is_pinned_by_name_and_version():
@@ -57,6 +65,7 @@ def test_the_units_are_valid_and_wait_for_no_network(tmp_path):
     assert "shiritori" not in result.stderr
 
 
+@pytest.mark.slow
 def test_the_caddyfile_is_valid(tmp_path):
     environment = os.environ | {
         "XDG_DATA_HOME": str(tmp_path),
