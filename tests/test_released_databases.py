@@ -15,6 +15,7 @@ from support.released import FIXTURES, missing, released_rows
 DUMPS = sorted(FIXTURES.glob("*.sql"))
 # Only a joined table fills these, and `test_released_hub.py` opens the dump of one.
 NOT_ON_A_HUB = {"outbox", "sqlite_sequence"}
+ONLY_ON_A_HUB = {"arrivals", "hub_tables", "shared"}
 
 
 @pytest.fixture(params=DUMPS, ids=lambda dump: dump.stem)
@@ -29,9 +30,21 @@ def test_there_is_a_dump():
 
 def test_every_row_of_every_table_is_still_there(settings, stored):
     with closing(open_database(settings.database)) as db:
+        unused = NOT_ON_A_HUB if stored.get("hub_tables") else NOT_ON_A_HUB | ONLY_ON_A_HUB
         for name, rows in stored.items():
-            assert rows or name in NOT_ON_A_HUB, f"the dump's {name} is empty"
+            assert rows or name in unused, f"the dump's {name} is empty"
             assert missing(rows, db[name].rows) == []
+        assert db.execute("pragma foreign_key_check").fetchall() == []
+
+
+@pytest.mark.parametrize(
+    "dump", sorted(FIXTURES.glob("*/*.sql")), ids=lambda dump: f"{dump.parent.name}-{dump.stem}"
+)
+def test_a_home_in_mid_game_and_its_joined_table_keep_every_row(settings, dump):
+    stored = released_rows(dump, settings.database)
+    with closing(open_database(settings.database)) as db:
+        for name, rows in stored.items():
+            assert missing(rows, db[name].rows) == [], name
         assert db.execute("pragma foreign_key_check").fetchall() == []
 
 
