@@ -9,7 +9,7 @@ from shiritori_core.settings import Settings
 
 CHECKOUT = Path(__file__).parents[2]
 FOLDER = Path(os.environ.get("SHIRITORI_ROOTS", "/var/tmp/shiritori-appliance"))
-FIRST_RELEASE = "a85ea84"
+FIRST_RELEASE, SECOND_RELEASE = "a85ea84", "fa0805c"
 DATABASE = "/var/lib/shiritori/shiritori.db"
 
 
@@ -22,7 +22,8 @@ def run(*command, **options):
 
 def program_version():
     """Changes with each commit that changes what is installed."""
-    parts = ("device", "dashboard", "provisioning", "pyproject.toml")
+    installer = ("install.sh", "packages.sh", "constraints.txt", "system")
+    parts = ("device", "dashboard", "pyproject.toml", *(f"provisioning/{p}" for p in installer))
     return run("git", "rev-parse", *(f"HEAD:{part}" for part in parts), cwd=CHECKOUT)
 
 
@@ -47,11 +48,14 @@ class Root:
 
     def new(self, suite, commit="HEAD"):
         self._do("new", suite)
-        self._do("source", commit)
+        self.check_out(commit)
 
-    def copy_of(self, other):
+    def copy_of(self, other, commit="HEAD"):
         run("cp", "-a", other.path, self.path)
-        self._do("source")
+        self.check_out(commit)
+
+    def check_out(self, commit="HEAD"):
+        self._do("source", commit)
 
     def lend_models(self, inside="/opt/shiritori/models"):
         """Converting them again would take minutes."""

@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import time
+from base64 import b64encode
 from contextlib import contextmanager, suppress
 from uuid import uuid4
 
@@ -12,6 +13,7 @@ import av
 from support.roots import FOLDER, run
 
 PATIENCE = 1200  # seconds, for emulation on a busy machine
+MOST_IN_A_SCRIPT = 60_000  # bytes, since Linux takes no argument over 128 KiB
 
 KERNEL_OPTIONS = [
     "root=/dev/vda rw console=ttyS0 quiet systemd.wants=agent.service",
@@ -105,6 +107,12 @@ class VirtualMachine:
         status, output, errors = self.attempt(script)
         assert status == 0, f"{script}\n{output[-3000:]}\n{errors[-3000:]}"
         return output.strip()
+
+    def put(self, path, content):
+        self.sh(f": >{path}")
+        for start in range(0, len(content), MOST_IN_A_SCRIPT):
+            part = b64encode(content[start : start + MOST_IN_A_SCRIPT]).decode()
+            self.sh(f"base64 --decode <<<{part} >>{path}")
 
     def succeeds(self, script):
         return self.attempt(script)[0] == 0

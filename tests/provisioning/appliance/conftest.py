@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.roots import FIRST_RELEASE, Root, program_version
+from support.roots import FIRST_RELEASE, SECOND_RELEASE, Root, program_version
 
 # What Raspberry Pi OS Lite has before the installer runs.
 SYSTEM = "iproute2 kmod linux-image-amd64 systemd-sysv systemd-timesyncd"
@@ -33,10 +33,26 @@ def released():
 
 
 @pytest.fixture(scope="session")
+def released_hub(released):
+    """That home once the second release has made it a hub, and has played its new activities."""
+
+    def make(root):
+        root.copy_of(released, SECOND_RELEASE)
+        root.sh("provisioning/install.sh --hub")
+        root.sh("""for activity in riddles proverbs gathering; do
+            printf 'はい\\nパス\\nトイレに行きたい\\n' | shiritori play --activity $activity
+        done""")
+
+    return Root("released-hub").kept(FIRST_RELEASE + SECOND_RELEASE, make)
+
+
+@pytest.fixture(scope="session")
 def upgraded(released):
     def make(root):
         root.copy_of(released)
         root.sh("provisioning/install.sh")
         root.sh("apt-get install -y --download-only --no-install-recommends mosquitto")
 
-    return Root("upgraded").kept(program_version(), make)
+    root = Root("upgraded").kept(program_version(), make)
+    root.check_out()  # for the scripts in this folder, which may be newer than the program
+    return root

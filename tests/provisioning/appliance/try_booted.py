@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
+from shiritori_device.audio import RATE, to_pcm
+from shiritori_device.simulation.stand_in import Clip
 from support.roots import DATABASE, run
 from support.virtual_machine import VirtualMachine, eventually
 
@@ -284,3 +286,20 @@ def test_a_hubs_own_table_loads_its_models_inside_the_sandbox(vm):
     eventually(lambda: findings()["models"] == "present")
     assert "mosquitto" in vm.sh("ss -Hltp 'sport = :8883'")
     assert unit(vm, "shiritori-table", "NRestarts") == "0"
+
+
+def test_a_word_spoken_into_the_sound_card_is_heard_and_recorded(vm):
+    # What is played into one side of the kernel's loopback card reaches the other's microphone.
+    vm.sh("modprobe snd-aloop")
+    eventually(lambda: table(vm, "status")["has_sound_card"])
+    assert table(vm, "start", theme="food")["session"]["audio"] == "card"
+    session = await_turn(vm)
+    word = max(session["choices"], key=lambda choice: len(choice["reading"]))
+    spoken = to_pcm(Clip(word["reading"], written=word["written"]).samples())
+    vm.put("/tmp/word", spoken)
+    eventually(lambda: table(vm, "status")["activity"] == "listening")
+    vm.sh(f"aplay --device plughw:Loopback,1 --format S16_LE --rate {RATE} /tmp/word")
+    heard = f"""select reading from turns
+        where session_id = '{session["id"]}' and speaker = 'resident' and accepted"""
+    assert eventually(lambda: await_turn(vm) and sql(vm, heard)) == word["reading"]
+    stop_game(vm)

@@ -32,7 +32,7 @@ def rows(database, table, columns=("*",)):
         return [dict(row) for row in db.execute(f"select {','.join(columns)} from {table}")]
 
 
-def test_the_first_release_is_upgraded_with_its_records_and_choices(released, upgraded):
+def assert_upgraded_whole(released, upgraded):
     upgraded.sh(f"runuser -u shiritori sqlite3 {DATABASE} 'pragma wal_checkpoint'")
     (copy,) = (upgraded / DATABASE).parent.glob("shiritori.db.upgrade.*")
     assert len(rows(released / DATABASE, "turns")) > 100
@@ -47,8 +47,21 @@ def test_the_first_release_is_upgraded_with_its_records_and_choices(released, up
     assert "shiritori-2f.local" in upgraded.sh("cat /opt/shiritori/current/environment")
     assert len(list((upgraded / "/opt/shiritori/releases").iterdir())) == 1
     assert upgraded.sh("find /var/lib/shiritori ! -user shiritori") == ""
+
+
+def test_the_first_release_is_upgraded_with_its_records_and_choices(released, upgraded):
+    assert_upgraded_whole(released, upgraded)
     assert upgraded.sh("systemd-analyze verify /etc/systemd/system/shiritori-*.service 2>&1") == ""
     upgraded.sh(f"! runuser -u shiritori-kiosk -- test -r {DATABASE}")
+
+
+def test_the_second_releases_hub_is_upgraded_and_stays_a_hub(released_hub, scratch):
+    root = scratch("upgraded-hub")
+    root.copy_of(released_hub)
+    root.sh("provisioning/install.sh")
+    assert_upgraded_whole(released_hub, root)
+    assert "SERVE_OPTIONS=--hub" in root.sh("cat /opt/shiritori/current/environment")
+    assert '"over": "finished"' in root.sh(PLAY)
 
 
 def test_a_failed_upgrade_goes_back_to_the_first_release(released, scratch):
