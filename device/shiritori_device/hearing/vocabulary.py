@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ MOST_WORDS, MOST_EXPECTED, MOST_PHRASES, MOST_CALLS = 220, 20, 8, 4
 # Rough, since the shortlist need only hold the word. All are in steps of Zipf frequency.
 COST_OF_AN_EDIT, ON_CHAIN_WORTH, COMMON_WORTH = 4.0, 4.0, 1.5
 USUAL_FREQUENCY = 4.0  # given to commands, and less one to words that the lexicon lacks
+BATCH = 2000
 _LENGTH_BLIND = str.maketrans("", "", ":Q")
 
 
@@ -34,12 +36,16 @@ class Candidate(NamedTuple):
 class _Shelf:
     """Readings that can be searched by how they sound."""
 
-    def __init__(self, worths: dict[str, float]) -> None:
-        self._readings = np.array(list(worths), np.dtypes.StringDType())
-        # All at once, as there may be a hundred thousand.
-        self._sounds = phonemes("\n".join(worths)).translate(_LENGTH_BLIND).splitlines()
-        self._worths = np.fromiter(worths.values(), np.float32)
-        self._openings = np.array([reading[0] for reading in worths], "U1")
+    def __init__(self, worths: Iterable[tuple[str, float]]) -> None:
+        self._sounds: list[str] = []
+        readings, values, rest = [np.array([], str)], [np.zeros(0, np.float32)], iter(worths)
+        # One by one is slow, and all at once leaves tens of megabytes that are never given back.
+        while batch := dict(islice(rest, BATCH)):
+            self._sounds += phonemes("\n".join(batch)).translate(_LENGTH_BLIND).splitlines()
+            readings.append(np.array(list(batch), np.dtypes.StringDType()))
+            values.append(np.fromiter(batch.values(), np.float32))
+        self._readings, self._worths = np.concatenate(readings), np.concatenate(values)
+        self._openings = self._readings.astype("U1")
 
     def nearest(self, heard: Iterable[str], count: int, starts: Sequence[str] = ()) -> list[str]:
         if len(self._sounds) <= count:
@@ -57,9 +63,10 @@ class Vocabulary:
         spoken = {form: intent for intent, forms in SPOKEN_FORMS.items() for form in forms}
         self._intents = {kana.sound(form): intent for form, intent in spoken.items()}
         self._everyday = {kana.sound(word.reading): word for word in plain_words()}
-        worths = {e.reading: e.frequency + COMMON_WORTH * e.common for e in self._lexicon}
-        everyday = (word.reading for word in self._everyday.values())
-        self._words = _Shelf(worths | dict.fromkeys(everyday, USUAL_FREQUENCY + COMMON_WORTH))
+        everyday = {w.reading: USUAL_FREQUENCY + COMMON_WORTH for w in self._everyday.values()}
+        others = (entry for entry in self._lexicon if entry.reading not in everyday)
+        worths = ((each.reading, each.frequency + COMMON_WORTH * each.common) for each in others)
+        self._words = _Shelf(chain(everyday.items(), worths))
         self._phrases = _shelf_of(frozenset(spoken))
         self._calls = _shelf_of(frozenset(form for form in spoken if spoken[form] in CALLS))
 
@@ -110,4 +117,4 @@ def load_vocabulary() -> Vocabulary:
 
 @lru_cache(maxsize=4)
 def _shelf_of(readings: frozenset[str]) -> _Shelf:
-    return _Shelf(dict.fromkeys(sorted(readings), USUAL_FREQUENCY))
+    return _Shelf((reading, USUAL_FREQUENCY) for reading in sorted(readings))
