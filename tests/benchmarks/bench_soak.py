@@ -44,7 +44,7 @@ async def short_session(table, room, seed):
     table.on_reply.remove(replies.append)
     table.act(Action(kind="stop"))
     await table.reply()
-    # A chime between sittings would never end, since the room's time then stands still.
+    # A chime between sessions would never end, since the room's time then stands still.
     for alert in table.status().alerts:
         table.answer_alert(alert.id, None)
     return any(reply.verdict for reply in replies)

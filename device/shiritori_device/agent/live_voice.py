@@ -13,7 +13,7 @@ from shiritori_device.agent.endings import everyday_beginnings
 from shiritori_device.agent.listener import Turn
 from shiritori_device.agent.memory import release_memory
 from shiritori_device.agent.models import Models
-from shiritori_device.agent.sitting import Sitting
+from shiritori_device.agent.session import VoiceSession
 from shiritori_device.agent.vad import detector
 from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.language.speech import Sentence, Speech, VoiceStyle
@@ -49,10 +49,10 @@ class LiveVoice:
         self._room = room
         self._models = Models(lambda: recogniser(settings))
         self._reader = reader or Reader()
-        self._sitting: Sitting | None = None
+        self._session: VoiceSession | None = None
         self._opened = AsyncExitStack()
         self._running = AsyncExitStack()
-        self._path_lock = asyncio.Lock()  # a chime between sittings borrows a path
+        self._path_lock = asyncio.Lock()  # a chime between sessions borrows a path
 
     async def __aenter__(self) -> Self:
         self._running.callback(self._models.close)
@@ -81,11 +81,11 @@ class LiveVoice:
         return self._room is not None or self._card.present
 
     def troubles(self) -> list[Trouble]:
-        sitting = self._sitting
+        session = self._session
         found: dict[Trouble, object] = {
             "microphone": not self._room and self._card.microphone_lost,
-            "muted": sitting and sitting.line.muted,
-            "too_loud": sitting and sitting.too_loud,
+            "muted": session and session.line.muted,
+            "too_loud": session and session.too_loud,
             "models": self._models.problem,
         }
         return [trouble for trouble, present in found.items() if present]
@@ -97,32 +97,32 @@ class LiveVoice:
             await asyncio.to_thread(load)
         async with self._path_lock:
             path = self._path(audio)
-            sitting = Sitting(ear, self._models, self._reader.read)
-            sitting.listener.on_turn = self.on_turn
-            self._sitting = await self._opened.enter_async_context(sitting.on(path))
+            session = VoiceSession(ear, self._models, self._reader.read)
+            session.listener.on_turn = self.on_turn
+            self._session = await self._opened.enter_async_context(session.on(path))
         return "browser" if path is self.browser else "card"
 
     async def say(self, speech: Speech, style: VoiceStyle) -> None:
-        if self._sitting:
-            await self._sitting.say(speech, style)
+        if self._session:
+            await self._session.say(speech, style)
 
     def prepare(self, sentences: Iterable[Sentence], style: VoiceStyle) -> None:
         self._models.rehearse(self._reader.read(tuple(sentences), style))
 
     async def chime(self, volume: float) -> None:
         async with self._path_lock:
-            sitting = self._sitting
-            if not sitting:
+            session = self._session
+            if not session:
                 line = Line(microphone=False)
                 async with self._path("auto").connected(line):
                     line.play(chime(volume))
                     await line.played_out()
                 return
-        await sitting.play(chime(volume))
+        await session.play(chime(volume))
 
     async def close(self) -> None:
-        if self._sitting:
-            self._sitting = None
+        if self._session:
+            self._session = None
             async with self._path_lock:
                 await self._opened.aclose()
                 release_memory()

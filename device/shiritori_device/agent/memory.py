@@ -1,4 +1,4 @@
-"""Gives back what a sitting used, so that a table left on for months stays the same size."""
+"""Gives back what a session used, so that a table left on for months stays the same size."""
 
 import ctypes
 import gc

@@ -1,22 +1,89 @@
-"""A LiveKit AgentSession with no room and no server, whose sound comes and goes by a Line."""
+"""One session's listening and speaking: a LiveKit AgentSession with no room and no server."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from typing import Self
 
 from livekit import rtc
 from livekit.agents import AgentSession
 from livekit.agents.voice import io
 
+from shiritori_core.protocol.live import VoiceActivity
 from shiritori_device.agent.frames import to_frame
-from shiritori_device.agent.player import Player
-from shiritori_device.audio import RATE, from_pcm
-from shiritori_device.sound.line import Line
+from shiritori_device.agent.listener import Listener
+from shiritori_device.agent.models import Models
+from shiritori_device.agent.table_agent import TableAgent
+from shiritori_device.agent.tts import Read
+from shiritori_device.agent.webrtc import echo_suppressor
+from shiritori_device.audio import RATE, Samples, from_pcm
+from shiritori_device.language.speech import Speech, VoiceStyle
+from shiritori_device.sound.line import AudioPath, Line
+from shiritori_device.voice import Ear
+
+
+class VoiceSession:
+    def __init__(self, ear: Ear, models: Models, read: Read) -> None:
+        self.line = Line(microphone=True, suppress=echo_suppressor())
+        self._ear = ear
+        self.listener = Listener(self.line, ear, models.recognise, self._show_soon)
+        self._agent = TableAgent(self.line, self.listener, models, read)
+        self._shown: VoiceActivity = "idle"
+        self._open = False
+
+    @property
+    def too_loud(self) -> bool:
+        return self.listener.segmenter.background.too_loud
+
+    @asynccontextmanager
+    async def on(self, path: AudioPath) -> AsyncIterator[Self]:
+        try:
+            async with _started(self.line, self._agent), path.connected(self.line):
+                self._open = True
+                self._show()
+                yield self
+        finally:
+            self._open = False
+            self._show()
+
+    async def say(self, speech: Speech, style: VoiceStyle) -> None:
+        await self._sound(lambda: self._agent.say(speech, style))
+
+    async def play(self, samples: Samples) -> None:
+        await self._sound(lambda: self._agent.play(samples))
+
+    async def _sound(self, sound: Callable[[], Awaitable[None]]) -> None:
+        self.listener.speeches += 1
+        self._show()
+        try:
+            await self.listener.room_heard()
+            await sound()
+        finally:
+            self.listener.speeches -= 1
+            self._show_soon()
+
+    def _show_soon(self) -> None:
+        asyncio.get_running_loop().call_soon(self._show)
+
+    def _show(self) -> None:
+        activity = self._activity()
+        if activity != self._shown:
+            self._shown = activity
+            self._ear.show(activity)
+
+    def _activity(self) -> VoiceActivity:
+        if not self._open:
+            return "idle"
+        if self.listener.speeches:
+            return "speaking"
+        if self.listener.segmenter.open:
+            return "hearing"
+        return "thinking" if self.listener.busy else "listening"
 
 
 @asynccontextmanager
-async def agent_session(line: Line, player: Player) -> AsyncIterator[None]:
+async def _started(line: Line, agent: TableAgent) -> AsyncIterator[None]:
     session = AgentSession[None](
         # Silero runs in the STT, since what was said decides how long a pause may be.
         vad=None,
@@ -38,11 +105,11 @@ async def agent_session(line: Line, player: Player) -> AsyncIterator[None]:
     session.input.audio = _Microphone(line)
     session.output.audio = _Speaker(line)
     try:
-        await session.start(player, record=False)
+        await session.start(agent, record=False)
         yield
     finally:
         try:
-            await player.leave()
+            await agent.leave()
         finally:
             await session.aclose()
 

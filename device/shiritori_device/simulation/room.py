@@ -14,7 +14,7 @@ from shiritori_device.voice import Clock
 
 POLL = 0.001
 STRIDE = 4  # blocks, which make one frame for LiveKit
-GLANCE = 0.2
+LOOK_EVERY = 0.2
 NO_REPLY_AFTER = 3.0
 LATE = 15  # blocks by which the detector may follow a voice
 
@@ -33,7 +33,7 @@ class Room(Clock):
         self._blocks = 0
         self._sleepers: dict[asyncio.Event, float] = {}
         self._background: Iterator[Samples] = repeat(QUIET)
-        self._voiced: set[int] = set()  # the blocks of this sitting in which someone spoke
+        self._voiced: set[int] = set()  # the blocks of this session in which someone spoke
         self._connected_at = 0
 
     def now(self) -> float:
@@ -73,9 +73,9 @@ class Room(Clock):
         await self.speak(silence(seconds))
 
     async def wait_until(self, condition: Callable[[], object]) -> None:
-        await self.wait(GLANCE)
+        await self.wait(LOOK_EVERY)
         while not condition():
-            await self.wait(GLANCE)
+            await self.wait(LOOK_EVERY)
 
     async def time_reply(self, samples: Samples, give_up: Callable[[], bool]) -> float | None:
         """Speaks on the real clock. Returns the seconds from the last word to the first sound."""
@@ -97,7 +97,7 @@ class Room(Clock):
 
     def _step(self, voice: Samples) -> None:
         line = self._line
-        if line is None:  # between sittings, time stands still
+        if line is None:  # between sessions, time stands still
             self.sounding = False
             return
         if voice.any():

@@ -23,7 +23,7 @@ MEMORY = _windows(20)
 PROFILE_EVERY = _windows(1)
 UNSETTLED = _windows(0.4)  # the latest windows may yet turn out to lead into an answer
 
-# As a sitting opens, talk that goes on for longer than a word is the room's, if it began before
+# As a session opens, talk that goes on for longer than a word is the room's, if it began before
 # the first prompt, or softly over a prompt.
 OPENING = _windows(12)
 OPENING_TALK, OPENING_PAUSE = _windows(2.2), _windows(1.25)
@@ -34,7 +34,7 @@ SOFTER_BY = 5.0
 # Talk has stopped after a lull half as long as it was, within these limits.
 SHORTEST_LULL, LONGEST_LULL = _windows(4), _windows(30)
 
-NEAR_WINDOWS = 3  # so many must reach a probability, for a stretch to have it
+NEAR_WINDOWS = 3  # so many must reach a probability, for a segment to have it
 SOFT_VOICE_RISES = 6.0  # decibels over the background
 ODDS_A_DECIBEL = 0.5
 
@@ -60,7 +60,7 @@ class _Run:
 
 
 class Background:
-    """Call `nearness` and then `learn` for each window. It lasts for one sitting."""
+    """Call `nearness` and then `learn` for each window. It lasts for one session."""
 
     def __init__(self) -> None:
         self._is_loud = False
@@ -82,7 +82,7 @@ class Background:
 
     @property
     def undecided(self) -> bool:
-        """Whether the talk that the sitting opened on may yet prove to be the room's."""
+        """Whether the talk that the session opened on may yet prove to be the room's."""
         return (
             self._run is not None and self._is_suspect(self._run) and self._run.gap <= OPENING_PAUSE
         )
@@ -109,7 +109,7 @@ class Background:
         return self._nearness(self._profile.compared(self._measures)[0])
 
     def standing(self, nearness: list[float], spoken: Samples) -> float:
-        """The log odds that a stretch was said at the table."""
+        """The log odds that a segment was said at the table."""
         if self._nearness is None or self._profile is None:
             return math.inf
         held = min(max(sorted(nearness)[-NEAR_WINDOWS:][0], 1e-6), 1 - 1e-6)
@@ -134,7 +134,7 @@ class Background:
             self._settle(*self._unsettled.popleft())
 
     def leave_out(self) -> None:
-        """The stretch that has just ended was no part of the room's sound."""
+        """The segment that has just ended was no part of the room's sound."""
         self._unsettled.clear()
 
     def adopt(self) -> bool:

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from shiritori_device.audio import BLOCK, RATE, Samples, levels, silence
 from shiritori_device.sound.canceller import Canceller, Suppress
 
-REMEMBERED_BLOCKS = 25 * RATE // BLOCK  # the longest stretch of speech, and its echo's delay
+REMEMBERED_BLOCKS = 25 * RATE // BLOCK  # the longest segment, and its echo's delay
 LATEST_ECHO = RATE  # samples; a wireless speaker or a tablet can be this late
 JITTER = RATE // 5  # the microphone and the speaker each deliver in bursts
 # What is left after the canceller took away more than 14 dB is residue, and no voice.

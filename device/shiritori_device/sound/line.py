@@ -1,4 +1,4 @@
-"""Carries sound between one sitting and whichever audio path it uses."""
+"""Carries sound between one session and whichever audio path it uses."""
 
 import asyncio
 import time

@@ -10,7 +10,7 @@ def open_dictionaries():
     return sum("sudachidict" in each.path for each in psutil.Process().memory_maps(grouped=False))
 
 
-def test_the_dictionary_is_given_back_after_a_sitting_and_opens_again():
+def test_the_dictionary_is_given_back_after_a_session_and_opens_again():
     sudachi()
     gc.collect()
     before = open_dictionaries()

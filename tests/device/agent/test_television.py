@@ -50,7 +50,7 @@ async def test_a_television_is_never_recognised_and_holds_up_no_hint(settings):
     assert not script.heard
 
 
-async def test_a_television_that_pauses_as_the_sitting_opens_is_learnt_all_the_same(settings):
+async def test_a_television_that_pauses_as_the_session_opens_is_learnt_all_the_same(settings):
     talk, level = television(12)
     pausing = np.concatenate([silence(2), talk[:RATE], silence(2), talk, talk, talk, talk])
     async with scene(settings, "かさ", Script(), television=(pausing, level)) as game:

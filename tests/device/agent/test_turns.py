@@ -9,7 +9,7 @@ import pytest
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import Action
 from shiritori_device.agent.listener import MOST_WAITING
-from shiritori_device.agent.player import Player
+from shiritori_device.agent.table_agent import TableAgent
 from shiritori_device.agent.vad import speech_in
 from shiritori_device.audio import RATE
 from shiritori_device.hearing.recogniser import Recogniser
@@ -23,13 +23,13 @@ HELP = {"助けてください": meaning(Intent.HELP)}
 async def test_a_word_is_the_agents_turn_and_is_recorded_but_never_logged(
     settings, db, caplog, monkeypatch
 ):
-    script, turns, take = Script("さくら"), [], Player.on_user_turn_completed
+    script, turns, take = Script("さくら"), [], TableAgent.on_user_turn_completed
 
     def noted(player, context, new_message):
         turns.append(new_message.text_content)
         return take(player, context, new_message)
 
-    monkeypatch.setattr(Player, "on_user_turn_completed", noted)
+    monkeypatch.setattr(TableAgent, "on_user_turn_completed", noted)
     with caplog.at_level(1):
         async with scene(settings, "かさ", script) as game:
             await game.answer("さくら")
@@ -174,8 +174,8 @@ async def test_a_call_cuts_the_prompt_short(settings):
 
 async def test_livekit_alone_would_drop_a_call_made_over_the_prompt(settings, monkeypatch, caplog):
     """The reason why such a turn goes round `on_user_turn_completed`."""
-    monkeypatch.setattr(Player, "_is_speaking", False)
-    monkeypatch.setattr("shiritori_device.agent.player.TURN_LOST_AFTER", 0.3)
+    monkeypatch.setattr(TableAgent, "_is_speaking", False)
+    monkeypatch.setattr("shiritori_device.agent.table_agent.TURN_LOST_AFTER", 0.3)
     async with scene(settings, "かさ", Script(lines=HELP), settle=False) as game:
         await game.until_the_prompt_has(3)
         await game.answer("助けてください")

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 TURN_LOST_AFTER = 5.0
 
 
-class Player(Agent):
+class TableAgent(Agent):
     """LiveKit drops a turn that ends while the agent speaks, unless it may cut the speech off.
 
     Only the host knows which speech deserves that. So such a turn goes straight to the host, and
@@ -34,7 +34,7 @@ class Player(Agent):
         self._voice = TableTTS(read, models.synthesised)
         super().__init__(instructions="", stt=TableSTT(listener, models.recognise), tts=self._voice)
         self._line = line
-        self._floor = asyncio.Lock()
+        self._turn_lock = asyncio.Lock()
         self._turn: Turn | None = None
         self._speeches: set[SpeechHandle] = set()  # playing, or about to
         self._leaving = False
@@ -49,7 +49,7 @@ class Player(Agent):
             elif transcript is None:
                 yield event
             else:
-                async with self._floor:
+                async with self._turn_lock:
                     (heard,) = transcript.alternatives
                     turn: Turn = (heard.metadata or {})["turn"]
                     if self._leaving or self._is_speaking:
@@ -91,7 +91,7 @@ class Player(Agent):
 
     async def leave(self) -> None:
         """A closing session would drop a turn."""
-        async with self._floor:
+        async with self._turn_lock:
             self._leaving = True
 
     @property
@@ -101,7 +101,7 @@ class Player(Agent):
     async def _sound(
         self, text: str, audio: NotGivenOr[AsyncIterator[rtc.AudioFrame]] = NOT_GIVEN
     ) -> None:
-        async with self._floor:
+        async with self._turn_lock:
             handle = self.session.say(text, audio=audio, add_to_chat_ctx=False)
         self._speeches.add(handle)
         handle.add_done_callback(self._speeches.remove)
