@@ -16,7 +16,7 @@ from training.hearing.corpus import FOLDER, LEFT_OUT, WITH, WITHOUT, gathered
 from training.hearing.learning import Learner
 from training.hearing.network import export
 
-LOT, LOTS = 400, 78
+LOT, LOTS = 400, 150
 HEAD_EXAMPLES = 2000
 WARMING = 3  # lots
 LEFT_OUT_FOR = 0.6  # of the run

@@ -13,18 +13,18 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from shiritori_device.audio import Samples
 from shiritori_device.hearing.encoder import STRIDE, spectrogram
 from shiritori_device.hearing.phonemes import Phonemes, labels
-from training.hearing.network import MELS, Network
+from training.hearing.network import MELS, Network, loudness_of
 from training.hearing.practice import Example
 
-ENCODER_PACE, HEAD_PACE = 7e-5, 4e-4
+ENCODER_PACE, HEAD_PACE = 9e-5, 6e-4
 HEAD_EPOCHS, HEAD_ALONE_PACE = 7, 3e-3
-BATCH_FRAMES = 1600  # of 10 ms
+BATCH_FRAMES = 2000  # of 10 ms
 USUAL_PHONEMES = 90  # in a batch
-LONGEST_FRAMES = 480
+LONGEST_FRAMES = 520
 AVERAGED_EVERY = 4  # steps
 
 Row = tuple[Samples, list[int]]
-Batch = tuple[torch.Tensor, list[list[int]]]
+Batch = tuple[tuple[torch.Tensor, ...], list[list[int]]]
 
 
 class Learner:
@@ -56,8 +56,11 @@ class Learner:
         """First, since a head that makes no sense would spoil the encoder. Yields each loss."""
         head, random = self._network.head, np.random.default_rng(0)
         with torch.no_grad():
-            batches = [(self._network.encoded(mel), y) for mel, y in _batches(examples, random)]
-        sample = torch.cat([frames.flatten(0, 1) for frames, _ in batches])
+            batches: list[Batch] = [
+                ((self._network.encoded(mel), loudness_of(mel)), spellings)
+                for (mel,), spellings in _batches(examples, random)
+            ]
+        sample = torch.cat([inputs[0].flatten(0, 1) for inputs, _ in batches])
         head.mean, head.spread = sample.mean(0), sample.std(0)
         optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.1, fused=True)
         schedule = OneCycleLR(optimiser, HEAD_ALONE_PACE, HEAD_EPOCHS * len(batches), pct_start=0.1)
@@ -99,7 +102,7 @@ class Learner:
 
 def _step(network: torch.nn.Module, optimiser: torch.optim.Optimizer, batch: Batch) -> float:
     inputs, spellings = batch
-    scores = network(inputs)
+    scores = network(*inputs)
     loss = functional.ctc_loss(
         scores.transpose(0, 1),
         torch.tensor([label for spelling in spellings for label in spelling], dtype=torch.long),
@@ -125,7 +128,7 @@ def _batches(examples: Iterable[Example], random: np.random.Generator) -> Iterat
         batch.append(row)
         if len(batch) * length >= BATCH_FRAMES:
             padded = [np.pad(mel, ((0, 0), (0, length - mel.shape[1])), "edge") for mel, _ in batch]
-            yield torch.from_numpy(np.stack(padded)), [spelling for _, spelling in batch]
+            yield (torch.from_numpy(np.stack(padded)),), [spelling for _, spelling in batch]
             batch = []
 
 

@@ -19,6 +19,7 @@ FINE_LAYERS = 1  # frozen, and at 50 frames a second; the rest take two frames a
 HEAD_WIDTH = 192
 POSITIONS = 600  # 12 seconds
 FURTHEST_SHIFT = 80
+REACHES = (0, 5, 15)  # frames to either side, over which the loudest is taken
 
 
 class Product(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
@@ -72,15 +73,20 @@ class Head(nn.Module):  # type: ignore[misc, unused-ignore]
         # A few of Whisper's features dwarf the rest, so each is standardised.
         self.mean, self.spread = nn.Buffer(torch.zeros(WIDTH)), nn.Buffer(torch.ones(WIDTH))
         self.split = nn.Linear(WIDTH, 2 * HEAD_WIDTH)
+        self.loudness = nn.Conv1d(
+            len(REACHES) + 1, HEAD_WIDTH, 9, padding=8, dilation=2, bias=False
+        )
+        nn.init.zeros_(self.loudness.weight)
         self.context = nn.ModuleList(
             nn.Conv1d(HEAD_WIDTH, HEAD_WIDTH, 3, padding=step, dilation=step) for step in (1, 2, 1)
         )
         self.sounds = nn.Linear(HEAD_WIDTH, len(ALPHABET))
 
-    def forward(self, frames: Tensor) -> Tensor:
+    def forward(self, frames: Tensor, loudness: Tensor) -> Tensor:
         """Log probabilities, by clip, frame of 20 ms and phoneme."""
         frames = functional.dropout((frames - self.mean) / self.spread, 0.1, self.training)
-        hidden = self.split(frames).relu().reshape(frames.shape[0], -1, HEAD_WIDTH).transpose(1, 2)
+        hidden = self.split(frames).reshape(frames.shape[0], -1, HEAD_WIDTH).transpose(1, 2)
+        hidden = (hidden + self.loudness(loudness)).relu()
         for layer in self.context:
             hidden = hidden + layer(hidden).relu()
         return self.sounds(hidden.transpose(1, 2)).log_softmax(2)
@@ -106,7 +112,7 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
         self.head = Head()
 
     def forward(self, spectrogram: Tensor) -> Tensor:
-        return self.head(self.encoded(spectrogram))
+        return self.head(self.encoded(spectrogram), loudness_of(spectrogram))
 
     def encoded(self, spectrogram: Tensor) -> Tensor:
         frames = functional.gelu(self.conv2(functional.gelu(self.conv1(spectrogram))))
@@ -120,6 +126,18 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
                 frames = (first + second) / 2 + self.change(second - first)
             frames = layer(frames)
         return self.layer_norm(frames)
+
+
+def loudness_of(spectrogram: Tensor) -> Tensor:
+    """Bels under the clip's peak, near each frame and on the whole.
+
+    Whisper has learnt to hear a soft voice as well as a loud one, and so to hear the television.
+    """
+    power = (10 ** (4 * spectrogram - 4)).sum(1, keepdim=True)
+    bels = functional.avg_pool1d(power, 2).log10()
+    under = (bels - bels.amax(2, keepdim=True)).clamp(min=-3)
+    near = [functional.max_pool1d(under, 2 * reach + 1, 1, reach) for reach in REACHES]
+    return torch.cat([*near, under.mean(2, keepdim=True).expand_as(under)], 1)
 
 
 def export(network: Network, path: Path) -> None:

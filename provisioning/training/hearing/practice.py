@@ -14,7 +14,7 @@ from training.hearing.rooms import Rooms, Sound, at_pace
 from training.hearing.vocoder import Analysis, analysed, revoiced
 from training.hearing.voices import Said
 
-NOBODY = 0.08  # the share of examples in which nothing is said at the table
+NOBODY = 0.06  # the share of examples in which nothing is said at the table
 
 Bank = Sequence[tuple[Said, Analysis]]
 Kept = TypeVar("Kept")
@@ -65,7 +65,7 @@ def _speech(source: Bank, random: np.random.Generator) -> tuple[str, Sound]:
     pause = silence(random.uniform(0, 0.35))
     if random.random() < 0.12:  # more follows, perhaps more softly
         more, _ = source[int(random.integers(len(source)))]
-        samples = np.concatenate([samples, pause, more.samples * random.uniform(0.4, 1)])
+        samples = np.concatenate([samples, pause, more.samples * random.uniform(0.55, 1)])
         sounds += phonemes(more.reading)
     elif random.random() < 0.05 and len(sounds) > 4:  # a false start
         start = samples[: random.integers(2400, 4000)]

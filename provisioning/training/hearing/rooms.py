@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from shiritori_device.audio import RATE, Samples, speech_level
 
 Sound = NDArray[np.floating]
+LONGEST_GATE = 0.35 * RATE
 
 
 class Rooms:
@@ -21,9 +22,9 @@ class Rooms:
         """The speech as a microphone would get it, cut as loosely as a listener cuts it."""
         between = self._random.uniform
         voice = self._roughened(speech)
-        has_talk = self._chance(0.42)
+        has_talk = self._chance(0.48)
         is_far = self._chance(0.8 if has_talk else 0.55)
-        loosest = 1.5 if has_talk and self._chance(0.2) else 0.45 if has_talk or is_far else 0.25
+        loosest = 1.7 if has_talk and self._chance(0.35) else 0.4 if has_talk or is_far else 0.25
         before, after = (between(0.02, loosest, 2) * RATE).astype(int)
         sound: Sound = np.pad(voice, (before, after))
         if is_far:
@@ -34,9 +35,9 @@ class Rooms:
             sound += self._television(len(sound)) * _below(self._random.triangular(4, 10, 24))
         is_noisy = self._chance(0.15 if has_talk else 0.65 if is_far else 0.15)
         sound += self._noise(len(sound)) * _below(between(8, 24) if is_noisy else between(24, 80))
-        if self._chance(0.15):  # a noise gate opens and closes
-            sound[: int(between(0, before))] = 0
-            sound[len(sound) - int(between(0, after)) :] = 0
+        if self._chance(0.3):  # a noise gate opens and closes, or a recording begins and ends
+            sound[: int(between(0, min(before, LONGEST_GATE)))] = 0
+            sound[len(sound) - int(between(0, min(after, LONGEST_GATE))) :] = 0
         if self._chance(0.15):
             sound = self._muffled(sound)
         return sound.astype(np.float32)
