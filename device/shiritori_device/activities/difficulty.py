@@ -7,10 +7,6 @@ from shiritori_device.dialogue.state import EASIEST, HARDEST
 STEP_UP, STEP_DOWN = 0.1, 0.4
 
 
-def adapt(draft: Draft, *, unaided: bool) -> None:
-    move_level(draft, STEP_UP if unaided else -STEP_DOWN)
-
-
 def move_level(draft: Draft, by: float) -> None:
     player = draft.state.player
     if player.adapts and not draft.state.is_shared_turn:

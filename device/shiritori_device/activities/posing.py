@@ -4,7 +4,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.words import kana
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import Word, builtin_themes, every_word
-from shiritori_device.activities.gathering.basket import offered, question_on
+from shiritori_device.activities.gathering.activity import offered, question_on
 from shiritori_device.activities.proverbs.activity import question_of
 from shiritori_device.activities.quiz import Puzzle, verdict_on
 from shiritori_device.language.question import Question
@@ -24,7 +24,7 @@ def question_posed(activity: str, posed: str) -> Question:
         return Question.with_answer(_word(reading))
     for proverb in proverbs():
         if kana.sound(proverb.opening.reading) == kana.sound(reading):
-            return question_of(Puzzle(*proverb), proverbs())
+            return question_of(Puzzle(*proverb))
     raise Refusal(f"No saying opens with {reading[:20]}.")
 
 

@@ -4,17 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from shiritori_core.words.themes import Word
-from shiritori_device.activities.difficulty import STEP_UP, adapt, familiarity_for, move_level
-from shiritori_device.dialogue import answers, guards, hints, turns
+from shiritori_device.activities.difficulty import STEP_DOWN, STEP_UP, familiarity_for, move_level
+from shiritori_device.dialogue import answers, hints, turns
 from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Ruling, World
-from shiritori_device.dialogue.rows import ONWARD
-from shiritori_device.dialogue.rows import Transition as T
-from shiritori_device.dialogue.state import EASIEST, Played, State
-from shiritori_device.dialogue.state import Phase as P
-from shiritori_device.language.question import Question, Verdict
+from shiritori_device.dialogue.state import EASIEST, Phase, Played, State
+from shiritori_device.language.question import Question, QuizVerdict
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.utterance import Expectation, Utterance
 
@@ -58,21 +55,19 @@ def puzzle_of(draft: Draft) -> Puzzle:
     return puzzle
 
 
-def verdict_on(question: Question, said: Utterance) -> Verdict | None:
+def verdict_on(question: Question, said: Utterance) -> QuizVerdict | None:
     verdicts = [question.verdict(reading, known=said.known) for reading in said.readings]
-    return Verdict.OK if Verdict.OK in verdicts else next(iter(verdicts), None)
+    return QuizVerdict.OK if QuizVerdict.OK in verdicts else next(iter(verdicts), None)
 
 
 class Quiz(Activity):
     play_type = Round
     in_a_warm_up: ClassVar[int] = 4  # questions
+    allows_another_guess: ClassVar[bool] = True
 
     @abstractmethod
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         """What may be posed, the most suitable pool first."""
-
-    @abstractmethod
-    def question(self, puzzle: Puzzle, state: State, world: World) -> Question: ...
 
     @abstractmethod
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
@@ -83,6 +78,9 @@ class Quiz(Activity):
 
     @abstractmethod
     def reveal(self, draft: Draft, puzzle: Puzzle) -> None: ...
+
+    def question(self, puzzle: Puzzle, state: State) -> Question:
+        return Question.with_answer(puzzle.answer)
 
     def choose(self, draft: Draft) -> Puzzle | None:
         return choose_from(draft, self.pools(draft.state, draft.world))
@@ -97,17 +95,82 @@ class Quiz(Activity):
     def head_start(self, draft: Draft) -> int:
         return hints.OPENING if is_eased(draft.state) else 0
 
-    def verdict(self, draft: Draft, said: Utterance) -> Verdict | None:
-        return verdict_on(self.question(puzzle_of(draft), draft.state, draft.world), said)
+    def open(self, draft: Draft) -> None:
+        earlier = round_of(draft.state)
+        turns.open_game(draft, replace(earlier, puzzle=None, eased=draft.state.is_gentlest))
+        if not earlier.asked:
+            draft.say(f"open_{self.id}")
+        self._pose(draft)
+
+    def move(self, draft: Draft) -> Phase:
+        state = draft.state
+        turns.next_player(draft)
+        enough = max(self.in_a_warm_up, state.seats)
+        has_had_enough = state.next_activity and len(round_of(state).done) >= enough
+        if not (has_had_enough or state.warm_up_has_run_long):
+            self._pose(draft)
+        return Phase.HANDING_OVER
+
+    def _pose(self, draft: Draft) -> None:
+        if puzzle := self.choose(draft):
+            reading = puzzle.answer.reading
+            draft.change_play(puzzle=puzzle, asked=(*round_of(draft.state).asked, reading))
+            draft.record("device", "posed", heard=self.heading(puzzle), reading=reading)
+
+    def judge(self, draft: Draft) -> Phase:
+        puzzle, said = puzzle_of(draft), draft.held.utterance
+        verdict = verdict_on(self.question(puzzle, draft.state), said)
+        if verdict is None:
+            return answers.blame_own_ears(draft)
+        if verdict is QuizVerdict.OK:
+            played = answers.accept(draft, Ruling(verdict, puzzle.answer.reading), puzzle.ruby)
+            self._set_aside(draft, played)
+            self.praise(draft, puzzle, played)
+            return Phase.DEVICE_TURN
+        ruling = Ruling(verdict, said.readings[0])
+        if verdict is not QuizVerdict.NEAR:
+            draft.say("another_word")
+            if self.allows_another_guess:
+                answers.turn_down(draft, ruling)
+                if draft.state.player.wants_hints:
+                    hints.on_request(draft)
+                return Phase.RETRYING
+        # The table says the word, so whatever follows has had all the help there is.
+        had_the_word = draft.state.progress.hint_level == hints.OFFER
+        answers.settle(draft, ruling, None, accepted=False)
+        draft.advance(hint=puzzle.answer, hint_level=hints.OFFER)
+        draft.asks = True
+        return Phase.COVERING if had_the_word else Phase.LISTENING
+
+    def cover(self, draft: Draft) -> Phase:
+        puzzle = puzzle_of(draft)
+        turns.let_go(draft)
+        self._set_aside(draft, turns.play_for_device(draft, puzzle.answer, "covered"))
+        self.reveal(draft, puzzle)
+        return Phase.DEVICE_TURN
+
+    def _set_aside(self, draft: Draft, played: Played) -> None:
+        state, current, progress = draft.state, round_of(draft.state), draft.state.progress
+        managed = not played.by_device and progress.hint_level <= progress.head_start
+        is_stuck = not managed and state.player.level == EASIEST
+        if self.tells_level(state, puzzle_of(draft)) and (managed or not progress.misheard):
+            move_level(draft, _step_up(draft) if managed else -STEP_DOWN)
+        draft.change_play(
+            puzzle=None,
+            done=(*current.done, played),
+            results=(*current.results, (played.reading, managed)),
+            eased=current.eased or is_stuck,
+        )
 
     def fits(self, draft: Draft) -> bool:
-        return self.under_way(draft.state) and self.verdict(draft, draft.utterance) is Verdict.OK
+        question = self.expectation(draft.state, draft.world).question
+        return question is not None and any(map(question.named, draft.utterance.readings))
 
     def ask(self, draft: Draft) -> None:
         verdict, puzzle = draft.ruling and draft.ruling.verdict, puzzle_of(draft)
-        if draft.played or verdict == Verdict.OK:
+        if draft.played or verdict == QuizVerdict.OK:
             draft.say("next_puzzle")
-        elif verdict == Verdict.NEAR:
+        elif verdict == QuizVerdict.NEAR:
             draft.say("near", word=puzzle.ruby)
             return
         self.put(draft, puzzle)
@@ -129,7 +192,7 @@ class Quiz(Activity):
         puzzle = round_of(state).puzzle
         if puzzle is None:
             return Expectation()
-        question = self.question(puzzle, state, world)
+        question = self.question(puzzle, state)
         reading = puzzle.answer.reading
         readings = frozenset({reading, *question.answer.other_names})
         return Expectation(favoured=readings, suggested=reading, question=question)
@@ -139,7 +202,7 @@ class Quiz(Activity):
         puzzle = round_of(state).puzzle
         if puzzle is None:
             return []
-        question = self.question(puzzle, state, world)
+        question = self.question(puzzle, state)
         random = Random(f"{state.seed}/{puzzle.answer.reading}")
         chosen = {puzzle.answer.reading: puzzle.answer}
         for pool in self.pools(state, world):
@@ -151,114 +214,15 @@ class Quiz(Activity):
         return list(chosen.values())
 
 
-def _quiz(draft: Draft) -> Quiz:
-    return cast(Quiz, draft.activity)
-
-
-def held_verdict(draft: Draft) -> Verdict | None:
-    return _quiz(draft).verdict(draft, answers.held(draft).utterance)
-
-
-def is_right(draft: Draft) -> bool:
-    return held_verdict(draft) is Verdict.OK
-
-
-def is_near(draft: Draft) -> bool:
-    return held_verdict(draft) is Verdict.NEAR
-
-
-def is_near_again(draft: Draft) -> bool:
-    return is_near(draft) and guards.was_offered(draft)
-
-
-def is_unknown(draft: Draft) -> bool:
-    return held_verdict(draft) is None
-
-
-def accept(draft: Draft) -> None:
-    puzzle = puzzle_of(draft)
-    played = answers.accept(draft, Ruling(Verdict.OK, puzzle.answer.reading), puzzle.ruby)
-    _set_aside(draft, played)
-    _quiz(draft).praise(draft, puzzle, played)
-
-
-def offer_the_answer(draft: Draft) -> None:
-    """The table says the word, so whatever follows has had all the help there is."""
-    answers.settle(draft, _ruling(draft), None, accepted=False)
-    draft.advance(hint=puzzle_of(draft).answer, hint_level=hints.OFFER)
-    draft.asks = True
-
-
-def help_along(draft: Draft) -> None:
-    answers.turn_down(draft, _ruling(draft))
-    draft.say("another_word")
-    if draft.state.player.wants_hints:
-        hints.on_request(draft)
-
-
-def give_answer(draft: Draft) -> None:
-    puzzle = puzzle_of(draft)
-    turns.let_go(draft)
-    _set_aside(draft, turns.play_for_device(draft, puzzle.answer, "covered"))
-    _quiz(draft).reveal(draft, puzzle)
-
-
-def _ruling(draft: Draft) -> Ruling:
-    return Ruling(str(held_verdict(draft)), answers.held(draft).utterance.readings[0])
-
-
-def _set_aside(draft: Draft, played: Played) -> None:
-    state, current, progress = draft.state, round_of(draft.state), draft.state.progress
-    managed = not played.by_device and progress.hint_level <= progress.head_start
-    is_stuck = not managed and state.player.level == EASIEST
-    if _quiz(draft).tells_level(state, puzzle_of(draft)) and (managed or not progress.misheard):
-        _adapt(draft, managed)
-    state.play = replace(
-        current,
-        puzzle=None,
-        done=(*current.done, played),
-        results=(*current.results, (played.reading, managed)),
-        eased=current.eased or is_stuck,
-    )
-
-
-def _adapt(draft: Draft, managed: bool) -> None:
+def _step_up(draft: Draft) -> float:
     """A word that was tapped, or led up to, says little of being ready for harder ones."""
-    if not managed:
-        adapt(draft, unaided=False)
-    elif draft.event.via == "touch" or draft.state.progress.head_start:
-        move_level(draft, STEP_UP / 2)
-    else:
-        move_level(draft, STEP_UP * (2 if draft.state.streak >= QUICK_RUN else 1))
+    if draft.event.via == "touch" or draft.state.progress.head_start:
+        return STEP_UP / 2
+    return STEP_UP * (2 if draft.state.streak >= QUICK_RUN else 1)
 
 
 def is_eased(state: State) -> bool:
     return round_of(state).eased and state.kind == "solo" and state.is_gentlest
-
-
-def open_round(draft: Draft) -> None:
-    earlier = round_of(draft.state)
-    turns.open_game(draft, replace(earlier, puzzle=None, eased=draft.state.is_gentlest))
-    if not earlier.asked:
-        draft.say(f"open_{draft.state.activity}")
-    _pose(draft)
-
-
-def pose_next(draft: Draft) -> None:
-    state = draft.state
-    turns.next_player(draft)
-    enough = max(_quiz(draft).in_a_warm_up, state.present if state.kind == "turns" else 0)
-    has_had_enough = state.next_activity and len(round_of(state).done) >= enough
-    if not (has_had_enough or turns.warm_up_has_run_long(state)):
-        _pose(draft)
-
-
-def _pose(draft: Draft) -> None:
-    current, puzzle = round_of(draft.state), _quiz(draft).choose(draft)
-    if puzzle:
-        reading = puzzle.answer.reading
-        draft.state.play = replace(current, puzzle=puzzle, asked=(*current.asked, reading))
-        draft.record("device", "posed", heard=_quiz(draft).heading(puzzle), reading=reading)
 
 
 def may_pose(state: State, puzzle: Puzzle) -> bool:
@@ -291,18 +255,3 @@ def choose_from(
                 return puzzle
             again.append(puzzle)
     return min(again, key=rank, default=None)
-
-
-# fmt: off
-ROWS = (
-    T([P.OPENING], ONWARD, P.HANDING_OVER, "the device poses the first", None, open_round),
-    T([P.JUDGING], ONWARD, P.DEVICE_TURN, "the answer", is_right, accept),
-    T([P.JUDGING], ONWARD, P.COVERING, "near, though the word was given",
-      is_near_again, offer_the_answer),
-    T([P.JUDGING], ONWARD, P.LISTENING, "near: it says the word", is_near, offer_the_answer),
-    T([P.JUDGING], ONWARD, P.RETRYING, "no known word", is_unknown, answers.blame_own_ears),
-    T([P.JUDGING], ONWARD, P.RETRYING, "another word: the next hint", None, help_along),
-    T([P.COVERING], ONWARD, P.DEVICE_TURN, "the device gives the answer", None, give_answer),
-    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "the device poses the next", None, pose_next),
-)
-# fmt: on

@@ -12,11 +12,18 @@ from shiritori_core.protocol.live import NO_THEME, ShownHint
 from shiritori_core.records.sessions import Turn, TurnKind
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, Word
-from shiritori_device.dialogue.events import Advice, AdviceRequest, Cue, Effect, Event, Record
-from shiritori_device.dialogue.state import Played, State
+from shiritori_device.dialogue.events import (
+    Advice,
+    AdviceRequest,
+    Effect,
+    Event,
+    Record,
+    Trigger,
+)
+from shiritori_device.dialogue.state import HeldAnswer, Phase, Played, State
 from shiritori_device.language.sayings import Proverb, Remark
 from shiritori_device.language.speech import Ruby, Sentence
-from shiritori_device.language.utterance import Expectation, Intent, Outcome, Utterance
+from shiritori_device.language.utterance import Expectation, Outcome, Utterance
 from shiritori_device.language.wording import Slot, fill
 
 Loser = Literal["resident", "device"]
@@ -84,7 +91,7 @@ class Draft:
         self.utterance = event.utterance or _NOTHING
         self.sentences: list[Sentence] = []
         self.effects: list[Effect] = []
-        self.trigger: Cue | Intent | None = None
+        self.trigger: Trigger | None = None
         self.ruling: Ruling | None = None
         self.played: str | None = None
         self.asks = False  # the reply ends with the question of the phase that it leads to
@@ -112,6 +119,23 @@ class Draft:
     def spoken(self) -> bool:
         return self.event.via == "voice"
 
+    @property
+    def spelled(self) -> bool:
+        return self.event.via in ("touch", "board")
+
+    @property
+    def under_way(self) -> bool:
+        return self.activity.under_way(self.state)
+
+    @property
+    def could_be_a_move(self) -> bool:
+        return not self.state.question and self.activity.fits(self)
+
+    @property
+    def held(self) -> HeldAnswer:
+        assert self.state.answer is not None
+        return self.state.answer
+
     def say(self, phrase: str, **slots: Slot) -> None:
         """Never the same variant twice running. {kana}, {theme} and {game} are always filled."""
         state = self.state
@@ -128,8 +152,21 @@ class Draft:
         self.sentences += fill(variants[wordings[phrase]], slots)
         self.asks = True
 
+    def read_out(self, text: str) -> None:
+        """For what is no phrase: a remark, or a lesson's question."""
+        self.sentences += fill(text, {})
+
+    def repeat(self) -> None:
+        """The reply ends with the question, and with whatever it takes to follow that."""
+        if self.under_way and not (self.state.answer or self.state.question):
+            self.activity.remind(self)
+        self.asks = True
+
     def advance(self, **changes: Any) -> None:
         self.state.progress = replace(self.state.progress, **changes)
+
+    def change_play(self, **changes: Any) -> None:
+        self.state.play = replace(self.state.play or self.activity.play_type(), **changes)
 
     def change_player(self, position: int | None = None, **changes: Any) -> None:
         """The one whose turn it is, unless another is named."""
@@ -172,26 +209,81 @@ class Draft:
 
 
 class Activity(ABC):
-    """What a state means in one activity: all that the ears and the screen need of it."""
+    """One thing to play. It keeps nothing itself: its state is `State.play`, None until it opens.
+
+    The dialogue greets, hints, talks and takes calls, and leaves these to the activity:
+
+        open ─▶ ask ─▶ judge (an answer) or cover (none) ─▶ move ─▶ ask ...
+
+    It ends when nothing is `under_way`. What isn't abstract has a default that suits most.
+    """
 
     id: ClassVar[str]
     name: ClassVar[str]  # as the table says it
-    themed: ClassVar[bool] = True
-    can_be_lost: ClassVar[bool] = False  # in classic play; the others are always gentle
-    asks_for_theme: ClassVar[bool] = False  # if staff chose none
-    is_talk: ClassVar[bool] = False  # any reply will do, and it follows memories itself
     play_type: ClassVar[type[Any]]  # a frozen dataclass
+    themed: ClassVar[bool] = True
+    asks_for_theme: ClassVar[bool] = False  # if staff chose none
+    can_be_lost: ClassVar[bool] = False  # in classic play; the others are always gentle
+    is_talk: ClassVar[bool] = False  # any reply will do, and it follows memories itself
+
+    @abstractmethod
+    def open(self, draft: Draft) -> None:
+        """Gives its first state to `turns.open_game`."""
 
     @abstractmethod
     def under_way(self, state: State) -> bool:
         """Whether there is something for a player to answer."""
 
     @abstractmethod
-    def expectation(self, state: State, world: World) -> Expectation: ...
+    def ask(self, draft: Draft) -> None:
+        """Invites the answer, with as much help as `Progress.hint_level` gives."""
 
     @abstractmethod
+    def judge(self, draft: Draft) -> Phase:
+        """Settles `draft.held`. DEVICE_TURN follows if it is taken, and RETRYING if it isn't."""
+
+    @abstractmethod
+    def move(self, draft: Draft) -> Phase:
+        """The device's turn, such as posing the next question. HANDING_OVER usually follows."""
+
+    def cover(self, draft: Draft) -> Phase:
+        """The player has passed, or has run out of hints or tries."""
+        return self.move(draft)
+
+    def react(self, draft: Draft) -> Phase | None:
+        """Its own reply to `draft.trigger` in this phase. None leaves it to the dialogue."""
+        return None
+
+    def fits(self, draft: Draft) -> bool:
+        """Whether what was said would be taken, even if it is also a command or a call."""
+        return False
+
+    def hint(self, draft: Draft) -> Word | None:
+        """The answer that this turn's hints lead to."""
+        return None
+
+    def rungs(self, draft: Draft) -> Sequence[int] | None:
+        """The hint levels to go through, if it has a ladder of its own."""
+        return None
+
+    def head_start(self, draft: Draft) -> int:
+        """The hint level at which this turn begins, for someone who would otherwise miss."""
+        return 0
+
+    def remind(self, draft: Draft) -> None:  # noqa: B027
+        """Says what must come before the question, when that is put again."""
+
+    def sum_up(self, draft: Draft) -> None:  # noqa: B027
+        """Says how it went, as the session closes."""
+
+    # What a state means for the ears and the screen.
+
+    def expectation(self, state: State, world: World) -> Expectation:
+        return Expectation()
+
     def choices(self, state: State, world: World) -> list[Word]:
         """A few answers to tap, the same for as long as the turn lasts."""
+        return []
 
     def words(self, state: State) -> tuple[Played, ...]:
         """Those of this game so far, for the screen."""
@@ -225,31 +317,3 @@ class Activity(ABC):
     def count(self, state: State) -> int | None:
         """For an activity whose point is how many words there were."""
         return None
-
-    rows: ClassVar[Sequence[Any]]
-
-    @abstractmethod
-    def fits(self, draft: Draft) -> bool:
-        """Whether what was said would be taken, even if it is also a command or a call."""
-
-    @abstractmethod
-    def ask(self, draft: Draft) -> None:
-        """Invites the answer, with as much help as `Progress.hint_level` gives."""
-
-    @abstractmethod
-    def hint(self, draft: Draft) -> Word | None:
-        """The answer that this turn's hints lead to."""
-
-    def rungs(self, draft: Draft) -> Sequence[int] | None:
-        """The hint levels to go through, if it has a ladder of its own."""
-        return None
-
-    def head_start(self, draft: Draft) -> int:
-        """The hint level at which this turn begins, for someone who would otherwise miss."""
-        return 0
-
-    def sum_up(self, draft: Draft) -> None:  # noqa: B027
-        """Says how it went, as the session closes."""
-
-    def remind(self, draft: Draft) -> None:  # noqa: B027
-        """Says what must come before the question, when that is put again."""

@@ -6,17 +6,13 @@ from shiritori_core.words import kana
 from shiritori_device.dialogue import hints, turns
 from shiritori_device.dialogue.activity import Draft, Ruling
 from shiritori_device.dialogue.events import Amend
-from shiritori_device.dialogue.state import Checkpoint, HeldAnswer, Played
+from shiritori_device.dialogue.state import Checkpoint, HeldAnswer, Phase, Played
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Intent, Outcome, Utterance
 from shiritori_device.language.wording import sounds_like_blame
 
 QUICK = 6.0  # seconds
-
-
-def held(draft: Draft) -> HeldAnswer:
-    assert draft.state.answer is not None
-    return draft.state.answer
+MAX_TRIES = 3
 
 
 def shown(draft: Draft, utterance: Utterance, reading: str) -> Ruby:
@@ -27,10 +23,20 @@ def shown(draft: Draft, utterance: Utterance, reading: str) -> Ruby:
     return Ruby(word.written if word else utterance.text or reading, reading)
 
 
+def worth_confirming(draft: Draft) -> bool:
+    said = draft.utterance
+    is_sayable = bool(said.readings) and not sounds_like_blame(said.text, said.readings[0])
+    return is_sayable and draft.state.progress.tries < MAX_TRIES
+
+
+def is_said_again(draft: Draft) -> bool:
+    earlier = draft.state.answer
+    return earlier is not None and earlier.utterance.readings[:1] == draft.utterance.readings[:1]
+
+
 def hold(draft: Draft) -> None:
     """Takes the utterance as the answer under consideration."""
-    earlier, utterance = draft.state.answer, draft.utterance
-    if earlier and earlier.utterance.readings[:1] == utterance.readings[:1]:
+    if is_said_again(draft):
         confirm(draft)
     else:
         _hold_afresh(draft)
@@ -58,16 +64,16 @@ def ask_if_meant(draft: Draft) -> None:
 
 
 def confirm(draft: Draft) -> None:
-    answer = held(draft)
+    answer = draft.held
     utterance = replace(answer.utterance, outcome=Outcome.WORD, intent=None, confidence=1.0)
     draft.state.answer = replace(answer, utterance=utterance, confirmed=True)
 
 
 def accept(draft: Draft, ruling: Ruling, word: Ruby | None = None) -> Played:
     """`word` is how to write it, when that isn't how it was heard."""
-    state, delay = draft.state, held(draft).delay
+    state, delay = draft.state, draft.held.delay
     word = settle(draft, ruling, word, accepted=True)
-    played = Played(word.written, word.reading, by_device=False)
+    played = Played(word.written, word.reading)
     state.own_words += (played,)
     turns.count_success(draft)
     is_quick = not (state.progress.hint_level or state.progress.tries) and (delay or 0) <= QUICK
@@ -93,13 +99,13 @@ def echo(draft: Draft, word: Ruby) -> None:
         draft.say("echo", word=word)
 
 
-def blame_own_ears(draft: Draft) -> None:
+def blame_own_ears(draft: Draft) -> Phase:
     """For an answer that wasn't made out, whether or not it looked like a word."""
     state = draft.state
     if state.answer is None:
         hold(draft)
     # Staff may still say what it was, but there is no word to take back.
-    answer = held(draft)
+    answer = draft.held
     state.answer = replace(answer, utterance=replace(answer.utterance, text="", readings=()))
     _set_checkpoint(draft)
     state.answer = None
@@ -107,15 +113,12 @@ def blame_own_ears(draft: Draft) -> None:
     draft.record("resident", "unheard", via=answer.via, verdict=verdict)
     draft.advance(tries=state.progress.tries + 1, misheard=True)
     draft.say("not_heard" if answer.via == "voice" else "not_known")
-
-
-def let_pass(draft: Draft) -> None:
-    draft.state.answer, draft.waits = None, True
+    return Phase.RETRYING
 
 
 def drop_refused(draft: Draft) -> None:
     state = draft.state
-    answer, state.answer = held(draft), None
+    answer, state.answer = draft.held, None
     draft.record("resident", "unheard", via=answer.via)
     refuse(draft, answer)
     draft.advance(tries=state.progress.tries + 1)
@@ -123,7 +126,7 @@ def drop_refused(draft: Draft) -> None:
 
 
 def obey_held_command(draft: Draft) -> None:
-    intent, draft.state.answer = held(draft).utterance.intent, None
+    intent, draft.state.answer = draft.held.utterance.intent, None
     if intent is Intent.HINT:
         hints.on_request(draft)
     draft.asks = True
@@ -137,7 +140,7 @@ def refuse(draft: Draft, answer: HeldAnswer) -> None:
 def _set_checkpoint(draft: Draft) -> None:
     state = draft.state
     state.checkpoint = Checkpoint(
-        held(draft),
+        draft.held,
         state.play,
         state.progress,
         state.position,
@@ -150,7 +153,7 @@ def _set_checkpoint(draft: Draft) -> None:
 
 def settle(draft: Draft, ruling: Ruling, word: Ruby | None, *, accepted: bool) -> Ruby:
     """Records the judged answer, and lets go of it."""
-    state, answer = draft.state, held(draft)
+    state, answer = draft.state, draft.held
     assert ruling.reading is not None
     word = word or shown(draft, answer.utterance, ruling.reading)
     if state.checkpoint and state.checkpoint.answer is answer:  # one more word of a run

@@ -46,17 +46,14 @@ def call_off(draft: Draft) -> None:
     draft.say("understood")
 
 
-def leave_word(draft: Draft, said: Utterance) -> None:
+def leave_word(draft: Draft, earlier_words: Utterance | None = None) -> None:
+    said = earlier_words or draft.utterance
     state, reason = draft.state, _reason(said)
     earlier = state.raised.count(reason)
     if earlier < MOST_OF_A_KIND:
         repeated_need = earlier and said.intent is not Intent.SADNESS
         pressing = said.intent in _PRESSING or repeated_need
         _tell_staff(draft, reason, "banner" if pressing else "note", said.said, "inferred")
-
-
-def reassure(draft: Draft) -> None:
-    draft.say("calling_staff")
 
 
 def clear_alert(draft: Draft) -> None:

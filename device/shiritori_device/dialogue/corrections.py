@@ -6,9 +6,23 @@ from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.answers import refuse
 from shiritori_device.dialogue.events import Amend
 from shiritori_device.dialogue.hints import CLUE, OFFER
-from shiritori_device.dialogue.rows import STOPPED
-from shiritori_device.dialogue.state import Checkpoint
-from shiritori_device.dialogue.waiting import repeat
+from shiritori_device.dialogue.state import STOPPED, Checkpoint
+
+
+def can_undo(draft: Draft) -> bool:
+    checkpoint = draft.state.checkpoint
+    return checkpoint is not None and bool(checkpoint.answer.utterance.readings)
+
+
+def can_take_back(draft: Draft) -> bool:
+    checkpoint = draft.state.checkpoint
+    return checkpoint is not None and can_undo(draft) and not checkpoint.is_past
+
+
+def can_credit(draft: Draft) -> bool:
+    state = draft.state
+    in_range = 0 <= int(draft.event.value) < len(state.players)
+    return state.kind == "turns" and in_range and state.checkpoint is not None
 
 
 def take_back(draft: Draft) -> None:
@@ -25,7 +39,7 @@ def undo(draft: Draft) -> None:
     draft.advance(misheard=True)
     if state.phase not in STOPPED:
         draft.say("undone")
-        repeat(draft)
+        draft.repeat()
 
 
 def replace_answer(draft: Draft) -> None:
@@ -48,14 +62,11 @@ def credit(draft: Draft) -> None:
 
 def _try_again(draft: Draft) -> Checkpoint:
     """A hint, or the answer, that the table has since given can't be unheard."""
-    state, later = draft.state, draft.state.progress
-    checkpoint = state.checkpoint
-    assert checkpoint is not None
-    is_same_question = state.play == checkpoint.play
-    _rewind(draft)
+    play, later = draft.state.play, draft.state.progress
+    checkpoint = _rewind(draft)
     if checkpoint.given:
         draft.advance(hint=checkpoint.given, overheard=OFFER)
-    elif is_same_question and (level := max(later.hint_level, later.overheard)) >= CLUE:
+    elif play == checkpoint.play and (level := max(later.hint_level, later.overheard)) >= CLUE:
         draft.advance(hint=later.hint, overheard=level)
     return checkpoint
 

@@ -9,7 +9,7 @@ from shiritori_core.records.alerts import Reason, Source, Urgency
 from shiritori_core.records.sessions import Turn, Via
 from shiritori_core.words.themes import Word
 from shiritori_device.language.speech import Speech, VoiceStyle
-from shiritori_device.language.utterance import Utterance
+from shiritori_device.language.utterance import CALLS, NEEDS, Intent, Utterance
 
 
 class Cue(StrEnum):
@@ -39,7 +39,17 @@ class Cue(StrEnum):
     RESTART = "restart"
     FAULT = "fault"
 
-    ONWARD = "onward"  # leaves a passing phase
+
+Trigger = Cue | Intent
+
+WORDS = (Cue.WORD, Cue.UNSURE)
+VAGUE = (*WORDS, Cue.UNCLEAR, Cue.TALK)
+COMMANDS = tuple(intent for intent in Intent if intent not in CALLS)
+ANYTHING_SAID: tuple[Trigger, ...] = (*VAGUE, *COMMANDS)
+FOR_STAFF = (*NEEDS, Intent.SADNESS)
+CHAT = (Cue.TALK, Intent.THANKS)
+ASSENT = (Intent.YES, Intent.CONTINUE)
+DISSENT = (Intent.NO, Intent.UNDO)
 
 
 @dataclass(frozen=True)

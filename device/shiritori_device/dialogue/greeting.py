@@ -6,7 +6,8 @@ from shiritori_core.course import calendar
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, find_theme, is_unsuitable
-from shiritori_device.dialogue.activity import FREE, Draft, World
+from shiritori_device.dialogue.activity import FREE, Draft
+from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.talk import spoken_date
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Outcome
@@ -56,10 +57,6 @@ def agree(draft: Draft) -> None:
     draft.say("agreed")
 
 
-def plain_names(world: World) -> tuple[str, ...]:
-    return tuple(world.phrases["plain_names"])
-
-
 def named_theme(draft: Draft) -> tuple[str, str] | None:
     """The ID and name of the theme that was tapped or asked for."""
     world, utterance = draft.world, draft.utterance
@@ -69,7 +66,7 @@ def named_theme(draft: Draft) -> tuple[str, str] | None:
     for text in (utterance.said, utterance.text, *utterance.readings):
         if theme := find_theme(text, world.themes.values()):
             return theme.id, theme.name
-        if any(name in kana.to_hiragana(text) for name in plain_names(world)):
+        if any(name in kana.to_hiragana(text) for name in world.phrases["plain_names"]):
             return NO_THEME, ""
     if not world.advised or utterance.outcome not in (Outcome.WORD, Outcome.NONE):
         return None
@@ -80,23 +77,23 @@ def named_theme(draft: Draft) -> tuple[str, str] | None:
     return None if is_unsuitable(*names) or sounds_like_blame(*names) else (FREE, noun.text)
 
 
+def asks_for_a_theme(draft: Draft) -> bool:
+    named = named_theme(draft) if plays_on_a_theme(draft) else None
+    return named is not None and named[0] not in (draft.state.theme_id, FREE)
+
+
+def plays_on_a_theme(draft: Draft) -> bool:
+    return draft.state.agreed and draft.activity.themed and not draft.state.lesson
+
+
 def take_theme(draft: Draft) -> None:
-    chosen = named_theme(draft)
-    assert chosen is not None
-    _change_theme(draft, *chosen)
+    """The one that was named, or else the first on offer."""
+    state, first = draft.state, offered_themes(draft)[0]
+    named = None if draft.trigger is Cue.SILENCE else named_theme(draft)
+    state.theme_id, state.theme_name = named or (first.id, first.name)
+    state.gathering_theme, state.answer, state.question = None, None, ""
 
 
 def offered_themes(draft: Draft) -> list[Theme]:
     others = [each for each in OFFERED_THEMES if each != draft.state.theme_id]
     return [draft.world.themes[each] for each in others[:3]]
-
-
-def pick_theme(draft: Draft) -> None:
-    theme = offered_themes(draft)[0]
-    _change_theme(draft, theme.id, theme.name)
-
-
-def _change_theme(draft: Draft, theme_id: str, name: str) -> None:
-    state = draft.state
-    state.theme_id, state.theme_name = theme_id, name
-    state.gathering_theme, state.answer, state.question = None, None, ""

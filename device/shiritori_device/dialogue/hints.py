@@ -31,6 +31,10 @@ def next_rung(draft: Draft, lowest: int = ASKED_AGAIN) -> int | None:
     return rung if rung <= OFFER else None
 
 
+def has_clue(draft: Draft) -> bool:
+    return next_rung(draft, CLUE) is not None
+
+
 def _lead_to_a_word(draft: Draft) -> Word | None:
     word = draft.state.progress.hint or draft.activity.hint(draft)
     if word and draft.state.avoids(word.clue):

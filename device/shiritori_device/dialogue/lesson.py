@@ -44,10 +44,6 @@ def is_paced(draft: Draft) -> bool:
     return draft.state.lesson is not None and is_current
 
 
-def has_a_next_part(draft: Draft) -> bool:
-    return is_paced(draft) and draft.state.next_activity is not None
-
-
 def can_arrive(draft: Draft) -> bool:
     players, position = draft.state.players, int(draft.event.value)
     return position < len(players) and players[position].away

@@ -1,12 +1,11 @@
 """Following a memory. The game waits, and a fitting answer still goes on with it."""
 
-from shiritori_device.dialogue import answers, guards, talk, waiting
+from shiritori_device.dialogue import answers, talk
 from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.state import Played
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.topics import PAINFUL, Subject, questions_on, subject_of
-from shiritori_device.language.wording import fill
 
 QUESTIONS_ALONE, QUESTIONS_IN_A_GROUP = 2, 1
 
@@ -27,11 +26,11 @@ def is_following(draft: Draft) -> bool:
 
 
 def is_answered(draft: Draft) -> bool:
-    return is_following(draft) and (guards.could_be_a_move(draft) or guards.spelled(draft))
+    return is_following(draft) and (draft.could_be_a_move or draft.spelled)
 
 
 def goes_on(draft: Draft) -> bool:
-    is_a_sound = draft.trigger is Cue.TALK and talk.is_only_a_sound(draft)
+    is_a_sound = draft.trigger is Cue.TALK and not draft.utterance.text
     return is_following(draft) and not is_a_sound
 
 
@@ -60,11 +59,11 @@ def follow(draft: Draft) -> None:
     questions = questions_on(topic, draft.random)[bool(progress.followed and not topic) :]
     fresh = (each for each in questions if each not in progress.followed)
     question = next((each for each in fresh if not draft.state.avoids(each)), "")
-    draft.sentences += fill(question, {})
+    draft.read_out(question)
     draft.advance(topic=topic, followed=(*progress.followed, question), sound=True)
     draft.asks = False
     if noun and draft.state.lesson:
-        draft.state.talked_of += (Played(noun.written, noun.reading, by_device=False),)
+        draft.state.talked_of += (Played(noun.written, noun.reading),)
 
 
 def noun_of(draft: Draft, subject: Subject) -> Ruby | None:
@@ -88,7 +87,7 @@ def go_on(draft: Draft) -> None:
 def end(draft: Draft) -> None:
     leave(draft)
     draft.say("back_to_game")
-    waiting.repeat(draft)
+    draft.repeat()
 
 
 def take_answer(draft: Draft) -> None:

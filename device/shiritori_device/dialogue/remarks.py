@@ -5,7 +5,6 @@ from shiritori_device.dialogue.state import Played
 from shiritori_device.dialogue.talk import acknowledge
 from shiritori_device.dialogue.turns import move_on
 from shiritori_device.language.utterance import Intent
-from shiritori_device.language.wording import fill
 
 AT_MOST_EVERY = 3  # answers
 REMARK_CHANCE, QUESTION_CHANCE = 0.7, 0.45
@@ -32,15 +31,11 @@ def remark_on(draft: Draft, word: Played) -> bool:
     if may_ask and draft.random.random() < QUESTION_CHANCE:
         state.question = found.question
     elif all(player.hears_remarks for player in players):
-        draft.sentences += fill(found.remark, {})
+        draft.read_out(found.remark)
     else:
         return False
     state.since_remark, state.remarked = 0, (*state.remarked, word.reading)
     return True
-
-
-def ask(draft: Draft) -> None:
-    draft.sentences += fill(draft.state.question, {})
 
 
 def end_chat(draft: Draft) -> None:

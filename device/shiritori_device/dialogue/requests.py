@@ -1,10 +1,9 @@
-"""What a player may ask the table to change."""
+"""What players and staff may ask the table to change, and going on after a pause or a fault."""
 
 from dataclasses import replace
 
 from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import EASIEST, HARDEST
-from shiritori_device.dialogue.waiting import repeat
 from shiritori_device.language.utterance import Intent
 
 # What each request changes in the voice, by how much, and how far it may go.
@@ -23,7 +22,7 @@ def change_voice(draft: Draft) -> None:
     moved = round((min if by > 0 else max)(getattr(style, name) + by, limit), 2)
     draft.change_player(style=replace(style, **{name: moved}))
     draft.say("voice_at_limit" if moved == getattr(style, name) else intent)
-    repeat(draft)
+    draft.repeat()
 
 
 def make_harder(draft: Draft) -> None:
@@ -48,5 +47,26 @@ def offer_themes(draft: Draft) -> None:
     draft.rephrases = True
 
 
-def decline(draft: Draft) -> None:
-    draft.say("may_stop" if draft.utterance.intent is Intent.BORED else "cannot_do")
+def set_volume(draft: Draft) -> None:
+    volume = float(draft.event.value)
+    draft.state.players = tuple(
+        replace(player, style=replace(player.style, volume=volume))
+        for player in draft.state.players
+    )
+
+
+def pause(draft: Draft) -> None:
+    draft.state.answer = None
+    draft.say("pause")
+
+
+def resume(draft: Draft) -> None:
+    draft.state.alert = draft.state.answer = None
+    draft.say("resume")
+    draft.repeat()
+
+
+def apologise(draft: Draft) -> None:
+    draft.state.faults += 1
+    draft.state.answer = None
+    draft.say("error")

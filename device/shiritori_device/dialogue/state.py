@@ -22,6 +22,7 @@ from shiritori_device.language.wording import sounds_like_blame
 EASIEST, HARDEST = 1.0, 3.0
 _reading_of = lru_cache(maxsize=2048)(analysed_reading)  # The same phrases come again and again.
 MOST_MISSES = 2  # in a row, before a player's turn is opened to the whole group
+WARM_UP_SHARE = 0.3  # of the session
 
 
 class Phase(StrEnum):
@@ -47,6 +48,14 @@ class Phase(StrEnum):
     HANDING_OVER = "handing_over"
     RESUMING = "resuming"
     ERROR = "error"
+
+
+IN_TURN = (Phase.LISTENING, Phase.CONFIRMING)
+ASIDES = (Phase.CLARIFYING, Phase.CHECKING_IN, Phase.CHATTING)
+PLAYING = (Phase.GREETING, Phase.CHOOSING_THEME, *IN_TURN, *ASIDES, Phase.GAME_OVER)
+STOPPED = (Phase.ALERT, Phase.PAUSED)
+OPEN = (*PLAYING, *STOPPED)
+RESTING = (Phase.NEW, *OPEN, Phase.FINISHED)
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,7 @@ class Played:
 
     written: str
     reading: str
-    by_device: bool
+    by_device: bool = False
 
     @property
     def ruby(self) -> Ruby:
@@ -230,6 +239,11 @@ class State:
         return sum(not player.away for player in self.players)
 
     @property
+    def seats(self) -> int:
+        """The turns in one round of the table."""
+        return self.present if self.kind == "turns" else 1
+
+    @property
     def is_shared_turn(self) -> bool:
         """Anyone may answer, so nothing in it is one player's, and nobody fails a third time."""
         return self.kind == "turns" and self.player.misses >= MOST_MISSES
@@ -252,9 +266,15 @@ class State:
     @property
     def time_is_up(self) -> bool:
         """What follows a warm-up gets at least half of the session. A lesson keeps its own time."""
+        planned = self.minutes * 60
+        allowed = 2 * planned if self.lesson else max(planned, 2 * self.warm_up_seconds)
+        return self.elapsed >= allowed and not self.next_activity
+
+    @property
+    def warm_up_has_run_long(self) -> bool:
         if self.lesson:
-            return self.elapsed >= 2 * self.minutes * 60
-        return self.elapsed >= max(self.minutes * 60, 2 * self.warm_up_seconds)
+            return self.elapsed >= self.part_ends
+        return bool(self.next_activity) and self.elapsed >= WARM_UP_SHARE * self.minutes * 60
 
     @property
     def is_gentlest(self) -> bool:

@@ -1,14 +1,23 @@
 """Takes one event through the transition table."""
 
 from dataclasses import replace
-from functools import cache
 
 from shiritori_device.dialogue import asking
-from shiritori_device.dialogue.activity import Activity, Draft, NeedsAdvice, World
-from shiritori_device.dialogue.events import Ask, Cue, Effect, Event, Say, Wait, WhichIntent
-from shiritori_device.dialogue.rows import FOR_STAFF, RESTING, STOPPED, Transition, Trigger
-from shiritori_device.dialogue.state import Phase, State
-from shiritori_device.dialogue.transitions import FIRST, LAST
+from shiritori_device.dialogue.activity import Draft, NeedsAdvice, World
+from shiritori_device.dialogue.events import (
+    FOR_STAFF,
+    Ask,
+    Cue,
+    Effect,
+    Event,
+    Say,
+    Trigger,
+    Wait,
+    WhichIntent,
+)
+from shiritori_device.dialogue.passing import onward
+from shiritori_device.dialogue.state import RESTING, STOPPED, Phase, State
+from shiritori_device.dialogue.transitions import FIRST, LAST, Transition
 from shiritori_device.language.utterance import CALLS, Intent, Outcome
 
 _CUES = {Outcome.WORD: Cue.WORD, Outcome.CONFIRM: Cue.UNSURE, Outcome.AGAIN: Cue.UNCLEAR}
@@ -56,11 +65,12 @@ def _run(draft: Draft, trigger: Trigger) -> tuple[State, list[Effect]] | None:
     state.clock = draft.event.at
     if trigger in _SIGNS_OF_LIFE:
         draft.advance(responded=True)
-    if not _take(draft, trigger):
+    phase = _take(draft, FIRST) or draft.activity.react(draft) or _take(draft, LAST)
+    if phase is None:
         return None
+    state.phase = phase
     while state.phase not in RESTING:
-        if not _take(draft, Cue.ONWARD):
-            raise LookupError(f"no way onward from {state.phase}")
+        state.phase = onward(draft)
     if state.phase is not before:
         state.unanswered_asks = 0
         if before not in STOPPED:
@@ -69,33 +79,21 @@ def _run(draft: Draft, trigger: Trigger) -> tuple[State, list[Effect]] | None:
     return state, draft.effects
 
 
-def _table(activity: Activity) -> tuple[Transition, ...]:
-    return (*FIRST, *activity.rows, *LAST)
-
-
-@cache
-def _rows(activity: Activity, phase: Phase, trigger: Trigger) -> tuple[Transition, ...]:
-    return tuple(
-        row for row in _table(activity) if phase in row.sources and trigger in row.triggers
-    )
-
-
-def _take(draft: Draft, trigger: Trigger) -> bool:
-    for row in _rows(draft.activity, draft.state.phase, trigger):
-        if row.guard is None or row.guard(draft):
+def _take(draft: Draft, rows: tuple[Transition, ...]) -> Phase | None:
+    for row in rows:
+        applies = draft.state.phase in row.sources and draft.trigger in row.triggers
+        if applies and (row.guard is None or row.guard(draft)):
             if row.action:
                 row.action(draft)
-            draft.state.phase = row.target or draft.state.phase
-            return True
-    return False
+            return row.target or draft.state.phase
+    return None
 
 
 def _advised_intent(draft: Draft) -> Intent | None:
     state = draft.state
     if not draft.world.advised or not draft.utterance.text or state.phase is Phase.CHOOSING_THEME:
         return None
-    table = _table(draft.activity)
-    rows = [row for row in table if row.advisable and state.phase in row.sources]
+    rows = [row for row in (*FIRST, *LAST) if row.advisable and state.phase in row.sources]
     if not rows:
         return None
     words, wanted = len(draft.activity.words(state)), draft.wanted or "none"

@@ -27,10 +27,6 @@ def goes_by(draft: Draft) -> bool:
     return draft.spoken and (not draft.utterance.text or state.progress.chats >= most)
 
 
-def is_only_a_sound(draft: Draft) -> bool:
-    return not draft.utterance.text
-
-
 def acknowledge(draft: Draft) -> None:
     draft.advance(chats=draft.state.progress.chats + 1)
     if draft.utterance.intent is Intent.THANKS:
@@ -47,12 +43,8 @@ def overhear(draft: Draft) -> None:
         draft.waits = state.extensions <= EXTENSIONS
 
 
-def leave_word(draft: Draft) -> None:
-    calls.leave_word(draft, draft.utterance)
-
-
 def console(draft: Draft) -> None:
-    leave_word(draft)
+    calls.leave_word(draft)
     draft.state.answer = None
     _reply(draft, "sadness")
 
@@ -64,7 +56,7 @@ def offer_rest(draft: Draft) -> None:
 
 def pass_need_on(draft: Draft) -> None:
     """It never guesses about meals, medicine or family."""
-    leave_word(draft)
+    calls.leave_word(draft)
     _reply(draft, str(draft.utterance.intent))
     draft.say("word_left")
 
@@ -123,7 +115,7 @@ def _asked_about(draft: Draft) -> Word | None:
 def _reply(draft: Draft, phrase: str, **slots: str | Ruby) -> None:
     state = draft.state
     draft.advance(sound=True)
-    if draft.activity.under_way(state) and not draft.activity.is_talk:
+    if draft.under_way and not draft.activity.is_talk:
         draft.record("resident", "talk", via=draft.event.via)
     draft.say(phrase, **slots)
     draft.rephrases = state.phase is Phase.GREETING

@@ -8,10 +8,8 @@ from shiritori_device.dialogue import lesson
 from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.hints import CLUE, give_head_start
-from shiritori_device.dialogue.state import Played, Progress, State
+from shiritori_device.dialogue.state import Played, Progress
 from shiritori_device.language.utterance import Intent
-
-WARM_UP_SHARE = 0.3  # of the session
 
 
 def begin(draft: Draft) -> None:
@@ -92,12 +90,6 @@ def open_game(draft: Draft, play: object) -> None:
     state.game += 1
     state.play, state.checkpoint = play, None
     begin(draft)
-
-
-def warm_up_has_run_long(state: State) -> bool:
-    if state.lesson:
-        return state.elapsed >= state.part_ends
-    return bool(state.next_activity) and state.elapsed >= WARM_UP_SHARE * state.minutes * 60
 
 
 def next_activity(draft: Draft) -> None:

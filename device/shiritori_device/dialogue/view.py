@@ -6,9 +6,7 @@ from dataclasses import replace
 from shiritori_core.words import kana
 from shiritori_device.dialogue import hints
 from shiritori_device.dialogue.activity import World
-from shiritori_device.dialogue.greeting import plain_names
-from shiritori_device.dialogue.rows import STOPPED
-from shiritori_device.dialogue.state import Phase, State
+from shiritori_device.dialogue.state import STOPPED, Phase, State
 from shiritori_device.language.speech import Sentence
 from shiritori_device.language.understanding import understand_text
 from shiritori_device.language.utterance import Expectation, Outcome, Utterance
@@ -24,7 +22,7 @@ def expectation(state: State, world: World) -> Expectation:
         return Expectation(yes_or_no=state.phase in QUESTIONS)
     if state.phase is Phase.CHOOSING_THEME:
         names = (name for theme in world.themes.values() for name in (theme.name, *theme.aliases))
-        readings = map(kana.to_hiragana, (*names, *plain_names(world)))
+        readings = map(kana.to_hiragana, (*names, *world.phrases["plain_names"]))
         return Expectation(choices=tuple(dict.fromkeys(filter(kana.is_reading, readings))))
     expected, progress = world.activities[state.activity].expectation(state, world), state.progress
     if state.answer:

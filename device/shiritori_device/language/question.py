@@ -26,7 +26,7 @@ _MEANINGFUL_PARTICLES = frozenset({"から", "まで", "より"})
 Gist = tuple[tuple[str, ...], bool]
 
 
-class Verdict(StrEnum):
+class QuizVerdict(StrEnum):
     OK = "ok"
     NEAR = "near"
     ANOTHER_WORD = "another_word"
@@ -53,13 +53,13 @@ class Question:
     def answer(self) -> Word:
         return self.answers.words[0]
 
-    def verdict(self, reading: str, *, known: bool = True) -> Verdict | None:
+    def verdict(self, reading: str, *, known: bool = True) -> QuizVerdict | None:
         """On one word. A slip is no `known` word, and nonsense that isn't near gets None."""
         if self.named(reading):
-            return Verdict.OK
+            return QuizVerdict.OK
         if known:
-            return Verdict.ANOTHER_ENDING if self.opening else Verdict.ANOTHER_WORD
-        return Verdict.NEAR if self.is_near(reading) else None
+            return QuizVerdict.ANOTHER_ENDING if self.opening else QuizVerdict.ANOTHER_WORD
+        return QuizVerdict.NEAR if self.is_near(reading) else None
 
     def named(self, reading: str) -> Word | None:
         """The answer that this reading is a name of."""

@@ -149,3 +149,11 @@ def test_a_guest_plays_a_lesson_alone_by_keyboard():
     replies = [json.loads(line) for line in result.stdout.splitlines()]
     assert "子どものころの遊び" in replies[1]["say"] and replies[-1]["over"] == "finished"
     assert CliRunner().invoke(main, ["play", "--lesson", "2"]).exit_code == 1
+
+
+def test_a_reply_in_place_of_a_yes_or_no_to_finishing_goes_on_with_the_talk():
+    game = in_talk().speak("終わり")
+    assert game.phase is Phase.CLARIFYING
+    game.speak("りんご")
+    assert game.phase is Phase.LISTENING and game.state.answer is None and "りんご" in game.text
+    assert (game.turns[-1].kind, game.turns[-1].heard) == ("talk", None)

@@ -8,7 +8,6 @@ from shiritori_core.words.themes import Word
 from shiritori_device.dialogue import answers, hints, turns
 from shiritori_device.dialogue.activity import Activity, Ruling
 from shiritori_device.dialogue.events import Amend, Cue, RaiseAlert
-from shiritori_device.dialogue.rows import ONWARD, Transition
 from shiritori_device.dialogue.state import Phase
 from shiritori_device.language.utterance import Expectation
 from support.simulation import Game, default_world
@@ -21,32 +20,22 @@ class Tour:
     visited: int = 0
 
 
-def is_right(draft):
-    return ROOMS[draft.state.play.visited] in answers.held(draft).utterance.readings
-
-
-def accept(draft):
-    word = answers.accept(draft, Ruling("ok", ROOMS[draft.state.play.visited]))
-    answers.echo(draft, word.ruby)
-
-
-def walk_on(draft):
-    draft.state.play = Tour(draft.state.play.visited + 1)
-
-
 class SayAfterMe(Activity):
     id, name, play_type = "rooms", "おうむ返し", Tour
-    rows = (
-        Transition(
-            [Phase.OPENING], ONWARD, Phase.HANDING_OVER, "", None,
-            lambda draft: turns.open_game(draft, Tour()),
-        ),
-        Transition([Phase.JUDGING], ONWARD, Phase.DEVICE_TURN, "", is_right, accept),
-        Transition([Phase.JUDGING], ONWARD, Phase.RETRYING, "", None, answers.blame_own_ears),
-        Transition(
-            [Phase.DEVICE_TURN, Phase.COVERING], ONWARD, Phase.HANDING_OVER, "", None, walk_on
-        ),
-    )  # fmt: skip
+
+    def open(self, draft):
+        turns.open_game(draft, Tour())
+
+    def judge(self, draft):
+        room = ROOMS[draft.state.play.visited]
+        if room not in draft.held.utterance.readings:
+            return answers.blame_own_ears(draft)
+        answers.echo(draft, answers.accept(draft, Ruling("ok", room)).ruby)
+        return Phase.DEVICE_TURN
+
+    def move(self, draft):
+        draft.change_play(visited=draft.state.play.visited + 1)
+        return Phase.HANDING_OVER
 
     def under_way(self, state):
         return state.play is not None and state.play.visited < len(ROOMS)
@@ -65,9 +54,6 @@ class SayAfterMe(Activity):
 
     def expectation(self, state, world):
         return Expectation(starts=(ROOMS[state.play.visited][0],) if self.under_way(state) else ())
-
-    def choices(self, state, world):
-        return []
 
 
 @pytest.fixture

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from shiritori_device.dialogue.events import Amend, Cue, RaiseAlert, Wait
-from shiritori_device.dialogue.rows import OPEN
-from shiritori_device.dialogue.state import Phase, Player
+from shiritori_device.dialogue.state import OPEN, Phase, Player
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Outcome, Utterance
 from support.simulation import Game

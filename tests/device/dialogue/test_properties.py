@@ -15,11 +15,10 @@ from shiritori_core.words.rules import HouseRules, has_length, next_kana, starts
 from shiritori_core.words.themes import builtin_themes, plain_words
 from shiritori_device.activities.catalogue import ACTIVITIES
 from shiritori_device.activities.shiritori.game import game_of
-from shiritori_device.activities.shiritori.stock import stock_of
+from shiritori_device.activities.shiritori.opponent import stock_of
 from shiritori_device.dialogue import lesson
 from shiritori_device.dialogue.events import Ask, Cue, Event, WhichIntent, WhichReading, WhichWord
-from shiritori_device.dialogue.rows import RESTING
-from shiritori_device.dialogue.state import Phase, Player
+from shiritori_device.dialogue.state import RESTING, Phase, Player
 from shiritori_device.dialogue.step import step
 from shiritori_device.language.understanding import understand
 from shiritori_device.language.utterance import Intent, Outcome, Utterance, outcome_of
@@ -88,7 +87,7 @@ def some_event(game, random):
         via, delay = random.choice(["voice", "typed"]), random.choice([None, -3, 4])
         prompt = game.state.prompt - (random.random() < 0.05)
         return Event(at, None, prompt, some_utterance(game, random), via, delay)
-    cue = random.choice([Cue.SILENCE, Cue.RESUME, random.choice([*Cue][4:-1])])
+    cue = random.choice([Cue.SILENCE, Cue.RESUME, random.choice([*Cue][4:])])
     utterance = some_utterance(game, random) if cue is Cue.CORRECT else None
     seat = random.randrange(4)
     value = {

@@ -12,48 +12,20 @@ from shiritori_device.activities.naming import schedule
 from shiritori_device.activities.naming.questions import own_words, pictures
 from shiritori_device.activities.quiz import Puzzle, Quiz, puzzle_of, round_of
 from shiritori_device.dialogue.activity import Draft, World
-from shiritori_device.dialogue.rows import ONWARD
-from shiritori_device.dialogue.rows import Transition as T
-from shiritori_device.dialogue.state import Phase as P
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.language.question import Question, Verdict
+from shiritori_device.language.question import Question
 from shiritori_device.language.speech import Ruby, Sentence
 from shiritori_device.language.utterance import Expectation
 
 PHOTO_ADDRESS = "/screen/photo/{id}"
 
 
-def is_another_word(draft: Draft) -> bool:
-    return quiz.held_verdict(draft) is Verdict.ANOTHER_WORD
-
-
-def has_had_the_word(draft: Draft) -> bool:
-    return is_another_word(draft) and draft.state.progress.hint_level == Cue.TOGETHER
-
-
-def give_the_word(draft: Draft) -> None:
-    """A second guess would only rehearse the wrong word."""
-    quiz.offer_the_answer(draft)
-    draft.say("another_word")
-
-
-# fmt: off
-ROWS = (
-    T([P.JUDGING], ONWARD, P.COVERING, "another word, though the word was given",
-      has_had_the_word, give_the_word),
-    T([P.JUDGING], ONWARD, P.LISTENING, "another word: it gives the word",
-      is_another_word, give_the_word),
-    *quiz.ROWS,
-)
-# fmt: on
-
-
 class Naming(Quiz):
     id = "naming"
     name = "言葉の練習"
     themed = False
-    rows = ROWS
     in_a_warm_up = 1 + sum(gap + 1 for gap in schedule.GAPS)
+    allows_another_guess = False  # It would only rehearse the wrong word.
 
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         yield pictures()
@@ -80,7 +52,7 @@ class Naming(Quiz):
         is_practised = reading in (*own_words(state), *state.practice.due)
         return not is_practised and round_of(state).asked.count(reading) == 1
 
-    def question(self, puzzle: Puzzle, state: State, world: World) -> Question:
+    def question(self, puzzle: Puzzle, state: State) -> Question:
         """Another of their own words is known as that, though no dictionary has it."""
         others = (each.answer for each in own_words(state).values() if each != puzzle)
         return Question.with_answer(puzzle.answer, others=tuple(others))

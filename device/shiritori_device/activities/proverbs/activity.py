@@ -2,37 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-from shiritori_device.activities import quiz
 from shiritori_device.activities.quiz import Puzzle, Quiz
 from shiritori_device.dialogue import hints
 from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.language.question import Question
-from shiritori_device.language.sayings import Proverb
+from shiritori_device.language.sayings import proverbs
 from shiritori_device.language.speech import Ruby
-from shiritori_device.language.wording import fill
 
 COMMENT_CHANCE = 0.4
 
 
-def question_of(puzzle: Puzzle, proverbs: Sequence[Proverb]) -> Question:
+@lru_cache(maxsize=4)
+def question_of(puzzle: Puzzle) -> Question:
     assert isinstance(puzzle.posed, Ruby)
     answer = replace(puzzle.answer, other_names=puzzle.also)
-    return Question.with_answer(answer, puzzle.posed, tuple(each.ending for each in proverbs))
+    return Question.with_answer(answer, puzzle.posed, tuple(each.ending for each in proverbs()))
 
 
 class Proverbs(Quiz):
     id = "proverbs"
     name = "ことわざ遊び"
     themed = False
-    rows = quiz.ROWS
 
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         yield [Puzzle(*proverb) for proverb in world.proverbs]
 
-    def question(self, puzzle: Puzzle, state: State, world: World) -> Question:
-        return question_of(puzzle, world.proverbs)
+    def question(self, puzzle: Puzzle, state: State) -> Question:
+        return question_of(puzzle)
 
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
         hinted, progress = hints.hinted_in(draft.state), draft.state.progress
@@ -56,7 +55,7 @@ class Proverbs(Quiz):
         welcome &= not state.avoids(puzzle.comment)
         if welcome and state.since_remark >= 3 and draft.random.random() < COMMENT_CHANCE:
             state.since_remark = 0
-            draft.sentences += fill(puzzle.comment, {})
+            draft.read_out(puzzle.comment)
 
     def reveal(self, draft: Draft, puzzle: Puzzle) -> None:
         draft.say("proverb_revealed", opening=puzzle.posed, ending=puzzle.ruby)

@@ -5,12 +5,10 @@ from functools import lru_cache
 
 from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme
-from shiritori_device.activities import quiz
 from shiritori_device.activities.quiz import Puzzle, Quiz
 from shiritori_device.dialogue import hints, remarks
 from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.state import Played, State
-from shiritori_device.language.question import Question
 from shiritori_device.language.speech import Ruby
 
 
@@ -24,13 +22,9 @@ def _riddles(theme: Theme) -> Sequence[Puzzle]:
 class Riddles(Quiz):
     id = "riddles"
     name = "なぞなぞ"
-    rows = quiz.ROWS
 
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         return map(_riddles, filter(None, (world.word_list(state.theme_id), world.plain)))
-
-    def question(self, puzzle: Puzzle, state: State, world: World) -> Question:
-        return Question.with_answer(puzzle.answer)
 
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
         word, hinted = puzzle.answer, hints.hinted_in(draft.state)

@@ -4,77 +4,26 @@ from random import Random
 
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words.themes import Word
-from shiritori_device.activities.shiritori import (
-    challenges,
-    judging,
-    moves,
-    neighbours,
-    sharpening,
-    verdicts,
-)
-from shiritori_device.activities.shiritori.game import Game, change, game_of
-from shiritori_device.activities.shiritori.opponent import Opponent
-from shiritori_device.activities.shiritori.stock import stock_of
-from shiritori_device.dialogue import answers, guards, hints, waiting
+from shiritori_device.activities.shiritori import judging, moves, sharpening
+from shiritori_device.activities.shiritori.game import Game, game_of
+from shiritori_device.activities.shiritori.opponent import Opponent, stock_of
+from shiritori_device.dialogue import answers, asking, corrections, hints, requests, turns
 from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Loser, World
 from shiritori_device.dialogue.events import Cue
-from shiritori_device.dialogue.rows import ONWARD, WORDS
-from shiritori_device.dialogue.rows import Transition as T
-from shiritori_device.dialogue.state import Phase as P
-from shiritori_device.dialogue.state import Played, State
+from shiritori_device.dialogue.state import Phase, Played, State
+from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Expectation, Intent
+from shiritori_device.language.wording import listed
 
 KEEPING_UP = 2  # quick answers in a row
 WORTH_TELLING = 4  # words in a chain
-
-# fmt: off
-ROWS = (
-    T([P.OPENING], ONWARD, P.HANDING_OVER, "the device goes first", None, moves.open_game),
-    T([P.DEVICE_TURN, P.HANDING_OVER], ONWARD, P.RESUMING, "its part of a lesson is over",
-      neighbours.part_is_over, neighbours.end_part),
-    T([P.LISTENING], [Cue.SILENCE], None, "a named player is stuck: a choice of two",
-      neighbours.needs_a_choice, neighbours.offer_a_choice),
-    T([P.RETRYING], ONWARD, P.LISTENING, "so is one whose word didn't fit",
-      neighbours.needs_a_choice, neighbours.offer_a_choice),
-    T([P.HANDING_OVER], ONWARD, P.LISTENING, "the theme has no answer left",
-      moves.waives_theme, moves.invite_any_word),
-    T([P.LISTENING], WORDS, None, "they mull over the last word",
-      judging.mulls_aloud, waiting.give_time),
-    T([P.LISTENING], [Intent.CHALLENGE], P.GAME_OVER, "a challenge that is right",
-      challenges.stands, challenges.admit),
-    T([P.LISTENING], [Intent.CHALLENGE], None, "a challenge that is mistaken",
-      None, challenges.answer),
-    T([P.LISTENING], [Intent.UNDO], None, "違う about the device's word",
-      guards.has_nothing_to_take_back, challenges.answer),
-    T([P.LISTENING], [Intent.HARDER], None, "they take up three-kana words",
-      sharpening.is_wanted, sharpening.begin),
-    T([P.LISTENING], [Intent.EASIER], None, "they leave off three-kana words",
-      sharpening.is_on, sharpening.make_easier),
-    T([P.JUDGING], ONWARD, P.DEVICE_TURN, "the word is taken",
-      verdicts.is_acceptable, verdicts.accept),
-    T([P.JUDGING], ONWARD, P.RETRYING, "no known word",
-      verdicts.is_unknown, answers.blame_own_ears),
-    T([P.JUDGING], ONWARD, P.CONFIRMING, "classic: a spoken word would lose",
-      verdicts.may_lose_unconfirmed, verdicts.confirm_loss),
-    T([P.JUDGING], ONWARD, P.GAME_OVER, "classic: ん or a repeat", verdicts.loses, verdicts.lose),
-    T([P.JUDGING], ONWARD, P.RETRYING, "the word doesn't fit", None, verdicts.invite_another),
-    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "in a group, a neighbour follows",
-      neighbours.can_follow, neighbours.hand_on),
-    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "it has a word", moves.has_reply, moves.reply),
-    T([P.DEVICE_TURN], ONWARD, P.GAME_OVER, "classic: it has no word",
-      guards.is_classic, moves.concede),
-    T([P.DEVICE_TURN], ONWARD, P.HANDING_OVER, "gentle: it offers a new kana",
-      None, moves.offer_new_kana),
-    T([P.COVERING], ONWARD, P.HANDING_OVER, "the device plays the turn", None, moves.cover),
-)
-# fmt: on
+ROUNDS_IN_A_LESSON, FEWEST_IN_A_LESSON = 3, 12  # words
 
 
 class Shiritori(Activity):
     id = "shiritori"
     name = "しりとり"
     play_type = Game
-    rows = ROWS
     can_be_lost = asks_for_theme = True
 
     def under_way(self, state: State) -> bool:
@@ -89,23 +38,67 @@ class Shiritori(Activity):
     def loser(self, state: State) -> Loser | None:
         return game_of(state).loser
 
+    def open(self, draft: Draft) -> None:
+        moves.open_game(draft)
+
+    def judge(self, draft: Draft) -> Phase:
+        return judging.settle(draft)
+
+    def move(self, draft: Draft) -> Phase:
+        return self._end_part(draft) if _has_had_its_part(draft.state) else moves.move(draft)
+
+    def cover(self, draft: Draft) -> Phase:
+        moves.cover(draft)
+        return Phase.HANDING_OVER
+
+    def react(self, draft: Draft) -> Phase | None:
+        match draft.state.phase, draft.trigger:
+            case Phase.HANDING_OVER, _ if _has_had_its_part(draft.state):
+                return self._end_part(draft)
+            case Phase.HANDING_OVER, _ if game_of(draft.state).any_word:
+                turns.begin(draft)
+                draft.say("any_word")
+            case (Phase.LISTENING, Cue.SILENCE) | (Phase.RETRYING, _) if _needs_a_choice(draft):
+                draft.advance(hint_level=hints.next_rung(draft, hints.OFFER))
+                draft.asks = True
+            case Phase.LISTENING, Cue.WORD | Cue.UNSURE if judging.mulls_aloud(draft):
+                asking.give_time(draft)
+            case Phase.LISTENING, Intent.CHALLENGE:
+                return judging.check_own_word(draft, may_lose=True)
+            case Phase.LISTENING, Intent.UNDO if not corrections.can_take_back(draft):
+                return judging.check_own_word(draft, may_lose=False)
+            case Phase.LISTENING, Intent.HARDER if sharpening.is_wanted(draft):
+                sharpening.begin(draft)
+            case Phase.LISTENING, Intent.EASIER if game_of(draft.state).challenge == "taken":
+                requests.make_easier(draft)
+                sharpening.ease_off(draft)
+            case _:
+                return None
+        return Phase.LISTENING
+
+    def _end_part(self, draft: Draft) -> Phase:
+        self.sum_up(draft)
+        turns.next_player(draft)
+        turns.next_activity(draft)
+        return Phase.RESUMING
+
     def fits(self, draft: Draft) -> bool:
         return judging.fits_chain(draft)
 
     def ask(self, draft: Draft) -> None:
-        chain, keeps_up = game_of(draft.state).chain, draft.state.streak >= KEEPING_UP
-        keeps_up &= draft.state.kind == "solo"
-        state, last = draft.state, chain[-1] if chain else None
-        is_new = draft.played or (
-            state.kind != "solo" and draft.ruling and not state.progress.tries
-        )
+        state, chain, is_alone = draft.state, game_of(draft.state).chain, draft.state.kind == "solo"
+        keeps_up = is_alone and state.streak >= KEEPING_UP
+        is_new = draft.played or (not is_alone and draft.ruling and not state.progress.tries)
         if state.kind == "turns" and state.progress.hint_level == hints.OFFER:
-            neighbours.say_choices(draft)
+            choices = filter(None, (state.progress.hint, *self.choices(state, draft.world)))
+            two = list(dict.fromkeys(Ruby(each.written, each.reading) for each in choices))[:2]
+            draft.advance(offered=tuple(each.reading for each in two))
+            draft.say("choose" if len(two) > 1 else "hint_offer", word=listed(two))
         elif word := hints.hinted_in(state):
             hints.give(draft, word)
-        elif is_new and last and last.reading.endswith(draft.wanted) and not keeps_up:
+        elif is_new and chain and chain[-1].reading.endswith(draft.wanted) and not keeps_up:
             # A kana is easier to catch when it is named by the word it came from: ごまの『ま』.
-            draft.say("ask_word_by_ending", word=last.ruby)
+            draft.say("ask_word_by_ending", word=chain[-1].ruby)
         else:
             draft.say("ask_word" if is_new and len(chain) > 1 else "ask_word_again")
 
@@ -123,7 +116,7 @@ class Shiritori(Activity):
         word = opponent.hint(draft.wanted)
         if word and word.reading not in opponent.themed.readings:
             # The device can hardly call its own suggestion off theme.
-            change(draft, any_word=True)
+            draft.change_play(any_word=True)
         return word
 
     def sum_up(self, draft: Draft) -> None:
@@ -144,13 +137,25 @@ class Shiritori(Activity):
         game, opponent = game_of(state), _for_this_turn(state, world)
         wanted = game.wanted or ""
         hint = opponent.hint(wanted)
-        options = opponent.playable(opponent.themed, wanted) or opponent.playable(
-            opponent.plain, wanted
-        )
-        words = [option.word for option in options]
+        themed = opponent.playable(opponent.themed, wanted)
+        words = [option.word for option in themed or opponent.playable(opponent.plain, wanted)]
         Random(f"{state.seed}/{len(game.chain)}").shuffle(words)
         words.sort(key=lambda word: (word != hint, -word.familiarity))
         return sorted(words[:CHOICES], key=lambda word: word.reading)
+
+
+def _needs_a_choice(draft: Draft) -> bool:
+    """A named player who is stuck is offered two words."""
+    state, progress = draft.state, draft.state.progress
+    is_new = hints.OFFER not in (progress.hint_level, progress.overheard)
+    is_welcome = state.kind == "turns" and state.player.wants_hints and draft.gentle
+    return is_welcome and is_new and progress.tries < answers.MAX_TRIES and hints.has_clue(draft)
+
+
+def _has_had_its_part(state: State) -> bool:
+    words = len(game_of(state).chain)
+    enough = max(ROUNDS_IN_A_LESSON * state.present, FEWEST_IN_A_LESSON)
+    return bool(state.lesson) and words > 1 and (words > enough or state.warm_up_has_run_long)
 
 
 def _for_this_turn(state: State, world: World) -> Opponent:

@@ -1,10 +1,10 @@
 """Shiritori's own state. It is saved with each turn, so keep fields compatible."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 from shiritori_device.dialogue.activity import Draft, Loser
-from shiritori_device.dialogue.state import Played, State
+from shiritori_device.dialogue.state import Phase, Played, State
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,14 @@ def game_of(state: State) -> Game:
     return state.play or Game()
 
 
-def change(draft: Draft, **changes: Any) -> None:
-    draft.state.play = replace(game_of(draft.state), **changes)
-
-
 def may_mention_theme(draft: Draft) -> bool:
     """True once a session: more would be nagging."""
     mentioned = game_of(draft.state).theme_mentioned
-    change(draft, theme_mentioned=True)
+    draft.change_play(theme_mentioned=True)
     return not mentioned
+
+
+def end_game(draft: Draft, loser: Loser, phrase: str) -> Phase:
+    draft.say(phrase)
+    draft.change_play(loser=loser, wanted=None)
+    return Phase.GAME_OVER

@@ -1,15 +1,19 @@
-"""Puts an utterance before the referee, in the light of the session."""
+"""Puts a player's word before the referee in the light of the session, and acts on the verdict."""
 
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana, starts_with
-from shiritori_device.activities.shiritori.game import game_of
+from shiritori_device.activities.difficulty import STEP_DOWN, STEP_UP, move_level
+from shiritori_device.activities.shiritori.game import end_game, game_of, may_mention_theme
 from shiritori_device.activities.shiritori.referee import Judgement, Verdict, judge, lenient_starts
-from shiritori_device.dialogue.activity import Draft
-from shiritori_device.dialogue.answers import shown
+from shiritori_device.dialogue import answers, hints, remarks
+from shiritori_device.dialogue.activity import Draft, Ruling
 from shiritori_device.dialogue.events import IsInTheme, WhichReading
-from shiritori_device.dialogue.state import State
+from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.language.utterance import Utterance
+
+PRAISE_CHANCE = 0.3
+LONG_WORD = 6  # morae
 
 
 def accepted_starts(state: State) -> tuple[str, ...]:
@@ -41,7 +45,7 @@ def mulls_aloud(draft: Draft) -> bool:
     return any(kana.sound(reading) in echoes for reading in draft.utterance.readings)
 
 
-def judge_answer(draft: Draft, utterance: Utterance) -> Judgement:
+def _judge_answer(draft: Draft, utterance: Utterance) -> Judgement:
     if not utterance.known and utterance.text and not kana.is_kana(utterance.text):
         reading = draft.advice(WhichReading(utterance.text))
         if isinstance(reading, str) and kana.is_reading(reading):
@@ -85,7 +89,76 @@ def _membership(draft: Draft, utterance: Utterance, reading: str) -> bool | None
     theme = world.themes.get(state.theme_id)
     member = theme.membership(reading) if theme else None
     if member is None:
-        written = shown(draft, utterance, reading).written
+        written = answers.shown(draft, utterance, reading).written
         advice = draft.advice(IsInTheme(state.theme_name, written, reading))
         member = advice if isinstance(advice, bool) else None
     return member
+
+
+def settle(draft: Draft) -> Phase:
+    answer = draft.held
+    verdict, reading, *_ = _judge_answer(draft, answer.utterance)
+    loses = not draft.gentle and verdict in (Verdict.ENDS_IN_N, Verdict.REPEATED)
+    if loses and answer.via == "voice" and not answer.confirmed:
+        draft.asks = True
+        return Phase.CONFIRMING
+    ruling = draft.ruling = Ruling(verdict, reading)
+    if verdict is Verdict.UNKNOWN_WORD:
+        return answers.blame_own_ears(draft)
+    if verdict is Verdict.OK or (draft.gentle and verdict in (Verdict.REPEATED, Verdict.OFF_THEME)):
+        _accept(draft, ruling)
+        return Phase.DEVICE_TURN
+    word = answers.turn_down(draft, ruling)
+    if loses or draft.state.kind == "solo":  # Neighbours needn't hear a miss twice.
+        answers.echo(draft, word)
+    if loses:
+        return end_game(draft, "resident", f"lost_{verdict}")
+    if verdict is Verdict.WRONG_LENGTH:
+        say_length(draft)
+    else:
+        draft.say(verdict)
+    return Phase.RETRYING
+
+
+def _accept(draft: Draft, ruling: Ruling) -> None:
+    state = draft.state
+    word = answers.accept(draft, ruling)
+    progress = state.progress
+    draft.change_play(
+        chain=(*game_of(state).chain, word), wanted=next_kana(word.reading, state.rules)
+    )
+    if not progress.misheard:
+        move_level(draft, -STEP_DOWN if progress.hint_level else STEP_UP)
+    answers.echo(draft, word.ruby)
+    if ruling.verdict == Verdict.OFF_THEME and may_mention_theme(draft):
+        draft.say("off_theme_accepted")
+    elif remarks.remark_on(draft, word):
+        return
+    elif progress.hint_level >= hints.CLUE:
+        draft.say("praise_after_hint")
+    elif len(kana.morae(word.reading)) >= LONG_WORD and draft.random.random() < 0.6:
+        draft.say("praise_long_word")
+    elif draft.random.random() < PRAISE_CHANCE:
+        draft.say("praise")
+
+
+def say_length(draft: Draft) -> None:
+    rules = draft.state.rules
+    draft.say("exact_length" if rules.exact_length else "least_length", n=str(rules.length))
+
+
+def check_own_word(draft: Draft, *, may_lose: bool) -> Phase:
+    """A player who doubts the device's word gets a truthful answer."""
+    state, chain = draft.state, game_of(draft.state).chain
+    draft.asks = True
+    if not chain or not chain[-1].by_device:
+        return Phase.LISTENING
+    *earlier, word = chain
+    is_repeated = any(kana.sound(other.reading) == kana.sound(word.reading) for other in earlier)
+    is_broken = is_repeated or next_kana(word.reading, state.rules) == "ん"
+    if is_broken and may_lose:
+        return end_game(draft, "device", "challenge_stands")
+    theme = draft.world.themes.get(state.theme_id or "")
+    is_off_theme = not is_broken and theme and theme.membership(word.reading) is False
+    draft.say("challenge_off_theme" if is_off_theme else "challenge_checked", word=word.ruby)
+    return Phase.LISTENING

@@ -46,37 +46,25 @@ def judge(
     in_theme: Callable[[str], bool | None],
 ) -> Judgement:
     """`used` holds `kana.sound` keys, and an empty `wanted` takes any start."""
-    if not known or not readings:
-        return _UNKNOWN
-    return kindest([_judge(reading, wanted, used, rules, in_theme) for reading in readings])
+
+    def on(reading: str) -> Judgement:
+        member, following = in_theme(reading), next_kana(reading, rules)
+        breaches = {
+            Verdict.WRONG_START: not starts_with(reading, wanted, rules),
+            Verdict.REPEATED: kana.sound(reading) in used,
+            Verdict.ENDS_IN_N: following == "ん",
+            Verdict.WRONG_LENGTH: not has_length(reading, rules),
+            Verdict.OFF_THEME: member is False,
+        }
+        verdict = next(filter(breaches.get, breaches), Verdict.OK)
+        return Judgement(verdict, reading, following if verdict is Verdict.OK else None, member)
+
+    return kindest(list(map(on, readings))) if known and readings else _UNKNOWN
 
 
 def kindest(judgements: Sequence[Judgement]) -> Judgement:
     """The one that passed the most checks; then a member of the theme; then the first."""
     return max(judgements, key=lambda j: (_CHECKS_PASSED[j.verdict], j.in_theme is True))
-
-
-def _judge(
-    reading: str,
-    wanted: str,
-    used: Collection[str],
-    rules: HouseRules,
-    in_theme: Callable[[str], bool | None],
-) -> Judgement:
-    member = in_theme(reading)
-    if not starts_with(reading, wanted, rules):
-        verdict = Verdict.WRONG_START
-    elif kana.sound(reading) in used:
-        verdict = Verdict.REPEATED
-    elif (following := next_kana(reading, rules)) == "ん":
-        verdict = Verdict.ENDS_IN_N
-    elif not has_length(reading, rules):
-        verdict = Verdict.WRONG_LENGTH
-    elif member is False:
-        verdict = Verdict.OFF_THEME
-    else:
-        return Judgement(Verdict.OK, reading, following, member)
-    return Judgement(verdict, reading, None, member)
 
 
 @lru_cache(maxsize=4096)

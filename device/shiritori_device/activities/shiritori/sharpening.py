@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from shiritori_device.activities.shiritori.game import change, game_of
-from shiritori_device.dialogue import requests
+from shiritori_device.activities.shiritori.game import game_of
 from shiritori_device.dialogue.activity import Draft
 from shiritori_device.dialogue.state import HARDEST
 
@@ -15,7 +14,7 @@ def offer_if_earned(draft: Draft) -> None:
     state = draft.state
     is_sharp = state.kind == "solo" and state.streak >= RUN_THAT_EARNS_IT and state.player.adapts
     if is_sharp and state.rules.length is None and game_of(state).challenge is None:
-        change(draft, challenge="offered")
+        draft.change_play(challenge="offered")
         draft.say("challenge_offer")
 
 
@@ -27,25 +26,16 @@ def is_wanted(draft: Draft) -> bool:
 
 def begin(draft: Draft) -> None:
     draft.state.rules = replace(draft.state.rules, length=LENGTH, exact_length=True)
-    change(draft, challenge="taken")
+    draft.change_play(challenge="taken")
     draft.state.checkpoint = None
     draft.advance(hint=None, hint_level=0)
     draft.say("challenge_begins")
 
 
-def is_on(draft: Draft) -> bool:
-    return game_of(draft.state).challenge == "taken"
-
-
 def ease_off(draft: Draft) -> None:
     """As soon as it gets in their way."""
-    if is_on(draft):
+    if game_of(draft.state).challenge == "taken":
         draft.state.rules = replace(draft.state.rules, length=None, exact_length=False)
-        change(draft, challenge="offered")
+        draft.change_play(challenge="offered")
         draft.state.checkpoint = None
         draft.say("challenge_ends")
-
-
-def make_easier(draft: Draft) -> None:
-    requests.make_easier(draft)
-    ease_off(draft)
