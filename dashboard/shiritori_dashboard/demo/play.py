@@ -1,135 +1,139 @@
 """Invents the turns of one session."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
 
+from shiritori_core.course.lessons import TalkQuestion
 from shiritori_core.records.sessions import Turn
 from shiritori_core.words import kana
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR, Word, builtin_themes, plain_words
+from shiritori_dashboard.sessions.measures.tally import MINUTE_SECONDS
 
 EVERYDAY = 4  # familiarity
-PROMPT_SECONDS = 14
-HINT_SECONDS = 15
-COVERED = 5  # one step past the last hint
+PROMPT_SECONDS, HINT_SECONDS = 14, 15
+QUESTIONS = 4
+SAYINGS = [
+    Word("落ちる", "おちる", EVERYDAY, clue="猿も木から"),
+    Word("団子", "だんご", EVERYDAY, clue="花より"),
+    Word("三年", "さんねん", EVERYDAY, clue="石の上にも"),
+    Word("都", "みやこ", EVERYDAY, clue="住めば"),
+    Word("回れ", "まわれ", EVERYDAY, clue="急がば"),
+]
+PRACTISED = [
+    Word("洋子", "ようこ", EVERYDAY, clue="娘さんのお名前は？"),
+    Word("杖", "つえ", EVERYDAY, clue="歩くときに、手でつくものは？"),
+    Word("食堂", "しょくどう", EVERYDAY, clue="みなさんで食事をする部屋は？"),
+    Word("眼鏡", "めがね", EVERYDAY, clue="字を読むときに、かけるものは？"),
+    Word("小樽", "おたる", EVERYDAY, clue="お生まれになった町は？"),
+]
 
 
-class Form(NamedTuple):
-    """How an invented resident plays on a given day."""
+class Ability(NamedTuple):
+    """How an invented resident plays."""
 
     unaided: float  # the chance of needing no hint
     seconds: float
     level: float
     unheard: float = 0.04  # the chance that the table misses an answer
-    slips: tuple[str, ...] = ()  # One of these may come before a hint.
-
-
-class _Link(NamedTuple):
-    word: Word
-    next: str
-
-
-def _by_first_kana(words: Iterable[Word]) -> dict[str, list[_Link]]:
-    """Under the empty key are all of them, for the opening word."""
-    links = defaultdict(list)
-    for word in words:
-        following = next_kana(word.reading)
-        if word.playable and following != "ん":
-            for key in (kana.modern(word.reading[0]), ""):
-                links[key].append(_Link(word, following))
-    return dict(links)
+    slip: str = "search"  # what comes before a hint
 
 
 @cache
-def _links(theme_id: str | None, familiarity: int) -> dict[str, list[_Link]]:
-    words = builtin_themes()[theme_id].words if theme_id else plain_words()
-    return _by_first_kana(word for word in words if word.familiarity >= familiarity)
+def _links(theme_id: str | None) -> dict[str, list[tuple[Word, str]]]:
+    """Each word with the kana that follows it, under its first kana and under ""."""
+    links = defaultdict(list)
+    for word in builtin_themes()[theme_id].words if theme_id else plain_words():
+        following = next_kana(word.reading)
+        if word.playable and word.familiarity >= FAMILIAR and following != "ん":
+            for key in (kana.modern(word.reading[0]), ""):
+                links[key].append((word, following))
+    return dict(links)
 
 
-class _Chain:
-    def __init__(self, random: Random, theme_id: str, level: float) -> None:
-        self.random, self.theme_id, self.level = random, theme_id, level
+class Play:
+    """Its players answer in turn. They are given by position, which in みんなで is None."""
+
+    def __init__(self, random: Random, players: Mapping[int | None, Ability]) -> None:
+        self.random, self.players = random, cycle(players.items())
+        self.level = min(ability.level for ability in players.values())
         self.turns: list[Turn] = []
-        self.used: set[str] = set()
-        self.wanted, self.elapsed = "", 0.0
+        self.activity, self.game, self.wanted, self.elapsed = "", 0, "", 0.0
 
-    def pick(self) -> _Link | None:
-        for stock in ((self.theme_id, EVERYDAY), (self.theme_id, FAMILIAR), (None, FAMILIAR)):
-            links = _links(*stock)
+    def shiritori(self, theme_id: str, seconds: float, *, with_the_table: bool = True) -> None:
+        self.activity, self.game, end = "shiritori", self.game + 1, self.elapsed + seconds
+        used: set[str] = set()
+        while self.elapsed < end and (link := self._link(theme_id, used)):
+            if not used or (with_the_table and len(used) % 2 == 0):
+                self._add("device", "word", link[0], accepted=True)
+            else:
+                self._answer(link[0])
+            used.add(link[0].reading)
+            self.wanted = link[1]
+        self.wanted = ""
+
+    def exercise(self, activity: str, theme_id: str) -> None:
+        self.activity, self.game = activity, self.game + 1
+        theme = builtin_themes()[theme_id]
+        words = [word for word in theme.words if word.playable and word.familiarity >= EVERYDAY]
+        if activity == "gathering":
+            self._add("device", "posed", heard=theme.name, reading=theme_id)
+            position, ability = next(self.players)
+            count = max(3, round(self.random.gauss(16 - ability.seconds, 1.2)))
+            for word in self.random.sample(words, min(count, len(words))):
+                self._say(word, position=position)
+            self.elapsed += MINUTE_SECONDS
+            self._add("device", "minute")
+            return
+        riddles = [word for word in words if word.is_riddle]
+        pool = {"proverbs": SAYINGS, "naming": PRACTISED}.get(activity, riddles)
+        for word in self.random.sample(pool, min(QUESTIONS, len(pool))):
+            self._add("device", "posed", heard=word.clue, reading=word.reading)
+            self._answer(word)
+
+    def talk(self, questions: Sequence[TalkQuestion]) -> None:
+        self.activity, self.game = "course", self.game + 1
+        for question in questions:
+            self._add("device", "posed", heard=question.text)
+            for _ in range(QUESTIONS):
+                self.elapsed += PROMPT_SECONDS + HINT_SECONDS
+                kind = "talk" if self.random.random() < 0.85 else "silent"
+                self._add("resident", kind, position=next(self.players)[0])
+
+    def _link(self, theme_id: str, used: set[str]) -> tuple[Word, str] | None:
+        for links in (_links(theme_id), _links(None)):
             choices = links.get(self.wanted, [])
-            for link in self.random.choices(choices, k=4) if choices else ():
-                if link.word.reading not in self.used and link.next in links:
-                    return link
+            for word, following in self.random.choices(choices, k=8) if choices else ():
+                if word.reading not in used and following in _links(None):
+                    return word, following
         return None
 
-    def add(self, link: _Link | None, **turn: Any) -> None:
-        if link:
-            turn |= {"heard": link.word.written, "reading": link.word.reading, "accepted": True}
-        self.turns.append(
-            Turn(
-                seq=len(self.turns) + 1,
-                game=1,
-                wanted=self.wanted,
-                elapsed=round(self.elapsed, 1),
-                level=self.level,
-                **turn,
-            )
-        )
-        if link:
-            self.used.add(link.word.reading)
-            self.wanted = link.next
-
-    def slip(self, kind: str, position: int | None) -> None:
-        theirs = {"speaker": "resident", "position": position, "via": "voice"}
-        if kind in ("search", "pass"):
-            self.add(None, kind=kind, **theirs)
-        elif kind in ("repeated", "wrong_start") and len(self.turns) > 1:
-            earlier = self.random.choice([turn for turn in self.turns if turn.accepted])
-            word = {"heard": earlier.heard, "reading": earlier.reading, "confidence": 0.9}
-            self.add(None, kind="word", verdict=kind, **word, **theirs)
-
-    def answer(self, link: _Link, form: Form, position: int | None) -> None:
-        random = self.random
-        hint = 0 if random.random() < form.unaided else random.choice((1, 1, 2, 2, 3, 4, COVERED))
-        seconds = round(form.seconds * random.lognormvariate(0, 0.35), 1)
+    def _answer(self, word: Word) -> None:
+        random, (position, ability) = self.random, next(self.players)
+        hint = 0 if random.random() < ability.unaided else random.choice((1, 1, 2, 2, 3, 4))
+        seconds = round(ability.seconds * random.lognormvariate(0, 0.35), 1)
         self.elapsed += PROMPT_SECONDS + HINT_SECONDS * hint + seconds
-        if hint and form.slips:
-            self.slip(random.choice(form.slips), position)
-        if hint == COVERED:
-            self.add(link, speaker="device", kind="covered", position=position, hint_level=4)
-            return
-        spoken = {"speaker": "resident", "position": position, "hint_level": hint, "via": "voice"}
-        if random.random() < form.unheard:
-            self.add(None, kind="unheard", **spoken)
-        confidence = round(random.uniform(0.79, 0.99), 2)
-        self.add(
-            link, kind="word", verdict="ok", confidence=confidence, answer_seconds=seconds, **spoken
-        )
+        theirs = partial(self._add, "resident", position=position, via="voice")
+        if hint and ability.slip != "search" and self.activity == "shiritori":
+            earlier = random.choice([turn for turn in self.turns if turn.accepted])
+            said = {"heard": earlier.heard, "reading": earlier.reading, "confidence": 0.9}
+            theirs("word", None, verdict=ability.slip, **said)
+        elif hint:
+            theirs("search")
+        if random.random() < ability.unheard:
+            theirs("unheard", hint_level=hint)
+        self._say(word, position=position, hint_level=hint, answer_seconds=seconds)
 
+    def _say(self, word: Word, **details: Any) -> None:
+        heard = {"via": "voice", "confidence": round(self.random.uniform(0.79, 0.99), 2)}
+        self._add("resident", "word", word, verdict="ok", accepted=True, **heard, **details)
 
-def invent_turns(
-    random: Random, theme_id: str, forms: Mapping[int | None, Form], seconds: float
-) -> list[Turn]:
-    """The players answer in turn. `forms` is by position, which in みんなで is None."""
-    chain = _Chain(random, theme_id, min(form.level for form in forms.values()))
-    players = cycle(forms.items())
-    while chain.elapsed < seconds and (opening := chain.pick()):
-        chain.add(opening, speaker="device", kind="word")
-        if reply := chain.pick():
-            position, form = next(players)
-            chain.answer(reply, form, position)
-    return chain.turns
-
-
-def invent_round(random: Random, theme_id: str, forms: Sequence[Form]) -> list[Turn]:
-    """Three times round the table, each following a neighbour's word."""
-    chain = _Chain(random, theme_id, min(form.level for form in forms))
-    chain.add(chain.pick(), speaker="device", kind="word")
-    for position, form in [*enumerate(forms)] * 3:
-        if reply := chain.pick():
-            chain.answer(reply, form, position)
-    return chain.turns
+    def _add(self, speaker: Any, kind: Any, word: Word | None = None, **details: Any) -> None:
+        details |= {"heard": word.written, "reading": word.reading} if word else {}
+        details |= {"elapsed": round(self.elapsed), "level": self.level, "activity": self.activity}
+        seq = len(self.turns) + 1
+        self.turns.append(Turn(seq, self.game, speaker, kind, self.wanted, **details))
