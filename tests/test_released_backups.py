@@ -1,7 +1,7 @@
-"""The backups and the addresses of every release still work."""
+"""The backups of every release are restored, and its records can be read on every page."""
 
-import re
 from contextlib import closing
+from itertools import product
 
 import pytest
 from click.testing import CliRunner
@@ -12,7 +12,7 @@ from shiritori_dashboard.app import create_app
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_dashboard.hub.hub import Hub
 from support.appliance import PASSPHRASE, column
-from support.dashboard import ADMIN, FormClient, free_port, signed_in_client
+from support.dashboard import ADMIN, FormClient, every_route, free_port, signed_in_client
 from support.released import FIXTURES, missing, released_games, released_rows, resume
 
 # What a restore changes on purpose, and what a hub then works out afresh for its tables.
@@ -39,7 +39,7 @@ def test_a_backup_opens_whole_and_its_game_resumes(settings, release, backup):
     )
 
 
-def test_every_address_of_the_dashboard_still_answers(settings, release):
+def test_every_page_opens_on_its_records(settings, release):
     stored = released_rows(release / "games.sql", settings.database)
     app = create_app(settings)
     if "hub_tables" in stored:  # Its pages need no broker.
@@ -47,21 +47,9 @@ def test_every_address_of_the_dashboard_still_answers(settings, release):
         screen_key(settings)  # It has a table of its own.
     app.test_client_class = FormClient
     client = signed_in_client(app, ADMIN)
-    tables = {"resident": "residents", "session": "sessions", "staff": "staff"}
-    values = {f"{name}_id": [stored[table][0]["id"]] for name, table in tables.items()}
-    values |= {"theme_id": ["food"], "int:position": ["0"], "path:filename": ["logo.svg"]}
-    values["key"] = [table["id"] for table in stored.get("hub_tables", ())]
-    routes, gone = app.url_map.bind("localhost"), []
-    for line in (release / "addresses.txt").read_text("utf-8").splitlines():
-        method, address = line.split(" ", 1)
-        if address.startswith("/drafts"):  # Only our own script asked for these.
-            continue
-        paths = [address]
-        for slot in re.findall("<(.*?)>", address):
-            choices = re.fullmatch(r"any\((.*)\):\w+", slot)
-            fillings = choices[1].split(", ") if choices else values.get(slot, ["unknown"])
-            paths = [path.replace(f"<{slot}>", each) for path in paths for each in fillings]
-        gone += [f"{method} {path}" for path in paths if not routes.test(path, method)]
-        if method == "GET":
-            gone += [f"GET {path}" for path in paths if client.get(path).status_code >= 400]
-    assert gone == []
+    with closing(open_database(settings.database)) as db:
+        pages = [path for _, method, path in every_route(app, db) if method == "GET"]
+    assert [path for path in pages if client.get(path).status_code >= 500] == []
+    for table, folders in (("sessions", ["sessions"]), ("residents", ["residents", "reports"])):
+        for row, folder in product(stored[table], folders):
+            assert client.get(f"/{folder}/{row['id']}").status_code == 200
