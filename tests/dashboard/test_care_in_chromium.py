@@ -7,14 +7,15 @@ from playwright.sync_api import expect
 
 from shiritori_core.records.residents import list_residents
 from shiritori_core.words.themes import plain_words
-from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter_edits
-from shiritori_dashboard.residents.letters.letter import (
+from shiritori_dashboard.residents.letters.edits import (
     MOST_HOME_LETTERS,
     MOST_LINE_LETTERS,
     MOST_LINE_ROWS,
-    MOST_THEMES,
+    LetterEdits,
+    save_letter_edits,
 )
-from shiritori_dashboard.sessions.history import players
+from shiritori_dashboard.residents.letters.letter import MOST_THEMES
+from shiritori_dashboard.sessions.measures.visits import session_visits
 from shiritori_dashboard.sessions.turns import reviewed_turns
 from support.dashboard import PHONE, assert_accessible
 from support.played import (
@@ -147,7 +148,7 @@ def test_copying_the_care_note_and_putting_a_guests_session_right(page, db):
     )
     saved = get_session(db, session)
     assert (saved.mood, saved.note, saved.excluded) == ("cheerful", "歌も歌われた。", True)
-    assert players(db, session)[0].resident_id == hana.id
+    assert session_visits(db, session)[0].resident_id == hana.id
     assert reviewed_turns(db, session)[1].reading == "ごま"
 
     page.goto("/sessions")

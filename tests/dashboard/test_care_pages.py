@@ -8,8 +8,9 @@ from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_core.records.sessions import correct_turn, turn_id
 from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter_edits
 from shiritori_dashboard.residents.reports.goals import set_goal
-from shiritori_dashboard.sessions.history import annotate_session, players
+from shiritori_dashboard.sessions.history import annotate_session
 from shiritori_dashboard.sessions.measures.answers import add_answer
+from shiritori_dashboard.sessions.measures.visits import session_visits
 from support.played import A_MORNING, add_resident, add_session, device, get_session, said
 
 AWKWARD = '𠮷田</textarea>"><script>=1+1%s'
@@ -83,7 +84,7 @@ def test_a_seat_cannot_go_to_who_refused_or_already_has_one(client, db):
     for resident, cause in ((hana, "すでに"), (refuser, "同意されていない")):
         url, data = f"/sessions/{session}/players/1", {"resident": resident.id}
         assert cause in client.post(url, data=data, follow_redirects=True).text
-    assert [player.resident_id for player in players(db, session)] == [hana.id, None]
+    assert [player.resident_id for player in session_visits(db, session)] == [hana.id, None]
 
 
 def test_bad_changes_to_a_session_change_nothing(client, db):

@@ -9,8 +9,8 @@ import pytest
 
 from shiritori_core.erasing.erasure import erase_resident
 from shiritori_dashboard.sessions.care_note import care_note
-from shiritori_dashboard.sessions.measures import habits
 from shiritori_dashboard.sessions.measures.comparison import compare
+from shiritori_dashboard.sessions.measures.reading import words_said
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from support.played import (
     A_MORNING,
@@ -96,7 +96,7 @@ def test_the_page_and_the_letter_show_them_and_habits_do_not(client, db):
     letter = client.get(f"/letters/{hana.id}?month=2025-05").text
     assert "ことわざ遊び・なぞなぞに" in letter and "団子" not in letter
     visits = session_visits(db, riddles)
-    assert not habits.words_said(db, visits) and not habits.themes_played(visits)
+    assert not words_said(db, visits) and not compare(db, hana, MAY, MAY.last).now.themes
     assert [row["答えた言葉の数"] for row in exported(client)] == ["", ""]
 
 

@@ -11,6 +11,7 @@ from shiritori_dashboard.accounts.staff import get_staff
 from shiritori_dashboard.app import create_app
 from shiritori_dashboard.residents.letters.edits import home_name, letter_edits
 from shiritori_dashboard.sessions import history
+from shiritori_dashboard.sessions.measures.visits import session_visits
 from shiritori_dashboard.sessions.turns import reviewed_turns
 from shiritori_dashboard.web.drafts import forget_drafts
 from support.dashboard import add_staff
@@ -74,7 +75,7 @@ def test_an_old_session_page_undoes_no_mood_correction_or_move(db, hana, session
         assert "先に変更された" in old.send(**typed).text
     assert get_session(db, session_id).mood == "calm"
     assert reviewed_turns(db, session_id)[0].reading == "ごはん"
-    assert history.players(db, session_id)[0].resident_id == taro.id
+    assert session_visits(db, session_id)[0].resident_id == taro.id
 
 
 def test_consent_in_bulk_passes_over_a_newer_refusal(client, db):

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 import pytest
 
 from shiritori_core.records.sessions import correct_turn, turn_id
-from shiritori_dashboard.residents.letters.edits import letter_edits
-from shiritori_dashboard.residents.letters.letter import MOST_LINE_ROWS, write_letters
-from shiritori_dashboard.sessions.history import exclude_session
+from shiritori_dashboard.residents.letters.edits import MOST_LINE_ROWS, letter_edits
+from shiritori_dashboard.residents.letters.letter import write_letters
+from shiritori_dashboard.sessions.history import amend_session
 from support.played import A_MORNING, add_resident, add_session, device, said
 
 MAY = date(2025, 5, 1)
@@ -50,7 +50,7 @@ def test_corrections_and_exclusions_are_followed(db):
     session = add_session(db, [hana], [said("りんご"), said("たまご")])
     correct_turn(db, turn_id(db, session, 1), "retracted")
     correct_turn(db, turn_id(db, session, 2), "reading", reading="だんご")
-    exclude_session(db, add_session(db, [hana], [said("すいか")]), True)
+    amend_session(db, add_session(db, [hana], [said("すいか")]), excluded=True)
     assert words(db, hana) == ["だんご"]
 
 

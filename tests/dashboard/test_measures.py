@@ -7,10 +7,10 @@ from sqlite_utils import Database
 
 from shiritori_core.records.database import writing
 from shiritori_core.records.sessions import add_turns, correct_turn, turn_id
-from shiritori_dashboard.sessions.history import exclude_session, move_player
+from shiritori_dashboard.sessions.history import amend_session, move_player
 from shiritori_dashboard.sessions.measures import overview
-from shiritori_dashboard.sessions.measures.habits import words_said
 from shiritori_dashboard.sessions.measures.overview import standing
+from shiritori_dashboard.sessions.measures.reading import words_said
 from shiritori_dashboard.sessions.measures.tally import Exercise, Tally, tally
 from shiritori_dashboard.sessions.measures.trends import trend_windows, worse_run
 from shiritori_dashboard.sessions.measures.visits import Selection, session_visits
@@ -126,7 +126,7 @@ def test_what_is_kept_for_today_follows_every_change(db, change):
     {
         "turn": lambda: add_turns(db, session, [said(seq=seq) for seq in range(4, 9)]),
         "correction": lambda: correct_turn(db, turn_id(db, session, 1), "retracted"),
-        "exclusion": lambda: exclude_session(db, session, True),
+        "exclusion": lambda: amend_session(db, session, excluded=True),
         "move": lambda: move_player(db, session, 0, other.id),
         "deletion": lambda: db["sessions"].delete(session),
     }[change]()
@@ -150,7 +150,7 @@ def test_trends_take_solo_sessions_in_one_mode_in_the_order_played(db):
     hana = add_resident(db)
     add_session(db, [hana], THREE_GOOD, mode="classic")
     first = add_session(db, [hana], THREE_GOOD)
-    exclude_session(db, add_session(db, [hana], THREE_GOOD), True)
+    amend_session(db, add_session(db, [hana], THREE_GOOD), excluded=True)
     named = add_session(db, [hana, None], THREE_GOOD, kind="turns")
     add_session(db, [hana], [device(), covered()])
     wrong_clock = add_session(db, [hana], THREE_GOOD, started=A_MORNING - timedelta(900))

@@ -15,9 +15,9 @@ from shiritori_dashboard.residents.privacy.export import export_resident
 from shiritori_dashboard.residents.reports.goals import get_goal, set_goal
 from shiritori_dashboard.sessions.history import (
     Impression,
+    amend_session,
     annotate_player,
     annotate_session,
-    exclude_session,
 )
 from shiritori_dashboard.sessions.measures.answers import add_answer, answers
 from shiritori_dashboard.sessions.measures.periods import Period, last_months, last_whole_quarter
@@ -117,7 +117,7 @@ def test_excluded_and_declined_sessions_are_told_but_not_measured_and_a_tap_is_n
     client, db
 ):
     hana = add_resident(db)
-    exclude_session(db, add_session(db, [hana], turns(0, 5)), True)
+    amend_session(db, add_session(db, [hana], turns(0, 5)), excluded=True)
     add_session(db, [hana], [said(via="touch")] * 4 + [covered()], A_MORNING + timedelta(1))
     add_session(db, [hana], [], A_MORNING + timedelta(2), ending="declined")
     rows = report(client, hana).rows

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 from shiritori_core.records.alerts import Alert, Reason, save_alert
 from shiritori_core.records.database import new_id, writing
+from shiritori_core.records.residents import save_resident
 from shiritori_dashboard.demo.home import fill_home
 from shiritori_dashboard.residents.letters.edits import set_home_name
 from shiritori_dashboard.residents.reports.goals import MOST_GOAL_LETTERS, set_goal
@@ -187,6 +188,21 @@ def test_the_longest_reports_are_still_one_page_each_with_nothing_cut_off(page, 
     page.emulate_media(media="screen")
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_busy_residents_page_keeps_its_paragraph_and_counts_what_it_leaves_out(page, db):
+    with writing(db):
+        busy = add_the_fullest(db)
+        db.execute("delete from alerts where reason not in ('toilet', 'need_meal')")
+        save_resident(db, busy.model_copy(update={"name": "森 ハナ", "unit": "", "roster_id": "1"}))
+        set_goal(db, busy.id, "週に2回、ほかの方と一緒に楽しむ。", A_MORNING.date())
+    page.set_viewport_size(PHONE)
+    page.goto(f"/reports/{busy.id}?{IN_MAY}")
+    [sheet], [printed] = read_sheets(page.content()), printed_pages(page)
+    assert "まとめ" in printed and "ひとりでのしりとりでは" in printed and "省いています" in printed
+    assert f"これより前の{24 - len(sheet.notes)}件は省略" in printed
+    words = page.locator(".practice tbody tr").count()
+    expect(page.locator(".legend")).to_contain_text(f"ほか{30 - words}語は省略")
 
 
 def test_choosing_dates_writing_a_goal_and_copying_with_the_keyboard(page, db):

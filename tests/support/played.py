@@ -9,8 +9,8 @@ from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
 from shiritori_core.words.rules import DEFAULT_RULES
 from shiritori_dashboard.sessions import turns as rows
-from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Session
 from shiritori_dashboard.sessions.measures.periods import Period
+from shiritori_dashboard.sessions.measures.visits import session_visits
 
 JAPAN = ZoneInfo("Asia/Tokyo")
 A_MORNING = datetime(2025, 5, 14, 10, 5, tzinfo=JAPAN)
@@ -62,8 +62,7 @@ def reviewed(turns):
 
 
 def get_session(db, session_id):
-    row = db.execute(f"select {SESSION_COLUMNS} from sessions where id = ?", [session_id])
-    return next(map(Session.from_row, row.fetchall()), None)
+    return session_visits(db, session_id)[0].session
 
 
 def add_resident(db, name="髙橋 ハナ", **details):

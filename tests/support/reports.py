@@ -26,7 +26,7 @@ def _texts(pattern, markup):
 def read_sheets(page):
     sheets = []
     for sheet in re.findall('<article class="sheet.*?</article>', page, re.S):
-        rows = re.findall('<tr><th scope="row">.*?</tr>', sheet, re.S)
+        rows = re.findall('<tr(?: class="minor")?><th scope="row">.*?</tr>', sheet, re.S)
         cells = [_texts("<t[hd].*?>(.*?)</t[hd]>", row) for row in rows]
         [name], [paragraph] = (
             _texts("<h2>(.*?)</h2>", sheet),

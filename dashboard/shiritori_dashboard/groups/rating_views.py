@@ -6,9 +6,8 @@ from flask_babel import gettext as _
 from wtforms import RadioField, SelectChoice
 
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.letters.edits import letter_edits, save_letter_edits
-from shiritori_dashboard.residents.letters.line_field import line_field
-from shiritori_dashboard.sessions.forms import GroupForm, group_form
+from shiritori_dashboard.residents.letters.edits import letter_edits, line_field, save_letter_edits
+from shiritori_dashboard.sessions.forms import NoteForm, note_form
 from shiritori_dashboard.sessions.measures.reading import SessionReading, read_session
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.choices import choices
@@ -35,11 +34,11 @@ def edit(session_id: str) -> ResponseReturnValue:
         flash(_("保存しました。"))
         return redirect(url_for("sessions.show", session_id=session_id))
     return render_template(
-        "groups/ratings.html", played=reading.session, players=reading.players, form=form
+        "groups/ratings.html", played=reading.session, players=reading.visits, form=form
     )
 
 
-def _form(reading: SessionReading) -> GroupForm:
+def _form(reading: SessionReading) -> NoteForm:
     fields = {
         f"{name}-{visit.position}": RadioField(
             _(label),
@@ -52,7 +51,7 @@ def _form(reading: SessionReading) -> GroupForm:
     }
     for name, resident_id in _lines(reading).items():
         fields[name] = line_field(default=letter_edits(db(), resident_id, reading.session.day).line)
-    return group_form(reading, fields)
+    return note_form(reading, fields)
 
 
 def _lines(reading: SessionReading) -> dict[str, str]:
@@ -64,7 +63,7 @@ def _lines(reading: SessionReading) -> dict[str, str]:
     }
 
 
-def _save_lines(reading: SessionReading, form: GroupForm) -> None:
+def _save_lines(reading: SessionReading, form: NoteForm) -> None:
     day = reading.session.day
     for name, resident_id in _lines(reading).items():
         edits = letter_edits(db(), resident_id, day)

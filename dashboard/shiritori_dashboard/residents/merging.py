@@ -7,11 +7,13 @@ from sqlite_utils import Database
 
 from shiritori_core.records.database import writing
 from shiritori_core.records.residents import MAX_AVOIDED, Resident, get_resident, save_resident
-from shiritori_dashboard.residents.letters.edits import LetterEdits, letter_edits, save_letter_edits
-from shiritori_dashboard.residents.letters.letter import (
+from shiritori_dashboard.residents.letters.edits import (
     MOST_LINE_LETTERS,
     MOST_LINE_ROWS,
+    LetterEdits,
+    letter_edits,
     printed_rows,
+    save_letter_edits,
 )
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem

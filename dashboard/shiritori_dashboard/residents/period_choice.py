@@ -41,18 +41,11 @@ def chosen_period(usual_months: int) -> Choice:
         period = Period(*map(date.fromisoformat, typed.values()))
     except ValueError:
         return usual._replace(problem=_("はじめの日と終わりの日を、両方選んでください。"))
-    if problem := _problem(period):
-        return usual._replace(problem=problem)
-    return Choice(period, None, typed)
-
-
-def _problem(period: Period) -> str | None:
-    if any(day.year not in YEARS for day in period):
-        return str(_("年は、西暦4けたで入力してください。"))
-    if period.first > period.last:
-        return str(_("はじめの日が、終わりの日よりあとになっています。"))
-    if period.first > today():
-        return str(_("この期間は、まだ始まっていません。"))
-    if period.days > MOST_YEARS * 366:
-        return str(_("期間は%(most)d年までです。", most=MOST_YEARS))
-    return None
+    problems = {
+        _("年は、西暦4けたで入力してください。"): any(day.year not in YEARS for day in period),
+        _("はじめの日が、終わりの日よりあとになっています。"): period.first > period.last,
+        _("この期間は、まだ始まっていません。"): period.first > today(),
+        _("期間は%(most)d年までです。", most=MOST_YEARS): period.days > MOST_YEARS * 366,
+    }
+    problem = next(filter(problems.get, problems), None)
+    return usual._replace(problem=problem) if problem else Choice(period, None, typed)

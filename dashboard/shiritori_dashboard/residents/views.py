@@ -17,11 +17,10 @@ from shiritori_dashboard.residents.forms import VOICE_STEPS, ResidentForm
 from shiritori_dashboard.residents.period_choice import chosen_period
 from shiritori_dashboard.residents.reports.goals import get_goal
 from shiritori_dashboard.residents.reports.practice import practice_grid
-from shiritori_dashboard.residents.reports.rows import rows
-from shiritori_dashboard.sessions.measures import habits
 from shiritori_dashboard.sessions.measures.answers import seen_mark
 from shiritori_dashboard.sessions.measures.comparison import compare
 from shiritori_dashboard.sessions.measures.overview import standing
+from shiritori_dashboard.sessions.measures.reading import words_said
 from shiritori_dashboard.sessions.measures.visits import Selection, visits
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, resident_or_404, today
@@ -89,14 +88,13 @@ def resident_page(resident: Resident, form: AnswerForm) -> str:
         **page,
         choice=choice,
         comparison=comparison,
-        rows=rows(comparison),
         grid=practice_grid(db(), resident.id, comparison.now),
         charts=period_charts(comparison),
         goal=get_goal(db(), resident.id),
         waiting={seen_mark(flag): flag for flag in waiting},
         form=form,
-        themes=habits.themes_played(comparison.now.played).most_common(5),
-        words=habits.words_said(db(), latest).most_common(12),
+        themes=comparison.now.themes.most_common(5),
+        words=words_said(db(), latest).most_common(12),
         visits=list(islice(listed, SESSIONS_LISTED)),
     )
 

@@ -68,10 +68,7 @@ ENDINGS = {
 
 def care_note(db: Database, visit: Visit, zone: ZoneInfo) -> str:
     answers = [
-        _replies(each)
-        if each.activity == "course"
-        else _answers(visit, each, own_words(db, visit, each.activity))
-        for each in visit.exercises
+        _answers(visit, each, own_words(db, visit, each.activity)) for each in visit.exercises
     ]
     mood = _ratings(visit) + (MOODS[visit.mood] if visit.mood else "")
     ending = ENDINGS.get(visit.session.ending or "", "") if visit.tally.played else ""
@@ -108,14 +105,9 @@ def _partly(visit: Visit) -> str:
     return "途中から" * (kinds[:1] == ["arrive"]) + "途中まで" * visit.left_early + stepped_out
 
 
-def _replies(talk: Exercise) -> str:
-    if not talk.asked:
-        return ""
-    asked = f"好みや思い出の問いかけには、{talk.asked}回のうち"
-    if not talk.replied:
-        return f"{asked}、お返事は記録されなかった。"
-    aside = f"（うち{talk.chosen}回は画面に触れて選択）" if talk.chosen else ""
-    return f"{asked}{talk.replied}回お返事があった{aside}。"
+def replies(talk: Exercise) -> str:
+    outcome = f"{talk.replied}回お返事があった" if talk.replied else "、お返事は記録されなかった"
+    return f"{talk.asked}回のうち{outcome}"
 
 
 def _ratings(visit: Visit) -> str:
@@ -134,6 +126,9 @@ def _with_theme(visit: Visit, activity: str) -> str:
 
 
 def _answers(visit: Visit, figures: Exercise, words: Sequence[ReviewedTurn]) -> str:
+    if figures.asked:
+        aside = f"（うち{figures.chosen}回は画面に触れて選択）" if figures.chosen else ""
+        return f"好みや思い出の問いかけには、{replies(figures)}{aside}。"
     turns = figures.turns + figures.excused
     if not (turns or figures.words):
         return ""

@@ -1,15 +1,14 @@
 """What staff write about a session: a note or, for a group, everybody's mood and note at once."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext
 from sqlite_utils import Database
 from wtforms import Field, SelectChoice, SelectField, TextAreaField
 from wtforms.validators import Length
 
-from shiritori_dashboard.sessions.history import Impression, annotate_player, annotate_session
+from shiritori_dashboard.sessions.history import Impression, amend_session, annotate_player
 from shiritori_dashboard.sessions.measures.reading import SessionReading
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.choices import choices
@@ -18,25 +17,12 @@ from shiritori_dashboard.web.stale import EditForm, changed_since_seen
 MOST_NOTE_LETTERS = 1000
 
 
-def _note_field(**options: Any) -> TextAreaField:
-    return TextAreaField(
-        lazy_gettext("メモ"),
-        [Length(max=MOST_NOTE_LETTERS)],
-        filters=[lambda text: "\n".join((text or "").strip().splitlines())],
-        **options,
-    )
-
-
 class NoteForm(EditForm):
-    note = _note_field()
-
-
-class GroupForm(EditForm):
-    """`mood` and `note` are the whole group's, and `mood-2` and `note-2` are one seat's."""
+    """`mood` and `note` are the whole session's, and `mood-2` and `note-2` are one seat's."""
 
     def __init__(self, reading: SessionReading) -> None:
         self.session = reading.session
-        self.people = reading.written_of
+        self.people = [] if self.session.kind == "solo" else reading.written_of
         super().__init__()
         self.stored["seats"] = [f"{visit.position}:{visit.resident_id}" for visit in self.people]
 
@@ -50,31 +36,34 @@ class GroupForm(EditForm):
         return valid and not self.form_errors
 
     def save(self, db: Database) -> None:
-        note = self["note"].data if "note" in self else None
-        annotate_session(db, self.session.id, self["mood"].data or None, note)
+        amend_session(db, self.session.id, **self._written(""))
         for visit in self.people:
-            written = visit.in_group._asdict()
-            for name in written:
-                if (field := f"{name}-{visit.position}") in self:
-                    written[name] = self[field].data or Impression._field_defaults[name]
-            annotate_player(db, self.session.id, visit.position, Impression(**written))
+            impression = visit.in_group._replace(**self._written(f"-{visit.position}"))
+            annotate_player(db, self.session.id, visit.position, impression)
+
+    def _written(self, suffix: str) -> dict[str, Any]:
+        blanks = Impression._field_defaults.items()
+        return {
+            key: self[key + suffix].data or blank for key, blank in blanks if key + suffix in self
+        }
 
 
-def group_form(reading: SessionReading, more: Mapping[str, Field] | None = None) -> GroupForm:
-    stored = {"": Impression(reading.session.mood, reading.session.note)}
-    stored |= {f"-{visit.position}": visit.in_group for visit in reading.written_of}
-
-    class WithItsFields(GroupForm):
-        pass
-
+def note_form(reading: SessionReading, more: Mapping[str, Field] | None = None) -> NoteForm:
+    """Alone, a resident's mood has a form of its own."""
+    session, fields = reading.session, dict(more or {})
+    stored = {"": Impression(session.mood, session.note)}
+    if session.kind != "solo":
+        stored |= {f"-{each.position}": each.in_group for each in reading.written_of}
     for suffix, (mood, note, *_ratings) in stored.items():
-        unset = SelectChoice("", _("みなさんと同じ") if suffix else _("書かない"))
-        moods = SelectField(
-            _("ご様子"), choices=[unset, *choices(wording.MOODS)], default=mood or ""
-        )
-        setattr(WithItsFields, f"mood{suffix}", moods)
+        if session.kind != "solo":
+            unset = SelectChoice("", _("みなさんと同じ") if suffix else _("書かない"))
+            moods = [unset, *choices(wording.MOODS)]
+            fields[f"mood{suffix}"] = SelectField(_("ご様子"), choices=moods, default=mood or "")
         if suffix or not reading.withheld:
-            setattr(WithItsFields, f"note{suffix}", _note_field(default=note))
-    for name, field in (more or {}).items():
-        setattr(WithItsFields, name, field)
-    return WithItsFields(reading)
+            limit = [Length(max=MOST_NOTE_LETTERS)]
+            fields[f"note{suffix}"] = TextAreaField(_("メモ"), limit, [_tidy], default=note)
+    return cast(NoteForm, type("WithItsFields", (NoteForm,), fields)(reading))
+
+
+def _tidy(note: str | None) -> str:
+    return "\n".join((note or "").strip().splitlines())

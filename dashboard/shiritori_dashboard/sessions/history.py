@@ -1,7 +1,7 @@
 """Sessions as staff read them afterwards, and what staff may add or put right."""
 
 from datetime import date, datetime
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from sqlite_utils import Database
 
@@ -18,22 +18,22 @@ Rating = Literal[1, 2, 3]  # seen seldom, sometimes or often
 
 class Session(NamedTuple):
     id: str
-    kind: Kind
-    mode: Mode
-    theme_id: str | None
-    theme_name: str
     started_at: datetime
     day: date
-    seconds: float
-    ending: Ending | None
-    excluded: bool
-    mood: Mood | None
-    note: str
-    demo: bool
-    activity: ActivityChoice  # what was chosen; each turn says what it belongs to
-    gathered: int | None  # staff's count of 言葉集め's first minute
-    device_id: str  # the table at which it was played
-    lesson: int | None  # its number in the course
+    kind: Kind = "solo"
+    mode: Mode = "gentle"
+    theme_id: str | None = None
+    theme_name: str = ""
+    seconds: float = 0
+    ending: Ending | None = None
+    excluded: bool = False
+    mood: Mood | None = None
+    note: str = ""
+    demo: bool = False
+    activity: ActivityChoice = "shiritori"  # what was chosen; each turn says what it belongs to
+    gathered: int | None = None  # staff's count of 言葉集め's first minute
+    device_id: str = ""  # the table at which it was played
+    lesson: int | None = None  # its number in the course
 
     @property
     def theme(self) -> str:
@@ -43,15 +43,6 @@ class Session(NamedTuple):
     @property
     def lesson_title(self) -> str:
         return lesson(self.lesson).title if self.lesson else ""
-
-    @classmethod
-    def from_row(cls, row: tuple[Any, ...]) -> "Session":
-        """From the columns of `SESSION_COLUMNS`."""
-        started_at, day = datetime.fromisoformat(row[5]), date.fromisoformat(row[6])
-        return cls._make((*row[:5], started_at, day, *row[7:]))
-
-
-SESSION_COLUMNS = ", ".join(f"sessions.{name}" for name in Session._fields)
 
 
 class Impression(NamedTuple):
@@ -70,29 +61,11 @@ class Impression(NamedTuple):
         return {name: value for name, value in given if value in get_args(Rating)}
 
 
-class Player(NamedTuple):
-    position: int
-    resident_id: str | None  # None for a guest
-    name: str | None
-
-
-def players(db: Database, session_id: str) -> list[Player]:
-    rows = db.execute(
-        """select position, resident_id, name
-        from participants left join residents on residents.id = resident_id
-        where session_id = ? order by position""",
-        [session_id],
-    )
-    return [Player(*row) for row in rows]
-
-
 def annotate_session(
     db: Database, session_id: str, mood: Mood | None, note: str | None = None
 ) -> None:
     """With no note, the one that is there stays."""
-    query = "update sessions set mood = ?, note = coalesce(?, note) where id = ?"
-    with writing(db):
-        db.execute(query, [mood, note, session_id])
+    amend_session(db, session_id, mood=mood, **({} if note is None else {"note": note}))
 
 
 def annotate_player(db: Database, session_id: str, position: int, impression: Impression) -> None:
@@ -104,15 +77,9 @@ def annotate_player(db: Database, session_id: str, position: int, impression: Im
             db.execute("insert into impressions values (?, ?, ?, ?, ?, ?, ?)", [*seat, *impression])
 
 
-def exclude_session(db: Database, session_id: str, excluded: bool) -> None:
+def amend_session(db: Database, session_id: str, **columns: object) -> None:
     with writing(db):
-        db.execute("update sessions set excluded = ? where id = ?", [excluded, session_id])
-
-
-def correct_gathered(db: Database, session_id: str, count: int | None) -> None:
-    """None goes back to the table's own count."""
-    with writing(db):
-        db.execute("update sessions set gathered = ? where id = ?", [count, session_id])
+        db.table("sessions").update(session_id, columns)
 
 
 def move_player(db: Database, session_id: str, position: int, resident_id: str | None) -> None:

@@ -35,10 +35,10 @@ def _day(name: str) -> date | None:
 def _selection() -> Selection:
     who = request.args.get("resident")
     resident_id = resident_or_404(who).id if who and who != GUEST else None
-    days = [_day("from"), _day("to")]
-    if days[0] and days[1] and days[0] > days[1]:
-        days.reverse()
-    return Selection(resident_id, who == GUEST, *days)
+    first, last = _day("from"), _day("to")
+    if first and last and first > last:
+        first, last = last, first
+    return Selection(resident_id, who == GUEST, first, last)
 
 
 @blueprint.get("")

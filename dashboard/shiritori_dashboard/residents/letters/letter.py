@@ -1,11 +1,10 @@
 """A month's letter for a resident's family. It holds no scores."""
 
-from calendar import SUNDAY, Calendar, monthrange
+from calendar import SUNDAY, Calendar
 from collections import Counter
-from collections.abc import Iterator
 from datetime import date
 from functools import cache, lru_cache
-from math import ceil
+from itertools import accumulate
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -21,10 +20,10 @@ from shiritori_core.words.themes import (
     plain_words,
     seasonal_theme,
 )
-from shiritori_dashboard.residents.letters.edits import LetterEdits, home_name, letter_edits
-from shiritori_dashboard.sessions.measures.habits import played
+from shiritori_dashboard.residents.letters.edits import home_name, letter_edits
+from shiritori_dashboard.sessions.measures.periods import whole_month
 from shiritori_dashboard.sessions.measures.reading import own_words
-from shiritori_dashboard.sessions.measures.visits import Selection, Visit
+from shiritori_dashboard.sessions.measures.visits import Selection, Visit, played
 from shiritori_dashboard.web.dictionary_process import in_dictionary_process
 from shiritori_dashboard.web.wording import ACTIVITIES
 
@@ -32,11 +31,8 @@ from shiritori_dashboard.web.wording import ACTIVITIES
 MOST_WORDS = 16
 MOST_WORD_LETTERS = 70
 MOST_THEMES = 4
-MOST_HOME_LETTERS = 40
-MOST_LINE_LETTERS = 200
-MOST_LINE_ROWS = 8
-LETTERS_IN_A_ROW = 42
 
+Readings = dict[str, tuple[str, ...]]
 OF_WORDS = ("shiritori", "gathering", "riddles")  # Not half a saying, or a private word.
 
 # A letter arrives in the month after the one that it tells of, so each speaks of both.
@@ -54,10 +50,6 @@ GREETINGS = (
     "朝夕の冷えこみに、冬の訪れを感じるころとなりました。",
     "寒さが身にしみ、温かいお茶がうれしいころとなりました。",
 )
-
-
-def printed_rows(line: str) -> int:
-    return sum(ceil(len(each) / LETTERS_IN_A_ROW) or 1 for each in line.splitlines())
 
 
 class Letter(NamedTuple):
@@ -86,28 +78,23 @@ class Letter(NamedTuple):
 
 
 def month_visits(db: Database, resident: Resident, month: date) -> list[Visit]:
-    if resident.consent == "refused":
-        return []
-    last_day = month.replace(day=monthrange(month.year, month.month)[1])
-    return list(played(db, Selection(resident.id, first_day=month, last_day=last_day)))
+    first, last = whole_month(month)
+    return list(played(db, Selection(resident.id, first_day=first, last_day=last)))
 
 
 def write_letters(db: Database, residents: list[Resident], month: date) -> list[Letter]:
     """For those of them who played that month."""
     readings = _readings(frozenset(word for resident in residents for word in resident.avoid))
-    letters = []
-    for resident in residents:
-        if visits := month_visits(db, resident, month):
-            avoided = [form for word in resident.avoid for form in (word, *readings[word])]
-            words = _harmless_words(db, visits, avoided)
-            letters.append(_letter(db, resident, month, visits, words))
-    return letters
+    found = (_letter(db, resident, month, readings) for resident in residents)
+    return [letter for letter in found if letter.days]
 
 
-def _letter(
-    db: Database, resident: Resident, month: date, visits: list[Visit], words: list[Word]
-) -> Letter:
-    edits = letter_edits(db, resident.id, month)
+def _letter(db: Database, resident: Resident, month: date, readings: Readings) -> Letter:
+    visits, edits = month_visits(db, resident, month), letter_edits(db, resident.id, month)
+    avoided = [form for word in resident.avoid for form in (word, *readings[word])]
+    words = _harmless_words(db, visits, avoided)
+    kept = [word for word in words if word.reading not in edits.left_out][:MOST_WORDS]
+    lengths = accumulate(len(word.written) for word in kept)
     activities = Counter(activity for visit in visits for activity in visit.pastimes)
     themes = Counter(theme for visit in visits for theme in visit.themes)
     return Letter(
@@ -117,19 +104,11 @@ def _letter(
         in_company=any(visit.session.kind != "solo" for visit in visits),
         activities=[ACTIVITIES[activity] for activity, _ in activities.most_common()],
         themes=[name for name, _ in themes.most_common(MOST_THEMES)],
-        words=list(_that_fit(words, edits)),
+        words=kept[: sum(length <= MOST_WORD_LETTERS for length in lengths)],
         left_out=[word for word in words if word.reading in edits.left_out],
         line=edits.line,
         home=home_name(db),
     )
-
-
-def _that_fit(words: list[Word], edits: LetterEdits) -> Iterator[Word]:
-    letters = 0
-    for word in [word for word in words if word.reading not in edits.left_out][:MOST_WORDS]:
-        letters += len(word.written)
-        if letters <= MOST_WORD_LETTERS:
-            yield word
 
 
 @cache
@@ -140,14 +119,14 @@ def _vetted(theme_id: str | None) -> dict[str, Word]:
 
 
 @lru_cache(maxsize=8)
-def _readings(words: frozenset[str]) -> dict[str, tuple[str, ...]]:
+def _readings(words: frozenset[str]) -> Readings:
     """Only a word with kanji needs the dictionary, which is kept out of the server's memory."""
-    folded: dict[str, tuple[str, ...]] = {word: (kana.to_hiragana(word),) for word in words}
+    folded: Readings = {word: (kana.to_hiragana(word),) for word in words}
     with_kanji = [word for word in words if not kana.is_reading(folded[word][0])]
     return folded | in_dictionary_process(_look_up, with_kanji) if with_kanji else folded
 
 
-def _look_up(words: list[str]) -> dict[str, tuple[str, ...]]:
+def _look_up(words: list[str]) -> Readings:
     return {word: listed_readings(word) for word in words}
 
 

@@ -12,18 +12,15 @@ from wtforms.validators import Length
 from shiritori_core.records.residents import Resident, list_residents
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.residents.letters.edits import (
+    MOST_HOME_LETTERS,
     LetterEdits,
     home_name,
     letter_edits,
+    line_field,
     save_letter_edits,
     set_home_name,
 )
-from shiritori_dashboard.residents.letters.letter import (
-    MOST_HOME_LETTERS,
-    month_visits,
-    write_letters,
-)
-from shiritori_dashboard.residents.letters.line_field import line_field
+from shiritori_dashboard.residents.letters.letter import month_visits, write_letters
 from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_

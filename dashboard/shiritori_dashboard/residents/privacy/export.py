@@ -5,9 +5,10 @@ from typing import Any
 from sqlite_utils import Database
 
 from shiritori_core.erasing.mentions import SPEAKER
+from shiritori_core.records.alerts import alerts_where
 from shiritori_core.records.belongings import BELONGINGS
 from shiritori_core.records.residents import Resident
-from shiritori_dashboard.sessions.measures.alerts import resident_alerts, stated
+from shiritori_dashboard.sessions.measures.alerts import stated
 
 _NO_REASON = {"reason": "help", "said": ""}
 
@@ -54,7 +55,7 @@ def export_resident(db: Database, resident: Resident) -> dict[str, Any]:
         ),
         "alerts": [
             alert.model_dump(mode="json") | ({} if alert.known_reason else _NO_REASON)
-            for alert in filter(stated, resident_alerts(db, resident.id))
+            for alert in filter(stated, alerts_where(db, "resident_id = ?", resident.id))
         ],
         **{
             table: rows(f"select * from {table} where resident_id = ?", resident.id)

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from datetime import date
 
-from shiritori_dashboard.residents.reports.rows import MOST_GATHERINGS, short_theme
-from shiritori_dashboard.sessions.care_note import CALLS, RATED
+from shiritori_dashboard.sessions.care_note import CALLS, RATED, replies
 from shiritori_dashboard.sessions.measures.comparison import Comparison, Way
-from shiritori_dashboard.sessions.measures.figures import Answers, Figures
-from shiritori_dashboard.sessions.measures.trends import Measure, Track
+from shiritori_dashboard.sessions.measures.figures import Figures
+from shiritori_dashboard.sessions.measures.tally import Exercise
+from shiritori_dashboard.sessions.measures.trends import Measure
+from shiritori_dashboard.sessions.measures.visits import Track
 from shiritori_dashboard.web.wording import ACTIVITIES, MODES, MOODS
 
 WAYS = {"solo": "ひとりでのしりとり", "turns": "順番に答えるしりとり"}
+QUIZZES = {"なぞなぞ・ことわざ": ("riddles", "proverbs"), "言葉の練習": ("naming",)}
 CHANGES: dict[tuple[Measure, Way], str] = {
     ("support", "more"): "ヒントなしの割合が下がった",
     ("support", "less"): "ヒントなしの割合が上がった",
@@ -73,7 +75,7 @@ def _taking_part(comparison: Comparison) -> Iterator[str]:
         yield f"お誘いを辞退されたことが{now.declined}回あった"
 
 
-def _unaided(way: str, now: Answers, before: Answers) -> Iterator[str]:
+def _unaided(way: str, now: Exercise, before: Exercise) -> Iterator[str]:
     if not now.turns:
         return
     earlier = _earlier(f"{before.turns}回のうち{before.unaided}回" if before.turns else None)
@@ -105,16 +107,16 @@ def _runs(comparison: Comparison, kind: str) -> Iterator[str]:
 
 def _exercises(comparison: Comparison) -> Iterator[str]:
     now, before = comparison.now, comparison.before
-    yield from _unaided("なぞなぞ・ことわざ", now.quizzes, before.quizzes)
-    yield from _unaided("言葉の練習", now.practice, before.practice)
-    for theme_id in comparison.gathering_themes[:MOST_GATHERINGS]:
+    for name, activities in QUIZZES.items():
+        yield from _unaided(name, now.answers(*activities), before.answers(*activities))
+    for theme_id in comparison.gathering_themes:
         if minutes := now.gatherings.get(theme_id):
             then = before.gatherings.get(theme_id)
             earlier = _earlier(f"{then.words:g}語" if then else None)
-            name = f"言葉集め（お題「{short_theme(minutes.theme_name)}」）"
+            name = f"言葉集め（お題「{minutes.theme_name}」）"
             typical = f"{len(minutes.counts)}回の中央値で" if len(minutes.counts) > 1 else ""
             yield f"{name}では、{typical}1分間に{minutes.words:g}語を挙げられた{earlier}"
-    answers = now.answers
+    answers = now.answers()
     usual = [each for each in answers.slips.most_common() if each[1] >= OFTEN * answers.turns]
     if usual:
         slips = "、".join(f"{SLIPS[slip]}が{count}回" for slip, count in usual[:MOST_SLIPS])
@@ -126,10 +128,8 @@ def _exercises(comparison: Comparison) -> Iterator[str]:
 
 
 def _lessons(now: Figures) -> Iterator[str]:
-    replied, asked = now.replies
-    if asked:
-        outcome = f"{replied}回お返事があった" if replied else "、お返事は記録されなかった"
-        yield f"つどいの問いかけには、{asked}回のうち{outcome}"
+    if (talk := now.answers("course")).asked:
+        yield f"つどいの問いかけには、{replies(talk)}"
     if seen := [
         f"{words}が{counts.total()}回のうち{counts.total() - counts[1]}回"
         for name, words in RATED.items()

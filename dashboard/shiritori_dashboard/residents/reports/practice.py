@@ -23,10 +23,6 @@ class Word(NamedTuple):
 class Grid(NamedTuple):
     days: list[date]
     words: list[Word]  # those that most often needed a cue come first
-    left_out: int = 0
-
-    def shortened(self, most: int) -> "Grid":
-        return Grid(self.days, self.words[:most], self.left_out + len(self.words[most:]))
 
 
 def practice_grid(db: Database, resident_id: str, period: Figures) -> Grid:

@@ -1,75 +1,50 @@
 """What staff checked when a flag was raised. An answered flag rests until something changes."""
 
-import json
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
 
+from pydantic import BaseModel, Json
 from sqlite_utils import Database
 
 from shiritori_core.records.database import new_id, writing
-from shiritori_dashboard.sessions.measures.trends import Flag, Measure
+from shiritori_dashboard.sessions.measures.trends import LATER_SESSIONS, Flag, Measure
 
-# A run has grown worse when this many later sessions in a row are above the level that staff saw,
-# both by a quarter and by the step.
-LATER_SESSIONS = 3
+# A run has grown worse when later sessions are above what staff saw by a quarter and by the step.
 FURTHER = 1.25
 STEP: dict[Measure, float] = {"support": 10, "answer_seconds": 2}
 
 
-class Answer(NamedTuple):
+class FlagAnswer(BaseModel, frozen=True):
     id: str
     day: date
     staff: str
-    checked: list[str]  # keys of `wording.CHECKS`
+    checked: Json[list[str]]  # keys of `wording.CHECKS`
     note: str
-    flags: list[Flag]  # as staff saw them
+    flags: Json[list[Flag]]  # as staff saw them
 
     def concerns(self, flag: Flag) -> bool:
         return any(_same_run(seen, flag) for seen in self.flags)
 
 
-def answers(db: Database, resident_id: str) -> list[Answer]:
+def answers(db: Database, resident_id: str) -> list[FlagAnswer]:
     """Oldest first."""
-    rows = db.execute(
-        """select id, day, staff, checked, note, flags from flag_answers
-        where resident_id = ? order by rowid""",
-        [resident_id],
-    )
-    return [
-        Answer(
-            key,
-            date.fromisoformat(day),
-            staff,
-            json.loads(checked),
-            note,
-            [Flag(*flag) for flag in json.loads(flags)],
-        )
-        for key, day, staff, checked, note, flags in rows
-    ]
+    query = "select * from flag_answers where resident_id = ? order by rowid"
+    return [FlagAnswer.model_validate(row) for row in db.query(query, [resident_id])]
 
 
 def add_answer(
-    db: Database,
-    resident_id: str,
-    flags: Sequence[Flag],
-    *,
-    day: date,
-    staff: str,
-    checked: Sequence[str],
-    note: str = "",
+    db: Database, resident_id: str, flags: list[Flag], *, day: date, **written: object
 ) -> None:
-    row = new_id(), resident_id, day.isoformat(), staff, json.dumps(checked), note
+    """`written` holds `staff`, `checked` and `note`."""
+    row = {"id": new_id(), "resident_id": resident_id, "flags": flags, "day": day, "note": ""}
     with writing(db):
-        db.execute(
-            "insert into flag_answers values (?, ?, ?, ?, ?, ?, ?)", [*row, json.dumps(flags)]
-        )
+        db.table("flag_answers").insert(row | written)
 
 
 def delete_answer(db: Database, resident_id: str, answer_id: str) -> None:
     with writing(db):
-        db.execute(
-            "delete from flag_answers where resident_id = ? and id = ?", [resident_id, answer_id]
+        db.table("flag_answers").delete_where(
+            "resident_id = ? and id = ?", [resident_id, answer_id]
         )
 
 
@@ -87,7 +62,7 @@ def as_seen(flags: Sequence[Flag], marks: Sequence[str]) -> list[Flag]:
     return seen
 
 
-def unanswered(flags: Sequence[Flag], given: Sequence[Answer]) -> list[Flag]:
+def unanswered(flags: Sequence[Flag], given: Sequence[FlagAnswer]) -> list[Flag]:
     seen = [flag for answer in given for flag in answer.flags]
     return [
         flag

@@ -5,24 +5,18 @@ from datetime import date
 from functools import cached_property
 from math import sqrt
 from statistics import fmean, variance
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from sqlite_utils import Database
 
 from shiritori_core.records.residents import Resident
-from shiritori_core.records.sessions import Kind
 from shiritori_dashboard.sessions.measures import trends
-from shiritori_dashboard.sessions.measures.answers import (
-    LATER_SESSIONS,
-    Answer,
-    answers,
-    unanswered,
-)
+from shiritori_dashboard.sessions.measures.answers import FlagAnswer, answers, unanswered
 from shiritori_dashboard.sessions.measures.figures import Figures, Play, figures
 from shiritori_dashboard.sessions.measures.overview import AWAY_DAYS, last_day_and_flags
 from shiritori_dashboard.sessions.measures.periods import Period
-from shiritori_dashboard.sessions.measures.trends import Flag, Measure, Track
-from shiritori_dashboard.sessions.measures.visits import Selection, visits
+from shiritori_dashboard.sessions.measures.trends import LATER_SESSIONS, Flag, Measure
+from shiritori_dashboard.sessions.measures.visits import Selection, Track, visits
 
 FEWEST_SESSIONS = 4  # in each period
 # A smaller difference is no change: one more turn in ten with help, or a second.
@@ -31,19 +25,13 @@ STANDARD_ERRORS = 3
 LOW_MOODS = ("tired", "restless", "reluctant")
 FEWEST_LOW_MOODS = 3
 NEW_DAYS = 31
-ANSWERS_SHOWN = 3
+ANSWERS_SHOWN, THEMES_SHOWN = 3, 2
 
 Way = Literal["more", "less", "same"]
 Verdict = Literal[
     "never", "absent", "flagged", "stopped", "changed", "fewer_days", "low_mood",
     "was_flagged", "new", "improved", "usual", "takes_part",
 ]  # fmt: skip
-
-
-class Change(NamedTuple):
-    measure: Measure
-    kind: Kind
-    way: Way
 
 
 def way_of(now: Play, before: Play, measure: Measure) -> Way | None:
@@ -58,7 +46,8 @@ def way_of(now: Play, before: Play, measure: Measure) -> Way | None:
     between_sessions = fmean(later) - fmean(earlier)
     if between_sessions * difference <= 0 or abs(between_sessions) < STANDARD_ERRORS * error:
         return None
-    return "more" if difference > 0 else "less"
+    # More support shows as fewer unaided turns.
+    return "more" if (difference > 0) != (measure == "support") else "less"
 
 
 @dataclass
@@ -70,7 +59,7 @@ class Comparison:
     began: date | None  # their first day of play, if that was in either period
     last_played: date | None
     flags: list[Flag]  # as at the period's end: those that reach into it, or wait for an answer
-    answers: list[Answer]
+    answers: list[FlagAnswer]
 
     @property
     def tracks(self) -> list[Track]:
@@ -79,9 +68,9 @@ class Comparison:
 
     @property
     def gathering_themes(self) -> list[str]:
-        """Their weekly one first."""
+        """The main few, with their weekly one first."""
         themes = {**self.now.gatherings, **self.before.gatherings}
-        return sorted(themes, key=lambda theme_id: theme_id != self.resident.gathering_theme)
+        return sorted(themes, key=lambda key: key != self.resident.gathering_theme)[:THEMES_SHOWN]
 
     @cached_property
     def ways(self) -> dict[tuple[Track, Measure], Way | None]:
@@ -91,11 +80,8 @@ class Comparison:
             for measure in trends.WATCHED
         }
 
-    def changes(self, way: Way) -> list[Change]:
-        found = (
-            Change(measure, on.kind, way) for (on, measure), it in self.ways.items() if it == way
-        )
-        return list(dict.fromkeys(found))
+    def changes(self, way: Way) -> set[Measure]:
+        return {measure for (_, measure), found in self.ways.items() if found == way}
 
     @property
     def is_unchanged(self) -> bool:
@@ -111,7 +97,7 @@ class Comparison:
         return [flag for flag in self.flags if not latest.isdisjoint(flag.values)]
 
     @property
-    def answers_to_show(self) -> list[Answer]:
+    def answers_to_show(self) -> list[FlagAnswer]:
         """The latest few of the period, and those to a flag that still stands."""
         return [
             answer
@@ -165,19 +151,16 @@ def compare(db: Database, resident: Resident, period: Period, today: date) -> Co
         flags = trends.flags(db, Selection(resident.id, last_day=period.last))
     given = answers(db, resident.id)
     waiting = unanswered(flags, given)
+    seats_before = """select 1 from participants join sessions on id = session_id
+        where resident_id = ? and day < ? limit 1"""
+    sat_before = db.execute(seats_before, [resident.id, str(before.first)]).fetchone()
     return Comparison(
         resident,
         today,
         figures(db, period, both),
         figures(db, before, both),
-        began=None if _sat_before(db, resident, before.first) else min(days, default=None),
+        began=None if sat_before else min(days, default=None),
         last_played=last_played,
         flags=[flag for flag in flags if period.holds(flag.last_day) or flag in waiting],
         answers=given,
     )
-
-
-def _sat_before(db: Database, resident: Resident, day: date) -> bool:
-    query = """select 1 from participants join sessions on id = session_id
-        where resident_id = ? and day < ? limit 1"""
-    return db.execute(query, [resident.id, day.isoformat()]).fetchone() is not None

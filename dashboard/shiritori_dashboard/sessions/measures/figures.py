@@ -11,43 +11,17 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from shiritori_core.records.alerts import alerts_where
 from shiritori_dashboard.sessions.history import Mood, Rating
-from shiritori_dashboard.sessions.measures.alerts import is_undecided, session_alerts, stated
+from shiritori_dashboard.sessions.measures.alerts import is_undecided, stated
 from shiritori_dashboard.sessions.measures.periods import Period
-from shiritori_dashboard.sessions.measures.reading import own_alerts
-from shiritori_dashboard.sessions.measures.trends import Measure, Track, track
-from shiritori_dashboard.sessions.measures.visits import Visit
+from shiritori_dashboard.sessions.measures.tally import Exercise
+from shiritori_dashboard.sessions.measures.trends import Measure
+from shiritori_dashboard.sessions.measures.visits import Track, Visit, total
 
 # The table often mishears somebody when it misses this share of at least so many tries.
 OFTEN = 0.2
 FEWEST_TRIES = 20
-
-
-class Answers(NamedTuple):
-    """Some sessions' turns together. Each turn weighs the same, however short its session."""
-
-    outcomes: Counter[str]
-    slips: Counter[str]
-    repeats: int
-
-    @classmethod
-    def of(cls, visits: Sequence[Visit], *activities: str) -> "Answers":
-        """In every activity, unless some are named."""
-        total, repeats = cls(Counter(), Counter(), 0), 0
-        for exercise in (each for visit in visits for each in visit.exercises):
-            if exercise.activity in activities or not activities:
-                total.outcomes.update(exercise.outcomes)
-                total.slips.update(exercise.slips)
-                repeats += exercise.repeats
-        return total._replace(repeats=repeats)
-
-    @property
-    def turns(self) -> int:
-        return self.outcomes.total()
-
-    @property
-    def unaided(self) -> int:
-        return self.outcomes["unaided"]
 
 
 class Play(NamedTuple):
@@ -56,8 +30,8 @@ class Play(NamedTuple):
     visits: list[Visit]
 
     @property
-    def answers(self) -> Answers:
-        return Answers.of(self.visits, "shiritori")
+    def answers(self) -> Exercise:
+        return total(self.visits, "shiritori")
 
     @property
     def answer_seconds(self) -> float | None:
@@ -65,11 +39,11 @@ class Play(NamedTuple):
         return round(median(times), 1) if times else None
 
     def value(self, measure: Measure) -> float | None:
-        """As the pages show it: for support, the percentage of turns that weren't unaided."""
+        """As the pages show it: for support, the percentage of turns that were unaided."""
         if measure == "answer_seconds":
             return self.answer_seconds
         answers = self.answers
-        return 100 * (1 - answers.unaided / answers.turns) if answers.turns else None
+        return 100 * answers.unaided / answers.turns if answers.turns else None
 
     def values(self, measure: Measure) -> list[tuple[Visit, float]]:
         found = ((visit, Play([visit]).value(measure)) for visit in self.visits)
@@ -142,10 +116,10 @@ class Figures:
         return given
 
     @property
-    def replies(self) -> tuple[int, int]:
-        """To how many of how many questions in lessons."""
-        talks = list(filter(None, (visit.exercise("course") for visit in self.measured)))
-        return sum(talk.replied for talk in talks), sum(talk.asked for talk in talks)
+    def themes(self) -> Counter[str]:
+        """Shiritori's."""
+        chains = (visit.session for visit in self.played if "shiritori" in visit.activities)
+        return Counter(session.theme for session in chains if session.theme)
 
     @cached_property
     def tracks(self) -> dict[Track, Play]:
@@ -153,7 +127,7 @@ class Figures:
         by_track = defaultdict(list)
         for visit in self.measured:
             if (chain := visit.exercise("shiritori")) and chain.turns:
-                by_track[track(visit)].append(visit)
+                by_track[visit.track].append(visit)
         most_first = sorted(by_track, key=lambda each: -len(by_track[each]))
         return {each: Play(by_track[each]) for each in most_first}
 
@@ -170,17 +144,8 @@ class Figures:
                 minutes.counts.append((visit.session.day, minute.first_minute or 0))
         return dict(sorted(by_theme.items(), key=lambda theme: -len(theme[1].counts)))
 
-    @cached_property
-    def answers(self) -> Answers:
-        return Answers.of(self.measured)
-
-    @property
-    def quizzes(self) -> Answers:
-        return Answers.of(self.measured, "riddles", "proverbs")
-
-    @property
-    def practice(self) -> Answers:
-        return Answers.of(self.measured, "naming")
+    def answers(self, *activities: str) -> Exercise:
+        return total(self.measured, *activities)
 
     @property
     def often_misheard(self) -> tuple[int, int] | None:
@@ -192,21 +157,14 @@ class Figures:
 
 def figures(db: Database, period: Period, oldest_first: Sequence[Visit]) -> Figures:
     """Of those of the visits that fall in the period."""
-    within = [visit for visit in oldest_first if period.holds(visit.session.day)]
-    rows = db.execute(
-        "select session_id from alerts where session_id in (select value from json_each(?))",
-        [json.dumps([visit.session.id for visit in within])],
-    )
-    with_alerts = {session_id for (session_id,) in rows}
-    spoke_up = [visit for visit in within if visit.session.id in with_alerts]
-    own = (alert for visit in spoke_up for alert in own_alerts(db, visit))
-    told = Counter(filter(None, map(stated, own)))
-    del told["table_silent"]  # That tells of the machine.
-    # In a group, one that is under no name yet may be theirs.
-    waiting = [
-        visit
-        for visit in spoke_up
-        for alert in session_alerts(db, visit.session.id)
-        if is_undecided(alert) and alert.resident_id in (None, visit.resident_id)
-    ]
-    return Figures(period, within, told, waiting)
+    within = {visit.session.id: visit for visit in oldest_first if period.holds(visit.session.day)}
+    of_those = "session_id in (select value from json_each(?))"
+    told, waiting = Counter[str](), []
+    for alert in alerts_where(db, of_those, json.dumps([*within])):
+        visit = within[alert.session_id or ""]
+        if visit.owns(alert) and (key := stated(alert)) and key != "table_silent":  # the machine's
+            told[key] += 1
+        # In a group, one that is under no name yet may be theirs.
+        if is_undecided(alert) and alert.resident_id in (None, visit.resident_id):
+            waiting.append(visit)
+    return Figures(period, [*within.values()], told, waiting)

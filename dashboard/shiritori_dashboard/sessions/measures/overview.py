@@ -10,11 +10,15 @@ from sqlite_utils import Database
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.tables import get_table
 from shiritori_dashboard.sessions.measures.answers import answers, unanswered
-from shiritori_dashboard.sessions.measures.cache import fill_cache
-from shiritori_dashboard.sessions.measures.habits import played
 from shiritori_dashboard.sessions.measures.tally import RULES
 from shiritori_dashboard.sessions.measures.trends import Flag, flags
-from shiritori_dashboard.sessions.measures.visits import Selection, Visit, session_visits
+from shiritori_dashboard.sessions.measures.visits import (
+    Selection,
+    Visit,
+    fill_cache,
+    played,
+    session_visits,
+)
 
 AWAY_DAYS = 7
 
@@ -25,19 +29,16 @@ class Standing(NamedTuple):
     flags: list[Flag]  # that nobody has answered
 
 
-def _last_played(db: Database, resident: Resident) -> date | None:
-    return next((visit.session.day for visit in played(db, Selection(resident.id))), None)
-
-
 def last_day_and_flags(db: Database, resident: Resident) -> tuple[date | None, list[Flag]]:
     """Answered flags too."""
     if resident.consent == "refused":
         return None, []
 
     def work_out() -> tuple[date | None, list[Flag]]:
-        return _last_played(db, resident), flags(db, Selection(resident.id))
+        days = (visit.session.day for visit in played(db, Selection(resident.id)))
+        return next(days, None), flags(db, Selection(resident.id))
 
-    def keep(found: tuple[date | None, list[Flag]]) -> None:
+    def keep(db: Database, found: tuple[date | None, list[Flag]]) -> None:
         db.execute(
             "replace into standings (resident_id, last_played, flags, rules) values (?, ?, ?, ?)",
             [resident.id, found[0] and found[0].isoformat(), json.dumps(found[1]), RULES],

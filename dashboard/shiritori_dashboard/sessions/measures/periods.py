@@ -38,5 +38,9 @@ def last_months(last: date, months: int) -> Period:
     return Period(months_before(last + A_DAY, months), last)
 
 
+def whole_month(first: date) -> Period:
+    return Period(first, months_before(first, -1) - A_DAY)
+
+
 def last_whole_quarter(today: date) -> Period:
     return last_months(date(today.year, today.month - (today.month - 1) % 3, 1) - A_DAY, 3)

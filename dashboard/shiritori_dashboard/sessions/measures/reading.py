@@ -4,14 +4,16 @@
 Whatever is shown about a resident starts from a `Visit`, and somebody who has refused has none.
 """
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from shiritori_core.records.alerts import Alert
-from shiritori_dashboard.sessions import history
+from shiritori_core.records.sessions import seats
 from shiritori_dashboard.sessions.attempts import Attempt, attempts
-from shiritori_dashboard.sessions.history import Player, Session
+from shiritori_dashboard.sessions.history import Session
 from shiritori_dashboard.sessions.measures.alerts import session_alerts
 from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.visits import Visit, session_visits
@@ -20,8 +22,7 @@ from shiritori_dashboard.sessions.turns import ReviewedTurn, reviewed_turns
 
 class SessionReading(NamedTuple):
     session: Session
-    players: dict[int, Player]  # by position, as `visits` is
-    visits: dict[int, Visit]
+    visits: dict[int, Visit]  # by position
     turns: list[ReviewedTurn]
     alerts: list[Alert]
     withheld: bool  # somebody who took part has since refused, and is left out
@@ -44,26 +45,17 @@ def read_session(db: Database, session_id: str) -> SessionReading | None:
     visits = {visit.position: visit for visit in session_visits(db, session_id)}
     if not visits:
         return None
-    seats = history.players(db, session_id)
-    left_out = {seat.resident_id for seat in seats if seat.position not in visits}
-    withheld = bool(left_out)
+    left_out = {who for position, who in seats(db, session_id) if position not in visits}
 
     def may_be_shown(turn: ReviewedTurn) -> bool:
         if turn.position is not None:
             return turn.position in visits
         # In みんなで, any word may be hers.
-        return not withheld or turn.recorded.speaker == "device"
+        return not left_out or turn.recorded.speaker == "device"
 
-    return SessionReading(
-        session=next(iter(visits.values())).session,
-        players={seat.position: seat for seat in seats if seat.position in visits},
-        visits=visits,
-        turns=list(filter(may_be_shown, reviewed_turns(db, session_id))),
-        alerts=[
-            each for each in session_alerts(db, session_id) if each.resident_id not in left_out
-        ],
-        withheld=withheld,
-    )
+    turns = list(filter(may_be_shown, reviewed_turns(db, session_id)))
+    alerts = [each for each in session_alerts(db, session_id) if each.resident_id not in left_out]
+    return SessionReading(visits[min(visits)].session, visits, turns, alerts, bool(left_out))
 
 
 def own_attempts(db: Database, visit: Visit, activity: str) -> list[Attempt]:
@@ -85,12 +77,16 @@ def own_words(db: Database, visit: Visit, activity: str = "shiritori") -> list[R
     ]
 
 
+def words_said(db: Database, some_visits: Iterable[Visit]) -> Counter[str]:
+    """How often each was said in shiritori, under the spelling that it had most recently."""
+    spellings: dict[str | None, str] = {}
+    return Counter(
+        spellings.setdefault(turn.reading, turn.written)
+        for visit in some_visits
+        if not visit.session.excluded
+        for turn in own_words(db, visit)
+    )
+
+
 def own_alerts(db: Database, visit: Visit) -> list[Alert]:
-    """But for those misheard. In a group, one is nobody's until it is assigned."""
-    return [
-        alert
-        for alert in session_alerts(db, visit.session.id)
-        if alert.review != "mistaken"
-        if visit.session.kind == "solo"
-        or (alert.resident_id and alert.resident_id == visit.resident_id)
-    ]
+    return list(filter(visit.owns, session_alerts(db, visit.session.id)))

@@ -47,6 +47,14 @@ class Exercise(NamedTuple):
     def turns(self) -> int:
         return self.outcomes.total()
 
+    @property
+    def unaided(self) -> int:
+        return self.outcomes["unaided"]
+
+    def in_ten(self, count: int) -> float | None:
+        """For every ten turns, once there have been as many."""
+        return round(10 * count / self.turns, 1) if self.turns >= 10 else None
+
 
 class Tally(NamedTuple):
     played: bool  # a game of any activity began

@@ -1,7 +1,6 @@
 """Whether a resident's recent sessions differ from their own earlier ones."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import groupby, islice
 from math import log2
@@ -11,12 +10,12 @@ from typing import Literal, NamedTuple
 from sqlite_utils import Database
 
 from shiritori_core.records.sessions import Kind
-from shiritori_core.words.rules import Mode
-from shiritori_dashboard.sessions.measures.visits import Selection, Visit, visits
+from shiritori_dashboard.sessions.measures.visits import Selection, Track, Visit, visits
 
 WINDOW = 30
 BASELINE = 20
 LOOK_BACK = 4 * WINDOW
+LATER_SESSIONS = 3  # So many after a run show whether it has ended, or has grown worse.
 
 MEASURED_KINDS: tuple[Kind, ...] = ("solo", "turns")  # In みんなで no turn is anybody's.
 
@@ -27,13 +26,6 @@ WATCHED: tuple[Measure, ...] = ("support", "answer_seconds")
 # However long, a run that is closer than this to the usual is too small to matter.
 LEAST_RISE: dict[Measure, float] = {"support": 5, "answer_seconds": 1}
 EASIER = 0.2  # of the opponent's levels
-
-
-class Track(NamedTuple):
-    """A way of playing. Sessions compare only within one."""
-
-    kind: Kind
-    mode: Mode
 
 
 class Flag(NamedTuple):
@@ -63,10 +55,6 @@ class Flag(NamedTuple):
         return date.fromisoformat(self.until)
 
 
-def track(visit: Visit) -> Track:
-    return Track(visit.session.kind, visit.session.mode)
-
-
 def trend_windows(db: Database, selection: Selection) -> dict[Track, list[Visit]]:
     """The last sessions that compare, oldest first, for each mode that was played lately.
 
@@ -76,25 +64,21 @@ def trend_windows(db: Database, selection: Selection) -> dict[Track, list[Visit]
     for kind in MEASURED_KINDS:
         comparable = (
             visit
-            for visit in visits(db, replace(selection, kind=kind))
+            for visit in visits(db, selection._replace(kind=kind))
             if not visit.session.excluded and visit.tally.comparable
         )
         lately = list(islice(comparable, WINDOW))
-        tracks = dict.fromkeys(map(track, lately))
+        tracks = dict.fromkeys(visit.track for visit in lately)
         if len(tracks) > 1:
             lately += islice(comparable, LOOK_BACK - WINDOW)
         for each in tracks:
-            windows[each] = [visit for visit in lately if track(visit) == each][:WINDOW][::-1]
+            windows[each] = [visit for visit in lately if visit.track == each][:WINDOW][::-1]
     return windows
 
 
 def series(window: Sequence[Visit], measure: Measure) -> list[tuple[Visit, float]]:
     points = ((visit, getattr(visit.tally, measure)) for visit in window)
     return [(visit, value) for visit, value in points if value is not None]
-
-
-def usual(values: Sequence[float]) -> float:
-    return median(values[:BASELINE])
 
 
 def worse_run(values: Sequence[float], least_rise: float = 0) -> list[int]:
@@ -105,7 +89,7 @@ def worse_run(values: Sequence[float], least_rise: float = 0) -> list[int]:
     """
     if len(values) <= BASELINE:
         return []
-    centre = usual(values)
+    centre = median(values[:BASELINE])
     useful = [index for index, value in enumerate(values) if value != centre]
     if len(useful) * 2 <= len(values):
         return []
@@ -134,7 +118,7 @@ def _flag(measure: Measure, points: list[tuple[Visit, float]]) -> Flag | None:
     return Flag(
         measure,
         now[-1].session.kind,
-        usual(values),
+        median(values[:BASELINE]),
         values={points[index][0].session.id: values[index] for index in run},
         until=now[-1].session.day.isoformat(),
         usual_unaided=sum(visit.tally.unaided for visit in then),

@@ -1,34 +1,36 @@
 """A visit is one person's part in one session. Whoever has refused to be recorded has none."""
 
 import json
+import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
+from pydantic import TypeAdapter
 from sqlite_utils import Database
 
+from shiritori_core.records.alerts import Alert
+from shiritori_core.records.database import writing
 from shiritori_core.records.sessions import Kind
-from shiritori_dashboard.sessions.history import SESSION_COLUMNS, Impression, Mood, Session
-from shiritori_dashboard.sessions.measures.cache import fill_cache
+from shiritori_core.words.rules import Mode
+from shiritori_dashboard.sessions.history import Impression, Mood, Session
 from shiritori_dashboard.sessions.measures.tally import RULES, Exercise, Tally, tally
 from shiritori_dashboard.sessions.turns import reviewed_turns
 
 BATCH = 50  # usually all that a trend needs, and a short wait for the table's next write
-
 NOT_REFUSED = """not exists (
     select 1 from residents where residents.id = resident_id and consent = 'refused')"""
-_SOMEBODY_REFUSED = """kind != 'solo' and exists (
-    select 1 from participants seat join residents on residents.id = seat.resident_id
-    where seat.session_id = sessions.id and consent = 'refused')"""
-_COMINGS = """case when lesson then (select json_group_array(json_array(kind, elapsed)) from (
-    select kind, elapsed from turns where turns.session_id = sessions.id
-    and turns.position = participants.position and kind in ('arrive', 'leave') order by seq))
-    end"""
-_UNTALLIED = Tally(played=False)
 
+Kept = TypeVar("Kept")
 Seat = tuple[str, int]  # a session's ID and a position in it
+
+
+class Track(NamedTuple):
+    """A way of playing. Sessions compare only within one."""
+
+    kind: Kind
+    mode: Mode
 
 
 class Visit(NamedTuple):
@@ -38,6 +40,16 @@ class Visit(NamedTuple):
     tally: Tally
     in_group: Impression = Impression()
     comings: tuple[tuple[str, float], ...] = ()  # each `arrive` and `leave`, and its second
+    name: str | None = None  # None for a guest
+
+    def owns(self, alert: Alert) -> bool:
+        """One of their session's. In a group, it is nobody's until it is assigned."""
+        is_assigned = alert.resident_id is not None and alert.resident_id == self.resident_id
+        return alert.review != "mistaken" and (self.session.kind == "solo" or is_assigned)
+
+    @property
+    def track(self) -> Track:
+        return Track(self.session.kind, self.session.mode)
 
     @property
     def left_early(self) -> bool:
@@ -102,15 +114,29 @@ class Visit(NamedTuple):
         return gathering if gathering and gathering.first_minute is not None else None
 
 
-@dataclass(frozen=True)
-class Selection:
+def total(some_visits: Iterable[Visit], *activities: str) -> Exercise:
+    """Of every activity, unless some are named. Each turn weighs the same."""
+    everything = (each for visit in some_visits for each in visit.exercises)
+    parts = [each for each in everything if each.activity in activities or not activities]
+    return Exercise(
+        "",
+        outcomes=sum((each.outcomes for each in parts), Counter()),
+        slips=sum((each.slips for each in parts), Counter()),
+        helped=sum(each.helped for each in parts),
+        repeats=sum(each.repeats for each in parts),
+        asked=sum(each.asked for each in parts),
+        replied=sum(each.replied for each in parts),
+    )
+
+
+class Selection(NamedTuple):
     """Which visits. Both days are included."""
 
     resident_id: str | None = None
     guests: bool = False
     first_day: date | None = None
     last_day: date | None = None
-    kind: Kind | None = field(default=None, kw_only=True)
+    kind: Kind | None = None
 
     def where(self) -> tuple[str, dict[str, str]]:
         """A condition on `participants` joined to `sessions`, and its parameters."""
@@ -121,7 +147,7 @@ class Selection:
             "last_day": "day <= :last_day",
             "kind": "kind = :kind",
         }
-        chosen = {name: str(value) for name, value in asdict(self).items() if value}
+        chosen = {name: str(value) for name, value in self._asdict().items() if value}
         return " and ".join([*(conditions[name] for name in chosen), NOT_REFUSED]), chosen
 
 
@@ -139,6 +165,10 @@ def visits(db: Database, selection: Selection, *, oldest_first: bool = False) ->
     keys = [key for (key,) in rows]
     for start in range(0, len(keys), BATCH):
         yield from _read(db, keys[start : start + BATCH])
+
+
+def played(db: Database, selection: Selection) -> Iterator[Visit]:
+    return (visit for visit in visits(db, selection) if visit.tally.played)
 
 
 def session_ids(db: Database, selection: Selection, skip: int, count: int) -> list[str]:
@@ -160,65 +190,69 @@ def session_visits(db: Database, session_id: str) -> list[Visit]:
     return _read(db, [key for (key,) in db.execute(query, [session_id])])
 
 
+# The note on a whole group may speak of one of them who has refused.
+_NOTE = """iif(kind != 'solo' and exists (
+    select 1 from participants seat join residents on residents.id = seat.resident_id
+    where seat.session_id = sessions.id and consent = 'refused'), '', sessions.note)"""
+_SESSION = ", ".join(_NOTE if name == "note" else f"sessions.{name}" for name in Session._fields)
+_TALLY = ", ".join(f"json({name})" for name in Tally._fields)
+# Each row is a `Visit` as JSON, and whether its tally is still to be worked out.
+_VISITS = f"""select participants.rowid, tallies.rules is null, json_array(
+        json_array({_SESSION}), participants.position, resident_id,
+        json(iif(tallies.rules is null, '[false]', json_array({_TALLY}))),
+        json_array(impressions.mood, coalesce(impressions.note, ''),
+            interest, communication, enjoyment),
+        json(iif(lesson is null, '[]', (select json_group_array(json_array(kind, elapsed)) from (
+            select kind, elapsed from turns where turns.session_id = sessions.id
+            and turns.position = participants.position and kind in ('arrive', 'leave')
+            order by seq)))),
+        (select name from residents where residents.id = resident_id))
+    from participants join sessions on id = participants.session_id
+        left join impressions using (session_id, position)
+        left join tallies on tallies.session_id = id
+            and tallies.position = participants.position and tallies.rules = {RULES}
+    where participants.rowid in (select value from json_each(?))"""
+_parse_visit = TypeAdapter(Visit).validate_json
+
+
 def _read(db: Database, keys: list[int]) -> list[Visit]:
-    rows = db.execute(
-        f"""select participants.rowid, participants.position, resident_id,
-            {_SOMEBODY_REFUSED}, {_COMINGS},
-            impressions.mood, coalesce(impressions.note, ''), interest, communication, enjoyment,
-            {", ".join(Tally._fields)}, {SESSION_COLUMNS}
-        from participants join sessions on id = participants.session_id
-            left join impressions using (session_id, position)
-            left join tallies on tallies.session_id = id
-                and tallies.position = participants.position and tallies.rules = {RULES}
-        where participants.rowid in ({",".join("?" * len(keys))})""",
-        keys,
-    )
-    found = {row[0]: _visit(*row[1:]) for row in rows}
-    untallied = [(v.session.id, v.position) for v in found.values() if v.tally is _UNTALLIED]
-    fresh = _tally_afresh(db, untallied) if untallied else {}
-    return [
-        visit._replace(tally=fresh.get((visit.session.id, visit.position), visit.tally))
-        for visit in filter(None, map(found.get, keys))
-    ]
+    rows = db.execute(_VISITS, [json.dumps(keys)]).fetchall()
+    found = {key: _parse_visit(visit) for key, _, visit in rows}
+    seats = {key: (found[key].session.id, found[key].position) for key, new, _ in rows if new}
+
+    def work_out() -> dict[Seat, Tally]:
+        return {seat: tally(reviewed_turns(db, seat[0]), seat[1]) for seat in seats.values()}
+
+    tallies = fill_cache(db, work_out, keep_tallies) if seats else {}
+    found |= {key: found[key]._replace(tally=tallies[seat]) for key, seat in seats.items()}
+    return [found[key] for key in keys if key in found]
 
 
-def _visit(
-    position: int, resident_id: str | None, withheld: bool, comings: str | None, *row: Any
-) -> Visit:
-    impression, row = Impression(*row[: len(Impression._fields)]), row[len(Impression._fields) :]
-    split = len(Tally._fields)
-    session = Session.from_row(row[split:])
-    if withheld:  # The note on the whole group may speak of whoever refused.
-        session = session._replace(note="")
-    marks = tuple(map(tuple, json.loads(comings))) if comings else ()
-    return Visit(session, position, resident_id, _kept(row[:split]), impression, marks)
-
-
-def _kept(row: tuple[Any, ...]) -> Tally:
-    *figures, times, exercises, spoken, misheard = row
-    if exercises is None:
-        return _UNTALLIED
-    exercises = tuple(
-        Exercise(activity, Counter(outcomes), Counter(slips), *rest)
-        for activity, outcomes, slips, *rest in json.loads(exercises)
-    )
-    return Tally._make((*figures, tuple(json.loads(times)), exercises, spoken, misheard))
-
-
-def _tally_afresh(db: Database, seats: list[Seat]) -> dict[Seat, Tally]:
-    return fill_cache(
-        db,
-        lambda: {seat: tally(reviewed_turns(db, seat[0]), seat[1]) for seat in seats},
-        lambda tallies: keep_tallies(db, tallies.items()),
-    )
-
-
-def keep_tallies(db: Database, tallies: Iterable[tuple[Seat, Tally]]) -> None:
+def keep_tallies(db: Database, tallies: Mapping[Seat, Tally]) -> None:
     db.conn.executemany(
         f"""replace into tallies (session_id, position, rules, {", ".join(Tally._fields)})
         values (?, ?, {RULES}{", ?" * len(Tally._fields)})""",
         (
             (*seat, *(json.dumps(each) if isinstance(each, tuple) else each for each in figures))
-            for seat, figures in tallies
+            for seat, figures in tallies.items()
         ),
     )
+
+
+def fill_cache(
+    db: Database, work_out: Callable[[], Kept], keep: Callable[[Database, Kept], None]
+) -> Kept:
+    """The only write that viewing a page makes. Under the lock, no turn slips in between the two.
+
+    A full or busy disk mustn't stop staff reading, so then the figures just aren't kept.
+    """
+    patience = db.execute("pragma busy_timeout").fetchone()[0]
+    db.execute("pragma busy_timeout = 0")
+    try:
+        with writing(db):
+            keep(db, figures := work_out())
+        return figures
+    except (sqlite3.OperationalError, sqlite3.IntegrityError):
+        return work_out()
+    finally:
+        db.execute(f"pragma busy_timeout = {patience}")
