@@ -2,7 +2,6 @@
 
 import mmap
 import sqlite3
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -111,16 +110,22 @@ def erase_from_copies(
     *,
     keep_entry: bool,
 ) -> None:
-    def erase(records: Database, person: Resident) -> None:
-        with writing(records):
-            for seat in _seats_moved_to(db, resident.id):
-                erase_seat(records, seat)
-        as_now = person.model_copy(update={"consent": resident.consent})
-        erase_from(records, as_now, decisions, keep_entry=keep_entry)
-
+    ids, moved = every_id(db, resident.id), _seats_moved_to(db, resident.id)
     clear_scratch(settings.database)
     for copy in kept_copies(settings.database):
-        _erase_from_copy(copy, resident, every_id(db, resident.id), erase)
+        if _is_editable(copy):
+            with closing(open_database(copy.path)) as records:
+                with writing(records):
+                    for seat in moved:
+                        erase_seat(records, seat)
+                earlier = entries_under(records, ids | entered_alike(records, resident))
+                for person in (*earlier, resident):
+                    as_now = person.model_copy(update={"consent": resident.consent})
+                    erase_from(records, as_now, decisions, keep_entry=keep_entry)
+                if not scrub(records):
+                    raise Refusal(f"Cannot rewrite {copy.path}. Delete that copy first.")
+        elif _holds(copy, resident, ids):
+            copy.delete()
 
 
 def recorded_before_refusing(db: Database) -> list[tuple[Resident, int]]:
@@ -164,20 +169,6 @@ def _seats_moved_to(db: Database, resident_id: str) -> list[str]:
         join moved_seats using (session_id, position)
         where resident_id = ? and first_holder is not resident_id"""
     return [seat for (seat,) in db.execute(query, [resident_id])]
-
-
-def _erase_from_copy(
-    copy: KeptCopy, resident: Resident, ids: set[str], erase: Callable[[Database, Resident], None]
-) -> None:
-    if _is_editable(copy):
-        with closing(open_database(copy.path)) as db:
-            for earlier in entries_under(db, ids | entered_alike(db, resident)):
-                erase(db, earlier)
-            erase(db, resident)
-            if not scrub(db):
-                raise Refusal(f"Cannot rewrite {copy.path}. Delete that copy first.")
-    elif _holds(copy, resident, ids):
-        copy.delete()
 
 
 def _is_editable(copy: KeptCopy) -> bool:

@@ -37,8 +37,14 @@ def analysed_reading(text: str) -> str:
     return folded if kana.is_reading(folded) else "".join(t.reading for t in tokens(text))
 
 
-def last_resort_reading(text: str) -> str:
-    return kana.to_hiragana("".join(piece["hira"] for piece in _kakasi().convert(text)))
+def guessed_reading(text: str) -> str:
+    """pykakasi reads the kanji that Sudachi can't. It takes 110 MiB, so the table never asks."""
+    from pykakasi import Kakasi
+
+    pieces = [piece["hira"] for piece in Kakasi().convert(analysed_reading(text))]  # type: ignore[no-untyped-call]
+    reading = kana.to_hiragana("".join(pieces))
+    # A kanji that it doesn't know comes back empty.
+    return reading if all(pieces) and kana.is_reading(reading) else ""
 
 
 def _reading(written: str, reading: str, part: str) -> str:
@@ -55,10 +61,3 @@ def sudachi() -> Any:
     from sudachipy import Dictionary
 
     return Dictionary()
-
-
-@cache
-def _kakasi() -> Any:
-    from pykakasi import kakasi
-
-    return kakasi()  # type: ignore[no-untyped-call]

@@ -56,9 +56,8 @@ class _SortedRows:
 
 
 class Lexicon:
-    def __init__(self, folder: Path = DATA) -> None:
-        self._folder = folder
-        self._nouns = _SortedRows(folder / NOUNS_FILE)
+    def __init__(self) -> None:
+        self._nouns = _SortedRows(DATA / NOUNS_FILE)
 
     def __len__(self) -> int:
         return len(self._nouns)
@@ -81,7 +80,7 @@ class Lexicon:
 
     @cached_property
     def _spellings(self) -> _SortedRows:
-        return _SortedRows(self._folder / SPELLINGS_FILE)
+        return _SortedRows(DATA / SPELLINGS_FILE)
 
 
 def spelling_key(written: str) -> str:

@@ -1,4 +1,4 @@
-"""How a written word is read: from the dictionaries, by its parts, and last by a guess."""
+"""How a written word is read: from the dictionaries, by its parts, and last by the analyser."""
 
 import re
 import unicodedata
@@ -7,13 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from shiritori_core.words import kana
-from shiritori_core.words.analyser import (
-    NOUN_PARTS,
-    Token,
-    analysed_reading,
-    last_resort_reading,
-    tokens,
-)
+from shiritori_core.words.analyser import NOUN_PARTS, Token, analysed_reading, tokens
 from shiritori_core.words.formation import MOST_PARTS, compound_reading
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
 from shiritori_core.words.names import named_readings
@@ -24,12 +18,11 @@ _KANJI = re.compile("[一-鿿]")
 
 
 class Readings(NamedTuple):
-    readings: tuple[str, ...]  # likeliest first; none if not even a guess can be made
+    readings: tuple[str, ...]  # likeliest first; none if not even the analyser can read it
     known: bool  # False when no dictionary has the word
 
 
-def readings_of(written: str, *, guess: bool = True) -> Readings:
-    """A guess is never `known`, and loads 110 MiB of pykakasi that stay for good."""
+def readings_of(written: str) -> Readings:
     written = unicodedata.normalize("NFKC", written)
     if not 0 < len(written) <= LONGEST_WORD or not written.isprintable():
         return Readings((), known=False)
@@ -38,10 +31,6 @@ def readings_of(written: str, *, guess: bool = True) -> Readings:
     reading = analysed_reading(written)
     if not _is_speech(written) and (unlisted := _unlisted_readings(written, reading)):
         return Readings(unlisted, known=True)
-    if kana.is_reading(reading):
-        return Readings((reading,), known=False)
-    if guess:
-        reading = last_resort_reading(reading)
     return Readings((reading,) if kana.is_reading(reading) else (), known=False)
 
 

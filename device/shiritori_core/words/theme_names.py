@@ -1,8 +1,6 @@
 """Finds a theme's name in what a resident said. Short names hide in other words: しりとり, 花火."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from shiritori_core.words import kana
 
@@ -17,21 +15,22 @@ _DECLINED = re.compile(
 )
 
 
-class Mention(NamedTuple):
-    start: int
-    end: int
-    declined: bool  # 魚じゃなくて
-
-    def is_inside(self, other: "Mention") -> bool:
-        longer = other.end - other.start > self.end - self.start
-        return longer and other.start <= self.start and self.end <= other.end
-
-
-def mentions(name: str, text: str) -> Iterator[Mention]:
-    """Both are folded by `kana.to_hiragana`."""
-    if name and name in text:
-        for match in re.finditer(_pattern(name), text):
-            yield Mention(*match.span(), declined=bool(_DECLINED.match(text, match.end())))
+def asked_for(text: str, names: list[str]) -> set[str]:
+    """Not one that is inside a longer name, or is declined, as in 魚じゃなくて."""
+    text = kana.to_hiragana(text)
+    found = [
+        (name, match.span())
+        for name in names
+        if (folded := kana.to_hiragana(name)) and folded in text
+        for match in re.finditer(_pattern(folded), text)
+    ]
+    spans = {span for _, span in found}
+    return {
+        name
+        for name, (start, end) in found
+        if not _DECLINED.match(text, end)
+        if not any(first <= start and end <= last for first, last in spans - {(start, end)})
+    }
 
 
 def _pattern(name: str) -> str:

@@ -9,38 +9,14 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from shiritori_core.words import kana
-from shiritori_core.words.other_names import with_other_names
+from shiritori_core.words import kana, theme_lists
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.theme_evidence import Evidence
-from shiritori_core.words.theme_lists import (
-    FAMILIAR,
-    FOLDER,
-    Listing,
-    Row,
-    Word,
-    named_themes,
-    read_listings,
-    read_rows,
-)
-from shiritori_core.words.theme_names import mentions
-from shiritori_core.words.unsuitable import is_unsuitable
-
-__all__ = [
-    "ENOUGH_ANSWERS",
-    "FAMILIAR",
-    "DryKana",
-    "Theme",
-    "Word",
-    "builtin_themes",
-    "dry_kana",
-    "every_word",
-    "find_theme",
-    "is_unsuitable",
-    "like_builtin",
-    "plain_words",
-    "seasonal_theme",
-]
+from shiritori_core.words.theme_lists import FAMILIAR as FAMILIAR
+from shiritori_core.words.theme_lists import Listing, Row
+from shiritori_core.words.theme_lists import Word as Word
+from shiritori_core.words.theme_lists import is_unsuitable as is_unsuitable
+from shiritori_core.words.theme_names import asked_for
 
 ENOUGH_ANSWERS = 3  # a kana with fewer familiar answers runs dry
 _INDEX_COLUMNS = ("id", "name", "name_en", "part_of", "aliases", "picture", "general")
@@ -158,17 +134,17 @@ def _by_reading() -> Mapping[str, list[Word]]:
 
 
 @cache
-def load_library(folder: Path = FOLDER) -> Library:
-    index = read_rows(folder / "index.tsv", _INDEX_COLUMNS)
+def load_library(folder: Path = theme_lists.FOLDER) -> Library:
+    index = theme_lists.read_rows(folder / "index.tsv", _INDEX_COLUMNS)
     rows = {row["id"]: row for row in index}
-    wholes = {theme_id: named_themes(row, "part_of", rows) for theme_id, row in rows.items()}
+    wholes = {theme_id: row.themes("part_of", rows) for theme_id, row in rows.items()}
     lists = [theme_id for theme_id in rows if not wholes[theme_id]]
     listings = [
         _vetted(listing)
         for name in (*lists, "plain")
-        for listing in read_listings(folder / f"{name}.tsv", rows)
+        for listing in theme_lists.read_listings(folder / f"{name}.tsv", rows)
     ]
-    listings = with_other_names(listings, folder / "other_names.tsv")
+    listings = theme_lists.with_other_names(listings, folder / "other_names.tsv")
     evidence = Evidence(listings)
 
     def theme(row: Row) -> Theme:
@@ -214,19 +190,10 @@ def _one_per_sound(words: Iterable[Word]) -> tuple[Word, ...]:
 
 def find_theme(text: str, themes: Iterable[Theme]) -> Theme | None:
     """The theme that a phrase such as 「果物がいいです」 asks for; of several, the narrowest."""
-    text = kana.to_hiragana(text)
-    found = [
-        (mention, theme)
-        for theme in themes
-        for name in (theme.name, *theme.aliases)
-        for mention in mentions(kana.to_hiragana(name), text)
-    ]
-    asked_for = [
-        (mention, theme)
-        for mention, theme in found
-        if not mention.declined and not any(mention.is_inside(other) for other, _ in found)
-    ]
-    return min((theme for _, theme in asked_for), key=lambda t: len(t.words), default=None)
+    names = [(name, theme) for theme in themes for name in (theme.name, *theme.aliases)]
+    wanted = asked_for(text, [name for name, _ in names])
+    found = (theme for name, theme in names if name in wanted)
+    return min(found, key=lambda theme: len(theme.words), default=None)
 
 
 def seasonal_theme(day: date) -> str:

@@ -1,5 +1,6 @@
 """Reads a list of words as staff paste it, and fills in the readings."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -8,24 +9,16 @@ from typing import NamedTuple
 
 from shiritori_core.errors import Refusal
 from shiritori_core.words import kana
+from shiritori_core.words.analyser import guessed_reading
 from shiritori_core.words.lexicon import spelling_key
 from shiritori_core.words.readings import LONGEST_WORD, listed_readings, readings_of
 from shiritori_core.words.themes import FAMILIAR, Word, is_unsuitable, plain_words
 
 LONGEST_LIST = 100_000  # characters
 
-WORD_HEADINGS = {"単語", "言葉", "ことば", "語", "語句", "表記", "漢字", "word", "words", "written"}
-READING_HEADINGS = {
-    "読み",
-    "よみ",
-    "読み方",
-    "よみかた",
-    "読み仮名",
-    "よみがな",
-    "ふりがな",
-    "reading",
-}
-_HEADINGS = WORD_HEADINGS | READING_HEADINGS
+_WORD_HEADING = re.compile("単語|言葉|ことば|語|語句|表記|漢字|words?|written")
+_READING_HEADING = re.compile("(読み|よみ)(方|かた|仮名|がな)?|ふりがな|reading")
+_HEADING = re.compile(f"{_WORD_HEADING.pattern}|{_READING_HEADING.pattern}")
 
 # A word runs up to any space or punctuation, and may have its reading in brackets behind it.
 _ITEM = re.compile(r"(?P<written>[^\W_]+(?:・[^\W_]+)*)(?: ?[(《](?P<note>[^()《》]*)[)》])?")
@@ -56,7 +49,7 @@ def parse_word_list(text: str) -> WordList:
     by_sound: dict[str, str] = {}
     for written, given in dict.fromkeys(_items(_cleaned(text).splitlines())):
         readings, known = readings_of(written)
-        reading = given or next(iter(readings), "")
+        reading = given or next(iter(readings), "") or guessed_reading(written[:LONGEST_WORD])
         if not reading or max(len(written), len(reading)) > LONGEST_WORD:
             result.skipped.append(written)
         elif first := by_sound.get(kana.sound(reading)):
@@ -100,12 +93,14 @@ def _items(lines: list[str]) -> Iterator[_Item]:
     for number, line in enumerate(lines):
         separator = next((each for each in _CELL_SEPARATORS if each in line), "\t")
         headings = [spelling_key(cell) for cell in _cells(line, separator)]
-        word = next((i for i, cell in enumerate(headings) if cell in WORD_HEADINGS), None)
-        reading = next((i for i, cell in enumerate(headings) if cell in READING_HEADINGS), None)
+        word, reading = (
+            next((i for i, cell in enumerate(headings) if heading.fullmatch(cell)), None)
+            for heading in (_WORD_HEADING, _READING_HEADING)
+        )
         if word is not None and reading is not None:
             return _items_in_columns(lines[number + 1 :], separator, word, reading)
     rows = [row for line in lines if (row := list(_items_in(line)))]
-    if len(rows) > 1 and all(spelling_key(item.written) in _HEADINGS for item in rows[0]):
+    if rows[1:] and all(_HEADING.fullmatch(spelling_key(item.written)) for item in rows[0]):
         del rows[0]
     if places := _word_and_reading_places(rows):
         rows = [_paired(row, *places) for row in rows]
@@ -113,7 +108,7 @@ def _items(lines: list[str]) -> Iterator[_Item]:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    cells = re.findall(rf'[{separator}]( *"[^"]*"|[^{separator}]*)', separator + line)
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip(" \"'") for cell in cells]
 
 

@@ -62,13 +62,13 @@ def _noun_among(pieces: list[str], extra: Mapping[str, str]) -> Noun:
         if last.known:
             return last
     for core in cores:
-        readings, known = readings_of(core.text, guess=False)
+        readings, known = readings_of(core.text)
         if known and not listed_readings(core.text):
             return Noun(core.text, readings, known=True)
     # With no dictionary to say where the word ends, only a clear wrapping comes off.
     clear = [core for core in cores if core.as_answer and core.peeled >= SHORT_WRAPPING]
     written = max(clear, key=lambda core: core.peeled, default=cores[0]).text
-    return Noun(written, readings_of(written, guess=False).readings, known=False)
+    return Noun(written, readings_of(written).readings, known=False)
 
 
 def _said_twice(core: Core, extra: Mapping[str, str]) -> Noun | None:

@@ -1,6 +1,7 @@
 import pytest
 
 from shiritori_core.words import kana
+from shiritori_core.words.analyser import guessed_reading
 from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.readings import readings_of
 from shiritori_core.words.themes import builtin_themes, plain_words
@@ -68,5 +69,9 @@ def test_every_theme_word_is_known_by_its_spelling_and_by_its_sound():
 
 
 def test_a_kanji_that_no_dictionary_reads_is_guessed_at_only_when_wanted():
-    assert readings_of("逑") == (("きゅう",), False)
-    assert readings_of("逑", guess=False) == ((), False)
+    assert guessed_reading("逑") == "きゅう"
+    assert readings_of("逑") == ((), False)
+
+
+def test_half_a_reading_is_no_guess():
+    assert guessed_reading("逑㐀") == ""

@@ -58,7 +58,7 @@ def test_speech_is_no_name_or_compound(said):
 def test_of_a_thousand_runs_of_random_kana_few_are_words(length, most):
     random = Random(length)
     runs = ["".join(random.choices(KANA, k=length)) for _ in range(1000)]
-    assert sum(readings_of(run, guess=False).known for run in runs) <= most
+    assert sum(readings_of(run).known for run in runs) <= most
 
 
 def test_names_are_not_among_the_words_that_are_listened_out_for():

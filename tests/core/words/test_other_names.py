@@ -6,8 +6,7 @@ import pytest
 
 from shiritori_core.errors import Refusal
 from shiritori_core.words import kana
-from shiritori_core.words.other_names import with_other_names
-from shiritori_core.words.theme_lists import Listing, Word
+from shiritori_core.words.theme_lists import Listing, Word, with_other_names
 from shiritori_core.words.themes import builtin_themes, every_word, like_builtin
 
 

@@ -110,6 +110,6 @@ def test_any_text_has_an_outcome_and_only_kana_for_readings(text):
 
 
 def test_play_never_loads_the_dictionary_of_rare_kanji(monkeypatch):
-    monkeypatch.delattr("shiritori_core.words.readings.last_resort_reading")
+    monkeypatch.delattr("pykakasi.Kakasi")
     heard = understand("えーと、逑です")
     assert (heard.outcome, heard.text, heard.known) == (Outcome.WORD, "逑", False)

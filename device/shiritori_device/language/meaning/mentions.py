@@ -156,7 +156,7 @@ def _mention(sentence: Sentence, first: int, stop: int, extra: Mapping[str, str]
         return found(readings, "spelt")
     is_nouns = all(unit.word.part[0] in NOUN_PARTS for unit in units)
     if is_nouns and units[0].opens_word and units[-1].closes_word:
-        readings, known = readings_of(written, guess=False)
+        readings, known = readings_of(written)
         if known:
             return found(readings, "spelt" if listed_readings(readings[0]) else "compound")
     # Whisper writes a word that it doesn't expect with other kanji of the same sound.
