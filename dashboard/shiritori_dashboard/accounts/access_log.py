@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlite_utils import Database
 
 from shiritori_core.records.database import timestamp, writing
@@ -13,7 +13,7 @@ Deed = Literal["viewed", "changed", "exported", "deleted", "signed_in", "refused
 
 
 class Access(BaseModel, frozen=True):
-    at: datetime
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
     staff: str  # their name; empty for a command run at the device
     action: Deed
     subject: str  # a fixed phrase, never anything that was typed
@@ -30,9 +30,7 @@ def log_accesses(db: Database, accesses: Iterable[Access]) -> None:
 
 
 def log_command(db: Database, action: Deed, subject: str, resident_id: str | None = None) -> None:
-    now = datetime.now(UTC)
-    access = Access(at=now, staff="", action=action, subject=subject, resident_id=resident_id)
-    log_accesses(db, [access])
+    log_accesses(db, [Access(staff="", action=action, subject=subject, resident_id=resident_id)])
 
 
 def recent_accesses(

@@ -8,19 +8,16 @@ from datetime import timedelta
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext
-from flask_wtf import FlaskForm
 from werkzeug import Response
-from wtforms import StringField
-from wtforms.validators import DataRequired, Length
 
 from shiritori_core.first_run import has_administrator, setup_code
 from shiritori_core.records.database import writing
 from shiritori_core.screen_address import DEVICE_COOKIE, has_screen, screen_key
-from shiritori_dashboard.accounts import fields, passwords
+from shiritori_dashboard.accounts import passwords
 from shiritori_dashboard.accounts import staff as accounts
-from shiritori_dashboard.accounts.access import guesses, public, sign_in, sign_out, signed_in
+from shiritori_dashboard.accounts.access import public, sign_in, sign_out, signed_in
 from shiritori_dashboard.accounts.audit import audit
+from shiritori_dashboard.accounts.forms import FirstRunForm, LoginForm
 from shiritori_dashboard.web import language
 from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.language import N_
@@ -31,43 +28,21 @@ blueprint = Blueprint("sign_in", __name__)
 SETUP_CODE = "setup code"
 
 
-class FirstRunForm(FlaskForm):  # type: ignore[misc]
-    code = StringField(
-        lazy_gettext("確認コード"),
-        [DataRequired(), Length(max=40)],
-        description=lazy_gettext("テーブルの画面と、起動したときの表示にある8けたの数字です。"),
-        render_kw={"inputmode": "numeric", "autocomplete": "off"},
-    )
-    name = fields.staff_name_field()
-    password = fields.new_password_field()
-    again = fields.password_again_field()
-
-
-class LoginForm(FlaskForm):  # type: ignore[misc]
-    name = StringField(
-        lazy_gettext("職員の名前"),
-        [DataRequired(), Length(max=2 * accounts.MAX_NAME)],
-        render_kw={"autocomplete": "username", "autocapitalize": "none"},
-    )
-    password = fields.password_field(lazy_gettext("パスワード"))
-
-
 @blueprint.route("/first-run", methods=["GET", "POST"])
 @public
 def first_run() -> ResponseReturnValue:
     code = setup_code(settings())
     if code is None:
         return redirect(url_for(".login"))
-    form, status = FirstRunForm(), 200
-    if form.validate_on_submit():
-        if wait := guesses().seconds_to_wait(SETUP_CODE):
-            form.code.errors.append(wait_message(wait))
-            status = 429
-        elif secrets.compare_digest(_digits(form.code.data), _digits(code)):
-            return _create_administrator(form.name.data, form.password.data)
-        else:
-            form.code.errors.append(_("確認コードが合いません。"))
-    return render_template("accounts/first_run.html", form=form), status
+    form = FirstRunForm()
+    if form.validate_on_submit() and form.proves(
+        form.code,
+        SETUP_CODE,
+        lambda: secrets.compare_digest(_digits(form.code.data), _digits(code)),
+        _("確認コードが合いません。"),
+    ):
+        return _create_administrator(form.name.data, form.password.data)
+    return render_template("accounts/first_run.html", form=form), form.status
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
@@ -77,19 +52,18 @@ def login() -> ResponseReturnValue:
         return redirect(url_for(".first_run"))
     if signed_in() and request.method == "GET":
         return go_back(request.args.get("next"))
-    form, status = LoginForm(), 200
-    if form.validate_on_submit():
-        if wait := guesses().seconds_to_wait(accounts.login_of(form.name.data)):
-            form.password.errors.append(wait_message(wait))
-            status = 429
-        elif _admit(form.name.data, form.password.data):
-            return go_back(request.args.get("next"))
-        else:
-            form.password.errors.append(_("名前かパスワードが合いません。"))
+    form = LoginForm()
+    if form.validate_on_submit() and form.proves(
+        form.password,
+        accounts.login_of(form.name.data),
+        lambda: _admit(form.name.data, form.password.data),
+        _("名前かパスワードが合いません。"),
+    ):
+        return go_back(request.args.get("next"))
     # A name in kanji can't be typed on a touch screen. Nobody else learns who has an account.
     listed = accounts.list_staff(db()) if at_the_device() else []
     names = sorted(staff.name for staff in listed if staff.active)
-    return render_template("accounts/login.html", form=form, names=names), status
+    return render_template("accounts/login.html", form=form, names=names), form.status
 
 
 @blueprint.post("/lock")
@@ -122,12 +96,6 @@ def go_back(path: str | None) -> Response:
     return redirect(ours[0] if ours else url_for("today.show"))
 
 
-def wait_message(seconds: int) -> str:
-    return str(
-        _("続けて合いませんでした。%(seconds)d秒待ってからお試しください。", seconds=seconds)
-    )
-
-
 def _digits(code: str) -> str:
     return re.sub("[^0-9]", "", unicodedata.normalize("NFKC", code))
 
@@ -140,7 +108,6 @@ def _admit(name: str, password: str) -> bool:
     if not (right and staff.active):
         audit("refused", N_("ログイン"), staff=staff.name)
         return False
-    guesses().forget(accounts.login_of(name))
     sign_in(staff)
     audit("signed_in", N_("ログイン"))
     return True
@@ -153,7 +120,6 @@ def _create_administrator(name: str, password: str) -> Response:
             return redirect(url_for(".login"))
         accounts.save_staff(db(), staff)
     setup_code(settings())  # This removes the spent code.
-    guesses().forget(SETUP_CODE)
     sign_in(staff)
     audit("changed", N_("職員のアカウント"))
     flash(_("管理者を登録しました。"))

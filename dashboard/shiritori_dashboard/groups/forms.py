@@ -20,17 +20,15 @@ class MembersForm(EditForm):
     name = StringField(
         lazy_gettext("グループの名前"),
         [DataRequired(), Length(max=LONGEST_NAME)],
-        filters=[lambda text: tidy(text or "")],
+        filters=[tidy],
         description=lazy_gettext("はじめのあいさつで読み上げます。たとえば「ひまわり会」。"),
     )
-    members = SelectMultipleField(choices=[], validate_choice=False)
+    members = SelectMultipleField(default=(), choices=[], validate_choice=False)
 
     def __init__(
         self, group: Group | None, residents: Sequence[Resident], taken: Sequence[str]
     ) -> None:
-        super().__init__(
-            name=group.name if group else "", members=[*group.members] if group else []
-        )
+        super().__init__(obj=group)
         self._residents, self._taken = residents, taken
 
     @property

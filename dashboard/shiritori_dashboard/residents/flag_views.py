@@ -6,7 +6,7 @@ from flask_babel import gettext as _
 
 from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.answer_form import AnswerForm
+from shiritori_dashboard.residents.forms import AnswerForm
 from shiritori_dashboard.residents.views import resident_page
 from shiritori_dashboard.sessions.measures.answers import add_answer, as_seen, delete_answer
 from shiritori_dashboard.sessions.measures.overview import last_day_and_flags, standing

@@ -1,10 +1,11 @@
-"""The forms for a resident's details, settings and consent."""
+"""The forms for a resident's details and settings, and for what staff checked about a flag."""
 
 import re
 from typing import Any
 
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
+from flask_wtf import FlaskForm
 from wtforms import (
     Field,
     IntegerField,
@@ -14,13 +15,7 @@ from wtforms import (
     StringField,
     TextAreaField,
 )
-from wtforms.validators import (
-    DataRequired,
-    InputRequired,
-    Length,
-    NumberRange,
-    ValidationError,
-)
+from wtforms.validators import DataRequired, InputRequired, Length, NumberRange, ValidationError
 
 from shiritori_core.records.residents import MAX_AVOIDED, MAX_NAME, WEEK, Resident
 from shiritori_core.records.themes import playable_themes
@@ -39,9 +34,13 @@ VOICE_STEPS: dict[str, dict[float, str]] = {
     "pitch": {-4: N_("低め"), -2: N_("標準"), 0: N_("高め")},
     "volume": {0.5: N_("小さめ"), 0.7: N_("標準"), 0.85: N_("大きめ"), 1: N_("最大")},
 }
-HOST_SWITCHES = ("hears_remarks", "asked_about_past", "told_date")
-SWITCH = {"on": N_("する"), "off": N_("しない")}
+MOST_NOTE_LETTERS = 200
 _SHORT = Length(max=MAX_NAME)
+
+
+def _switch(label: str) -> SelectField:
+    offered = choices({"on": N_("する"), "off": N_("しない")})
+    return SelectField(label, choices=offered, coerce=lambda value: value in (True, "on"))
 
 
 class ResidentForm(EditForm, ConsentForm):
@@ -87,9 +86,9 @@ class ResidentForm(EditForm, ConsentForm):
     speed = SelectField(_l("話す速さ"), coerce=float)
     pitch = SelectField(_l("声の高さ"), coerce=float)
     volume = SelectField(_l("声の大きさ"), coerce=float)
-    hears_remarks = SelectField(_l("言葉にひとこと添える"), choices=choices(SWITCH))
-    asked_about_past = SelectField(_l("昔のことをたずねる"), choices=choices(SWITCH))
-    told_date = SelectField(_l("今日の日付を伝える"), choices=choices(SWITCH))
+    hears_remarks = _switch(_l("言葉にひとこと添える"))
+    asked_about_past = _switch(_l("昔のことをたずねる"))
+    told_date = _switch(_l("今日の日付を伝える"))
     gathering_theme = SelectField(
         _l("毎週の言葉集め"),
         description=_l(
@@ -111,7 +110,6 @@ class ResidentForm(EditForm, ConsentForm):
         shown["avoid"] = "、".join(shown["avoid"])
         shown["fixed_level"] = shown["fixed_level"] or 0
         shown["consent_by"] = shown["consent_by"] or ""
-        shown |= {name: "on" if shown[name] else "off" for name in HOST_SWITCHES}
         themes = playable_themes(db())
         if shown["gathering_theme"] not in themes:
             shown["gathering_theme"] = ""
@@ -152,11 +150,9 @@ class ResidentForm(EditForm, ConsentForm):
             )
 
     def values(self) -> dict[str, Any]:
-        as_typed = ("name", "kana", "unit", "other_days", "call_name", "wait_seconds", *VOICE_STEPS)
         return {
+            **self.data,
             **super().values(),
-            **{name: self[name].data for name in as_typed},
-            **{name: self[name].data == "on" for name in HOST_SWITCHES},
             "roster_id": self.roster_id.data or None,
             "born": self.birthday,
             "days": tuple(day for day in WEEK if day in (self.days.data or ())),
@@ -164,3 +160,12 @@ class ResidentForm(EditForm, ConsentForm):
             "gathering_theme": self.gathering_theme.data or None,
             "avoid": self.avoided,
         }
+
+
+class AnswerForm(FlaskForm):  # type: ignore[misc]
+    checked = SelectMultipleField(choices=list(wording.CHECKS))
+    note = StringField(_l("ひとこと（任意）"), [Length(max=MOST_NOTE_LETTERS)], filters=[tidy])
+
+    def validate_note(self, note: Field) -> None:
+        if not (note.data or self.checked.data):
+            raise ValidationError(_("確認したことを選ぶか、ひとこと書いてください。"))

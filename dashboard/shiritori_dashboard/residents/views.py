@@ -7,13 +7,14 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from shiritori_core.records.database import writing
-from shiritori_core.records.residents import Resident, list_residents, save_resident
+from shiritori_core.records.residents import Resident, all_residents, list_residents, save_resident
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.words.kana import to_hiragana
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.answer_form import AnswerForm
+from shiritori_dashboard.live.tables import live_tables
 from shiritori_dashboard.residents.charts import period_charts
-from shiritori_dashboard.residents.forms import VOICE_STEPS, ResidentForm
+from shiritori_dashboard.residents.forms import VOICE_STEPS, AnswerForm, ResidentForm
+from shiritori_dashboard.residents.merging import merge_residents, merged
 from shiritori_dashboard.residents.period_choice import chosen_period
 from shiritori_dashboard.residents.reports.goals import get_goal
 from shiritori_dashboard.residents.reports.practice import practice_grid
@@ -25,6 +26,7 @@ from shiritori_dashboard.sessions.measures.visits import Selection, visits
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_
+from shiritori_dashboard.web.problem import Problem
 from shiritori_dashboard.web.stale import saving
 
 blueprint = Blueprint("residents", __name__, url_prefix="/residents")
@@ -99,17 +101,9 @@ def resident_page(resident: Resident, form: AnswerForm) -> str:
     )
 
 
-@blueprint.route("/new", methods=["GET", "POST"])
-def new() -> ResponseReturnValue:
-    return _details(None)
-
-
+@blueprint.route("/new", methods=["GET", "POST"], endpoint="new")
 @blueprint.route("/<resident_id>/edit", methods=["GET", "POST"])
-def edit(resident_id: str) -> ResponseReturnValue:
-    return _details(resident_id)
-
-
-def _details(resident_id: str | None) -> ResponseReturnValue:
+def edit(resident_id: str | None = None) -> ResponseReturnValue:
     with saving():
         resident = resident_or_404(resident_id) if resident_id else None
         form = ResidentForm(resident)
@@ -132,3 +126,32 @@ def archive(resident_id: str) -> ResponseReturnValue:
     audit("changed", N_("退所・在籍の別"), resident_id)
     flash(_("退所された方に移しました。記録は残ります。") if archived else _("一覧に戻しました。"))
     return redirect(url_for(".show", resident_id=resident_id))
+
+
+@blueprint.route("/<resident_id>/merge", methods=["GET", "POST"])
+def merge(resident_id: str) -> ResponseReturnValue:
+    kept, duplicate_id = resident_or_404(resident_id), request.values.get("duplicate", "")
+    result = None
+    try:
+        if request.method != "POST":
+            result = merged(db(), kept.id, duplicate_id) if duplicate_id else None
+        elif {kept.id, duplicate_id} & live_tables().players:
+            flash(_("言葉遊びの最中です。終わってから、もう一度お試しください。"), "error")
+        else:
+            merge_residents(db(), kept.id, duplicate_id)
+            audit("changed", N_("重複した登録の統合"), kept.id)
+            flash(_("ひとりにまとめました。"))
+            return redirect(url_for(".show", resident_id=kept.id))
+    except Problem as problem:
+        flash(problem.translated(), "error")
+    audit("viewed", N_("利用者の一覧"))
+    others = [each for each in all_residents(db()) if each.id != kept.id]
+    seats = db().table("participants")
+    return render_template(
+        "residents/merge.html",
+        kept=kept,
+        duplicate=next((each for each in others if each.id == duplicate_id), None),
+        result=result,
+        others=others,
+        sessions=[seats.count_where("resident_id = ?", [each]) for each in (kept.id, duplicate_id)],
+    )

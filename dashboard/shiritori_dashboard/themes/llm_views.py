@@ -26,45 +26,27 @@ blueprint = Blueprint("llm", __name__, url_prefix="/settings/llm")
 
 # The address comes last, so that the LLM is on only once the rest is in place.
 NAMES = ("llm_key", "llm_model", "llm_url")
-# The field to look at, and why.
 FAULTS = {
-    "unreachable": (
-        "url",
-        N_("サーバーにつながりません。アドレス、電源、証明書を確かめてください。"),
+    "unreachable": N_("サーバーにつながりません。アドレス、電源、証明書を確かめてください。"),
+    "silent": N_(
+        "サーバーから応答がありません。モデルが大きすぎないかを確かめて、もう一度試してください。"
     ),
-    "silent": (
-        "url",
-        N_(
-            "サーバーから応答がありません。モデルが大きすぎないかを確かめて、もう一度試してください。"
-        ),
+    "key": N_("API キーが受け付けられませんでした。キーを確かめてください。"),
+    "missing": N_(
+        "モデルが見つかりません。モデル名と、アドレスの終わり（多くは /v1）を確かめてください。"
     ),
-    "key": ("key", N_("API キーが受け付けられませんでした。キーを確かめてください。")),
-    "missing": (
-        "model",
-        N_(
-            "モデルが見つかりません。モデル名と、アドレスの終わり（多くは /v1）を確かめてください。"
-        ),
+    "quota": N_("利用の上限に達しています。契約や残高を確かめてください。"),
+    "moved": N_(
+        "サーバーが別のアドレスを案内しています。http と https の違いなどを確かめてください。"
     ),
-    "quota": ("key", N_("利用の上限に達しています。契約や残高を確かめてください。")),
-    "moved": (
-        "url",
-        N_("サーバーが別のアドレスを案内しています。http と https の違いなどを確かめてください。"),
+    "error": N_("サーバーがエラーを返しました。モデル名と、サーバーのログを確かめてください。"),
+    "thinks": N_(
+        "このモデルは考える時間が長く、答えまで届きません。思考（thinking）を切れるモデルを選んでください。"
     ),
-    "error": (
-        "model",
-        N_("サーバーがエラーを返しました。モデル名と、サーバーのログを確かめてください。"),
-    ),
-    "thinks": (
-        "model",
-        N_(
-            "このモデルは考える時間が長く、答えまで届きません。思考（thinking）を切れるモデルを選んでください。"
-        ),
-    ),
-    "unreadable": (
-        "url",
-        N_("OpenAI 互換の返事を読み取れません。アドレスとモデル名を確かめてください。"),
-    ),
+    "unreadable": N_("OpenAI 互換の返事を読み取れません。アドレスとモデル名を確かめてください。"),
 }
+# The field to look at. For any other fault it is the address.
+BLAMED = {"key": "key", "quota": "key", "missing": "model", "error": "model", "thinks": "model"}
 SLOW = N_(
     "つながりましたが、返事が遅く、言葉遊びの最中には間に合いません。小さいモデルをおすすめします。"
 )
@@ -129,9 +111,9 @@ def edit() -> ResponseReturnValue:
             done = _(SLOW) if fault else _("つながりました。次の言葉遊びから使われます。")
             secret = key.get_secret_value() if key else ""
             return _save(done, "warning" if fault else "message", **asked, llm_key=secret)
-        field, cause = FAULTS[fault]
-        form[field].errors.append(_(cause))
-        flash(_("つながらなかったため、設定は変えていません。%(why)s", why=_(cause)), "error")
+        cause = _(FAULTS[fault])
+        form[BLAMED.get(fault, "url")].errors.append(cause)
+        flash(_("つながらなかったため、設定は変えていません。%(why)s", why=cause), "error")
     return render_template("themes/llm.html", form=form, settings=now, fixed=fixed)
 
 

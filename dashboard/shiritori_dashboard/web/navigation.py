@@ -28,10 +28,10 @@ TABS = (
         "residents.index",
         N_("利用者一覧"),
         "people",
-        also=("sessions", "session_list", "roster", "unit_month", "reports", "flags", "merge"),
+        also=("sessions", "session_list", "roster", "unit_month", "reports", "flags"),
     ),
     Tab("letters.index", N_("おたより"), "letter"),
-    Tab("themes.index", N_("お題一覧"), "book", also=("theme_words",)),
+    Tab("themes.index", N_("お題一覧"), "book"),
     Tab("settings.index", N_("設定"), "sliders", also=("restore", "restore_check", "arrivals")),
 )
 

@@ -1,6 +1,6 @@
 """One word of a resident's list, and the cue that their questions start with."""
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from collections.abc import Sequence
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
@@ -11,7 +11,14 @@ from flask_wtf.file import FileField
 from wtforms import BooleanField, SelectChoice, SelectField, StringField
 from wtforms.validators import DataRequired, Length
 
-from shiritori_core.records.practice import LONGEST_TEXT, LONGEST_WORD, Cue, PracticeWord
+from shiritori_core.records.database import new_id
+from shiritori_core.records.practice import (
+    LONGEST_TEXT,
+    LONGEST_WORD,
+    MOST_WORDS,
+    Cue,
+    PracticeWord,
+)
 from shiritori_core.words import kana
 from shiritori_dashboard.residents.practice import photos
 from shiritori_dashboard.residents.roster.cells import tidy, tidy_kana
@@ -50,14 +57,33 @@ class WordForm(EditForm):
         description=_l("例：横浜にお住まいのご長女です。空欄でもかまいません。"),
     )
 
-    def word(self, word_id: str, *, has_photo: bool) -> PracticeWord:
-        reading = (self.reading.data or tidy_kana(self.written.data)).replace(" ", "")
-        return PracticeWord(
-            word_id, self.written.data, reading, self.question.data, self.meaning.data, has_photo
+    def checked_word(
+        self,
+        stored: PracticeWord | None,
+        listed: Sequence[PracticeWord],
+        photo: bytes | None,
+        photo_fault: str | None,
+    ) -> PracticeWord | None:
+        """None when something is wrong, which is then said beside its field."""
+        keeps_photo = stored and stored.has_photo and not self.without_photo.data
+        word = PracticeWord(
+            stored.id if stored else new_id(),
+            self.written.data,
+            (self.reading.data or tidy_kana(self.written.data)).replace(" ", ""),
+            self.question.data,
+            self.meaning.data,
+            has_photo=bool(photo or photo_fault or keeps_photo),
         )
+        if self.validate():
+            self._check(word, [each for each in listed if each != stored])
+        if photo_fault:
+            self.photo.errors = [photo_fault]
+        if not stored and len(listed) >= MOST_WORDS:
+            message = _("言葉は%(most)d語までです。先にどれかを削除してください。", most=MOST_WORDS)
+            self.written.errors = [message]
+        return None if self.errors else word
 
-    def is_usable(self, word: PracticeWord, others: Sequence[PracticeWord]) -> bool:
-        """Says beside each field what is wrong with it."""
+    def _check(self, word: PracticeWord, others: Sequence[PracticeWord]) -> None:
         if not kana.is_reading(word.reading) or len(word.reading) > LONGEST_WORD:
             self.reading.errors = [_("読みは、かなで入力してください。")]
         elif kana.sound(word.reading) in (kana.sound(each.reading) for each in others):
@@ -67,14 +93,13 @@ class WordForm(EditForm):
         for field in (self.question, self.meaning):
             if _gives_away(field.data, word):
                 field.errors = [_("答えの言葉が入っています。別の言い方にしてください。")]
-        return not self.errors
 
 
 def _gives_away(text: str, word: PracticeWord) -> bool:
     """A kana or two is inside too many other words, as 花 is in 花びん."""
     forms = (kana.to_hiragana(form) for form in (word.written, word.reading))
-    return any(len(form) > (2 if kana.is_kana(form) else 1) and form in kana.to_hiragana(text)
-               for form in forms)  # fmt: skip
+    telling = (form for form in forms if len(form) > (2 if kana.is_kana(form) else 1))
+    return any(form in kana.to_hiragana(text) for form in telling)
 
 
 def sent_photo(upload: Any, held: str) -> bytes | None:
@@ -92,10 +117,6 @@ def sent_photo(upload: Any, held: str) -> bytes | None:
         return in_dictionary_process(photos.stored_photo, sent)
     except (ValueError, BrokenProcessPool):
         raise photos.Unusable(photos.NO_PICTURE) from None
-
-
-def as_held(photo: bytes | None) -> str:
-    return b64encode(photo or b"").decode()
 
 
 class CueForm(EditForm):

@@ -1,6 +1,6 @@
 """A resident's list: adding, changing and hearing its words."""
 
-from dataclasses import asdict
+from base64 import b64encode
 from io import BytesIO
 from subprocess import SubprocessError
 
@@ -10,11 +10,10 @@ from flask_babel import gettext as _
 from werkzeug import Response
 
 from shiritori_core.records import practice
-from shiritori_core.records.database import new_id
 from shiritori_core.records.practice import MOST_WORDS, Cue, PracticeWord, practice_words
 from shiritori_core.records.residents import Resident
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.residents.practice.forms import CueForm, WordForm, as_held, sent_photo
+from shiritori_dashboard.residents.practice.forms import CueForm, WordForm, sent_photo
 from shiritori_dashboard.residents.practice.photos import Unusable
 from shiritori_dashboard.residents.practice.voice import as_spoken
 from shiritori_dashboard.web.context import db, resident_or_404
@@ -28,29 +27,29 @@ LOGGED_AS = N_("練習する言葉")
 
 
 @blueprint.route("", methods=["GET", "POST"])
+@blueprint.route("/<word_id>", methods=["GET", "POST"], endpoint="edit")
 @large_upload  # so that a photo over the limit comes back with all that was typed
-def show(resident_id: str) -> ResponseReturnValue:
-    resident = resident_or_404(resident_id)
-    form, photo = _submitted(resident_id, None)
-    if form is None:
-        flash(_("追加しました。続けて、次の言葉を追加できます。"))
-        return redirect(url_for(".show", resident_id=resident_id))
-    return _list_page(resident, form, photo, _cue_form(resident_id, formdata=None))
-
-
-@blueprint.route("/<word_id>", methods=["GET", "POST"])
-@large_upload
-def edit(resident_id: str, word_id: str) -> ResponseReturnValue:
-    resident = resident_or_404(resident_id)
-    form, photo = _submitted(resident_id, word_id)
-    if form is None:
-        flash(_("保存しました。"))
-        return redirect(url_for(".show", resident_id=resident_id))
-    audit("viewed", LOGGED_AS, resident_id)
-    word = _word_or_404(resident_id, word_id)
-    return render_template(
-        "practice/edit.html", resident=resident, word=word, form=form, held=as_held(photo)
-    )
+def show(resident_id: str, word_id: str | None = None) -> ResponseReturnValue:
+    """The list with the form for a new word, or the form of one of its words."""
+    resident, photo, unusable = resident_or_404(resident_id), None, None
+    try:  # before the write lock is taken, since it may take seconds
+        photo = sent_photo(request.files.get("photo"), request.form.get("held", ""))
+    except Unusable as error:
+        unusable = _(str(error))
+    with saving():
+        stored = _word_or_404(resident_id, word_id) if word_id else None
+        form, word = WordForm(obj=stored), None
+        if resident_or_404(resident_id).consent == "refused":
+            photo = None
+        elif form.is_submitted():
+            word = form.checked_word(stored, practice_words(db(), resident_id), photo, unusable)
+        if word:
+            practice.save_word(db(), resident_id, word, photo)
+    if not word:
+        return _page(resident, form, _cue_form(resident_id, formdata=None), stored, photo)
+    audit("changed", LOGGED_AS, resident_id)
+    flash(_("保存しました。") if stored else _("追加しました。続けて、次の言葉を追加できます。"))
+    return redirect(url_for(".show", resident_id=resident_id))
 
 
 @blueprint.post("/<word_id>/delete")
@@ -70,7 +69,7 @@ def set_cue(resident_id: str) -> ResponseReturnValue:
             audit("changed", LOGGED_AS, resident_id)
             flash(_("保存しました。"))
             return redirect(url_for(".show", resident_id=resident_id))
-    return _list_page(resident, WordForm(formdata=None), None, form)
+    return _page(resident, WordForm(formdata=None), form, None, None)
 
 
 @blueprint.get("/<word_id>/photo")
@@ -90,34 +89,6 @@ def voice(resident_id: str, word_id: str) -> Response:
     return send_file(BytesIO(sound), mimetype="audio/wav")
 
 
-def _submitted(resident_id: str, word_id: str | None) -> tuple[WordForm | None, bytes | None]:
-    """No form once it is saved. Otherwise the form to show, and the photo that it is to hold."""
-    photo, unusable = None, None
-    try:  # before the write lock is taken, since it may take seconds
-        photo = sent_photo(request.files.get("photo"), request.form.get("held", ""))
-    except Unusable as error:
-        unusable = _(str(error))
-    with saving():
-        stored = _word_or_404(resident_id, word_id) if word_id else None
-        form = WordForm(data=asdict(stored) if stored else {})
-        if request.method != "POST" or resident_or_404(resident_id).consent == "refused":
-            return form, None
-        others = [each for each in practice_words(db(), resident_id) if each != stored]
-        keeps_photo = bool(stored and stored.has_photo and not form.without_photo.data)
-        word = form.word(word_id or new_id(), has_photo=bool(photo or unusable or keeps_photo))
-        is_valid = form.validate() and form.is_usable(word, others)
-        if unusable:
-            form.photo.errors = [unusable]
-        if not stored and len(others) >= MOST_WORDS:
-            message = _("言葉は%(most)d語までです。先にどれかを削除してください。", most=MOST_WORDS)
-            form.written.errors = [message]
-        if not is_valid or form.errors:
-            return form, photo
-        practice.save_word(db(), resident_id, word, photo)
-    audit("changed", LOGGED_AS, resident_id)
-    return None, None
-
-
 def _word_or_404(resident_id: str, word_id: str) -> PracticeWord:
     is_withheld = resident_or_404(resident_id).consent == "refused"
     words = () if is_withheld else practice_words(db(), resident_id)
@@ -128,14 +99,21 @@ def _cue_form(resident_id: str, **arguments: None) -> CueForm:
     return CueForm(first_cue=practice.first_cue(db(), resident_id).value, **arguments)
 
 
-def _list_page(resident: Resident, form: WordForm, photo: bytes | None, cue_form: CueForm) -> str:
+def _page(
+    resident: Resident,
+    form: WordForm,
+    cue_form: CueForm,
+    word: PracticeWord | None,
+    photo: bytes | None,
+) -> str:
     audit("viewed", LOGGED_AS, resident.id)
     return render_template(
-        "practice/show.html",
+        "practice/edit.html" if word else "practice/show.html",
         resident=resident,
+        word=word,
         words=practice_words(db(), resident.id),
         most=MOST_WORDS,
         form=form,
-        held=as_held(photo),
+        held=b64encode(photo or b"").decode(),
         cue_form=cue_form,
     )

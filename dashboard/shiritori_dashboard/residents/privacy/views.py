@@ -21,13 +21,9 @@ from werkzeug import Response
 from wtforms import BooleanField, SelectChoice, SelectField
 from wtforms.validators import DataRequired
 
-from shiritori_core.erasing.erasure import (
-    damaged_copies_holding,
-    erase_resident,
-    recorded_before_refusing,
-)
+from shiritori_core.erasing import erasure
 from shiritori_core.erasing.mentions import Mention, mentions_to_review
-from shiritori_core.records.residents import Resident, list_residents
+from shiritori_core.records.residents import list_residents
 from shiritori_core.records.upkeep import update_upkeep, upkeep
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
@@ -67,7 +63,7 @@ def place_of(mention: Mention) -> str:
 
 
 blueprint.add_app_template_global(
-    lambda: recorded_before_refusing(db()), "recorded_before_refusing"
+    lambda: erasure.recorded_before_refusing(db()), "recorded_before_refusing"
 )
 
 FOR_EVER = 0
@@ -117,24 +113,15 @@ def index() -> str | Response:
     )
 
 
-@blueprint.route("/<resident_id>", methods=["GET", "POST"])
+@blueprint.route("/<resident_id>", methods=["GET", "POST"], endpoint="resident")
+@blueprint.route("/<resident_id>/play", methods=["GET", "POST"], endpoint="play")
 @admin_required
-def resident(resident_id: str) -> str | Response:
-    return _erasure(resident_or_404(resident_id), keep_entry=False)
-
-
-@blueprint.route("/<resident_id>/play", methods=["GET", "POST"])
-@admin_required
-def play(resident_id: str) -> str | Response:
-    """Deletes what was recorded before a refusal."""
-    person = resident_or_404(resident_id)
-    if person.consent != "refused":
+def erase(resident_id: str) -> str | Response:
+    """Everything or, as `play`, only what was recorded before a refusal."""
+    person, keep_entry = resident_or_404(resident_id), request.endpoint == "privacy.play"
+    if keep_entry and person.consent != "refused":
         flash(_("この方は「同意なし」ではないため、記録は削除していません。"), "warning")
         return redirect(url_for("residents.show", resident_id=person.id))
-    return _erasure(person, keep_entry=True)
-
-
-def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
     form, mentions = ErasureForm(), mentions_to_review(db(), person)
     struck = set(request.form.getlist("strike"))
     decisions = {key: key in struck for key in request.form.getlist("shown")}
@@ -144,7 +131,7 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
         elif changed_since_seen("mentions", [mention.key for mention in mentions]):
             flash(_("お名前のある記録が変わりました。もう一度確かめてください。"), "warning")
         else:
-            erase_resident(settings(), db(), person, decisions, keep_entry=keep_entry)
+            erasure.erase_resident(settings(), db(), person, decisions, keep_entry=keep_entry)
             forget_drafts(current_app)
             if keep_entry:
                 audit("deleted", N_("しりとりの記録"), person.id)
@@ -159,7 +146,7 @@ def _erasure(person: Resident, *, keep_entry: bool) -> str | Response:
         form=form,
         resident=person,
         sessions=db().table("participants").count_where("resident_id = ?", [person.id]),
-        damaged=damaged_copies_holding(settings(), db(), person),
+        damaged=erasure.damaged_copies_holding(settings(), db(), person),
     )
 
 
