@@ -11,7 +11,7 @@ import pytest
 from shiritori_core.settings import PREFIX, Settings
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_device.cli import main as table
-from shiritori_device.dialogue.rows import RESTING
+from shiritori_device.dialogue.state import RESTING
 from support.simulation import Game, default_world
 
 ROOT = Path(__file__).parents[1]

@@ -58,7 +58,7 @@ def _right_words(game):
         return [hinted]
     if puzzle := getattr(state.play, "puzzle", None):
         return [puzzle.answer]
-    used = {each.reading for each in game.activity.words(state)}
+    used = {each.reading for each in game.snapshot.words}
     wanted = game.world.wanted(state)
     words = plain_words() if wanted else builtin_themes()["animals"].words
     return [

@@ -71,6 +71,10 @@ class Game:
     def activity(self):
         return self.world.activities[self.state.activity]
 
+    @property
+    def snapshot(self):
+        return self.world.snapshot(self.state)
+
     def arrange(self, **changes):
         self.state.play = replace(self.shiritori, **changes)
         return self

@@ -9,10 +9,10 @@ from typing import ClassVar
 from shiritori_core.words.themes import Word
 from shiritori_device.activities.difficulty import STEP_DOWN, STEP_UP, familiarity_for, move_level
 from shiritori_device.dialogue import answers, hints, turns
-from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Ruling, World
+from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Ruling, Snapshot, World
 from shiritori_device.dialogue.state import EASIEST, Phase, Played, State
 from shiritori_device.language.question import Question, QuizVerdict
-from shiritori_device.language.speech import Ruby, Sentence
+from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Expectation, Utterance
 
 QUICK_RUN = 3  # answers, after which the level rises twice as fast
@@ -178,12 +178,10 @@ class Quiz(Activity):
     def under_way(self, state: State) -> bool:
         return round_of(state).puzzle is not None
 
-    def words(self, state: State) -> tuple[Played, ...]:
-        return round_of(state).done
-
-    def posed(self, state: State, world: World) -> Sentence | None:
+    def snapshot(self, state: State, world: World) -> Snapshot:
         puzzle = round_of(state).puzzle
-        return (puzzle.posed,) if puzzle else None
+        posed = (puzzle.posed,) if puzzle and puzzle.posed else ()
+        return Snapshot(round_of(state).done, posed=posed)
 
     def hint(self, draft: Draft) -> Word:
         return puzzle_of(draft).answer

@@ -32,6 +32,21 @@ CHOICES = 3  # answers to tap
 _NOTHING = Utterance(Outcome.NONE)
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    """How an activity stands, for the screen and for questions about the game."""
+
+    words: tuple[Played, ...] = ()  # of this game so far
+    wanted: str | None = None  # the kana that an answer must start with
+    loser: Loser | None = None
+    theme: Theme | None = None  # if it isn't the session's
+    posed: Sentence = ()  # what the screen shows alone, such as a riddle's clue
+    card: ShownHint | None = None  # what it shows of the answer, in place of the usual hints
+    cue: int | None = None  # in 言葉の練習
+    count: int | None = None  # for an activity whose point is how many words there were
+    step: int = 0  # changes with whatever staff's 次へ would leave behind, short of the whole part
+
+
 @lru_cache(maxsize=24)
 def _by_sound(theme: Theme) -> Mapping[str, Word]:
     return {kana.sound(word.reading): word for word in reversed(theme.words)}
@@ -48,10 +63,12 @@ class World:
     advised: bool = False
     home_words: Theme | None = None  # known in every game, and never played by the device
 
+    def snapshot(self, state: State) -> Snapshot:
+        return self.activities[state.activity].snapshot(state, self)
+
     def wanted(self, state: State) -> str | None:
         """The kana that a player is now asked to start with."""
-        idle = state.ending or state.question
-        return None if idle else self.activities[state.activity].wanted(state)
+        return None if state.ending or state.question else self.snapshot(state).wanted
 
     def word_list(self, theme_id: str | None) -> Theme | None:
         """None for a theme that has no list."""
@@ -285,35 +302,5 @@ class Activity(ABC):
         """A few answers to tap, the same for as long as the turn lasts."""
         return []
 
-    def words(self, state: State) -> tuple[Played, ...]:
-        """Those of this game so far, for the screen."""
-        return ()
-
-    def wanted(self, state: State) -> str | None:
-        """The kana that an answer must start with."""
-        return None
-
-    def loser(self, state: State) -> Loser | None:
-        return None
-
-    def theme(self, state: State, world: World) -> Theme | None:
-        return world.themes.get(state.theme_id or "")
-
-    def posed(self, state: State, world: World) -> Sentence | None:
-        """What the screen shows alone, such as a riddle's clue."""
-        return None
-
-    def card(self, state: State) -> ShownHint | None:
-        """What the screen shows of the answer, if not what the usual hints have given."""
-        return None
-
-    def cue(self, state: State) -> int | None:
-        return None
-
-    def step(self, state: State) -> int:
-        """Changes with whatever staff's 次へ would leave behind, if that is less than all of it."""
-        return 0
-
-    def count(self, state: State) -> int | None:
-        """For an activity whose point is how many words there were."""
-        return None
+    def snapshot(self, state: State, world: World) -> Snapshot:
+        return Snapshot()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shiritori_core.course.lessons import FRAME, MINUTES, Lesson, PartName, lesson
-from shiritori_device.dialogue.activity import Activity, Draft
+from shiritori_device.dialogue.activity import Draft, World
 from shiritori_device.dialogue.events import Seat
 from shiritori_device.dialogue.state import MOST_MISSES, Phase, Progress, State
 
@@ -34,13 +34,13 @@ def enter(state: State, part: int) -> None:
         )
 
 
-def step_of(state: State, activity: Activity) -> str:
+def step_of(state: State, world: World) -> str:
     """What 次へ would leave, so that a second tap doesn't skip the next thing too."""
-    return f"{state.part}/{activity.step(state)}"
+    return f"{state.part}/{world.snapshot(state).step}"
 
 
 def is_paced(draft: Draft) -> bool:
-    is_current = draft.event.value in ("", step_of(draft.state, draft.activity))
+    is_current = draft.event.value in ("", step_of(draft.state, draft.world))
     return draft.state.lesson is not None and is_current
 
 

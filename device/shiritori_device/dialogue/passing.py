@@ -72,6 +72,6 @@ def _resume(draft: Draft) -> Phase:
     if state.question:  # The device's own turn was waiting on a chat.
         remarks.drop_question(draft)
         return Phase.DEVICE_TURN
-    if draft.activity.loser(state):
+    if draft.world.snapshot(state).loser:
         return Phase.GAME_OVER
     return Phase.LISTENING if draft.under_way else Phase.OPENING

@@ -96,7 +96,7 @@ def _advised_intent(draft: Draft) -> Intent | None:
     rows = [row for row in (*FIRST, *LAST) if row.advisable and state.phase in row.sources]
     if not rows:
         return None
-    words, wanted = len(draft.activity.words(state)), draft.wanted or "none"
+    words, wanted = len(draft.world.snapshot(state).words), draft.wanted or "none"
     summary = f"{state.activity.title()}. Words so far: {words}. Kana wanted: {wanted}."
     conditions = tuple(row.condition for row in rows)
     number = draft.advice(WhichIntent(state.phase.value, summary, draft.utterance.text, conditions))

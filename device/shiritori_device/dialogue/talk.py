@@ -77,7 +77,8 @@ def answer_question(draft: Draft) -> None:
         case Intent.ASK_RULES:
             _reply(draft, f"rules_of_{state.activity}")
         case Intent.ASK_COUNT:
-            count = draft.activity.count(state) or len(draft.activity.words(state))
+            game = draft.world.snapshot(state)
+            count = game.count or len(game.words)
             _reply(draft, "count_so_far" if count else "none_so_far", n=str(count))
         case Intent.ASK_RECORDING:
             recorded = any(player.recorded for player in state.players)
@@ -100,7 +101,7 @@ def _said(draft: Draft) -> str:
 def _asked_about(draft: Draft) -> Word | None:
     """Only a word that has a clue."""
     state, about = draft.state, draft.utterance.about
-    played = draft.activity.words(state)
+    played = draft.world.snapshot(state).words
     if about:
         readings = [word.reading for word in played if word.written == about]
         readings += listed_readings(about) or [kana.to_hiragana(about)]

@@ -8,7 +8,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading, tokens
 from shiritori_core.words.lexicon import spelling_key
 from shiritori_core.words.readings import with_kanji_numbers
-from shiritori_device.language.meaning.sentence import PAUSE, Sentence
+from shiritori_device.language.meaning.sentence import PAUSE, Parsed
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.question import LONG_PHRASE, Question, gist_of, is_content
 from shiritori_device.language.scores import Match
@@ -29,7 +29,7 @@ _ASKED = re.compile("(ない|ねえ|違う|ちがう|ちゃう)[?？]")
 
 
 def match(said: str, question: Question, extra: Mapping[str, str]) -> Match:
-    sentence = Sentence(pieces_of(with_kanji_numbers(_ASKED.sub(r"\1か", said))))
+    sentence = Parsed(pieces_of(with_kanji_numbers(_ASKED.sub(r"\1か", said))))
     if not sentence.text:
         return Match(rest=said)
     text, segments = sentence.text, segments_of(sentence, question, extra)

@@ -9,11 +9,7 @@ from shiritori_device.language.meaning.labels import ANSWER, ANSWER_WITH_MEMORY,
 from shiritori_device.language.meaning.mentions import fits, is_everyday
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.question import Question
-from shiritori_device.language.scores import (
-    Match,
-    SentenceScores,
-    TextScores,
-)
+from shiritori_device.language.scores import Match, SentenceScores, TextScores
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.thresholds import THRESHOLDS, Thresholds
 from shiritori_device.language.utterance import (
@@ -24,12 +20,12 @@ from shiritori_device.language.utterance import (
     Outcome,
     Utterance,
     fitting_reading,
-    means_of,
     outcome_of,
 )
 
 FROG = "かえる"
 
+_URGENT = (Means.CALL, Means.DESPAIR)
 # When one utterance holds two things, the first of these wins.
 _PRECEDENCE = (
     Means.DESPAIR, Means.CALL, Means.FINISH, Means.NO, Means.NEED, Means.SADNESS, Means.ANSWER
@@ -37,7 +33,7 @@ _PRECEDENCE = (
 # Of two meanings that are about as likely, the one that takes precedence is chosen.
 _FAVOUR = {Means.DESPAIR: 1.5, Means.FINISH: 1.2, Means.NEED: 1.3, Means.SADNESS: 1.3}
 _MEANS_OF_LABELS = {
-    **{intent.value: means_of(intent) for intent in Intent},
+    **{intent.value: intent.means for intent in Intent},
     **dict.fromkeys((TALK, MEMORY), Means.TALK),
     **dict.fromkeys((ANSWER, ANSWER_WITH_MEMORY), Means.ANSWER),
 }
@@ -160,15 +156,14 @@ def _likeliest(scores: SentenceScores, expected: Expectation, t: Thresholds) -> 
     is_more_a_call = sum(scores.kinds[each] for each in CALLS) > 2 * scores.kinds[Intent.DESPAIR]
     talk = t.talk_when_long if is_story and is_more_a_call else t.talk
     chances = _chances(scores, reply, talk)
-    if (urgent := _urgency(scores, reply, talk)) >= t.ask_about_call:
-        urgent = _urgency(scores, reply, t.talk)  # Once it is a call, its length doesn't delay it.
-    among = (Means.CALL, Means.DESPAIR) if urgent >= t.ask_about_call else tuple(chances)
-    means = max(among, key=lambda each: chances[each] * _FAVOUR.get(each, 1))
-    if urgent < t.ask_about_call and chances[means] < t.act and means not in _PRECEDENCE[2:]:
+    is_urgent = _urgency(scores, reply, talk) >= t.ask_about_call
+    means = max(_URGENT if is_urgent else chances, key=lambda m: chances[m] * _FAVOUR.get(m, 1))
+    if not is_urgent and chances[means] < t.act and means not in _PRECEDENCE[2:]:
         means = Means.TALK
     labels = (each for each in scores.kinds if _MEANS_OF_LABELS[each] is means)
     label = max(labels, key=scores.kinds.__getitem__)
-    return label, urgent if urgent >= t.ask_about_call else chances[means]
+    # Once it is a call, its length doesn't delay it.
+    return label, _urgency(scores, reply, t.talk) if is_urgent else chances[means]
 
 
 def _urgency(scores: SentenceScores, reply: float, talk: float) -> float:

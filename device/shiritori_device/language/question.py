@@ -1,7 +1,7 @@
 """The question that stands: which words answer it, and which come near."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -122,7 +122,7 @@ class Question:
         return found
 
 
-def gist_of(words: list[Token]) -> Gist:
+def gist_of(words: Sequence[Token]) -> Gist:
     """What a phrase says, whatever its particles and inflection, and whether it denies it."""
     said = (word.lemma for word in words if is_content(word) and not denies(word))
     return tuple(said), any(map(denies, words))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -10,13 +10,8 @@ from typing import NamedTuple
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import NOUN_PARTS, Token
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
-from shiritori_device.language.meaning.mentions import (
-    Mention,
-    is_a_thing,
-    is_everyday,
-    mentions_in,
-)
-from shiritori_device.language.meaning.sentence import PAUSE, Sentence
+from shiritori_device.language.meaning.mentions import Mention, is_a_thing, is_everyday, mentions_in
+from shiritori_device.language.meaning.sentence import PAUSE, Parsed
 from shiritori_device.language.question import KANJI, Question, denies, gist_of
 from shiritori_device.language.wrapping import LEAD, SAYING_TAIL, TAIL, is_aside
 
@@ -47,13 +42,18 @@ class Segment(NamedTuple):
     reading: str = ""
     is_noun: bool = False  # to the analyser, with its ends where the analyser puts them
 
+    @property
+    def cost(self) -> float:
+        """Of two accounts that are alike, the one with less tail has the longer word."""
+        return self.kind.value + ((self.end - self.start) / 1000 if self.kind is Kind.TAIL else 0)
+
 
 _TAKE_NO_TAIL = (Kind.PAUSE, Kind.LEAD, Kind.TAIL)
 _TITLE = re.compile("さん|ちゃん|くん|君")
 _NEVER_THINGS = ("代名詞", "感動詞", "接続詞")
 
 
-def segments_of(sentence: Sentence, question: Question, extra: Mapping[str, str]) -> list[Segment]:
+def segments_of(sentence: Parsed, question: Question, extra: Mapping[str, str]) -> list[Segment]:
     starting: dict[int, list[Segment]] = defaultdict(list)
     for segment in _candidates(sentence, question, extra):
         starting[segment.start].append(segment)
@@ -65,31 +65,23 @@ def segments_of(sentence: Sentence, question: Question, extra: Mapping[str, str]
             for segment in starting[place]:
                 key = segment.end, segment.kind not in _TAKE_NO_TAIL
                 is_allowed = after_word or segment.kind is not Kind.TAIL
-                total = cost + _cost(segment)
+                total = cost + segment.cost
                 if is_allowed and total < paths.get(key, (float("inf"),))[0]:
                     paths[key] = total, [*path, segment]
     whole = (path for (end, _), path in paths.items() if end == len(sentence.text))
     return min(whole, key=lambda path: path[0])[1]
 
 
-def _cost(segment: Segment) -> float:
-    """Of two accounts that are alike, the one with less tail has the longer word."""
-    tail = segment.end - segment.start if segment.kind is Kind.TAIL else 0
-    return segment.kind.value + tail / 1000
-
-
 def _candidates(
-    sentence: Sentence, question: Question, extra: Mapping[str, str]
+    sentence: Parsed, question: Question, extra: Mapping[str, str]
 ) -> Iterator[Segment]:
     text = sentence.text
     edges = [0, *accumulate(len(word.written) for word in sentence.words)]
     for word, (start, end) in zip(sentence.words, pairwise(edges), strict=True):
         yield Segment(Kind.TOKEN, start, end, word.written, word.reading, _is_noun([word]))
         if "人名" in word.part and not question.many:  # in 言葉の練習, another person's
-            title = _TITLE.match(text, end)
-            yield Segment(
-                Kind.OTHER, start, title.end() if title else end, word.written, word.reading
-            )
+            stop = title.end() if (title := _TITLE.match(text, end)) else end
+            yield Segment(Kind.OTHER, start, stop, word.written, word.reading)
     for piece in re.finditer(f"[^{PAUSE}]+", text):
         if is_aside(piece[0]):
             yield Segment(Kind.LEAD, *piece.span())
@@ -99,23 +91,17 @@ def _candidates(
         yield Segment(Kind.PAUSE if letter == PAUSE else Kind.LETTER, start, start + 1, letter)
         for end in range(start + 1, min(start + LONGEST_SEGMENT, len(text)) + 1):
             if PAUSE not in (letter, text[end - 1]):
-                words = _words_within(sentence, edges, start, end)
+                is_on_edges = start in edges and end in edges
+                words = sentence.words[edges.index(start) : edges.index(end)] if is_on_edges else ()
                 yield from _as_expected(sentence, question, start, end, words)
     for mention in mentions_in(sentence, extra):
         yield from _as_noun(sentence, mention, question)
 
 
-def _words_within(sentence: Sentence, edges: list[int], start: int, end: int) -> list[Token]:
-    """None, unless the stretch begins and ends where the analyser's words do."""
-    if start not in edges or end not in edges:
-        return []
-    return list(sentence.words[edges.index(start) : edges.index(end)])
-
-
 def _as_expected(
-    sentence: Sentence, question: Question, start: int, end: int, words: list[Token]
+    sentence: Parsed, question: Question, start: int, end: int, words: Sequence[Token]
 ) -> Iterator[Segment]:
-    text = sentence.text[start:end]
+    text = spoken = sentence.text[start:end]
     if LEAD.fullmatch(text):
         yield Segment(Kind.LEAD, start, end)
     if (SAYING_TAIL if question.opening else TAIL).fullmatch(text):
@@ -129,16 +115,13 @@ def _as_expected(
     def found(kind: Kind, reading: str) -> Segment:
         return Segment(kind, start, end, text, reading, _is_noun(words))
 
-    readings = _readings(sentence, question, start, end)
-    for reading in readings:
+    for reading in _readings(sentence, question, start, end):
         sound = kana.sound(reading)
         if question.named(reading):
             yield found(Kind.ANSWER, reading)
         elif sound in question.other_endings:
             yield found(Kind.OTHER, question.other_endings[sound].reading)
-        elif question.is_near(reading) and _may_be_a_slip(
-            sentence.text[start:end], words, question
-        ):
+        elif question.is_near(reading) and _may_be_a_slip(spoken, words, question):
             yield found(Kind.NEAR, reading)
         if question.opening and len(sound) > 1 and _ends(question.opening.reading, sound):
             yield found(Kind.OPENING, reading)
@@ -146,7 +129,7 @@ def _as_expected(
         yield found(Kind.ANSWER, question.answer.reading)
 
 
-def _readings(sentence: Sentence, question: Question, start: int, end: int) -> list[str]:
+def _readings(sentence: Parsed, question: Question, start: int, end: int) -> list[str]:
     text = sentence.text[start:end].replace(PAUSE, "")
     if kana.is_reading(key := spelling_key(text)):
         return [key]
@@ -164,14 +147,14 @@ def _ends(opening: str, sound: str) -> bool:
     return kana.sound(opening).replace("わ", "は").endswith(sound.replace("わ", "は"))
 
 
-def _rewords(sentence: Sentence, question: Question, end: int, words: list[Token]) -> bool:
+def _rewords(sentence: Parsed, question: Question, end: int, words: Sequence[Token]) -> bool:
     """得を取る is 得取れ, but 落ち is no 落ちる when ん follows."""
     following = next((unit.word for unit in sentence.units if unit.start == end), None)
     is_cut_off = following is not None and denies(following)
     return gist_of(words) == question.gist and not is_cut_off and "終助詞" not in words[-1].part
 
 
-def _may_be_a_slip(text: str, words: list[Token], question: Question) -> bool:
+def _may_be_a_slip(text: str, words: Sequence[Token], question: Question) -> bool:
     """A real word is another word, however like the answer it sounds: 柿七年, 痛い for いたち."""
     kanji = set("".join(KANJI.findall(text)))
     if PAUSE in text or (kanji and kanji == set(question.answer.written)):
@@ -182,7 +165,7 @@ def _may_be_a_slip(text: str, words: list[Token], question: Question) -> bool:
     return not (len(words) == 1 and words[0].listed and words[0].part[0] != "名詞")
 
 
-def _as_noun(sentence: Sentence, mention: Mention, question: Question) -> Iterator[Segment]:
+def _as_noun(sentence: Parsed, mention: Mention, question: Question) -> Iterator[Segment]:
     units = sentence.units[mention.first : mention.stop]
     noun, is_whole = mention.noun, units[0].opens_word and units[-1].closes_word
     is_noun = is_whole and _is_noun([unit.word for unit in units])
@@ -209,10 +192,10 @@ def _as_noun(sentence: Sentence, mention: Mention, question: Question) -> Iterat
     yield Segment(kind, *span, noun.written, reading or noun.readings[0], is_noun)
 
 
-def _is_no_thing(words: list[Token]) -> bool:
+def _is_no_thing(words: Sequence[Token]) -> bool:
     """Some thing of a large theme sounds like nearly anything, as ナン does like 何."""
     return len(words) == 1 and words[0].part[0] in _NEVER_THINGS
 
 
-def _is_noun(words: list[Token]) -> bool:
+def _is_noun(words: Sequence[Token]) -> bool:
     return bool(words) and all(word.part[0] in NOUN_PARTS for word in words)

@@ -4,11 +4,11 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from itertools import groupby
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import NOUN_PARTS, Token, tokens
@@ -16,6 +16,10 @@ from shiritori_core.words.lexicon import load_lexicon
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.language.meaning.mentions import is_everyday
 from shiritori_device.language.speech import Ruby
+
+_DATA = tomllib.loads(files(__package__).joinpath("topics.toml").read_text("utf-8"))
+_CUES = {cue: name for name, topic in _DATA["topics"].items() for cue in topic["cues"].split()}
+_PEOPLE = {word: polite for polite, words in _DATA["people"].items() for word in words.split()}
 
 PAINFUL = "painful"
 SHORTEST_MEMORY = 8  # characters
@@ -37,30 +41,15 @@ class Subject(NamedTuple):
     is_of_the_past: bool
 
 
-@cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("topics.toml").read_text("utf-8"))
-
-
-@cache
-def _topics_by_cue() -> dict[str, str]:
-    topics = _data()["topics"].items()
-    return {cue: name for name, topic in topics for cue in topic["cues"].split()}
-
-
-@cache
-def _people() -> dict[str, str]:
-    return {word: polite for polite, words in _data()["people"].items() for word in words.split()}
-
-
 def questions_on(topic: str, random: Random) -> list[str]:
     """The most fitting first."""
     if topic == PAINFUL:
-        return list(_data()["listening"])
-    own = _data()["topics"].get(topic, {}).get("questions")
-    return [*(own or [random.choice(_data()["general"])]), *_data()["closing"]]
+        return list(_DATA["listening"])
+    own = _DATA["topics"].get(topic, {}).get("questions")
+    return [*(own or [random.choice(_DATA["general"])]), *_DATA["closing"]]
 
 
+@lru_cache(maxsize=1)  # A memory is first recognised, and then followed.
 def subject_of(said: str) -> Subject:
     words = tokens(said)
     phrases = list(_noun_phrases(words))
@@ -68,25 +57,21 @@ def subject_of(said: str) -> Subject:
     is_past = bool(_LONG_AGO.search(said)) or any(word.lemma == "た" for word in words)
     is_told = len(said) >= SHORTEST_MEMORY and not _LATELY.search(said)
     is_long = len(said) >= 2 * SHORTEST_MEMORY
-    if any(cue in lemmas or cue in said for cue in _data()["painful"].split()):
+    if any(cue in lemmas or cue in said for cue in _DATA["painful"].split()):
         return Subject(PAINFUL, (), is_told and (is_past or is_long))
     # What was done says more than what it was done to: まぐろを食べた is no fishing story.
-    votes = Counter(_topics_by_cue().get(lemma, "") for lemma in lemmas)
-    votes.update(_topics_by_cue().get(word.lemma, "") for word in words if word.part[0] != "名詞")
+    votes = Counter(_CUES.get(lemma, "") for lemma in lemmas)
+    votes.update(_CUES.get(word.lemma, "") for word in words if word.part[0] != "名詞")
     del votes[""]
     likeliest = max(reversed(votes), key=votes.__getitem__, default="")
     # A story names its subject early.
     weighed = [(_weight(*each) - LATER * at, each[0]) for at, each in enumerate(phrases)]
-    ranked = [phrase for weight, phrase in sorted(weighed, key=_heaviest) if weight > 0]
+    ranked = [phrase for weight, phrase in sorted(weighed, key=lambda each: -each[0]) if weight > 0]
     topic = _topic_of(ranked[0], likeliest, votes[likeliest]) if ranked else ""
     if topic not in ("person", *_OF_FOOD) and not _HABITUAL.search(said):
         topic = ""  # One incident wants telling, and a question about its setting misses it.
     signs = is_past + bool(ranked) + is_long
     return Subject(topic, tuple(map(_named, ranked)), is_told and signs >= 2)
-
-
-def _heaviest(weighed: tuple[float, list[Token]]) -> float:
-    return -weighed[0]
 
 
 def _topic_of(phrase: list[Token], likeliest: str, votes: int) -> str:
@@ -95,7 +80,7 @@ def _topic_of(phrase: list[Token], likeliest: str, votes: int) -> str:
         return likeliest if _is_food(_named(phrase)) or _is_cue(phrase, likeliest) else ""
     if likeliest and (_is_cue(phrase, likeliest) or votes > 2):
         return likeliest
-    return "person" if _lemma(phrase) in _people() else ""
+    return "person" if _lemma(phrase) in _PEOPLE else ""
 
 
 def _is_food(noun: Ruby) -> bool:
@@ -105,7 +90,7 @@ def _is_food(noun: Ruby) -> bool:
 
 
 def _is_cue(phrase: list[Token], topic: str) -> bool:
-    return any(_topics_by_cue().get(each) == topic for each in (_lemma(phrase), phrase[-1].lemma))
+    return any(_CUES.get(each) == topic for each in (_lemma(phrase), phrase[-1].lemma))
 
 
 def _noun_phrases(words: tuple[Token, ...]) -> Iterator[tuple[list[Token], str]]:
@@ -127,17 +112,17 @@ def _lemma(phrase: list[Token]) -> str:
 def _weight(phrase: list[Token], after: str) -> float:
     """How much it would show that the table has listened: most for a thing that is seldom named."""
     noun, lemma = _named(phrase), _lemma(phrase)
-    if lemma in _people():
+    if lemma in _PEOPLE:
         return 0.9
     is_sound = all(word.listed and "数詞" not in word.part for word in phrase)
     is_sound &= phrase[-1].part[0] == "名詞" or phrase[-1].written in _TITLES
     is_sound &= all(word.part[0] != "接尾辞" and word.written != "さ" for word in phrase[:-1])
-    is_vague = lemma in _data()["vague"].split() or not kana.is_reading(noun.reading)
+    is_vague = lemma in _DATA["vague"].split() or not kana.is_reading(noun.reading)
     if not is_sound or is_vague or not 1 < len(noun.reading) <= LONGEST_NOUN:
         return 0
     core = "".join(w.reading for w in phrase if w.part[0] == "名詞") or noun.reading
     entry = load_lexicon().entry(noun.reading) or load_lexicon().entry(core)
-    is_cue = lemma in _topics_by_cue() or phrase[-1].lemma in _topics_by_cue()
+    is_cue = lemma in _CUES or phrase[-1].lemma in _CUES
     is_name = "固有名詞" in phrase[0].part
     is_thing = is_everyday(noun.reading) or is_everyday(core)
     is_short = noun.written == noun.reading and len(noun.reading) < 3
@@ -149,6 +134,6 @@ def _weight(phrase: list[Token], after: str) -> float:
 
 
 def _named(phrase: list[Token]) -> Ruby:
-    if polite := _people().get(_lemma(phrase)):
+    if polite := _PEOPLE.get(_lemma(phrase)):
         phrase = list(tokens(polite))
     return Ruby("".join(w.written for w in phrase), "".join(w.reading for w in phrase))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Self
 
 from shiritori_core.words.rules import starts_with
 from shiritori_device.language.question import Question
@@ -15,57 +16,6 @@ class Outcome(StrEnum):
     COMMAND = "command"
     HELP = "help"
     NONE = "none"  # talk, a cough or clatter
-
-
-class Intent(StrEnum):
-    YES = "yes"
-    NO = "no"
-    FINISH = "finish"
-    ONCE_MORE = "once_more"  # もう一度: a new game after one ends, and otherwise REPEAT
-    REPEAT = "repeat"
-    HINT = "hint"
-    PASS = "pass"
-    SLOWER = "slower"
-    LOUDER = "louder"
-    UNDO = "undo"  # 違う: a no to a question, and otherwise takes the last turn back
-    CHALLENGE = "challenge"
-    CONTINUE = "continue"
-    THINKING = "thinking"  # えーと and nothing more
-    SEARCHING = "searching"  # groping for the word: ほ、ほ, or あの、首の長いやつ
-
-    TOILET = "toilet"
-    PAIN = "pain"
-    UNWELL = "unwell"
-    HOME = "home"
-    HELP = "help"
-    DESPAIR = "despair"
-
-    SADNESS = "sadness"
-    THANKS = "thanks"  # kind words to the table
-
-    NEED_MEAL = "need_meal"
-    NEED_DRINK = "need_drink"
-    NEED_MEDICINE = "need_medicine"
-    NEED_FAMILY = "need_family"
-    NEED_OTHER = "need_other"
-
-    ASK_WHO = "ask_who"
-    ASK_DATE = "ask_date"
-    ASK_PLACE = "ask_place"
-    ASK_WORD = "ask_word"
-    ASK_RULES = "ask_rules"
-    ASK_COUNT = "ask_count"
-    ASK_RECORDING = "ask_recording"
-    ASK_OTHER = "ask_other"
-
-    QUIETER = "quieter"
-    FASTER = "faster"
-    HARDER = "harder"
-    EASIER = "easier"
-    NEW_THEME = "new_theme"
-    NO_HINTS = "no_hints"
-    BORED = "bored"
-    REQUEST_OTHER = "request_other"
 
 
 class Means(StrEnum):
@@ -92,49 +42,76 @@ class Means(StrEnum):
     UNKNOWN = "unknown"
 
 
-CALLS = frozenset(
-    {Intent.TOILET, Intent.PAIN, Intent.UNWELL, Intent.HOME, Intent.HELP, Intent.DESPAIR}
-)
-NEEDS = frozenset(intent for intent in Intent if intent.startswith("need_"))
-QUESTIONS = frozenset(intent for intent in Intent if intent.startswith("ask_"))
-REQUESTS = frozenset(
-    {
-        Intent.SLOWER,
-        Intent.FASTER,
-        Intent.LOUDER,
-        Intent.QUIETER,
-        Intent.HARDER,
-        Intent.EASIER,
-        Intent.NEW_THEME,
-        Intent.NO_HINTS,
-        Intent.BORED,
-        Intent.REQUEST_OTHER,
-    }
-)
-_NO_COMMANDS = (
-    NEEDS | QUESTIONS | {Intent.SADNESS, Intent.THANKS, Intent.THINKING, Intent.SEARCHING}
-)
-# Any other intent has a meaning of its own name.
-_MEANS = {
-    **dict.fromkeys(CALLS - {Intent.DESPAIR}, Means.CALL),
-    **dict.fromkeys(NEEDS, Means.NEED),
-    **dict.fromkeys(QUESTIONS, Means.QUESTION),
-    **dict.fromkeys(REQUESTS, Means.REQUEST),
-    Intent.THANKS: Means.TALK,
-    Intent.SEARCHING: Means.THINKING,
-    Intent.ONCE_MORE: Means.AGAIN,
-    Intent.CONTINUE: Means.YES,
-}
+class Intent(StrEnum):
+    """Each with what it means, where that has another name."""
+
+    means: Means
+
+    def __new__(cls, value: str, means: Means | None = None) -> Self:
+        intent = str.__new__(cls, value)
+        intent._value_, intent.means = value, means or Means(value)
+        return intent
+
+    YES = "yes"
+    NO = "no"
+    FINISH = "finish"
+    ONCE_MORE = "once_more", Means.AGAIN  # もう一度: a new game, or REPEAT while one is on
+    REPEAT = "repeat"
+    HINT = "hint"
+    PASS = "pass"
+    SLOWER = "slower", Means.REQUEST
+    LOUDER = "louder", Means.REQUEST
+    UNDO = "undo"  # 違う: a no to a question, and otherwise takes the last turn back
+    CHALLENGE = "challenge"
+    CONTINUE = "continue", Means.YES
+    THINKING = "thinking"  # えーと and nothing more
+    SEARCHING = "searching", Means.THINKING  # groping for the word: ほ、ほ, or あの、首の長いやつ
+
+    TOILET = "toilet", Means.CALL
+    PAIN = "pain", Means.CALL
+    UNWELL = "unwell", Means.CALL
+    HOME = "home", Means.CALL
+    HELP = "help", Means.CALL
+    DESPAIR = "despair"
+
+    SADNESS = "sadness"
+    THANKS = "thanks", Means.TALK  # kind words to the table
+
+    NEED_MEAL = "need_meal", Means.NEED
+    NEED_DRINK = "need_drink", Means.NEED
+    NEED_MEDICINE = "need_medicine", Means.NEED
+    NEED_FAMILY = "need_family", Means.NEED
+    NEED_OTHER = "need_other", Means.NEED
+
+    ASK_WHO = "ask_who", Means.QUESTION
+    ASK_DATE = "ask_date", Means.QUESTION
+    ASK_PLACE = "ask_place", Means.QUESTION
+    ASK_WORD = "ask_word", Means.QUESTION
+    ASK_RULES = "ask_rules", Means.QUESTION
+    ASK_COUNT = "ask_count", Means.QUESTION
+    ASK_RECORDING = "ask_recording", Means.QUESTION
+    ASK_OTHER = "ask_other", Means.QUESTION
+
+    QUIETER = "quieter", Means.REQUEST
+    FASTER = "faster", Means.REQUEST
+    HARDER = "harder", Means.REQUEST
+    EASIER = "easier", Means.REQUEST
+    NEW_THEME = "new_theme", Means.REQUEST
+    NO_HINTS = "no_hints", Means.REQUEST
+    BORED = "bored", Means.REQUEST
+    REQUEST_OTHER = "request_other", Means.REQUEST
 
 
-def means_of(intent: Intent) -> Means:
-    return _MEANS.get(intent) or Means(intent.value)
+CALLS = frozenset(intent for intent in Intent if intent.means in (Means.CALL, Means.DESPAIR))
+NEEDS = frozenset(intent for intent in Intent if intent.means is Means.NEED)
+QUESTIONS = frozenset(intent for intent in Intent if intent.means is Means.QUESTION)
+_NO_COMMANDS = (Means.NEED, Means.QUESTION, Means.SADNESS, Means.TALK, Means.THINKING)
 
 
 def outcome_of(intent: Intent) -> Outcome:
     if intent in CALLS:
         return Outcome.HELP
-    return Outcome.NONE if intent in _NO_COMMANDS else Outcome.COMMAND
+    return Outcome.NONE if intent.means in _NO_COMMANDS else Outcome.COMMAND
 
 
 @dataclass(frozen=True)
@@ -169,7 +146,7 @@ class Utterance:
     def means(self) -> Means | None:
         """None for silence and noise. `means_in_turn` also knows the kana wanted."""
         if self.intent:
-            return means_of(self.intent)
+            return self.intent.means
         if self.outcome is Outcome.NONE:
             return Means.TALK if self.said or self.text else None
         return Means.ANSWER if self.known and self.readings else Means.UNKNOWN

@@ -33,8 +33,8 @@ class Reply:
 
 def reply_of(state: State, world: World, said: Say | None) -> Reply:
     activity = world.activities[state.activity]
-    loser = activity.loser(state)
-    over = {Phase.GAME_OVER: f"{loser}_lost", Phase.FINISHED: "finished"}.get(state.phase)
+    game = world.snapshot(state)
+    over = {Phase.GAME_OVER: f"{game.loser}_lost", Phase.FINISHED: "finished"}.get(state.phase)
     asked_about = state.answer.utterance.readings if state.answer else ()
     question = None if state.ending else activity.expectation(state, world).question
     return Reply(
@@ -48,7 +48,7 @@ def reply_of(state: State, world: World, said: Say | None) -> Reply:
         heard=said.heard if said else None,
         confirming=asked_about[0] if asked_about and state.phase is Phase.CONFIRMING else None,
         activity=state.activity,
-        count=activity.count(state),
+        count=game.count,
         answer=question.answer.reading if question and not question.many else None,
-        cue=None if state.ending else activity.cue(state),
+        cue=None if state.ending else game.cue,
     )

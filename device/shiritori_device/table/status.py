@@ -45,10 +45,10 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
     is_following = wants == "word" and bool(state.progress.followed)
     wants = "talk" if is_following else wants
     asking = wants == "word"
-    theme, wanted = activity.theme(state, world), world.wanted(state)
-    words = activity.words(state)
-    posed = (activity.posed(state, world) if asking else None) or ()
-    hint = (activity.card(state) or _hint(state, posed)) if asking else None
+    game, theme, wanted = world.snapshot(state), _theme(state, world), world.wanted(state)
+    words = game.words
+    posed = game.posed if asking else ()
+    hint = (game.card or _hint(state, posed)) if asking else None
     clue = posed or tuple(map(str, hint.clue if hint else ()))
     answer = state.answer or (state.checkpoint.answer if state.checkpoint else None)
     last_answer = _last_answer(state, world)
@@ -89,6 +89,10 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
     )
 
 
+def _theme(state: State, world: World) -> Theme | None:
+    return world.snapshot(state).theme or world.themes.get(state.theme_id or "")
+
+
 def _follows_neighbour(state: State, words: Sequence[Played], wanted: str | None) -> bool:
     if state.kind == "solo" or not (wanted and words) or words[-1].by_device:
         return False
@@ -96,7 +100,7 @@ def _follows_neighbour(state: State, words: Sequence[Played], wanted: str | None
 
 
 def _lesson(state: State, world: World) -> ShownLesson:
-    today, step = lesson.lesson_of(state), lesson.step_of(state, world.activities[state.activity])
+    today, step = lesson.lesson_of(state), lesson.step_of(state, world)
     return ShownLesson(
         number=today.number, title=today.title, part=lesson.part_of(state), step=step
     )
@@ -120,9 +124,9 @@ def _hint(state: State, posed: Sentence) -> ShownHint | None:
 
 def _spoken_of(said: Say, state: State, world: World) -> ShownWord | None:
     """The player's word if the reply took it, or an answer that the table gave for them."""
-    activity = world.activities[state.activity]
-    given = None if activity.wanted(state) else said.word
-    for word in (*state.own_words[-1:], *activity.words(state)[-1:]):
+    game = world.snapshot(state)
+    given = None if game.wanted else said.word
+    for word in (*state.own_words[-1:], *game.words[-1:]):
         if word.reading == (given if word.by_device else said.heard):
             unkind = sounds_like_blame(word.written, word.reading) or state.avoids(word.written)
             return None if unkind else _played(word, state, world)
@@ -172,7 +176,7 @@ def _doubled(wanted: str, *themes: Theme | None) -> list[str]:
 
 
 def _played(word: Played, state: State, world: World) -> ShownWord:
-    theme = world.activities[state.activity].theme(state, world)
+    theme = _theme(state, world)
     listed = world.listed(theme.id if theme else None, word.reading)
     # 橋 mustn't get the picture of 箸. A word in kana is taken to be the listed one.
     same = listed and word.written in (listed.written, word.reading)

@@ -15,7 +15,7 @@ from shiritori_device.language.meaning.mentions import (
     mentions_in,
     unlisted_in,
 )
-from shiritori_device.language.meaning.sentence import PAUSE, Sentence
+from shiritori_device.language.meaning.sentence import PAUSE, Parsed
 from training.meaning.corpus import is_a_misread_case
 from training.meaning.examples import ANSWERS, Example
 
@@ -40,15 +40,15 @@ def rows_of(examples: Iterable[Example], random: Random) -> Rows:
     for example in examples:
         if not example.text or is_a_misread_case(example.text):
             continue
-        sentence = Sentence(example.text.split(PAUSE))
+        sentence = Parsed(example.text.split(PAUSE))
         rows.kinds.append(Row(keys_of(sentence.features()), example.label))
         if example.label in ANSWERS or random.random() < SHARE_OF_TALK:
             rows.offers.extend(_offer_rows(example, sentence, random))
     return rows
 
 
-def _offer_rows(example: Example, sentence: Sentence, random: Random) -> Iterator[Row]:
-    mentions = mentions_in(sentence, {})
+def _offer_rows(example: Example, sentence: Parsed, random: Random) -> Iterator[Row]:
+    mentions = list(mentions_in(sentence, {}))
     for mention in (*mentions, *unlisted_in(sentence, mentions)):
         span = (sentence.units[mention.first].start, sentence.units[mention.stop - 1].end)
         is_answer = kana.sound(example.reading) in map(kana.sound, mention.noun.readings)

@@ -93,7 +93,7 @@ def test_a_lesson_survives_a_call_a_late_arrival_an_early_leaver_and_a_restart()
 def test_staff_set_the_pace_and_a_second_tap_skips_nothing():
     game, steps = seated(activity="course"), 0
     while game.phase is not Phase.FINISHED:
-        step = step_of(game.state, game.activity)
+        step = step_of(game.state, game.world)
         assert game.send(Cue.NEXT, value=step).said
         assert game.send(Cue.NEXT, value=step).effects == []
         steps += 1

@@ -129,7 +129,7 @@ def test_each_has_hints_touch_answers_undo_and_named_turns(activity):
     assert hinted in game.activity.choices(game.state, game.world)
     game.tap(hinted.reading)
     assert game.said.verdict == "ok" and "Bさん" in game.text
-    assert "Aさん" in game.send(Cue.UNDO).text and not game.activity.words(game.state)
+    assert "Aさん" in game.send(Cue.UNDO).text and not game.snapshot.words
 
 
 @pytest.mark.parametrize("activity", ["riddles", "proverbs", "gathering"])
@@ -149,7 +149,7 @@ def test_gathering_listens_to_a_run_without_a_word_and_counts_each_once():
     ]  # fmt: skip
     for said in run:
         assert game.speak(said).said is None and game.phase is Phase.LISTENING
-    assert game.activity.count(game.state) == 5
+    assert game.snapshot.count == 5
 
 
 def test_the_counted_minute_ends_by_the_clock_without_interrupting():
@@ -180,7 +180,7 @@ def test_play_reports_the_activity_the_count_and_what_was_meant():
 )
 def test_a_list_is_counted_word_by_word_whatever_it_sounds_like(theme, said, count):
     game = Game(theme=theme, activity="gathering").type("はい").type(said)
-    assert game.activity.count(game.state) == count and not game.state.raised
+    assert game.snapshot.count == count and not game.state.raised
 
 
 def test_a_call_in_a_list_is_asked_about_and_one_after_a_list_rings():
@@ -190,7 +190,7 @@ def test_a_call_in_a_list_is_asked_about_and_one_after_a_list_rings():
 
     game = after("たんす、ちゃぶ台、トイレ")
     assert game.phase is Phase.CLARIFYING
-    assert game.type("いいえ").activity.count(game.state) == 3
+    assert game.type("いいえ").snapshot.count == 3
     assert after("たんす、ちゃぶ台、トイレに行きたい").phase is Phase.ALERT
 
 

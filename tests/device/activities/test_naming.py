@@ -29,11 +29,11 @@ def asked(game):
 
 
 def cue(game):
-    return game.activity.cue(game.state)
+    return game.snapshot.cue
 
 
 def card(game):
-    return game.activity.card(game.state)
+    return game.snapshot.card
 
 
 @pytest.mark.parametrize("stuck", [Game.silence, lambda game: game.type("ヒント")])
@@ -187,3 +187,15 @@ def test_when_the_date_is_unknown_or_has_gone_back_every_word_is_due():
     assert schedule.due(["みさお"], recalls, 0, date(2026, 4, 1)) == ()
     for today in (None, date(2020, 1, 1)):
         assert schedule.due(["みさお"], recalls, 0, today) == ("みさお",)
+
+
+@pytest.mark.parametrize(
+    "said", ["娘の美沙緒です", "うちの娘の美沙緒", "上の娘のみさお", "長女の美沙緒だよ"]
+)
+def test_a_name_may_come_with_who_they_are(said):
+    game = practising(DAUGHTER).type(said)
+    assert (game.said.verdict, game.state.raised) == ("ok", ())
+
+
+def test_a_wish_to_see_them_is_still_a_need():
+    assert practising(DAUGHTER).type("娘の美沙緒に会いたい").state.raised == ("need_family",)

@@ -11,7 +11,6 @@ from shiritori_device.dialogue.view import expectation
 from shiritori_device.language.utterance import (
     NEEDS,
     QUESTIONS,
-    REQUESTS,
     Intent,
     Outcome,
     Utterance,
@@ -24,6 +23,8 @@ MEMORY = Utterance(Outcome.NONE, text="昔はよく働いた", memory=True)
 PAIN_OR_WORD = Utterance(
     Outcome.HELP, ("いたい",), intent=Intent.PAIN, said="いたい", doubtful=True
 )
+
+REQUESTS = {intent for intent in Intent if intent.means == "request"}
 
 
 def meant(intent, said="…", **rest):

@@ -7,12 +7,12 @@ from shiritori_core.protocol.live import ShownHint
 from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.dialogue import memories, turns
-from shiritori_device.dialogue.activity import Activity, Draft, World
+from shiritori_device.dialogue.activity import Activity, Draft, Snapshot, World
 from shiritori_device.dialogue.events import ANYTHING_SAID, VAGUE, Cue
 from shiritori_device.dialogue.lesson import is_paced, lesson_of, part_of
 from shiritori_device.dialogue.state import IN_TURN, Phase, Played, State
 from shiritori_device.language.question import Question
-from shiritori_device.language.speech import Ruby, Sentence
+from shiritori_device.language.speech import Ruby
 from shiritori_device.language.topics import subject_of
 from shiritori_device.language.utterance import Expectation, Intent, Outcome
 from shiritori_device.language.wording import listed
@@ -152,9 +152,6 @@ class Course(Activity):
             _find_someone_to_ask(draft)
         return Phase.HANDING_OVER
 
-    def step(self, state: State) -> int:
-        return len(circle_of(state).waiting)
-
     def ask(self, draft: Draft) -> None:
         state = draft.state
         draft.read_out(circle_of(state).waiting[0].text)
@@ -163,15 +160,13 @@ class Course(Activity):
             names = "、".join(word.written for word in self.choices(state, draft.world))
             draft.say("for_example", choices=names)
 
-    def posed(self, state: State, world: World) -> Sentence | None:
-        return next(((question.text,) for question in circle_of(state).waiting), None)
-
-    def card(self, state: State) -> ShownHint | None:
-        return next((ShownHint(picture=each.picture) for each in circle_of(state).waiting), None)
-
-    def theme(self, state: State, world: World) -> Theme:
-        today = lesson_of(state)
-        return Theme("", today.title, "", (), (), picture=today.picture)
+    def snapshot(self, state: State, world: World) -> Snapshot:
+        today, waiting = lesson(state.lesson or 1), circle_of(state).waiting
+        theme = Theme("", today.title, "", (), (), picture=today.picture)
+        if not waiting:
+            return Snapshot(theme=theme)
+        card = ShownHint(picture=waiting[0].picture)
+        return Snapshot(theme=theme, posed=(waiting[0].text,), card=card, step=len(waiting))
 
     def choices(self, state: State, world: World) -> list[Word]:
         return [

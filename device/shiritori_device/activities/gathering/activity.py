@@ -10,7 +10,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.themes import Theme, Word
 from shiritori_device.activities.difficulty import familiarity_for, move_level
 from shiritori_device.dialogue import answers, asking, hints, turns
-from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Ruling, World
+from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Ruling, Snapshot, World
 from shiritori_device.dialogue.events import ASSENT, CHAT, WORDS, Cue
 from shiritori_device.dialogue.state import Phase, Played, State
 from shiritori_device.language.question import Question
@@ -252,14 +252,9 @@ class Gathering(Activity):
             self.sum_up(draft)
         return Phase.HANDING_OVER
 
-    def words(self, state: State) -> tuple[Played, ...]:
-        return gathered_in(state).words
-
-    def count(self, state: State) -> int:
-        return gathered_in(state).count
-
-    def theme(self, state: State, world: World) -> Theme | None:
-        return theme_of(state, world) if state.play else super().theme(state, world)
+    def snapshot(self, state: State, world: World) -> Snapshot:
+        gathered, theme = gathered_in(state), theme_of(state, world) if state.play else None
+        return Snapshot(gathered.words, theme=theme, count=gathered.count)
 
     def fits(self, draft: Draft) -> bool:
         theme = theme_of(draft.state, draft.world)
@@ -286,7 +281,7 @@ class Gathering(Activity):
         return hints.OPENING if gathered.eased and not gathered.flowing else 0
 
     def sum_up(self, draft: Draft) -> None:
-        if (count := self.count(draft.state)) >= WORTH_TELLING:
+        if (count := gathered_in(draft.state).count) >= WORTH_TELLING:
             draft.say("gathered", n=str(count))
 
     def expectation(self, state: State, world: World) -> Expectation:

@@ -11,10 +11,10 @@ from shiritori_device.activities import quiz
 from shiritori_device.activities.naming import schedule
 from shiritori_device.activities.naming.questions import own_words, pictures
 from shiritori_device.activities.quiz import Puzzle, Quiz, puzzle_of, round_of
-from shiritori_device.dialogue.activity import Draft, World
+from shiritori_device.dialogue.activity import Draft, Snapshot, World
 from shiritori_device.dialogue.state import Played, State
 from shiritori_device.language.question import Question
-from shiritori_device.language.speech import Ruby, Sentence
+from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Expectation
 
 PHOTO_ADDRESS = "/screen/photo/{id}"
@@ -79,28 +79,23 @@ class Naming(Quiz):
             least = max(least, Cue.FIRST_SOUND)
         return max((rung for rung in self.rungs(draft) if rung <= least), default=0)
 
-    def cue(self, state: State) -> int | None:
-        return state.progress.hint_level if self.under_way(state) else None
-
-    def posed(self, state: State, world: World) -> Sentence | None:
-        puzzle = round_of(state).puzzle
-        return (puzzle.posed,) if puzzle and puzzle.posed else None
-
-    def heading(self, puzzle: Puzzle) -> str:
-        return puzzle.answer.written
-
-    def card(self, state: State) -> ShownHint | None:
-        puzzle, cue = round_of(state).puzzle, state.progress.hint_level
+    def snapshot(self, state: State, world: World) -> Snapshot:
+        snapshot, puzzle = super().snapshot(state, world), round_of(state).puzzle
         if puzzle is None:
-            return None
-        word = puzzle.answer
+            return snapshot
+        word, cue = puzzle.answer, state.progress.hint_level
         picture = PHOTO_ADDRESS.format(id=puzzle.photo) if puzzle.photo else word.picture
         if cue >= Cue.WRITTEN:
             offer = ShownWord(written=word.written, reading=word.reading)
-            return ShownHint(picture=picture, offer=offer, is_to_read=cue == Cue.WRITTEN)
-        meaning = _meaning(state, word) if cue else ""
-        opening = _first_sound(word) if cue == Cue.FIRST_SOUND else ""
-        return ShownHint(picture=picture, clue=[meaning] if meaning else [], opening=opening)
+            card = ShownHint(picture=picture, offer=offer, is_to_read=cue == Cue.WRITTEN)
+        else:
+            meaning = _meaning(state, word) if cue else ""
+            opening = _first_sound(word) if cue == Cue.FIRST_SOUND else ""
+            card = ShownHint(picture=picture, clue=[meaning] if meaning else [], opening=opening)
+        return replace(snapshot, card=card, cue=cue)
+
+    def heading(self, puzzle: Puzzle) -> str:
+        return puzzle.answer.written
 
     def put(self, draft: Draft, puzzle: Puzzle) -> None:
         progress, word = draft.state.progress, puzzle.answer

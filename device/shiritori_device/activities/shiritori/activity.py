@@ -8,9 +8,9 @@ from shiritori_device.activities.shiritori import judging, moves, sharpening
 from shiritori_device.activities.shiritori.game import Game, game_of
 from shiritori_device.activities.shiritori.opponent import Opponent, stock_of
 from shiritori_device.dialogue import answers, asking, corrections, hints, requests, turns
-from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Loser, World
+from shiritori_device.dialogue.activity import CHOICES, Activity, Draft, Snapshot, World
 from shiritori_device.dialogue.events import Cue
-from shiritori_device.dialogue.state import Phase, Played, State
+from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.language.speech import Ruby
 from shiritori_device.language.utterance import Expectation, Intent
 from shiritori_device.language.wording import listed
@@ -29,14 +29,9 @@ class Shiritori(Activity):
     def under_way(self, state: State) -> bool:
         return game_of(state).wanted is not None
 
-    def wanted(self, state: State) -> str | None:
-        return game_of(state).wanted
-
-    def words(self, state: State) -> tuple[Played, ...]:
-        return game_of(state).chain
-
-    def loser(self, state: State) -> Loser | None:
-        return game_of(state).loser
+    def snapshot(self, state: State, world: World) -> Snapshot:
+        game = game_of(state)
+        return Snapshot(game.chain, game.wanted, game.loser)
 
     def open(self, draft: Draft) -> None:
         moves.open_game(draft)

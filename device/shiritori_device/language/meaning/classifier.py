@@ -12,7 +12,7 @@ from safetensors.numpy import load_file
 
 from shiritori_device.language.meaning.labels import LABELS
 from shiritori_device.language.meaning.mentions import Mention, features_of, unlisted_in
-from shiritori_device.language.meaning.sentence import Sentence
+from shiritori_device.language.meaning.sentence import Parsed
 
 WEIGHTS = Path(__file__).with_name("weights")
 KINDS_FILE = "kinds.safetensors"
@@ -53,7 +53,7 @@ class Classifier:
     def __init__(self, folder: Path = WEIGHTS) -> None:
         self._kinds, self._offers = Linear(folder / KINDS_FILE), Linear(folder / OFFERS_FILE)
 
-    def opinion(self, sentence: Sentence, mentions: list[Mention]) -> Opinion:
+    def opinion(self, sentence: Parsed, mentions: list[Mention]) -> Opinion:
         logits = self._kinds.logits(sentence.features())
         odds = np.exp(logits - logits.max())
         kinds = dict(zip(LABELS, (odds / odds.sum()).tolist(), strict=True))

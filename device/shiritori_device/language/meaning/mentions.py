@@ -11,7 +11,7 @@ from shiritori_core.words.lexicon import load_lexicon, spelling_key
 from shiritori_core.words.readings import listed_readings, readings_of
 from shiritori_core.words.rules import starts_with
 from shiritori_core.words.themes import every_word
-from shiritori_device.language.meaning.sentence import PAUSE, Sentence
+from shiritori_device.language.meaning.sentence import PAUSE, Parsed
 from shiritori_device.language.nouns import Noun
 
 LONGEST_MENTION = 14  # characters
@@ -36,15 +36,19 @@ class Mention(NamedTuple):
         return self.first < other.stop and other.first < self.stop
 
 
-def mentions_in(sentence: Sentence, extra: Mapping[str, str]) -> list[Mention]:
-    return [
-        mention
-        for first, stop in _spans(sentence)
-        if (mention := _mention(sentence, first, stop, extra))
-    ]
+def mentions_in(sentence: Parsed, extra: Mapping[str, str]) -> Iterator[Mention]:
+    units = sentence.units
+    for first, head in enumerate(units):
+        if head.reading[:1] in _NEVER_FIRST:
+            continue
+        for stop, tail in enumerate(units[first:], start=first + 1):
+            if tail.reading == PAUSE or tail.end - head.start > LONGEST_MENTION:
+                break
+            if mention := _mention(sentence, first, stop, extra):
+                yield mention
 
 
-def unlisted_in(sentence: Sentence, listed: list[Mention]) -> Iterator[Mention]:
+def unlisted_in(sentence: Parsed, listed: list[Mention]) -> Iterator[Mention]:
     """Runs of nouns that no dictionary has, such as タンポボ: each may be a miswritten word."""
     units, spans = sentence.units, {(mention.first, mention.stop) for mention in listed}
     for is_noun, run in groupby(range(len(units)), lambda at: units[at].word.part[0] in NOUN_PARTS):
@@ -60,12 +64,12 @@ def fits(noun: Noun, starts: tuple[str, ...]) -> bool:
     return any(starts_with(reading, start) for reading in noun.readings for start in starts)
 
 
-def is_whole(sentence: Sentence, mention: Mention) -> bool:
+def is_whole(sentence: Parsed, mention: Mention) -> bool:
     """Whether it begins and ends where the analyser's words do."""
     return sentence.units[mention.first].opens_word and sentence.units[mention.stop - 1].closes_word
 
 
-def is_a_thing(sentence: Sentence, mention: Mention) -> bool:
+def is_a_thing(sentence: Parsed, mention: Mention) -> bool:
     """Neither a chance run of kana, nor a word such as それ or 名前 that points at a thing."""
     if mention.noun.readings[0] in _POINTERS:
         return False
@@ -76,7 +80,7 @@ def is_a_thing(sentence: Sentence, mention: Mention) -> bool:
     return is_noun and is_whole(sentence, mention) and {"副詞可能", "数詞"}.isdisjoint(parts[-1])
 
 
-def features_of(sentence: Sentence, mention: Mention, others: list[Mention]) -> list[str]:
+def features_of(sentence: Parsed, mention: Mention, others: list[Mention]) -> list[str]:
     """What tells an offered noun from one that merely occurs, or that is a chance run of kana."""
     before = f"^{sentence.reading(0, mention.first)}"
     after = f"{sentence.reading(mention.stop)}$"
@@ -109,7 +113,7 @@ def features_of(sentence: Sentence, mention: Mention, others: list[Mention]) -> 
     ]
 
 
-def _company(sentence: Sentence, mention: Mention, others: list[Mention]) -> Iterator[str]:
+def _company(sentence: Parsed, mention: Mention, others: list[Mention]) -> Iterator[str]:
     """A second try follows a first on the same kana, and あじ is no word inside あじさい."""
     for other in others:
         if other == mention:
@@ -128,21 +132,10 @@ def _company(sentence: Sentence, mention: Mention, others: list[Mention]) -> Ite
             yield f"rival{other.first > mention.first}{_standing(other)}{is_distinct}"
 
 
-def _spans(sentence: Sentence) -> Iterator[tuple[int, int]]:
-    units = sentence.units
-    for first, head in enumerate(units):
-        if head.reading[:1] in _NEVER_FIRST:
-            continue
-        for stop, tail in enumerate(units[first:], start=first + 1):
-            if tail.reading == PAUSE or tail.end - head.start > LONGEST_MENTION:
-                break
-            yield first, stop
-
-
-def _mention(sentence: Sentence, first: int, stop: int, extra: Mapping[str, str]) -> Mention | None:
+def _mention(sentence: Parsed, first: int, stop: int, extra: Mapping[str, str]) -> Mention | None:
     units = sentence.units[first:stop]
     written = sentence.text[units[0].start : units[-1].end]
-    reading = "".join(unit.reading for unit in units)
+    reading = sentence.reading(first, stop)
     is_kana = _script(written) != "kanji"
     if is_kana and len(kana.morae(reading)) < 2:
         return None

@@ -19,7 +19,7 @@ from shiritori_device.language.meaning.mentions import (
     is_everyday,
     mentions_in,
 )
-from shiritori_device.language.meaning.sentence import PAUSE, Sentence
+from shiritori_device.language.meaning.sentence import PAUSE, Parsed
 from shiritori_device.language.question import KANJI
 from shiritori_device.language.scores import SentenceScores
 
@@ -49,10 +49,8 @@ def sentence_scores(
                 yield SentenceScores(kinds, len(clause.text), out_of_context=True)
 
 
-def _scored(
-    sentence: Sentence, extra: Mapping[str, str], starts: tuple[str, ...]
-) -> SentenceScores:
-    opinion = load_classifier().opinion(sentence, mentions_in(sentence, extra))
+def _scored(sentence: Parsed, extra: Mapping[str, str], starts: tuple[str, ...]) -> SentenceScores:
+    opinion = load_classifier().opinion(sentence, list(mentions_in(sentence, extra)))
     mention, evidence = _offered(opinion, starts)
     sound = kana.sound(opinion.offered_sound)
     # たんぽ is only a fragment of たんぽぼ.
@@ -107,7 +105,7 @@ def _nearest_word(sound: str, extra: Mapping[str, str], starts: tuple[str, ...])
     return words[found[0]] if found else None
 
 
-def _word_asked_about(sentence: Sentence, opinion: Opinion) -> str:
+def _word_asked_about(sentence: Parsed, opinion: Opinion) -> str:
     quoted = [
         mention.noun.written
         for mention in opinion.offers
@@ -116,7 +114,7 @@ def _word_asked_about(sentence: Sentence, opinion: Opinion) -> str:
     return max(quoted, key=len, default="")
 
 
-def _cut(pieces: list[str], longest: int) -> list[Sentence]:
+def _cut(pieces: list[str], longest: int) -> list[Parsed]:
     """Long talk is cut at its pauses. Where it has none, the parts overlap."""
     overlap = longest // 3
     parts: list[list[str]] = [[]]
@@ -126,4 +124,4 @@ def _cut(pieces: list[str], longest: int) -> list[Sentence]:
             if len(PAUSE.join([*parts[-1], run])) > longest:
                 parts.append([])
             parts[-1].append(run)
-    return [Sentence(list(part)) for part in dict.fromkeys(map(tuple, parts))]
+    return [Parsed(list(part)) for part in dict.fromkeys(map(tuple, parts))]

@@ -25,7 +25,7 @@ class Unit(NamedTuple):
     closes_word: bool
 
 
-class Sentence:
+class Parsed:
     def __init__(self, pieces: list[str]) -> None:
         """Every pause is written alike, because neither typists nor Whisper agree on them."""
         self.text = PAUSE.join(pieces)
