@@ -8,18 +8,21 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, Literal
 
 import openai
 import openai.resources.chat  # Slow to import, which shouldn't count against a first deadline.
 
-from shiritori_core.advisers.terms import ANSWER_TOKENS, Fault
+Fault = Literal[
+    "unreachable", "silent", "key", "missing", "quota", "moved", "error", "thinks", "unreadable",
+    "slow",  # It works, but not within a turn's deadline.
+]  # fmt: skip
 
 FAILURES_BEFORE_REST = 3
 FIRST_REST, LONGEST_REST = 60.0, 900.0  # seconds; each further failure doubles the rest
 LARGEST_REPLY = 256 * 1024  # bytes
 LOAD_SECONDS = 300.0  # Ollama's own limit for a load, and how long it then keeps the model
-TRIAL_TASK = 'Reply in JSON as {"ok": true}.'
+TRIAL_TASK, TRIAL_TOKENS = 'Reply in JSON as {"ok": true}.', 100
 WISHES = {
     "temperature": 0.2,
     "response_format": {"type": "json_object"},
@@ -83,7 +86,7 @@ class Client:
     def fault(self, seconds: float) -> Fault | None:
         """What is wrong with the server, by a question that holds nothing of the home's."""
         try:
-            self._request("trial", TRIAL_TASK, {}, seconds, ANSWER_TOKENS)
+            self._request("trial", TRIAL_TASK, {}, seconds, TRIAL_TOKENS)
         except openai.APIStatusError as error:
             return _FAULTS.get(error.status_code, "moved" if error.status_code < 400 else "error")
         except openai.APIConnectionError:
@@ -107,10 +110,10 @@ class Client:
 
         def request() -> None:
             try:
-                asyncio.run(asyncio.wait_for(self._complete(messages, tokens, answer), seconds))
+                asking = asyncio.wait_for(self._complete(messages, tokens), seconds)
+                answer.set_result(asyncio.run(asking))
             except Exception as error:
-                if not answer.done():
-                    answer.set_exception(error)
+                answer.set_exception(error)
 
         # In a thread of its own, because a name look-up can't be cancelled.
         threading.Thread(target=request, name=name, daemon=True).start()
@@ -127,9 +130,7 @@ class Client:
             self._resting_until = self._clock() + self._rest
             self._rest = min(2 * self._rest, LONGEST_REST)
 
-    async def _complete(
-        self, messages: list[Any], tokens: int, answer: Future[dict[str, Any]]
-    ) -> None:
+    async def _complete(self, messages: list[Any], tokens: int) -> dict[str, Any]:
         refused = set(self._refused_options)
         async with openai.AsyncOpenAI(
             base_url=self._url,
@@ -140,31 +141,15 @@ class Client:
             while True:
                 options = _options(tokens, refused)
                 try:
-                    content = await self._content(server, messages, options)
-                    break
+                    async with server.chat.completions.with_streaming_response.create(
+                        model=self._model, messages=messages, **options
+                    ) as response:
+                        self._refused_options = refused
+                        return await _answer_in(response)
                 except openai.APIStatusError as error:
                     if not (more := _refused_among(options, error)):
                         raise
                     refused |= more
-            self._refused_options = refused
-            answer.set_result(_json_object_in(content))
-
-    async def _content(
-        self, server: openai.AsyncOpenAI, messages: list[Any], options: dict[str, Any]
-    ) -> str:
-        body = bytearray()
-        async with server.chat.completions.with_streaming_response.create(
-            model=self._model, messages=messages, **options
-        ) as response:
-            async for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > LARGEST_REPLY:
-                    raise ValueError("The reply is too long.")
-        choice = json.loads(body)["choices"][0]
-        content = str(choice["message"].get("content") or "")
-        if choice.get("finish_reason") == "length" and _is_only_thought(content):
-            raise _RanOut
-        return content
 
 
 def _options(tokens: int, refused: set[str]) -> dict[str, Any]:
@@ -182,12 +167,15 @@ def _refused_among(options: dict[str, Any], error: openai.APIStatusError) -> set
     return options.keys() & WISHES.keys() or set(options)
 
 
-def _is_only_thought(content: str) -> bool:
-    answer = content.rpartition("</think>")[2].strip()
-    return not answer or answer.startswith("<think>")
-
-
-def _json_object_in(content: str) -> dict[str, Any]:
+async def _answer_in(response: openai.AsyncAPIResponse[Any]) -> dict[str, Any]:
     """Models put thoughts before their JSON, and fences or remarks around it."""
-    content = content.rpartition("</think>")[2]
-    return dict(json.JSONDecoder().raw_decode(content, content.index("{"))[0])
+    body = bytearray()
+    async for chunk in response.iter_bytes():  # `parse` would read a reply of any size.
+        body += chunk
+        if len(body) > LARGEST_REPLY:
+            raise ValueError("The reply is too long.")
+    choice = json.loads(body)["choices"][0]
+    answer = str(choice["message"].get("content") or "").rpartition("</think>")[2].strip()
+    if choice.get("finish_reason") == "length" and (not answer or answer.startswith("<think>")):
+        raise _RanOut
+    return dict(json.JSONDecoder().raw_decode(answer, answer.index("{"))[0])

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from shiritori_core.advisers.terms import ANSWER_TOKENS, DRAFT_TOKENS, Fault
 from shiritori_core.settings import Settings
 from shiritori_core.words import kana
 from shiritori_core.words.analyser import tokens
@@ -15,8 +14,9 @@ from shiritori_core.words.themes import FAMILIAR, Word, is_unsuitable
 from shiritori_core.words.word_list import theme_word
 
 if TYPE_CHECKING:
-    from shiritori_core.advisers.client import Client
+    from shiritori_core.advisers.client import Client, Fault
 
+ANSWER_TOKENS, DRAFT_TOKENS = 100, 2000
 PROPOSALS_A_TURN = 3
 DRAFT_SECONDS = TRIAL_SECONDS = 90.0  # A local server may first have to load the model.
 DRAFT_WORDS = 60
@@ -68,7 +68,7 @@ class Advisers:
         """Returns at once, and has the server load its model."""
         self._client.wake()
 
-    def fault(self) -> Fault | None:
+    def fault(self) -> "Fault | None":
         """Tries the server twice: with time to load the model, and then as a turn would."""
         if fault := self._client.fault(TRIAL_SECONDS):
             return fault
