@@ -51,7 +51,7 @@ def save_group(db: Database, group: Group) -> Group:
     row = group.model_dump(mode="json")
     with writing(db):
         delete_group(db, group.id)
-        db.execute("insert into groups values (:id, :name, :lesson)", row)
+        db.table("groups").insert(group.model_dump(exclude={"members"}))
         db.conn.executemany(
             "insert into group_members select ?, id, ? from residents where id = ?",
             ((group.id, away_on, member) for member, away_on in row["members"].items()),
@@ -62,4 +62,4 @@ def save_group(db: Database, group: Group) -> Group:
 def delete_group(db: Database, group_id: str) -> None:
     """Its lessons stay in each member's record."""
     with writing(db):
-        db.execute("delete from groups where id = ?", [group_id])
+        db.table("groups").delete_where("id = ?", [group_id])

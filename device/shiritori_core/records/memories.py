@@ -55,6 +55,7 @@ PARTS = {
     "openers": Part(_turns("reading", f"{_IN_CHAIN} and wanted = ''"), RECENT_SESSIONS),
     "table_words": Part(_turns("reading", _IN_CHAIN), TABLE_WORD_SESSIONS),
     "posed": Part(_turns("reading", "turns.kind = 'posed'"), POSED_SESSIONS),
+    # By activity. Shiritori's is kept with the resident.
     "levels": Part(
         _turns("turns.activity, level", "turns.activity != 'shiritori'"),
         POSED_SESSIONS,
@@ -67,6 +68,7 @@ PARTS = {
         solo=True,
         condensed=recalls.first_recalls,
     ),
+    # Each turn's activity, and whether it was unaided: None for what the device posed.
     "warm_ups": Part(
         _turns(
             f"turns.activity, iif(turns.kind = 'posed', null, {_RECALLED})",

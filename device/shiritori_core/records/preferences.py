@@ -25,13 +25,14 @@ class PlayDefaults(BaseModel, frozen=True):
 
 
 def get_preference(db: Database, key: str, default: Any = None) -> Any:
+    # Every page reads several. The table API first reads the schema, and takes 50 times as long.
     row = db.execute("select value from preferences where key = ?", [key]).fetchone()
     return json.loads(row[0]) if row else default
 
 
 def set_preference(db: Database, key: str, value: Any) -> None:
     with writing(db):
-        db.execute("replace into preferences values (?, ?)", [key, json.dumps(value)])
+        db.table("preferences").insert({"key": key, "value": json.dumps(value)}, replace=True)
 
 
 def play_defaults(db: Database) -> PlayDefaults:

@@ -14,7 +14,7 @@ Why = Literal[
 
 
 def ask_for_check(db: Database, resident_id: str, why: Why) -> None:
-    db.execute("insert or ignore into resident_checks values (?, ?, 0)", [resident_id, why])
+    db.table("resident_checks").insert({"resident_id": resident_id, "why": why}, ignore=True)
 
 
 def open_checks(db: Database) -> list[tuple[Resident, Why]]:

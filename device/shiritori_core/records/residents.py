@@ -73,14 +73,16 @@ def get_resident(db: Database, resident_id: str) -> Resident | None:
 
 
 def resident_by_roster_id(db: Database, roster_id: str) -> Resident:
-    for row in list(db.query("select * from residents where roster_id = ?", [roster_id])):
+    for row in list(db.table("residents").rows_where("roster_id = ?", [roster_id])):
         return _from_row(row)
     raise Refusal(f"No resident has the ID {roster_id!r}. Add them on the dashboard first.")
 
 
 def list_residents(db: Database, *, archived: bool = False) -> list[Resident]:
-    query = "select * from residents where archived = ? order by unit, kana = '', kana, name"
-    return [_from_row(row) for row in db.query(query, [archived])]
+    rows = db.table("residents").rows_where(
+        "archived = ?", [archived], "unit, kana = '', kana, name"
+    )
+    return [_from_row(row) for row in rows]
 
 
 def all_residents(db: Database) -> list[Resident]:

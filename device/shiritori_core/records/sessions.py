@@ -125,8 +125,8 @@ def seats(db: Database, session_id: str) -> list[tuple[int, str | None]]:
 def delete_turn(db: Database, session_id: str, seq: int) -> None:
     """For a word that proves to be that of someone who refused to be recorded."""
     with writing(db):
-        db.execute("delete from turns where session_id = ? and seq = ?", [session_id, seq])
-        db.execute("delete from tallies where session_id = ?", [session_id])
+        db.table("turns").delete_where("session_id = ? and seq = ?", [session_id, seq])
+        db.table("tallies").delete_where("session_id = ?", [session_id])
 
 
 def add_turns(db: Database, session_id: str, turns: Sequence[Turn]) -> None:
@@ -146,12 +146,9 @@ def update_session(
     ending: Ending | None,
 ) -> None:
     """`theme_id` is "none" for plain shiritori, and None until a theme is chosen."""
+    row = {"theme_id": theme_id, "theme_name": theme_name, "seconds": seconds, "ending": ending}
     with writing(db):
-        db.execute(
-            "update sessions set theme_id = ?, theme_name = ?, seconds = ?, ending = ?"
-            " where id = ?",
-            [theme_id, theme_name, seconds, ending, session_id],
-        )
+        db.table("sessions").update(session_id, row)
 
 
 def correct_turn(

@@ -29,10 +29,9 @@ def offer_code(db: Database, name: str, now: datetime | None = None) -> str:
     """A code that pairs one tablet under `name`. It replaces any earlier code."""
     code = "".join(secrets.choice("0123456789") for _ in range(CODE_DIGITS))
     with writing(db):
-        db.execute("delete from tablets where token_hash is null")
-        db.execute(
-            "insert into tablets values (?, ?, ?, null, ?)",
-            [new_id(), name, _hashed(code), timestamp(now)],
+        db.table("tablets").delete_where("token_hash is null")
+        db.table("tablets").insert(
+            {"id": new_id(), "name": name, "code_hash": _hashed(code), "changed_at": timestamp(now)}
         )
     return code
 
@@ -57,13 +56,10 @@ def is_paired(db: Database, token: str) -> bool:
 
 
 def list_tablets(db: Database) -> list[Tablet]:
-    rows = db.query(
-        "select id, name, changed_at as paired_at from tablets"
-        " where token_hash is not null order by rowid"
-    )
-    return [Tablet.model_validate(row) for row in rows]
+    rows = db.table("tablets").rows_where("token_hash is not null", order_by="rowid")
+    return [Tablet(id=row["id"], name=row["name"], paired_at=row["changed_at"]) for row in rows]
 
 
 def unpair(db: Database, tablet_id: str) -> None:
     with writing(db):
-        db.execute("delete from tablets where id = ?", [tablet_id])
+        db.table("tablets").delete_where("id = ?", [tablet_id])

@@ -52,9 +52,13 @@ def teach_theme(db: Database, theme_id: str, written: str, reading: str) -> None
     with writing(db):
         if builtin := builtin_themes().get(theme_id):
             theme_id, name = _additions_to(theme_id), f"この施設の言葉（{builtin.name}）"
-            db.execute("insert or ignore into themes values (?, ?, '')", [theme_id, name])
-        if db["themes"].count_where("id = ?", [theme_id]):
+            _keep_list(db, theme_id, name)
+        if db.table("themes").count_where("id = ?", [theme_id]):
             add_words(db, theme_id, [Word(written, reading, FAMILIAR, playable=False)])
+
+
+def _keep_list(db: Database, theme_id: str, name: str) -> None:
+    db.table("themes").insert({"id": theme_id, "name": name, "name_reading": ""}, ignore=True)
 
 
 def _additions_to(theme_id: str) -> str:
@@ -76,7 +80,7 @@ def home_words(db: Database) -> Theme:
 def add_home_word(db: Database, written: str, reading: str) -> bool:
     """False if a word with that sound is there already."""
     with writing(db):
-        db.execute("insert or ignore into themes values (?, ?, '')", [HOME_WORDS, HOME_WORDS_NAME])
+        _keep_list(db, HOME_WORDS, HOME_WORDS_NAME)
         return add_words(db, HOME_WORDS, [Word(written, reading, FAMILIAR, playable=False)]) > 0
 
 
@@ -94,9 +98,9 @@ def get_theme(db: Database, theme_id: str) -> Theme:
 def create_theme(db: Database, name: str, words: Iterable[Word] = ()) -> str:
     theme_id = new_id()
     with writing(db):
-        if db["themes"].count >= MOST_THEMES:
+        if db.table("themes").count >= MOST_THEMES:
             raise Refusal(f"お題は{MOST_THEMES}個までです。使わないものを削除してください。")
-        db.execute("insert into themes values (?, ?, ?)", [theme_id, *_free_name(db, name)])
+        db.table("themes").insert({"id": theme_id, **_free_name(db, name)})
         add_words(db, theme_id, words)
     return theme_id
 
@@ -108,17 +112,14 @@ def copy_theme(db: Database, source_id: str, name: str) -> str:
 def rename_theme(db: Database, theme_id: str, name: str) -> None:
     with writing(db):
         _forget_judgements(db, theme_id)
-        db.execute(
-            "update themes set name = ?, name_reading = ? where id = ?",
-            [*_free_name(db, name, theme_id), theme_id],
-        )
+        db.table("themes").update(theme_id, _free_name(db, name, theme_id))
 
 
 def delete_theme(db: Database, theme_id: str) -> None:
     """Past sessions keep the theme's name."""
     with writing(db):
         _forget_judgements(db, theme_id)
-        db.execute("delete from themes where id = ?", [theme_id])
+        db.table("themes").delete(theme_id)
 
 
 def add_words(db: Database, theme_id: str, words: Iterable[Word]) -> int:
@@ -126,7 +127,7 @@ def add_words(db: Database, theme_id: str, words: Iterable[Word]) -> int:
     with writing(db):
         _names(db, theme_id)
         added = sum(_insert(db, theme_id, word) for word in words)
-        if db["theme_words"].count_where("theme_id = ?", [theme_id]) > MOST_WORDS:
+        if db.table("theme_words").count_where("theme_id = ?", [theme_id]) > MOST_WORDS:
             raise Refusal(f"1つのお題に入れられる言葉は{MOST_WORDS:,}語までです。")
     return added
 
@@ -157,18 +158,14 @@ def correct_reading(db: Database, theme_id: str, old_reading: str, new_reading: 
 
 
 def remembered_judgements(db: Database, theme_name: str) -> dict[str, bool]:
-    rows = db.execute(
-        "select reading, member from theme_judgements where theme_name = ?", [theme_name]
-    )
-    return {reading: bool(member) for reading, member in rows}
+    rows = db.table("theme_judgements").rows_where("theme_name = ?", [theme_name])
+    return {row["reading"]: bool(row["member"]) for row in rows}
 
 
 def remember_judgement(db: Database, theme_name: str, reading: str, member: bool) -> None:
+    row = {"theme_name": theme_name, "reading": reading, "member": member}
     with writing(db):
-        db.execute(
-            "insert or replace into theme_judgements values (?, ?, ?)",
-            [theme_name, reading, member],
-        )
+        db.table("theme_judgements").insert(row, replace=True)
 
 
 def _theme(db: Database, theme_id: str, name: str, name_reading: str) -> Theme:
@@ -195,7 +192,7 @@ def _names(db: Database, theme_id: str) -> tuple[str, str]:
     return row[0], row[1]
 
 
-def _free_name(db: Database, name: str, own_id: str = "") -> tuple[str, str]:
+def _free_name(db: Database, name: str, own_id: str = "") -> dict[str, str]:
     name = " ".join(unicodedata.normalize("NFKC", name).split())
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise Refusal(f"お題の名前を{LONGEST_NAME}文字以内で入力してください。")
@@ -203,7 +200,7 @@ def _free_name(db: Database, name: str, own_id: str = "") -> tuple[str, str]:
     if name in (*taken, *(theme.name for theme in builtin_themes().values())):
         raise Refusal(f"「{name}」というお題はすでにあります。別の名前にしてください。")
     reading = analysed_reading(name).replace(" ", "")
-    return name, reading if kana.is_reading(reading) else ""
+    return {"name": name, "name_reading": reading if kana.is_reading(reading) else ""}
 
 
 def _insert(db: Database, theme_id: str, word: Word) -> int:
@@ -221,4 +218,4 @@ def _insert(db: Database, theme_id: str, word: Word) -> int:
 
 def _forget_judgements(db: Database, theme_id: str) -> None:
     name, _ = _names(db, theme_id)
-    db.execute("delete from theme_judgements where theme_name = ?", [name])
+    db.table("theme_judgements").delete_where("theme_name = ?", [name])

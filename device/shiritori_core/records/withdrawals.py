@@ -55,14 +55,11 @@ def enter(db: Database, entries: Iterable[Withdrawal]) -> None:
 
 
 def withdraw(db: Database, kind: Kind, subjects: Iterable[str]) -> None:
-    query = "insert into withdrawals (subject, kind) values (?, ?)"
-    db.conn.executemany(query, [(subject, kind) for subject in subjects])
+    db.table("withdrawals").insert_all([{"subject": each, "kind": kind} for each in subjects])
 
 
 def is_deleted(db: Database, resident_id: str) -> bool:
-    return bool(
-        db.table("withdrawals").count_where("subject = ? and kind = 'entry'", [resident_id])
-    )
+    return db.table("withdrawals").count_where("subject = ? and kind = 'entry'", [resident_id]) > 0
 
 
 @contextmanager
