@@ -3,6 +3,8 @@
 import asyncio
 import secrets
 import sqlite3
+import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from typing import Literal, TypeVar
@@ -18,12 +20,14 @@ from shiritori_core.records import tablets
 from shiritori_core.records.database import open_database
 from shiritori_core.screen_address import DEVICE_COOKIE, LOOPBACK, screen_key
 from shiritori_core.settings import Settings
+from shiritori_device.table import Table
 
 Visitor = Literal["dashboard", "device", "tablet"]
 Result = TypeVar("Result")
 
 TABLET_COOKIE = "__Host-shiritori_tablet"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
+GUESSES_A_MINUTE = 5  # at a pairing code, by everyone: behind the proxy, all clients look alike
 UNREADABLE = (sqlite3.Error, OSError, Refusal)
 
 
@@ -47,6 +51,7 @@ class Door:
         self._bearer = f"Bearer {live_token(settings)}"
         self._key = screen_key(settings)
         self._known_tablets: set[str] = set()
+        self._guesses: deque[float] = deque(maxlen=GUESSES_A_MINUTE)
         self._tablet_origin = _https_origin(settings.table_url) if settings.table_url else None
         origins = [URL(f"http://{name}:{settings.table_port}") for name in (LOOPBACK, "localhost")]
         origins += filter(None, [self._tablet_origin])
@@ -72,6 +77,13 @@ class Door:
 
     def opens_with(self, request: web.Request, key: str) -> bool:
         return not self.is_for_tablets(request) and _same(key, self._key)
+
+    def allows_a_guess(self) -> bool:
+        now = time.monotonic()
+        if len(self._guesses) == GUESSES_A_MINUTE and now - self._guesses[0] < 60:
+            return False
+        self._guesses.append(now)
+        return True
 
     async def visitor(self, request: web.Request) -> Visitor | None:
         if self.is_for_tablets(request):
@@ -113,6 +125,8 @@ def _https_origin(address: str) -> URL:
 
 
 DOOR = web.AppKey("door", Door)
+SETTINGS = web.AppKey("settings", Settings)
+TABLE = web.AppKey("table", Table)
 
 
 async def admit(request: web.Request, *allowed: Visitor) -> Visitor:

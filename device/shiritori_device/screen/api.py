@@ -1,4 +1,4 @@
-"""The routes by which the dashboard and the screen watch and drive the table."""
+"""The routes by which the dashboard and the screen watch, drive and set up the table."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -7,22 +7,39 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, Field
 
+from shiritori_core.first_run import has_administrator
 from shiritori_core.protocol.live import (
+    LONGEST_INVITATION,
     Action,
     ContactRequest,
     SessionStatus,
     StartRequest,
     TableStatus,
 )
+from shiritori_core.protocol.membership import JoinRefused
+from shiritori_core.records import tablets
+from shiritori_core.settings import Settings
 from shiritori_device.language.sayings import ends_in_yes_or_no_question
-from shiritori_device.screen.access import Visitor, admit
+from shiritori_device.screen.access import SETTINGS, TABLE, UNREADABLE, Visitor, admit, with_records
 from shiritori_device.screen.furigana import with_furigana
 from shiritori_device.table import Table
 
 Checks = Callable[[], Sequence[BaseModel]]
+CHECKS: web.AppKey[Checks] = web.AppKey("checks")
+VISITORS: tuple[Visitor, ...] = ("dashboard", "device", "tablet")
+
+routes = web.RouteTableDef()
 
 
-class Answer(BaseModel, frozen=True):
+class Joining(BaseModel, frozen=True):
+    invitation: str = Field(max_length=LONGEST_INVITATION)
+
+
+class NewTablet(BaseModel, frozen=True):
+    name: str = Field(min_length=1, max_length=tablets.MAX_NAME)
+
+
+class AnsweredBy(BaseModel, frozen=True):
     staff: str | None = Field(default=None, max_length=200)
 
 
@@ -58,59 +75,102 @@ def _asks_yes_or_no(session: SessionStatus) -> bool:
     return ends_in_yes_or_no_question("".join(parts))
 
 
-class LiveApi:
-    def __init__(self, table: Table, checks: Checks) -> None:
-        self._table = table
-        self._checks = checks
+def _status_for(visitor: Visitor, table: Table) -> web.Response:
+    status = table.status()
+    is_whole = visitor == "dashboard"
+    return web.json_response(
+        status.model_dump(mode="json") if is_whole else shown_on_screen(status)
+    )
 
-    def routes(self) -> list[web.RouteDef]:
-        return [
-            web.get("/api/status", self._status),
-            web.get("/api/checks", self._run_checks),
-            web.post("/api/start", self._start),
-            web.post("/api/action", self._act),
-            web.post("/api/contact", self._set_contact),
-            web.post("/api/alerts/{id}/answer", self._answer_alert),
-        ]
 
-    async def _status(self, request: web.Request) -> web.Response:
-        visitor = await admit(request, "dashboard", "device", "tablet")
-        if visitor == "dashboard" and request.query.get("listening") == "1":
-            self._table.dashboard_seen()
-        if visitor == "dashboard" and request.query.get("elsewhere") == "1":
-            self._table.call_waits_elsewhere()
-        return self._status_for(visitor)
+@routes.get("/api/status")
+async def show_status(request: web.Request) -> web.Response:
+    visitor, table = await admit(request, *VISITORS), request.app[TABLE]
+    if visitor == "dashboard" and request.query.get("listening") == "1":
+        table.dashboard_seen()
+    if visitor == "dashboard" and request.query.get("elsewhere") == "1":
+        table.call_waits_elsewhere()
+    return _status_for(visitor, table)
 
-    async def _run_checks(self, request: web.Request) -> web.Response:
-        await admit(request, "dashboard")
-        checks = await asyncio.to_thread(self._checks)
-        return web.json_response([check.model_dump(mode="json") for check in checks])
 
-    async def _start(self, request: web.Request) -> web.Response:
-        visitor = await admit(request, "dashboard", "device", "tablet")
-        await self._table.start(StartRequest.model_validate_json(await request.read()))
-        return self._status_for(visitor)
+@routes.get("/api/checks")
+async def run_checks(request: web.Request) -> web.Response:
+    await admit(request, "dashboard")
+    checks = await asyncio.to_thread(request.app[CHECKS])
+    return web.json_response([check.model_dump(mode="json") for check in checks])
 
-    async def _act(self, request: web.Request) -> web.Response:
-        visitor = await admit(request, "dashboard", "device", "tablet")
-        self._table.act(Action.model_validate_json(await request.read()))
-        return self._status_for(visitor)
 
-    async def _set_contact(self, request: web.Request) -> web.Response:
-        await admit(request, "dashboard")
-        asked = ContactRequest.model_validate_json(await request.read())
-        return web.json_response(await self._table.set_contact(asked))
+@routes.post("/api/start")
+async def start(request: web.Request) -> web.Response:
+    visitor, table = await admit(request, *VISITORS), request.app[TABLE]
+    await table.start(StartRequest.model_validate_json(await request.read()))
+    return _status_for(visitor, table)
 
-    async def _answer_alert(self, request: web.Request) -> web.Response:
-        visitor = await admit(request, "dashboard", "device", "tablet")
-        answer = Answer.model_validate_json(await request.read())
-        # Nobody is signed in at the table, so an answer from there carries no name.
-        staff = answer.staff if visitor == "dashboard" else None
-        self._table.answer_alert(request.match_info["id"], staff)
-        return self._status_for(visitor)
 
-    def _status_for(self, visitor: Visitor) -> web.Response:
-        status = self._table.status()
-        if visitor == "dashboard":
-            return web.json_response(status.model_dump(mode="json"))
-        return web.json_response(shown_on_screen(status))
+@routes.post("/api/action")
+async def act(request: web.Request) -> web.Response:
+    visitor, table = await admit(request, *VISITORS), request.app[TABLE]
+    table.act(Action.model_validate_json(await request.read()))
+    return _status_for(visitor, table)
+
+
+@routes.post("/api/contact")
+async def set_contact(request: web.Request) -> web.Response:
+    await admit(request, "dashboard")
+    asked = ContactRequest.model_validate_json(await request.read())
+    return web.json_response(await request.app[TABLE].set_contact(asked))
+
+
+@routes.post("/api/alerts/{id}/answer")
+async def answer_alert(request: web.Request) -> web.Response:
+    visitor, table = await admit(request, *VISITORS), request.app[TABLE]
+    answer = AnsweredBy.model_validate_json(await request.read())
+    # Nobody is signed in at the table, so an answer from there carries no name.
+    table.answer_alert(request.match_info["id"], answer.staff if visitor == "dashboard" else None)
+    return _status_for(visitor, table)
+
+
+@routes.post("/api/join")
+async def join(request: web.Request) -> web.Response:
+    visitor, table = await admit(request, *VISITORS), request.app[TABLE]
+    if not await _may_join(visitor, table, request.app[SETTINGS]):
+        raise web.HTTPForbidden(text="Only this table's administrator may have it join a hub.")
+    try:
+        await table.join(Joining.model_validate_json(await request.read()).invitation)
+    except JoinRefused as refusal:
+        return web.json_response({"refused": refusal.cause})
+    return web.json_response({"refused": None})
+
+
+async def _may_join(visitor: Visitor, table: Table, settings: Settings) -> bool:
+    """A hub gets every record, which the screen otherwise never gives away."""
+    if visitor == "dashboard" or (table.hub and table.hub.state == "refused"):
+        return True
+    try:
+        return visitor == "device" and not await with_records(settings, has_administrator)
+    except UNREADABLE:
+        return False
+
+
+@routes.get("/api/tablets")
+async def list_tablets(request: web.Request) -> web.Response:
+    await admit(request, "dashboard")
+    paired = await with_records(request.app[SETTINGS], tablets.list_tablets)
+    listed = [each.model_dump(mode="json") for each in paired]
+    return web.json_response({"address": request.app[SETTINGS].table_url, "tablets": listed})
+
+
+@routes.post("/api/tablets")
+async def offer_code(request: web.Request) -> web.Response:
+    await admit(request, "dashboard")
+    name = NewTablet.model_validate_json(await request.read()).name
+    code = await with_records(request.app[SETTINGS], lambda db: tablets.offer_code(db, name))
+    return web.json_response(code)
+
+
+@routes.post("/api/tablets/{id}/unpair")
+async def unpair(request: web.Request) -> web.Response:
+    await admit(request, "dashboard")
+    tablet_id = request.match_info["id"]
+    await with_records(request.app[SETTINGS], lambda db: tablets.unpair(db, tablet_id))
+    return web.json_response(None)

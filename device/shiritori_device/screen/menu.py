@@ -25,75 +25,69 @@ from shiritori_core.records.themes import playable_themes
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
-from shiritori_device.screen.access import UNREADABLE, admit, with_records
+from shiritori_device.screen.access import SETTINGS, UNREADABLE, admit, with_records
 
 CHAINING = ("shiritori", "programme")
 
+routes = web.RouteTableDef()
 
-class Menu:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
 
-    def routes(self) -> list[web.RouteDef]:
-        return [
-            web.get("/screen/menu", self._menu),
-            web.get("/screen/dashboard", self._is_dashboard_up),
-        ]
+@routes.get("/screen/dashboard")
+async def is_dashboard_up(request: web.Request) -> web.Response:
+    """The screen asks first, since its browser has no way back from an error page."""
+    await admit(request, "device", "tablet")
+    try:
+        _, writer = await asyncio.open_connection(LOOPBACK, request.app[SETTINGS].dashboard_port)
+    except OSError:
+        return web.json_response(False)
+    writer.close()
+    return web.json_response(True)
 
-    async def _is_dashboard_up(self, request: web.Request) -> web.Response:
-        """The screen asks first, since its browser has no way back from an error page."""
-        await admit(request, "device", "tablet")
-        try:
-            _, writer = await asyncio.open_connection(LOOPBACK, self._settings.dashboard_port)
-        except OSError:
-            return web.json_response(False)
-        writer.close()
-        return web.json_response(True)
 
-    async def _menu(self, request: web.Request) -> web.Response:
-        on_device = await admit(request, "device", "tablet") == "device"
-        try:
-            menu = await with_records(self._settings, lambda db: self._read(db, on_device))
-        except (*UNREADABLE, ValueError):  # the latter for a row that makes no sense
-            menu = self._read(None, on_device)
-        own = str(request.url.origin().with_port(self._settings.dashboard_port))
-        address = self._settings.dashboard_url
+@routes.get("/screen/menu")
+async def show_menu(request: web.Request) -> web.Response:
+    on_device = await admit(request, "device", "tablet") == "device"
+    settings = request.app[SETTINGS]
+    try:
+        menu = await with_records(settings, lambda db: _read(settings, db, on_device))
+    except (*UNREADABLE, ValueError):  # the latter for a row that makes no sense
+        menu = _read(settings, None, on_device)
+    address = settings.dashboard_url
+    if is_joined(settings):
+        # This browser would have no way back from the hub's dashboard, so it gets no link.
+        member = None
+        with suppress(*UNREADABLE):
+            member = membership(settings)
+        address = member.dashboard_url if member else None
+        menu |= {"dashboard_link": None, "name_on_hub": member and member.name}
+    else:
+        own = str(request.url.origin().with_port(settings.dashboard_port))
         menu["dashboard_link"] = own if on_device else as_reached(address, request.url.host)
         menu["dashboard_by_number"] = by_number(address)
-        if is_joined(self._settings):
-            # This browser would have no way back from the hub's dashboard, so it gets no link.
-            member = None
-            with suppress(*UNREADABLE):
-                member = membership(self._settings)
-            address = member.dashboard_url if member else None
-            menu |= {"dashboard_link": None, "dashboard_by_number": None}
-            menu["name_on_hub"] = member and member.name
-        # Without a proxy the dashboard is on loopback, where no phone could follow a code.
-        return web.json_response(menu | {"dashboard_qr": address and _qr_code(address)})
+    # Without a proxy the dashboard is on loopback, where no phone could follow a code.
+    return web.json_response(menu | {"dashboard_qr": address and _qr_code(address)})
 
-    def _read(self, db: Database | None, on_device: bool) -> dict[str, Any]:
-        settings = self._settings
-        defaults = play_defaults(db) if db else PlayDefaults()
-        themes = playable_themes(db) if db else builtin_themes()
-        has_own_dashboard = db and on_device and not is_joined(settings)
-        residents, today = _residents(db) if db else [], datetime.now(settings.time_zone).date()
-        return {
-            "readable": db is not None,
-            "residents": residents,
-            "groups": _groups(db, residents, today) if db else [],
-            "lessons": [{"title": each.title, "picture": each.picture} for each in lessons()],
-            "themes": _listed(themes, defaults, today),
-            "activity": defaults.activity,
-            "minutes": defaults.minutes,
-            "max_group": MAX_GROUP,
-            "max_named_players": MAX_NAMED_PLAYERS,
-            "warnings": [
-                check.message() + check.fix() for check in standing_warnings(settings, db)
-            ],
-            # The code proves that someone stands at the device, so a tablet never sees it.
-            "first_run_code": setup_code(settings) if has_own_dashboard else None,
-            "is_hub": bool(db and list_tables(db)),
-        }
+
+def _read(settings: Settings, db: Database | None, on_device: bool) -> dict[str, Any]:
+    defaults = play_defaults(db) if db else PlayDefaults()
+    themes = playable_themes(db) if db else builtin_themes()
+    has_own_dashboard = db and on_device and not is_joined(settings)
+    residents, today = _residents(db) if db else [], datetime.now(settings.time_zone).date()
+    return {
+        "readable": db is not None,
+        "residents": residents,
+        "groups": _groups(db, residents, today) if db else [],
+        "lessons": [{"title": each.title, "picture": each.picture} for each in lessons()],
+        "themes": _listed(themes, defaults, today),
+        "activity": defaults.activity,
+        "minutes": defaults.minutes,
+        "max_group": MAX_GROUP,
+        "max_named_players": MAX_NAMED_PLAYERS,
+        "warnings": [check.message() + check.fix() for check in standing_warnings(settings, db)],
+        # The code proves that someone stands at the device, so a tablet never sees it.
+        "first_run_code": setup_code(settings) if has_own_dashboard else None,
+        "is_hub": bool(db and list_tables(db)),
+    }
 
 
 @lru_cache(maxsize=1)

@@ -13,13 +13,8 @@ from pydantic import ValidationError
 from shiritori_core.errors import Refusal
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
-from shiritori_device.screen.access import DOOR, Door
-from shiritori_device.screen.api import Checks, LiveApi
-from shiritori_device.screen.credits import show_credits
-from shiritori_device.screen.entrance import Entrance
-from shiritori_device.screen.menu import Menu
-from shiritori_device.screen.photos import Photos
-from shiritori_device.screen.setting_up import SettingUp
+from shiritori_device.screen import api, menu, pages
+from shiritori_device.screen.access import DOOR, SETTINGS, TABLE, Door
 from shiritori_device.screen.sockets import Sockets
 from shiritori_device.sound.browser import BrowserLink
 from shiritori_device.table import Table
@@ -39,15 +34,12 @@ HEADERS = {
 
 @asynccontextmanager
 async def serve_screen(
-    table: Table, browser_audio: BrowserLink, settings: Settings, checks: Checks
+    table: Table, browser_audio: BrowserLink, settings: Settings, checks: api.Checks
 ) -> AsyncIterator[None]:
     app = web.Application(middlewares=[_guard], client_max_size=MAX_BODY_BYTES)
-    app[DOOR] = Door(settings)
+    app[DOOR], app[SETTINGS], app[TABLE], app[api.CHECKS] = Door(settings), settings, table, checks
     sockets = Sockets(table, browser_audio)
-    pages = (Entrance(settings), Menu(settings), SettingUp(table, settings))
-    for part in (*pages, Photos(table, settings), LiveApi(table, checks), sockets):
-        app.add_routes(part.routes())
-    app.router.add_get("/credits", show_credits)
+    app.add_routes([*pages.routes, *menu.routes, *api.routes, *sockets.routes()])
     app.router.add_static("/static", Path(__file__).with_name("static"))
     app.on_response_prepare.append(_add_headers)
     app.on_shutdown.append(sockets.close_all)

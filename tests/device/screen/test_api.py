@@ -16,8 +16,7 @@ from shiritori_core.records.preferences import PlayDefaults, set_play_defaults
 from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.screen_address import screen_key
 from shiritori_core.words.themes import seasonal_theme
-from shiritori_device.screen.access import DEVICE_COOKIE, TABLET_COOKIE, Door
-from shiritori_device.screen.entrance import GUESSES_A_MINUTE
+from shiritori_device.screen.access import DEVICE_COOKIE, GUESSES_A_MINUTE, TABLET_COOKIE, Door
 from shiritori_device.screen.server import serve_screen
 from support.screen import RING_THEME
 
