@@ -51,7 +51,7 @@ class Voice(Protocol):
     def troubles(self) -> list[Trouble]: ...
 
     async def open(self, ear: Ear, audio: Audio) -> Literal["card", "browser"]:
-        """Turns the microphone on for one sitting."""
+        """Turns the microphone on for one session."""
 
     async def say(self, speech: Speech, style: VoiceStyle) -> None:
         """Returns when playback has ended. Only cancelling it stops playback early."""

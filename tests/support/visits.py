@@ -6,7 +6,7 @@ from random import Random
 
 from shiritori_core.protocol.live import StartRequest
 from shiritori_device.dialogue import hints
-from shiritori_device.table import Table, hosts
+from shiritori_device.table import Table
 from shiritori_device.voice import SilentVoice
 
 FIRST_DAY = date(2026, 10, 20)
@@ -60,7 +60,9 @@ async def visit_daily(settings, db, monkeypatch, resident_id, resident, days, li
     async with Table(settings, SilentVoice(), "command", timed=False) as table:
         for day in range(days):
             today = FIRST_DAY + timedelta(days=day)
-            monkeypatch.setattr(hosts, "trusted_date", lambda *_, today=today: today)
+            monkeypatch.setattr(
+                "shiritori_device.table.table.trusted_date", lambda *_, today=today: today
+            )
             await table.start(StartRequest(players=[resident_id], **request), seed=day)
             visit, host, random = Visit([await table.reply()]), table._host, Random(day)
             while visit.replies[-1].over != "finished":

@@ -38,26 +38,8 @@ def history(db: Database, resident_ids: list[str]) -> History:
     )
 
 
-def levels(db: Database, resident_id: str) -> dict[str, float]:
-    """By activity. Shiritori's is kept with the resident."""
-    return dict(remembered(db, resident_id, "levels"))
-
-
 def practice(db: Database, resident_id: str, today: date | None) -> Practice:
     words, cue = practice_words(db, resident_id), first_cue(db, resident_id)
     recalls = remembered(db, resident_id, "recalls")
     due = schedule.due([word.reading for word in words], recalls, cue, today)
     return Practice(tuple(words), due, int(cue))
-
-
-def warm_ups(db: Database, resident_id: str) -> list[tuple[str, bool | None]]:
-    """Each recent turn outside shiritori, oldest first: its activity, and whether it was unaided.
-
-    That is None for what the device posed.
-    """
-    return remembered(db, resident_id, "warm_ups")
-
-
-def last_gathered(db: Database, resident_id: str, theme_id: str) -> date | None:
-    rows = remembered(db, resident_id, "gathered")
-    return max((date.fromisoformat(day) for theme, day in rows if theme == theme_id), default=None)

@@ -15,6 +15,7 @@ from shiritori_core.course import lessons
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
 from shiritori_core.protocol.live import NO_THEME, StartRequest
+from shiritori_core.records.memories import remembered
 from shiritori_core.records.preferences import PlayDefaults, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
 from shiritori_core.records.themes import home_words, own_themes, playable_themes
@@ -74,7 +75,10 @@ def new_state(
         _player(db, resident) if resident else _guest(position, request)
         for position, resident in enumerate(residents)
     ]
-    players = _told_apart(players, residents)
+    called = Counter(player.name for player in players)
+    for seat, resident in enumerate(residents):
+        if resident and called[players[seat].name] > 1:
+            players[seat] = _by_full_name(players[seat], resident)
     for seat in request.away:
         players[seat] = replace(players[seat], away=True, seated=False)
     if request.kind == "together":
@@ -133,12 +137,15 @@ def _planned(
     if choice != "programme":
         is_fixture = choice == "gathering" and state.theme_id is None
         return replace(state, activity=choice, gathering_theme=fixture if is_fixture else None)
-    earlier = recall.warm_ups(db, residents[0].id) if db and residents else []
+    earlier = remembered(db, residents[0].id, "warm_ups") if db and residents else []
     first = programme.warm_up(earlier, gentlest=state.is_gentlest, random=Random(state.seed))
     if state.practice.words and state.practice.due:
         first = "naming"
     if db and fixture:
-        last = recall.last_gathered(db, residents[0].id, fixture)
+        gathered = remembered(db, residents[0].id, "gathered")
+        last = max(
+            (date.fromisoformat(day) for id_, day in gathered if id_ == fixture), default=None
+        )
         fixture = fixture if programme.fixture_is_due(last, state.today) else None
     return replace(
         state,
@@ -186,7 +193,7 @@ def _resident(db: Database | None, resident_id: str) -> Resident:
 
 def _player(db: Database | None, resident: Resident) -> Player:
     level = resident.fixed_level or resident.level
-    learnt = recall.levels(db, resident.id) if db and not resident.fixed_level else {}
+    learnt = remembered(db, resident.id, "levels") if db and not resident.fixed_level else []
     return Player(
         resident.id,
         *call_name(resident),
@@ -194,7 +201,7 @@ def _player(db: Database | None, resident: Resident) -> Player:
         wait_seconds=resident.wait_seconds,
         style=VoiceStyle(resident.speed, resident.pitch, resident.volume),
         level=level,
-        levels=tuple((each, learnt.get(each, level)) for each in ACTIVITIES),
+        levels=tuple((each, dict(learnt).get(each, level)) for each in ACTIVITIES),
         adapts=resident.fixed_level is None,
         hears_remarks=resident.hears_remarks,
         asked_about_past=resident.asked_about_past,
@@ -203,19 +210,10 @@ def _player(db: Database | None, resident: Resident) -> Player:
     )
 
 
-def _told_apart(players: Sequence[Player], residents: Sequence[Resident | None]) -> list[Player]:
-    """Two 佐藤さん at one table are called by their full names."""
-    called = Counter(player.name for player in players)
-    return [
-        replace(
-            player,
-            name="".join(resident.name.split()) + "さん",
-            name_reading="".join(resident.kana.split()) + "さん" if resident.kana else "",
-        )
-        if resident and called[player.name] > 1
-        else player
-        for player, resident in zip(players, residents, strict=True)
-    ]
+def _by_full_name(player: Player, resident: Resident) -> Player:
+    """For two 佐藤さん at one table."""
+    name, reading = ("".join(each.split()) for each in (resident.name, resident.kana))
+    return replace(player, name=f"{name}さん", name_reading=reading and f"{reading}さん")
 
 
 def _guest(position: int, request: StartRequest) -> Player:

@@ -11,6 +11,9 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Self
 
+from sqlite_utils import Database
+
+from shiritori_core.advisers import Advisers
 from shiritori_core.calls import ledger
 from shiritori_core.errors import Refusal, log_fault
 from shiritori_core.protocol.live import (
@@ -24,22 +27,25 @@ from shiritori_core.protocol.live import (
     VoiceActivity,
 )
 from shiritori_core.protocol.messages import Beacon
-from shiritori_core.records.contexts import close_abandoned, close_unsaved, unfinished
+from shiritori_core.records.contexts import Context, close_abandoned, close_unsaved, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
-from shiritori_core.settings import Settings
+from shiritori_core.settings import Settings, load_settings
 from shiritori_device.dialogue import view
+from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.events import Cue
 from shiritori_device.dialogue.rows import STOPPED
-from shiritori_device.dialogue.state import Phase
+from shiritori_device.dialogue.state import Phase, State
 from shiritori_device.language.utterance import Intent, means_in_turn
 from shiritori_device.sync.link import follow_hub
 from shiritori_device.table.actions import post_action
 from shiritori_device.table.alerts import Alerts, chime_volume
+from shiritori_device.table.consulting import Consultant, residents_names
 from shiritori_device.table.host import Host, Surroundings
-from shiritori_device.table.hosts import Hosts
+from shiritori_device.table.recorder import Recorder
 from shiritori_device.table.reply import Reply, reply_of
-from shiritori_device.table.setup import new_state
+from shiritori_device.table.saved_game import load_state
+from shiritori_device.table.setup import load_world, new_state, trusted_date
 from shiritori_device.table.status import session_status
 from shiritori_device.table.store import Store
 from shiritori_device.voice import Voice
@@ -64,10 +70,9 @@ class Table:
         self._voice = voice
         self._origin = origin
         self._alerts = Alerts(settings, self.store, self._announce)
-        around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
-        self._hosts = Hosts(settings, self.store, origin, around)
+        self._around = Surroundings(voice, self._alerts, self._announce, self._tell, timed)
         self._host: Host | None = None
-        self._sitting: asyncio.Task[None] | None = None
+        self._session: asyncio.Task[None] | None = None
         self._link: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
         self._change = asyncio.Event()
@@ -92,7 +97,7 @@ class Table:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        tasks = [task for task in (self._upkeep, self._link, self._sitting) if task]
+        tasks = [task for task in (self._upkeep, self._link, self._session) if task]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -101,28 +106,28 @@ class Table:
 
     async def start(self, request: StartRequest, seed: int | None = None) -> None:
         async with self._starting:
-            if self._host and self._host.state.phase is Phase.FINISHED and self._sitting:
-                self._sitting.cancel()
-                await asyncio.wait([self._sitting])
+            if self._host and self._host.state.phase is Phase.FINISHED and self._session:
+                self._session.cancel()
+                await asyncio.wait([self._session])
             if self.is_playing():
                 raise Refusal("A session is already under way.")
             seed = secrets.randbits(48) if seed is None else seed
-            host = await self._hosts.new(partial(new_state, request=request, seed=seed), new_id())
+            host = await self._new_host(partial(new_state, request=request, seed=seed), new_id())
             if self._host:
                 await self._host.abandon()
             await host.open()
             self._explain_until = 0.0
-            self._sit(host, Cue.START)
+            self._run_session(host, Cue.START)
 
     async def resume_last(self, resident_id: str | None = None) -> None:
         query = partial(unfinished, origin=self._origin, resident_id=resident_id)
         context = await self.store.read(query)
         if context is None:
             raise Refusal("There is no unfinished session to resume.")
-        host = await self._hosts.saved(context)
+        host = await self._saved_host(context)
         await self._alerts.refresh()
         await host.open()
-        self._sit(host, Cue.RESTART)
+        self._run_session(host, Cue.RESTART)
 
     def act(self, action: Action) -> None:
         host = self._host
@@ -135,11 +140,11 @@ class Table:
         if self.is_playing():
             post_action(host, action)
         elif action.kind == "resume":
-            self._sit(
+            self._run_session(
                 host, Cue.RESUME if host.state.phase in STOPPED else Cue.RESTART, opened=False
             )
         elif action.kind in ("stop", "finish"):
-            self._host, self._sitting = None, asyncio.create_task(host.abandon())
+            self._host, self._session = None, asyncio.create_task(host.abandon())
             self._announce()
         elif action.kind == "call":
             self._alerts.raise_("help", host.session_id, None, source="button")
@@ -161,21 +166,21 @@ class Table:
 
     async def reply(self) -> Reply:
         """To the latest event, once it has been dealt with. Raises what stopped the session."""
-        host, sitting = self._host, self._sitting
-        assert host is not None and sitting is not None
+        host, session = self._host, self._session
+        assert host is not None and session is not None
         settled = asyncio.create_task(host.settled())
-        await asyncio.wait([settled, sitting], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([settled, session], return_when=asyncio.FIRST_COMPLETED)
         settled.cancel()
         await self._alerts.saved()
-        if sitting.done():
+        if session.done():
             await self.finished()
         return reply_of(host.state, host.world, host.said)
 
     async def finished(self) -> None:
-        if self._sitting:
-            await asyncio.wait([self._sitting])
-            if not self._sitting.cancelled():
-                self._sitting.result()
+        if self._session:
+            await asyncio.wait([self._session])
+            if not self._session.cancelled():
+                self._session.result()
 
     def answer_alert(self, alert_id: str, staff: str | None) -> None:
         self._alerts.answer(alert_id, staff)
@@ -240,7 +245,7 @@ class Table:
             listener(reply)
 
     def is_playing(self) -> bool:
-        return bool(self._host and self._sitting and not self._sitting.done())
+        return bool(self._host and self._session and not self._session.done())
 
     @property
     def activity(self) -> VoiceActivity:
@@ -261,6 +266,35 @@ class Table:
         if host and self.is_playing() and host.state.alert and host.session_id not in calling:
             host.post(Cue.ANSWERED)
 
+    async def _saved_host(self, context: Context) -> Host:
+        state = load_state(context.state)
+        return await self._new_host(
+            lambda _, world, today: replace(state, today=today), context.session_id, context.version
+        )
+
+    async def _new_host(self, state_in: Callable[..., State], id_: str, version: int = 0) -> Host:
+        # The administrator may have changed the LLM's settings since the last session.
+        settings = load_settings()
+        advisers = await asyncio.to_thread(Advisers.from_settings, settings)
+        if advisers and self._origin == "table":
+            advisers.wake()
+
+        def gather(db: Database | None) -> tuple[State, World, Consultant | None]:
+            world = load_world(db, advised=bool(advisers and db))
+            state, consultant = state_in(db, world=world, today=trusted_date(settings, db)), None
+            if advisers and db:
+                names = residents_names(db, (player.resident_id for player in state.players))
+                consultant = Consultant(advisers, self.store, names, settings.llm_deadline)
+            return state, world, consultant
+
+        try:
+            state, world, consultant = await self.store.read(gather)
+        except sqlite3.Error:
+            state, world, consultant = await asyncio.to_thread(gather, None)
+        now = datetime.now(self._settings.time_zone)
+        recorder = Recorder(self.store, id_, self._origin, now, version)
+        return Host(state, world, recorder, consultant, self._around)
+
     async def _recover(self) -> None:
         context = await self.store.read(partial(unfinished, origin="table"))
         resumable = context.session_id if context else None
@@ -271,12 +305,12 @@ class Table:
         if context is None:
             return
         try:
-            self._host = await self._hosts.saved(context)
+            self._host = await self._saved_host(context)
         except ValueError as error:
             log_fault("The last session can't be resumed", error)
             return
         if context.age is not None and context.age <= RESUME_WITHIN:
-            self._sit(self._host, Cue.RESTART, opened=False)
+            self._run_session(self._host, Cue.RESTART, opened=False)
 
     async def _drop_if_erased(self, host: Host) -> None:
         """A game that waits to be resumed shows its players' names. One in play stops itself."""
@@ -284,8 +318,8 @@ class Table:
         if is_gone and self._host is host and not self.is_playing():
             self._host = None
 
-    def _sit(self, host: Host, cue: Cue, *, opened: bool = True) -> None:
-        async def sitting() -> None:
+    def _run_session(self, host: Host, cue: Cue, *, opened: bool = True) -> None:
+        async def session() -> None:
             try:
                 if not opened:
                     await host.open()
@@ -301,7 +335,7 @@ class Table:
 
         if opened:
             host.post(cue)
-        self._host, self._sitting = host, asyncio.create_task(sitting())
+        self._host, self._session = host, asyncio.create_task(session())
         self._announce()
 
     def _take_chime(self, status: TableStatus) -> bool:
