@@ -81,19 +81,9 @@ def unfinished(db: Database, origin: Origin, resident_id: str | None = None) -> 
     return Context(session_id, version, state, age if boot == boot_id() and age >= 0 else None)
 
 
-def close_abandoned(db: Database, origin: Origin, *, sparing: str | None) -> None:
-    """Marks the sessions that nobody will resume as interrupted."""
+def close_abandoned(db: Database, origin: Origin, *, sparing: str | None) -> bool:
+    """Ends the sessions that nobody will resume. True if the latest had no saved game."""
     abandoned = "select id from sessions where origin = ? and ending is null and id is not ?"
-    with writing(db):
-        for change in (
-            "update contexts set state = null, version = version + 1 where session_id",
-            "update sessions set ending = 'interrupted' where id",
-        ):
-            db.execute(f"{change} in ({abandoned})", [origin, sparing])
-
-
-def close_unsaved(db: Database, origin: Origin) -> bool:
-    """Whether the latest session was cut off with no saved game. If so, its record now says so."""
     with writing(db):
         closed = db.execute(
             """update sessions set ending = 'not_resumed'
@@ -101,4 +91,9 @@ def close_unsaved(db: Database, origin: Origin) -> bool:
             and ending is null and id in (select session_id from contexts where state is null)""",
             [origin],
         )
+        for change in (
+            "update contexts set state = null, version = version + 1 where session_id",
+            "update sessions set ending = 'interrupted' where id",
+        ):
+            db.execute(f"{change} in ({abandoned})", [origin, sparing])
     return closed.rowcount > 0

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from shiritori_core.course.lessons import LESSONS
 from shiritori_core.errors import Refusal
+from shiritori_core.protocol.live import MAX_ID, StartRequest
+from shiritori_core.records.preferences import ActivityChoice
+from shiritori_core.records.residents import resident_by_roster_id
 from shiritori_core.words import kana
+from shiritori_core.words.rules import Mode
 
 if TYPE_CHECKING:
-    from shiritori_core.records.preferences import ActivityChoice
-    from shiritori_core.words.rules import Mode
     from shiritori_device.table import Table
 
 
@@ -21,8 +23,8 @@ if TYPE_CHECKING:
 class SessionOptions:
     resident: str | None
     theme: str | None
-    mode: "Mode | None"
-    activity: "ActivityChoice"
+    mode: Mode | None
+    activity: ActivityChoice
     lesson: int | None
     seed: int | None
     resume: bool
@@ -32,12 +34,10 @@ class SessionOptions:
 _OPTIONS = (
     click.option("--resident", metavar="ID", help="The roster's ID. A guest plays without it."),
     click.option("--theme", metavar="ID", help="A theme's ID, or `none` for plain shiritori."),
-    click.option("--mode", type=click.Choice(["gentle", "classic"]), help="Gentle unless set."),
+    click.option("--mode", type=click.Choice(get_args(Mode)), help="Gentle unless set."),
     click.option(
         "--activity",
-        type=click.Choice(
-            ["shiritori", "riddles", "proverbs", "gathering", "naming", "programme", "course"]
-        ),
+        type=click.Choice(get_args(ActivityChoice)),
         default="shiritori",
         help="What to play. `programme` is a warm-up and then shiritori.",
     ),
@@ -63,9 +63,6 @@ def session_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 async def begin(table: "Table", options: SessionOptions, minutes: int | None = None) -> None:
-    from shiritori_core.protocol.live import MAX_ID, StartRequest
-    from shiritori_core.records.residents import resident_by_roster_id
-
     resident_id = None
     if options.resident is not None:
         query = partial(resident_by_roster_id, roster_id=options.resident)

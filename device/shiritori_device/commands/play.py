@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from shiritori_core.settings import load_settings
 from shiritori_device.commands.options import SessionOptions, begin, session_options
 
 if TYPE_CHECKING:
@@ -32,7 +33,6 @@ JSON_KEYS = (
 @session_options
 def play(options: SessionOptions) -> None:
     """Play by keyboard. An empty line is a silence, and 終わり ends the session."""
-    from shiritori_core.settings import load_settings
     from shiritori_device.table import Table
     from shiritori_device.voice import SilentVoice
 

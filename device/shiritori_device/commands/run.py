@@ -17,6 +17,10 @@ from shiritori_core.health import Check
 from shiritori_core.protocol.membership import is_joined
 from shiritori_core.screen_address import screen_address
 from shiritori_core.settings import Settings, load_settings
+from shiritori_core.watchdog import watch_event_loop
+from shiritori_device.checks import run_checks
+from shiritori_device.hearing.models import missing_models
+from shiritori_device.tasks import running
 
 
 @click.command()
@@ -58,10 +62,7 @@ def _dashboard() -> Iterator[None]:
 
 
 async def _serve_table(settings: Settings) -> None:
-    from shiritori_core.watchdog import watch_event_loop
     from shiritori_device.agent.live_voice import LiveVoice
-    from shiritori_device.checks import run_checks
-    from shiritori_device.hearing.models import missing_models
     from shiritori_device.screen.server import serve_screen
     from shiritori_device.table import Table
 
@@ -87,6 +88,5 @@ async def _serve_table(settings: Settings) -> None:
         if not voice.has_sound_card():
             click.echo("No sound card was found: the table's page uses the browser's microphone.")
         click.echo(f"Table: {screen_address(settings)}")
-        watchdog = asyncio.create_task(watch_event_loop())
-        await stop.wait()
-        watchdog.cancel()
+        async with running(watch_event_loop()):
+            await stop.wait()

@@ -193,7 +193,9 @@ def _resident(db: Database | None, resident_id: str) -> Resident:
 
 def _player(db: Database | None, resident: Resident) -> Player:
     level = resident.fixed_level or resident.level
-    learnt = remembered(db, resident.id, "levels") if db and not resident.fixed_level else []
+    learnt: dict[str, float] = {}
+    if db and not resident.fixed_level:
+        learnt = dict(remembered(db, resident.id, "levels"))
     return Player(
         resident.id,
         *call_name(resident),
@@ -201,7 +203,7 @@ def _player(db: Database | None, resident: Resident) -> Player:
         wait_seconds=resident.wait_seconds,
         style=VoiceStyle(resident.speed, resident.pitch, resident.volume),
         level=level,
-        levels=tuple((each, dict(learnt).get(each, level)) for each in ACTIVITIES),
+        levels=tuple((each, learnt.get(each, level)) for each in ACTIVITIES),
         adapts=resident.fixed_level is None,
         hears_remarks=resident.hears_remarks,
         asked_about_past=resident.asked_about_past,

@@ -27,7 +27,7 @@ from shiritori_core.protocol.live import (
     VoiceActivity,
 )
 from shiritori_core.protocol.messages import Beacon
-from shiritori_core.records.contexts import Context, close_abandoned, close_unsaved, unfinished
+from shiritori_core.records.contexts import Context, close_abandoned, unfinished
 from shiritori_core.records.database import new_id
 from shiritori_core.records.sessions import Origin
 from shiritori_core.settings import Settings, load_settings
@@ -299,9 +299,8 @@ class Table:
         context = await self.store.read(partial(unfinished, origin="table"))
         resumable = context.session_id if context else None
         with suppress(sqlite3.Error):
-            if await self.store.read(partial(close_unsaved, origin="table")):
+            if await self.store.read(partial(close_abandoned, origin="table", sparing=resumable)):
                 self._explain_until = time.monotonic() + EXPLAIN_FOR
-            await self.store.read(partial(close_abandoned, origin="table", sparing=resumable))
         if context is None:
             return
         try:
