@@ -22,7 +22,7 @@ from shiritori_dashboard.accounts.access import admin_required, signed_in
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
-from shiritori_dashboard.web.stale import saving
+from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
 blueprint = Blueprint("restore_check", __name__, url_prefix="/settings/backups/check")
 
@@ -62,9 +62,19 @@ def pass_withdrawals_on(response: Response) -> Response:
 @admin_required
 def show() -> ResponseReturnValue:
     form, since = CheckForm(), upkeep(db()).unchecked_since
-    if request.method == "POST" and (form.validate() or not since):
-        _save()
-        flash(_("保存しました。"))
+    if since and changed_since_seen("since", since):  # It listed the residents of another restore.
+        flash(changed_meanwhile(), "error")
+        form.understood.data = False
+    elif request.method == "POST" and (form.validate() or not since):
+        if decided := _save():
+            message = _(
+                "%(names)s は、ほかの画面で先に決められたため、変えていません。"
+                "設定の「テーブル一覧」で確かめてください。",
+                names="、".join(decided),
+            )
+            flash(message, "error")
+        else:
+            flash(_("保存しました。"))
         return redirect(url_for(".show"))
     audit("viewed", N_("利用者の一覧"))
     return render_template(
@@ -89,8 +99,11 @@ def _unapproved() -> list[tables.HomeTable]:
     return [each for each in listed if each.state == "joined" and not each.approved]
 
 
-def _save() -> None:
-    """In one transaction, so that no table is sent a resident ahead of their refusal."""
+def _save() -> list[str]:
+    """In one transaction, so that no table is sent a resident ahead of their refusal.
+
+    Returns the names of the tables that somebody else has meanwhile decided the other way.
+    """
     ticked = request.form.getlist("refused")
     refusal = {"consent": "refused", "consent_date": today(), "consent_by": None}
     with saving():
@@ -99,14 +112,19 @@ def _save() -> None:
             for each in all_residents(db())
             if each.id in ticked and each.consent != "refused"
         ]
-        answers = {each.id: request.form.get(f"table-{each.id}") for each in _unapproved()}
-        for table_id, answer in answers.items():
-            if table_id and answer == "in_use":
-                tables.approve_table(db(), table_id)
-            elif table_id and answer == "removed":
-                tables.remove_table(db(), table_id)
+        decided = []
+        for row in list(db().table("hub_tables").rows):
+            answer = request.form.get(f"table-{row['id']}")
+            standing = "removed" if row["state"] == "removed" else row["approved"] and "in_use"
+            if answer and standing and answer != standing:
+                decided.append(row["name"])
+            elif answer == "in_use":
+                tables.approve_table(db(), row["id"])
+            elif answer == "removed":
+                tables.remove_table(db(), row["id"])
         update_upkeep(db(), unchecked_since=None)
     keep_ledger_files(settings(), db())
     for each in refusers:
         audit("changed", N_("記録への同意"), each.id)
     audit("changed", N_("復元後の確認"))
+    return decided
