@@ -77,6 +77,12 @@ def test_an_invitation_works_once_and_for_a_day(site):
     ]
 
 
+def test_a_new_invitation_replaces_only_that_of_the_same_name_and_unit(site):
+    for unit in ("1階", "2階", "2階"):
+        site.invite("食堂", unit)
+    assert [each.unit for each in list_tables(site.db)] == ["1階", "2階"]
+
+
 def test_a_join_that_was_cut_short_can_be_finished(site):
     invitation, table = site.invite(), site.lone_table()
     joining.join(table.settings, invitation)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from typing import Any
 
 from flask_babel import lazy_gettext as _l
@@ -35,11 +36,14 @@ def _listed(typed: str | None) -> str:
     return ", ".join(re.findall(r"[^\s,;、]+", _half_width(typed)))
 
 
-def _field(kind: Any, label: Any, shape: tuple[str, Any], note: Any = "", **options: Any) -> Any:
-    needed = Optional() if options.pop("optional", False) else DataRequired()
+def _text(label: Any, shape: tuple[str, Any], note: Any = "", **options: Any) -> Any:
+    kind, needed = options.pop("kind", StringField), options.pop("needed", DataRequired())
     checks = [needed, Length(max=2000), Regexp(f"(?:{shape[0]})$", re.ASCII, shape[1])]
     options = {"filters": [_unbroken], "render_kw": {"autocomplete": "new-password"}} | options
     return kind(label, checks, description=note, **options)
+
+
+_secret = partial(_text, kind=PasswordField)
 
 
 class ServiceForm(FlaskForm):  # type: ignore[misc]
@@ -52,8 +56,7 @@ class ServiceForm(FlaskForm):  # type: ignore[misc]
 
 class LineForm(ServiceForm):
     title, SERVER = "LINE", "https://api.line.me"
-    token = _field(
-        PasswordField,
+    token = _secret(
         _l("チャネルアクセストークン（長期）"),
         TOKEN,
         _l("LINE Developers の「Messaging API設定」で発行します。"),
@@ -62,8 +65,7 @@ class LineForm(ServiceForm):
 
 class LineWorksForm(ServiceForm):
     title = "LINE WORKS"
-    webhook = _field(
-        PasswordField,
+    webhook = _secret(
         "Webhook URL",
         URL,
         _l("「Webhookリスト」で、トークルームのチャンネル ID を入れて発行します。"),
@@ -72,11 +74,8 @@ class LineWorksForm(ServiceForm):
 
 class ChatworkForm(ServiceForm):
     title, SERVER = "Chatwork", "https://api.chatwork.com"
-    token = _field(
-        PasswordField, _l("API トークン"), TOKEN, _l("そのアカウントの「サービス連携」にあります。")
-    )
-    room = _field(
-        StringField,
+    token = _secret(_l("API トークン"), TOKEN, _l("そのアカウントの「サービス連携」にあります。"))
+    room = _text(
         _l("ルーム ID"),
         ROOM,
         _l("グループチャットのアドレスを、そのまま貼り付けられます。"),
@@ -86,24 +85,16 @@ class ChatworkForm(ServiceForm):
 
 class MailForm(ServiceForm):
     title, TLS_PORT = _l("メール"), 465
-    to = _field(
-        StringField,
-        _l("宛先"),
-        MAILBOXES,
-        _l("いくつもあるときは、「,」で区切ります。"),
-        filters=[_listed],
+    to = _text(
+        _l("宛先"), MAILBOXES, _l("いくつもあるときは、「,」で区切ります。"), filters=[_listed]
     )
-    sender = _field(StringField, _l("差出人のメールアドレス"), MAILBOX)
-    server = _field(StringField, _l("送信サーバー（SMTP）"), HOST)
+    sender = _text(_l("差出人のメールアドレス"), MAILBOX)
+    server = _text(_l("送信サーバー（SMTP）"), HOST)
     port = IntegerField(_l("ポート"), [InputRequired(), NumberRange(1, 65535)], default=587)
-    user = _field(
-        StringField,
-        _l("ユーザー名"),
-        TOKEN,
-        _l("差出人と同じなら、空のままにします。"),
-        optional=True,
+    user = _text(
+        _l("ユーザー名"), TOKEN, _l("差出人と同じなら、空のままにします。"), needed=Optional()
     )
-    password = _field(PasswordField, _l("パスワード"), TOKEN, optional=True, filters=[_half_width])
+    password = _secret(_l("パスワード"), TOKEN, needed=Optional(), filters=[_half_width])
 
     def destination(self) -> Destination:
         tls = "implicit" if self.port.data == self.TLS_PORT else "starttls"
@@ -112,27 +103,23 @@ class MailForm(ServiceForm):
 
 class NtfyForm(ServiceForm):
     title = "ntfy"
-    topic = _field(
-        StringField,
+    topic = _text(
         _l("トピック名"),
         TOPIC,
         _l("合い言葉にあたります。保存したあとは表示しないので、控えておいてください。"),
     )
-    server = _field(
-        StringField,
+    server = _text(
         _l("サーバー"),
         URL,
         _l("施設のサーバーから iPhone に届けるには、upstream-base-url を設定します。"),
         default="https://ntfy.sh",
     )
-    token = _field(PasswordField, _l("アクセストークン（必要なときだけ）"), TOKEN, optional=True)
+    token = _secret(_l("アクセストークン（必要なときだけ）"), TOKEN, needed=Optional())
 
 
 class AppriseForm(ServiceForm):
     title = _l("そのほか")
-    address = _field(
-        PasswordField, _l("送り先のアドレス"), ADDRESS, ADDRESS[1], filters=[_half_width]
-    )
+    address = _secret(_l("送り先のアドレス"), ADDRESS, ADDRESS[1], filters=[_half_width])
 
 
 SERVICES: dict[str, type[ServiceForm]] = {

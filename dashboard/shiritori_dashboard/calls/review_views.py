@@ -1,31 +1,33 @@
 """What staff are told, and what they do about it."""
 
-import sqlite3
+from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime, time
 from typing import NamedTuple, cast
 
 from flask import Blueprint, abort, flash, request
 from flask_babel import gettext as _
 from werkzeug import Response
 
-from shiritori_core.errors import Refusal
-from shiritori_core.records.alerts import Alert
-from shiritori_core.records.residents import get_resident
+from shiritori_core.records.alerts import AWAITS_REVIEW, Alert, alerts_where
+from shiritori_core.records.database import timestamp
+from shiritori_core.records.residents import get_resident, refused_ids
 from shiritori_dashboard.accounts.access import current_staff
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.sign_in_views import go_back
-from shiritori_dashboard.live import calls
 from shiritori_dashboard.live.tables import LiveTables, live_tables
-from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.live.watch import UNREADABLE, watch
 from shiritori_dashboard.sessions.measures.alerts import Review, review_alert
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from shiritori_dashboard.web import wording
 from shiritori_dashboard.web.backlog import backlog
-from shiritori_dashboard.web.context import db, namesake_mark
+from shiritori_dashboard.web.context import db, namesake_mark, settings, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen, saving
 
 blueprint = Blueprint("alerts", __name__)
+
+NOT_SAVING = {"disk_full", "database_locked", "records"}
 
 
 class Told(NamedTuple):
@@ -38,11 +40,64 @@ class Told(NamedTuple):
     unassigned: bool  # it was said in a group, and staff haven't said by whom
 
 
+def stored_alert(alert_id: str) -> Alert | None:
+    with suppress(*UNREADABLE):
+        return next(iter(alerts_where(db(), "id = ?", alert_id)), None)
+    return None
+
+
+def banner_alerts(tables: LiveTables) -> list[Alert]:
+    """The open calls, and then what is shown without ringing."""
+    waiting = [stored_alert(each.id) or each for each in watch().ledger.alerts() if each.is_waiting]
+    waiting.sort(key=lambda alert: (alert.urgency != "call", alert.raised_at))
+    return with_words(waiting, tables)
+
+
+def todays_alerts(tables: LiveTables) -> list[Alert]:
+    """Newest first, with all that awaits review. Of a refuser, calls and what a table holds."""
+    midnight = timestamp(datetime.combine(today(), time(), settings().time_zone))
+    found = heard = _heard(tables)
+    with suppress(*UNREADABLE):
+        refusers = refused_ids(db())
+        lately = f"""id in (select id from alerts where {AWAITS_REVIEW} union select id from alerts
+            where raised_at >= date(?1, '-7 days') and coalesce(answered_at, raised_at) >= ?1)"""
+        stored = {
+            alert.id: alert
+            for alert in alerts_where(db(), lately, midnight)
+            if alert.resident_id not in refusers or alert.urgency == "call"
+        }
+        not_saving = {
+            each.record.id
+            for each in tables
+            if each.status and NOT_SAVING.intersection(each.status.troubles)
+        }
+        # Otherwise what the records lack has been deleted from them.
+        found = stored | {
+            key: stored_alert(key) or alert
+            for key, alert in heard.items()
+            if alert.resident_id in refusers or alert.device_id in not_saving
+        }
+    return with_words(sorted(found.values(), key=lambda each: each.raised_at, reverse=True), tables)
+
+
+def with_words(alerts: Iterable[Alert], tables: LiveTables) -> list[Alert]:
+    """Adds the words that may not be stored, for as long as the table holds them."""
+    heard = _heard(tables)
+    return [
+        alert.model_copy(update={"said": alert.said or heard.get(alert.id, alert).said})
+        for alert in alerts
+    ]
+
+
+def _heard(tables: LiveTables) -> dict[str, Alert]:
+    return {one.id: one for each in tables if each.status for one in each.status.recent_alerts}
+
+
 def told(listed: list[Alert], tables: LiveTables) -> list[Told]:
     rows = []
     for alert in listed:
-        stored, visits = calls.stored_alert(alert.id), []
-        with suppress(sqlite3.Error, Refusal):
+        stored, visits = stored_alert(alert.id), []
+        with suppress(*UNREADABLE):
             visits = session_visits(db(), alert.session_id) if alert.session_id else []
         in_group = any(visit.session.kind != "solo" and visit.resident_id for visit in visits)
         is_a_voice = alert.reason != "no_answer" and alert.source not in ("table", "button")
@@ -54,7 +109,7 @@ def told(listed: list[Alert], tables: LiveTables) -> list[Told]:
 @blueprint.app_template_global()
 def session_told(listed: list[Alert]) -> list[Told]:
     tables = live_tables() if listed else LiveTables()
-    return told(calls.with_words(listed, tables), tables)
+    return told(with_words(listed, tables), tables)
 
 
 @blueprint.app_template_global()
@@ -67,7 +122,8 @@ def reasons_to_choose(alert: Alert) -> list[str]:
 
 @blueprint.post("/alerts/<alert_id>/answer")
 def answer(alert_id: str) -> Response:
-    if alert := _answer(alert_id):
+    alert = next((each for each in banner_alerts(live_tables()) if each.id == alert_id), None)
+    if alert and _answer(alert):
         audit("changed", N_("呼び出しへの対応"), alert.resident_id)
         flash(_("対応を記録しました。"))
     else:
@@ -87,7 +143,7 @@ def review(alert_id: str) -> Response:
         abort(400)
     live_tables()
     with saving():
-        alert = calls.stored_alert(alert_id) or abort(404)
+        alert = stored_alert(alert_id) or abort(404)
         reason = request.form.get("reason", alert.reason) if chosen == "confirmed" else alert.reason
         if reason not in (alert.reason, *reasons_to_choose(alert)):
             abort(400)
@@ -96,8 +152,7 @@ def review(alert_id: str) -> Response:
             return _refused()
         review_alert(db(), alert_id, cast(Review, chosen), reason)
     if chosen == "mistaken" and alert.is_waiting:
-        watch().answer(alert, current_staff().name)
-        backlog().add(watch().save)
+        _answer(alert)
     return _changed(messages[chosen], alert.resident_id)
 
 
@@ -105,7 +160,7 @@ def review(alert_id: str) -> Response:
 def assign(alert_id: str) -> Response:
     who, tables = request.form["resident"] or None, live_tables()
     with saving():
-        alert = calls.stored_alert(alert_id) or abort(404)
+        alert = stored_alert(alert_id) or abort(404)
         visits = session_visits(db(), alert.session_id or "")
         group = [visit.resident_id for visit in visits if visit.session.kind != "solo"]
         stale = who != alert.resident_id and changed_since_seen("resident", alert.resident_id)
@@ -114,17 +169,15 @@ def assign(alert_id: str) -> Response:
         # The words are stored only if that resident has consented.
         query = """update alerts set resident_id = ?1, said = iif(
             (select consent from residents where id = ?1) = 'given', ?2, '') where id = ?3"""
-        db().execute(query, [who, calls.with_words([alert], tables)[0].said, alert_id])
+        db().execute(query, [who, with_words([alert], tables)[0].said, alert_id])
     return _changed(_("どなたのお話かを保存しました。"), alert.resident_id, who)
 
 
-def _answer(alert_id: str) -> Alert | None:
-    """None if somebody already has."""
-    alert = next((each for each in calls.banner_alerts(live_tables()) if each.id == alert_id), None)
-    if alert and watch().answer(alert, current_staff().name):
-        backlog().add(watch().save)
-        return alert
-    return None
+def _answer(alert: Alert) -> bool:
+    """False if somebody already has."""
+    is_first = watch().answer(alert, current_staff().name)
+    backlog().add(watch().save)
+    return is_first
 
 
 def _changed(message: str, *resident_ids: str | None) -> Response:
@@ -143,7 +196,7 @@ def caller(alert: Alert, tables: LiveTables) -> str | None:
     """Who called, or None for a guest or a group."""
     if alert.resident_id is None:
         return None
-    with suppress(sqlite3.Error, Refusal):
+    with suppress(*UNREADABLE):
         if resident := get_resident(db(), alert.resident_id):
             return str(_("%(name)sさん", name=resident.name)) + namesake_mark(resident.id)
     where = tables.find(alert.device_id)

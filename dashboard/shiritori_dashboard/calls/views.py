@@ -2,12 +2,11 @@
 
 import hmac
 import json
-from typing import cast
 
 from flask import Blueprint, abort, current_app, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from pydantic import ValidationError as InvalidRequest
+from pydantic import ValidationError
 from werkzeug import Response
 
 from shiritori_core.calls.channels.notice import Result
@@ -15,7 +14,7 @@ from shiritori_core.calls.channels.notifier import DELIVERED, send_test
 from shiritori_core.calls.outcomes import Destination, destination, note_outcome, save_destination
 from shiritori_core.errors import Refusal
 from shiritori_core.health import Check, check_ways
-from shiritori_core.protocol.live import ContactReply, ContactRequest
+from shiritori_core.protocol.live import ContactRequest
 from shiritori_core.settings import CONTACT_PINS
 from shiritori_core.settings_file import is_fixed
 from shiritori_dashboard.accounts.access import admin_required
@@ -87,44 +86,33 @@ def test_notifier() -> Response:
 
 
 @blueprint.post("/contact")
+@blueprint.post("/contact/<any(test):kind>")
 @admin_required
-def set_contact() -> Response:
+def contact(kind: str = "set") -> Response:
     try:
-        asked = ContactRequest(kind="set", pin=request.form.get("pin") or None)
-    except InvalidRequest:
+        asked = ContactRequest(kind=kind, pin=request.form.get("pin") or None)
+        _ask(client_of(request.args.get("table")), asked)
+    except ValidationError:
         flash(_("一覧にある端子を選んでください。"), "error")
-        return _back()
-    status = _table().status()
-    if status and status.contact_pin != asked.pin and changed_since_seen("pin", status.contact_pin):
-        flash(changed_meanwhile(), "error")
-    elif _ask_contact(asked, _("保存しました。")) in ("done", "failed"):
-        audit("changed", N_("呼び出しの接点"))
-    return _back()
-
-
-@blueprint.post("/contact/test")
-@admin_required
-def test_contact() -> Response:
-    done = _("接点を1秒間閉じました。設備の側で鳴ったかを確かめてください。")
-    _ask_contact(ContactRequest(kind="test"), done)
-    return _back()
-
-
-def _table() -> TableClient:
-    return client_of(request.args.get("table"))
-
-
-def _ask_contact(asked: ContactRequest, done: str) -> ContactReply | None:
-    try:
-        reply = _table().request("POST", "/api/contact", asked.model_dump(mode="json"))
     except (TableDown, Refusal):
         flash(_("テーブルが動いていません。本体の電源を確かめてください。"), "error")
-        return None
-    if reply == "done":
-        flash(done)
-    else:
+    return _back()
+
+
+def _ask(table: TableClient, asked: ContactRequest) -> None:
+    status = table.status() if asked.kind == "set" else None
+    if status and status.contact_pin != asked.pin and changed_since_seen("pin", status.contact_pin):
+        flash(changed_meanwhile(), "error")
+        return
+    reply = table.request("POST", "/api/contact", asked.model_dump(mode="json"))
+    if asked.kind == "set" and reply in ("done", "failed"):
+        audit("changed", N_("呼び出しの接点"))
+    if reply != "done":
         flash(_(FAULTS.get(reply, FAULTS["failed"])), "error")
-    return cast(ContactReply, reply)
+    elif asked.kind == "set":
+        flash(_("保存しました。"))
+    else:
+        flash(_("接点を1秒間閉じました。設備の側で鳴ったかを確かめてください。"))
 
 
 def _tested(to: Destination) -> Result:

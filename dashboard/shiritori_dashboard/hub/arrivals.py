@@ -81,7 +81,7 @@ def admit(
     db: Database, table_id: str, brought: Sequence[Brought], *, previewed: bool, is_returning: bool
 ) -> None:
     """Those whom the hub knows, or has erased, are passed over."""
-    strangers = {each.resident.id: each for each in brought if not _is_known(db, each.resident.id)}
+    strangers = {each.resident.id: each for each in brought if _is_stranger(db, each.resident.id)}
     if not strangers:
         return
     others = {key for (key,) in db.execute("select resident_id from arrivals")}
@@ -137,8 +137,8 @@ def known_as(db: Database, resident_id: str | None) -> str | None:
     return resident_id if resident_id and get_resident(db, resident_id) else None
 
 
-def _is_known(db: Database, resident_id: str) -> bool:
-    return bool(known_as(db, resident_id) or is_deleted(db, resident_id))
+def _is_stranger(db: Database, resident_id: str) -> bool:
+    return not (known_as(db, resident_id) or is_deleted(db, resident_id))
 
 
 def _add(db: Database, brought: Brought) -> None:

@@ -11,11 +11,13 @@ import signal
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from shiritori_core.errors import Refusal
+from shiritori_core.polling import polling
 from shiritori_core.protocol.membership import write_whole
 from shiritori_core.protocol.messages import EVERY_TABLE, LARGEST_UP, down, up
 
@@ -94,28 +96,28 @@ class Broker:
         self._command = [_program("setpriv"), "--pdeathsig", "KILL", _program("mosquitto")]
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
-        self._running = self._outdated = False
-        self._tried, self._stopping = threading.Event(), threading.Event()
+        self._running = self._outdated = self._stopping = False
+        self._tried = threading.Event()
         self._last_lines: deque[str] = deque(maxlen=3)
-        self._thread = threading.Thread(target=self._keep_running, name="broker", daemon=True)
         self._write("mosquitto.conf", CONFIGURATION.format(host=host, port=port))
         self._write("access", ACCESS)
 
-    def start(self) -> None:
-        self._thread.start()
-        self._tried.wait(START_SECONDS)
-        if not self._running:
-            self.stop()
-            cause = " ".join(line for line in self._last_lines if line.startswith("Error"))
-            raise Refusal(
-                f"Mosquitto can't start on port {self._port}. {cause}"
-                " Choose a free port with --broker-port."
-            )
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._signal(signal.SIGKILL)
-        self._thread.join(START_SECONDS)
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """On a thread that lasts, since the system kills the child when its parent thread ends."""
+        with polling("Mosquitto can't be run", self._run, RESTART_SECONDS, START_SECONDS):
+            try:
+                self._tried.wait(START_SECONDS)
+                if not self._running:
+                    cause = " ".join(line for line in self._last_lines if line.startswith("Error"))
+                    raise Refusal(
+                        f"Mosquitto can't start on port {self._port}. {cause}"
+                        " Choose a free port with --broker-port."
+                    )
+                yield
+            finally:
+                self._stopping = True
+                self._signal(signal.SIGKILL)
 
     def use_keys(self, keys: Keys) -> None:
         """A restore may bring back those that the tables know."""
@@ -145,22 +147,9 @@ class Broker:
             write_whole(path, text)
         return differs
 
-    def _keep_running(self) -> None:
-        """On a thread that lasts, since the system kills the child when its parent thread ends."""
-        while not self._stopping.is_set():
-            try:
-                self._run()
-            except OSError as error:
-                self._last_lines.append(f"Error: {error}")
-            if self._running and not self._stopping.is_set():
-                log.warning("Mosquitto stopped, and is being started again.")
-            self._running = False
-            self._tried.set()
-            self._stopping.wait(RESTART_SECONDS)
-
     def _run(self) -> None:
         with self._lock:
-            if self._stopping.is_set():
+            if self._stopping:
                 return
             self._outdated = False
             process = self._process = subprocess.Popen(
@@ -182,6 +171,10 @@ class Broker:
                     self._tried.set()
                 elif dropped := _OVERSIZED.match(line):
                     self._on_dropped(dropped[1])
+        if self._running and not self._stopping:
+            log.warning("Mosquitto stopped, and is being started again.")
+        self._running = False
+        self._tried.set()
 
 
 def _program(name: str) -> str:

@@ -4,7 +4,7 @@ import math
 import sqlite3
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
@@ -14,7 +14,7 @@ from shiritori_core.errors import Refusal
 from shiritori_core.protocol.messages import CLOCK_TOLERANCE, Batch, Row
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.database import timestamp
-from shiritori_core.records.groups import Group, save_group
+from shiritori_core.records.groups import save_group
 from shiritori_core.records.sessions import LINKED, seats
 from shiritori_core.records.themes import MOST_THEMES, add_words
 from shiritori_core.words.themes import Word
@@ -24,10 +24,6 @@ from shiritori_dashboard.hub.state import has_obeyed
 
 BAD_RECORD = (ValueError, TypeError, KeyError, OverflowError, Refusal, sqlite3.IntegrityError)
 SMALLEST_STEP, STEPS_IN_A_GAP = 1e-9, 1024
-
-
-class NotItsOwn(ValueError):
-    """The record belongs to another table."""
 
 
 class Intake:
@@ -50,8 +46,8 @@ class Intake:
             "turn": (rows.Turn, self._turn),
             "withdrawn": (rows.Keyed, self._withdrawn),
             "correction": (rows.Correction, self._correction),
-            "alert": (rows.Call, self._alert),
-            "answer": (rows.Call, self._answer),
+            "alert": (rows.Alert, self._alert),
+            "answer": (rows.Alert, self._answer),
             "level": (rows.Level, self._level),
             "theme": (rows.Theme, self._theme),
             "group": (rows.Group, self._group),
@@ -101,9 +97,8 @@ class Intake:
         if self._has("sessions", session.id):
             return
         started = self._redated(session.started_at)
-        day = (
-            session.day if started == session.started_at else started.astimezone(self._zone).date()
-        )
+        is_redated = started != session.started_at
+        day = started.astimezone(self._zone).date() if is_redated else session.day
         seq = self._place(timestamp(started))
         self._insert(
             "sessions",
@@ -134,16 +129,12 @@ class Intake:
         """In the home's order: after this table's earlier sessions, and all that the hub had when
         it last had nothing waiting. Only among those that may have overlapped does a clock count.
         """
-        floor = self._table["caught_up_to"]
-        following = self._value(
-            """select seq from sessions where seq > ? and started_at > ? and started_at <= ?
-            order by seq limit 1""",
-            floor,
-            started_at,
-            timestamp(),
-        )
+        earliest_seq = self._table["caught_up_to"]
+        query = """select seq from sessions where seq > ? and started_at > ? and started_at <= ?
+            order by seq limit 1"""
+        following = self._value(query, earliest_seq, started_at, timestamp())
         before = self._value("select max(seq) from sessions where seq < ?", following or math.inf)
-        after = float(max(floor, before or 0))
+        after = float(max(earliest_seq, before or 0))
         if following is None:
             return int(after) + 1
         return after + max(float(following - after) / STEPS_IN_A_GAP, SMALLEST_STEP)
@@ -167,17 +158,13 @@ class Intake:
             self._db.execute("delete from tallies where session_id = ?", [session_id])
 
     def _correction(self, correction: rows.Correction) -> None:
-        turn_id = correction.turn_id
-        if not self._has("corrections", correction.id) and self._may_add_to(
-            self._session_of(turn_id)
-        ):
-            count = self._value("select count(*) from corrections where turn_id = ?", turn_id)
+        session_id = self._session_of(correction.turn_id)
+        if not self._has("corrections", correction.id) and self._may_add_to(session_id):
+            seq = self._db.table("corrections").count_where("turn_id = ?", [correction.turn_id]) + 1
             made_at = timestamp(self._redated(correction.made_at))
-            self._insert(
-                "corrections", correction.model_dump() | {"seq": count + 1, "made_at": made_at}
-            )
+            self._insert("corrections", correction.model_dump() | {"seq": seq, "made_at": made_at})
 
-    def _alert(self, call: rows.Call) -> None:
+    def _alert(self, call: rows.Alert) -> None:
         """The call itself may have come ahead, without its session, its speaker or its words."""
         alert = self._answer(call)
         self._db.execute(
@@ -188,19 +175,14 @@ class Intake:
             alert.model_dump(include={"id", "session_id", "resident_id", "said", "review"}),
         )
 
-    def _answer(self, call: rows.Call) -> Alert:
+    def _answer(self, call: rows.Alert) -> Alert:
         if self._has("alerts", call.id):
             self._require_own(self._value("select device_id from alerts where id = ?", call.id))
-        alert = Alert.model_validate(
-            call.model_dump()
-            | {
-                "device_id": self._table["id"],
-                "session_id": call.session_id if self._may_add_to(call.session_id) else None,
-                "resident_id": known_as(self._db, call.resident_id),
-                "raised_at": self._redated(call.raised_at),
-                "answered_at": call.answered_at and self._redated(call.answered_at),
-            }
-        )
+        links = {
+            "session_id": call.session_id if self._may_add_to(call.session_id) else None,
+            "resident_id": known_as(self._db, call.resident_id),
+        }
+        alert = call.at_table(self._table["id"], self._redated).model_copy(update=links)
         save_alert(self._db, alert)
         return alert
 
@@ -215,9 +197,8 @@ class Intake:
 
     def _theme(self, theme: rows.Theme) -> None:
         """Its words go to the hub's theme of that name, if there is one."""
-        theme_id = self._value(
-            "select id from themes where id = ? or name = ?", theme.id, theme.name
-        )
+        query = "select id from themes where id = ? or name = ?"
+        theme_id = self._value(query, theme.id, theme.name)
         if theme_id is None:
             if self._db.table("themes").count >= MOST_THEMES:
                 raise Refusal("The hub has no room for another theme.")
@@ -229,7 +210,7 @@ class Intake:
         if not self._has("groups", group.id):
             known = ((known_as(self._db, key), away_on) for key, away_on in group.members.items())
             members = {key: away_on for key, away_on in known if key}
-            save_group(self._db, Group(**group.model_dump() | {"members": members}))
+            save_group(self._db, group.model_copy(update={"members": members}))
 
     def _may_add_to(self, session_id: str | None) -> bool:
         """False for a session that has been deleted here."""
@@ -241,7 +222,7 @@ class Intake:
 
     def _require_own(self, owner: str | None) -> None:
         if owner not in self._own_ids:
-            raise NotItsOwn
+            raise ValueError("It belongs to another table.")
 
     def _redated(self, moment: datetime) -> datetime:
         """By the error of the table's clock, if only that puts it after the last exchange."""
@@ -250,13 +231,11 @@ class Intake:
             return moment
         earliest = datetime.fromisoformat(since) - CLOCK_TOLERANCE
         latest, mended = datetime.now(UTC) + CLOCK_TOLERANCE, moment + self._clock_error
-        return (
-            mended if earliest <= mended <= latest and not earliest <= moment <= latest else moment
-        )
+        only_mended_fits = earliest <= mended <= latest and not earliest <= moment <= latest
+        return mended if only_mended_fits else moment
 
     def _session_of(self, turn_id: str) -> str | None:
-        found: str | None = self._value("select session_id from turns where id = ?", turn_id)
-        return found
+        return cast(str | None, self._value("select session_id from turns where id = ?", turn_id))
 
     def _has(self, table: str, key: str) -> bool:
         return bool(self._value(f"select 1 from {table} where id = ?", key))
@@ -268,6 +247,5 @@ class Intake:
     def _insert(self, table: str, row: Row) -> None:
         """sqlite-utils would read the table's schema for each row."""
         marks = ", ".join("?" * len(row))
-        self._db.execute(
-            f"insert into {table} ({', '.join(row)}) values ({marks})", [*row.values()]
-        )
+        query = f"insert into {table} ({', '.join(row)}) values ({marks})"
+        self._db.execute(query, [*row.values()])

@@ -18,13 +18,7 @@ from shiritori_core.protocol.invitation import Invitation
 from shiritori_core.records.database import timestamp, writing
 from shiritori_core.records.tables import INVITATION_LASTS, add_table
 from shiritori_core.settings import Settings
-from shiritori_dashboard.hub.broker import (
-    CERTIFICATE,
-    FOLDER,
-    PASSWORDS,
-    START_SECONDS,
-    hash_password,
-)
+from shiritori_dashboard.hub import broker
 
 EVERY_ADDRESS = "0.0.0.0"
 # The running hub holds the lock, and once ready writes its broker's address to the other file.
@@ -58,44 +52,40 @@ def invite(
     host: str | None = None,
 ) -> str:
     """It works as soon as this returns. `previewed` leaves even sure matches for staff to see."""
-    folder = settings.home / FOLDER
-    if not (
-        _soon(lambda: is_running(settings)) and _soon((folder / ADDRESS).exists, START_SECONDS)
-    ):
+    folder = settings.home / broker.FOLDER
+    is_starting = _soon(lambda: is_running(settings))
+    if not (is_starting and _soon((folder / ADDRESS).exists, broker.START_SECONDS)):
         raise Refusal("No hub is running here. Start `shiritori-dashboard serve --hub` first.")
     bound_to, port = (folder / ADDRESS).read_text().split()
-    certificate = (folder / CERTIFICATE).read_text()
+    certificate = (folder / broker.CERTIFICATE).read_text()
     invitation = Invitation.new(host or hosts_of(settings, bound_to)[0], int(port), certificate)
-    hashed = hash_password(invitation.secret)
+    hashed = broker.hash_password(invitation.secret)
     add_table(db, invitation.table_id, name, unit, hashed, previewed=previewed)
-    if not _soon(lambda: hashed in (folder / PASSWORDS).read_text()):
+    if not _soon(lambda: hashed in (folder / broker.PASSWORDS).read_text()):
         raise Refusal("The hub didn't take the invitation up. See its check-up, and try again.")
     return str(invitation)
 
 
 def accept_join(db: Database, table_id: str, password: str) -> None:
+    forget_expired(db)
     with writing(db):
         db.execute(
             """update hub_tables set state = 'joined', password_hash = ?
-            where id = ? and state = 'invited' and invited_at > ?""",
-            [hash_password(password), table_id, _oldest_valid()],
+            where id = ? and state = 'invited'""",
+            [broker.hash_password(password), table_id],
         )
-        forget_expired(db)
 
 
 def forget_expired(db: Database) -> None:
     expired = "state = 'invited' and invited_at <= ?"
-    if db.table("hub_tables").count_where(expired, [_oldest_valid()]):
+    oldest = timestamp(datetime.now(UTC) - INVITATION_LASTS)
+    if db.table("hub_tables").count_where(expired, [oldest]):
         with writing(db):
-            db.execute(f"delete from hub_tables where {expired}", [_oldest_valid()])
-
-
-def _oldest_valid() -> str:
-    return timestamp(datetime.now(UTC) - INVITATION_LASTS)
+            db.table("hub_tables").delete_where(expired, [oldest])
 
 
 def is_running(settings: Settings) -> bool:
-    folder = settings.home / FOLDER
+    folder = settings.home / broker.FOLDER
     if not folder.exists():
         return False
     try:

@@ -1,21 +1,25 @@
 """What a table may send. Whatever passes here, every page can show."""
 
 from base64 import b64decode
-from datetime import UTC, date, datetime
+from collections.abc import Callable
+from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
 
 from shiritori_core.course.lessons import LESSONS
-from shiritori_core.protocol.live import MAX_NAMED_PLAYERS
-from shiritori_core.records import groups, practice
-from shiritori_core.records.alerts import LONGEST_SAID, Reason, Source, Urgency
+from shiritori_core.protocol.live import MAX_NAMED_PLAYERS, TableStatus
+from shiritori_core.protocol.messages import CLOCK_TOLERANCE, Report
+from shiritori_core.records import alerts, groups, practice
+from shiritori_core.records.alerts import LONGEST_SAID
 from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import Resident
 from shiritori_core.records.sessions import Ending, Kind, TurnKind, Via
 from shiritori_core.words.rules import HouseRules, Mode
 from shiritori_dashboard.sessions.history import Mood, Rating
 from shiritori_dashboard.sessions.measures.trends import Flag
+
+MOST_ALERTS = 100  # in each list of a report
 
 Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
 Text = Annotated[str, Field(max_length=2000)]
@@ -67,7 +71,7 @@ class Seats(Keyed, frozen=True):
     seats: list[Seat] = Field(max_length=100)
 
 
-class Session(Progress, frozen=True):
+class Session(Progress, Seats, frozen=True):
     kind: Kind
     mode: Mode
     rules: Annotated[Text, _json_of(HouseRules)]
@@ -76,7 +80,6 @@ class Session(Progress, frozen=True):
     activity: ActivityChoice
     lesson: int | None = Field(default=None, ge=1, le=LESSONS)
     group_id: Key | None = None
-    seats: list[Seat] = Field(max_length=100)
     # What staff had added, on a table that brings its records along.
     excluded: bool = False
     mood: Mood | None = None
@@ -115,19 +118,20 @@ class Correction(Keyed, frozen=True):
     made_at: Moment
 
 
-class Call(Keyed, frozen=True):
-    reason: Reason
+class Alert(Keyed, alerts.Alert, frozen=True):
     raised_at: Moment
     session_id: Key | None = None
     resident_id: Key | None = None
     answered_at: Moment | None = None
     answered_by: Text | None = None
-    urgency: Urgency = "call"
     said: str = Field(default="", max_length=2 * LONGEST_SAID)  # striking a name may lengthen it
-    review: Literal["confirmed", "mistaken"] | None = None
-    source: Source = "unknown"
     notices: Whole = 0
     closings: Whole = 0
+
+    def at_table(self, table_id: str, redated: Callable[[datetime], datetime]) -> alerts.Alert:
+        answered_at = self.answered_at and redated(self.answered_at)
+        times = {"raised_at": redated(self.raised_at), "answered_at": answered_at}
+        return alerts.Alert(**self.model_dump() | times | {"device_id": table_id})
 
 
 class Level(Keyed, frozen=True):
@@ -148,9 +152,7 @@ class Theme(Keyed, frozen=True):
     words: list[ThemeWord]
 
 
-class Group(Keyed, frozen=True):
-    name: str = Field(min_length=1, max_length=2 * groups.LONGEST_NAME)
-    lesson: int = Field(ge=1, le=LESSONS)
+class Group(Keyed, groups.Group, frozen=True):
     members: dict[Key, date | None] = Field(max_length=MAX_NAMED_PLAYERS)
 
 
@@ -195,3 +197,26 @@ class Brought(BaseModel, frozen=True):
     flag_answers: list[FlagAnswer] = []
     practice_words: list[PracticeWord] = []
     practice_settings: list[PracticeSettings] = []
+
+
+def status_in(report: Report, table_id: str, clock_error: timedelta) -> tuple[TableStatus, bool]:
+    """And whether all of it could be read. A part that can't be never costs a call."""
+
+    def redated(moment: datetime) -> datetime:
+        is_past = moment + clock_error <= datetime.now(UTC) + CLOCK_TOLERANCE
+        return moment + clock_error if is_past else moment
+
+    parts, is_whole = dict(report.status), True
+    for key in ("alerts", "recent_alerts"):
+        listed, parts[key] = parts.get(key), []
+        for each in listed[-MOST_ALERTS:] if isinstance(listed, list) else ():
+            try:
+                parts[key].append(Alert.model_validate(each).at_table(table_id, redated))
+            except ValidationError:
+                is_whole = False
+    try:
+        return TableStatus.model_validate(parts), is_whole
+    except ValidationError as error:
+        for problem in error.errors():
+            parts.pop(str(problem["loc"][0]), None)
+        return TableStatus.model_validate(parts), False

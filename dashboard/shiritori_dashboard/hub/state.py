@@ -3,6 +3,7 @@
 A table says which digests it holds, so it catches up from any age, and after any restore.
 """
 
+import hmac
 import json
 import time
 from typing import Any, NamedTuple
@@ -22,10 +23,11 @@ from shiritori_core.records.belongings import AT_EVERY_TABLE
 from shiritori_core.records.database import writing
 from shiritori_core.records.groups import get_group
 from shiritori_core.records.memories import whole_memory
-from shiritori_core.records.preferences import play_defaults
+from shiritori_core.records.preferences import get_preference, play_defaults
 from shiritori_core.records.residents import Resident, get_resident
+from shiritori_core.records.tables import HUB_KEYS
 from shiritori_core.records.upkeep import upkeep
-from shiritori_dashboard.hub.table_ledgers import seal_of
+from shiritori_core.records.withdrawals import Withdrawal
 
 HOSTED = "residents where consent != 'refused' and not archived"
 LEDGER_KEYS = f"select {LEDGER_KEY} from withdrawals"
@@ -63,17 +65,16 @@ class SharedState:
         if self.version and self._seen == changes_to(db):
             return
         self._read(db)
-        if not self.version:
-            with writing(db):
-                self._read(db)
-                deadline = time.monotonic() + WORK_SECONDS
-                for key, made in self._digests.items():
-                    if made is None and time.monotonic() < deadline:
-                        body = json.dumps(_body(db, key), ensure_ascii=False, separators=(",", ":"))
-                        db.execute(
-                            "replace into shared values (?,?,?)", [key, digest([body]), body]
-                        )
-                self._read(db)
+        if self.version:
+            return
+        with writing(db):
+            self._read(db)
+            deadline = time.monotonic() + WORK_SECONDS
+            for key, made in self._digests.items():
+                if made is None and time.monotonic() < deadline:
+                    body = json.dumps(_body(db, key), ensure_ascii=False, separators=(",", ":"))
+                    db.execute("replace into shared values (?, ?, ?)", [key, digest([body]), body])
+            self._read(db)
 
     def difference(self, db: Database, holds: dict[str, str], *, ledger_only: bool) -> Difference:
         """A table that knows of a withdrawal which the hub doesn't is first asked for that."""
@@ -113,6 +114,13 @@ def has_obeyed(db: Database, obeyed: str) -> bool:
     """Whether a table with that digest knows of every erasure, and of nothing unknown here."""
     keys = [key for (key,) in db.execute(LEDGER_KEYS)]
     return obeyed in (digest(keys), digest(key for key in keys if key.startswith("erasure:")))
+
+
+def seal_of(db: Database, entry: Withdrawal) -> str:
+    """By which the hub knows an entry of the ledger for its own, even after a restore."""
+    _, key = get_preference(db, HUB_KEYS)
+    text = f"{entry.id} {entry.kind} {entry.subject}"
+    return hmac.digest(key.encode(), text.encode(), "sha256").hex()[:32]
 
 
 def _body(db: Database, item_key: str) -> Any:

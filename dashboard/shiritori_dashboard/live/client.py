@@ -45,20 +45,20 @@ class TableClient:
         self, method: str, path: str, body: Any = None, *, seconds: float = COMMAND_SECONDS
     ) -> Any:
         """The reply's JSON. Raises `Refusal` when the table says no, and otherwise `TableDown`."""
+        status, reply = self._send(method, path, body, seconds)
+        if status == HTTPStatus.CONFLICT and isinstance(reply, dict):
+            raise Refusal(str(reply.get("error")))
+        if status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise TableDown
+        return reply
+
+    def _send(self, method: str, path: str, body: Any, seconds: float) -> tuple[int, Any]:
         connection = HTTPConnection("127.0.0.1", self._settings.table_port, timeout=seconds)
         try:
-            headers = {
-                "Authorization": f"Bearer {live_token(self._settings)}",
-                "Content-Type": "application/json",
-            }
+            headers = {"Authorization": f"Bearer {live_token(self._settings)}"}
             with closing(connection):
                 connection.request(method, path, body and json.dumps(body), headers)
                 response = connection.getresponse()
-                reply = json.loads(response.read() or "null")
+                return response.status, json.loads(response.read() or "null")
         except (OSError, HTTPException, ValueError) as error:
             raise TableDown from error
-        if response.status == HTTPStatus.CONFLICT:
-            raise Refusal(reply["error"])
-        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
-            raise TableDown(f"The table answered {response.status}.")
-        return reply

@@ -13,8 +13,8 @@ from sqlite_utils import Database
 from shiritori_core.calls.channels.notifier import Notifier
 from shiritori_core.calls.keeping import EVERY_BANNER, read_records, write_records
 from shiritori_core.calls.ledger import Heard, Ledger
-from shiritori_core.calls.watching import watching
 from shiritori_core.errors import Refusal
+from shiritori_core.polling import polling
 from shiritori_core.protocol.live import TableStatus
 from shiritori_core.protocol.membership import is_joined
 from shiritori_core.records.alerts import Alert
@@ -26,6 +26,7 @@ from shiritori_dashboard.live.client import TableClient, TableDown
 
 MOST_REMEMBERED = 5000
 ASK_EVERY, READ_EVERY, BUSY_SECONDS = 2.0, 1.0, 0.2
+FAILURE = "Calls can't be passed on"
 UNREADABLE = (sqlite3.Error, Refusal)
 
 
@@ -67,7 +68,7 @@ class Watch:
 
     def status(self, table_id: str | None, *, listening: bool = False) -> TableStatus | None:
         """`listening` tells the table that an open page will sound its calls."""
-        elsewhere = any(self.ledger.overdue_at(time.monotonic(), datetime.now(UTC)))
+        elsewhere = any(self.overdue_at())
         status = self.client(table_id).status(listening=listening, elsewhere=elsewhere)
         if status and not table_id:  # The others report by themselves.
             self.ledger.reported(None, status, 0, time.monotonic())
@@ -75,6 +76,9 @@ class Watch:
 
     def heard(self, table_id: str | None) -> Heard | None:
         return self.ledger.heard(table_id, time.monotonic())
+
+    def overdue_at(self) -> set[str | None]:
+        return self.ledger.overdue_at(time.monotonic(), datetime.now(UTC))
 
     def open_calls(self) -> list[Alert]:
         return self.ledger.open_calls()
@@ -108,9 +112,9 @@ class Watch:
     @contextmanager
     def running(self) -> Iterator[Self]:
         with (
-            watching(self._ask_own_table, ASK_EVERY),
-            watching(self._keep_up),
-            watching(self._notify),
+            polling(FAILURE, self._ask_own_table, ASK_EVERY),
+            polling(FAILURE, self._keep_up),
+            polling(FAILURE, self._notify),
         ):
             yield self
         self._keep_records()
@@ -145,7 +149,8 @@ class Watch:
             if call.id in self._to_notify
             and not self.ledger.notifies_by_itself(call.device_id, time.monotonic())
         ]
-        self._notifier.look(calls, lambda table_id: self.places.get(table_id, "不明" * self.is_hub))
+        unknown = "不明" if self.is_hub else ""
+        self._notifier.poll(calls, lambda table_id: self.places.get(table_id, unknown))
 
 
 def watch() -> Watch:

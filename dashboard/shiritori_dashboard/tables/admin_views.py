@@ -2,8 +2,9 @@
 
 import unicodedata
 from datetime import UTC, datetime, timedelta
+from typing import cast
 
-from flask import Blueprint, abort, flash, redirect, render_template, url_for
+from flask import Blueprint, abort, current_app, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
@@ -12,15 +13,23 @@ from werkzeug import Response
 from wtforms import StringField
 from wtforms.validators import DataRequired, Length, ValidationError
 
+from shiritori_core.protocol.invitation import Invitation
 from shiritori_core.records import tables
 from shiritori_core.records.residents import MAX_NAME
 from shiritori_core.records.tables import HomeTable
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.accounts.fields import single_spaced
-from shiritori_dashboard.live.tables import OWN, home_tables, live_tables, name_of, table_units
-from shiritori_dashboard.tables.own_hub import hub
-from shiritori_dashboard.web.context import db
+from shiritori_dashboard.hub.invitations import invite
+from shiritori_dashboard.live.tables import (
+    home_tables,
+    live_tables,
+    name_of,
+    table_or_404,
+    table_units,
+)
+from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, saving
 
@@ -40,6 +49,26 @@ def _as_on_the_roster(unit: str) -> str:
     """２階 is the roster's 2階, or the unit would be split in two."""
     units = [] if unit in _units() else _units()
     return next((each for each in units if _folded(each) == _folded(unit)), unit)
+
+
+def _invitations() -> dict[str, str]:
+    """By table, in memory alone."""
+    return cast(dict[str, str], current_app.extensions.setdefault("invitations", {}))
+
+
+def _invite(name: str, unit: str) -> str:
+    """The table's ID. Asked again, it is the same, as its number may have been noted down."""
+    for each in tables.list_tables(db()):
+        if (each.state, each.name, each.unit) == (
+            "invited",
+            name,
+            unit,
+        ) and each.id in _invitations():
+            return each.id
+    number = invite(settings(), db(), name, unit, previewed=True)
+    table_id = Invitation.read(number).table_id
+    _invitations()[table_id] = number
+    return table_id
 
 
 class TableForm(FlaskForm):  # type: ignore[misc]
@@ -76,15 +105,14 @@ class RenameForm(EditForm, TableForm):
 @blueprint.route("", methods=["GET", "POST"])
 @admin_required
 def index() -> ResponseReturnValue:
-    link, form = hub(), TableForm()
-    if link is None:
+    if not watch().is_hub:
         return render_template("tables/not_a_hub.html")
-    listed = tables.list_tables(db())
+    form, listed = TableForm(), tables.list_tables(db())
     if form.validate_on_submit():
         if len(listed) >= tables.MOST_TABLES:
             flash(_("つなげるテーブルは%(count)d台までです。", count=tables.MOST_TABLES), "error")
         else:
-            table_id = link.invite(form.name.data, _as_on_the_roster(form.unit.data))
+            table_id = _invite(form.name.data, _as_on_the_roster(form.unit.data))
             audit("changed", N_("テーブルの追加"))
             return redirect(url_for(".invitation", key=table_id))
     return render_template(
@@ -102,13 +130,13 @@ def index() -> ResponseReturnValue:
 @blueprint.get("/<key>/invitation")
 @admin_required
 def invitation(key: str) -> ResponseReturnValue:
-    link, found = hub(), tables.get_table(db(), key)
-    if link is None or found.state != "invited":
+    found = tables.get_table(db(), key)
+    if not watch().is_hub or found.state != "invited":
         return redirect(url_for(".index"))
     return render_template(
         "tables/invitation.html",
         name=found.name,
-        invitation=link.invitations.get(key),
+        invitation=_invitations().get(key),
         hours=tables.INVITATION_LASTS // timedelta(hours=1),
     )
 
@@ -117,9 +145,7 @@ def invitation(key: str) -> ResponseReturnValue:
 @admin_required
 def edit(key: str) -> ResponseReturnValue:
     with saving():
-        found = next((each for each in home_tables() if (each.id or OWN) == key), None)
-        if found is None or hub() is None:
-            abort(404)
+        found = table_or_404(key) if watch().is_hub else abort(404)
         form = RenameForm(obj=found)
         form.editing = found
         if form.validate_on_submit():

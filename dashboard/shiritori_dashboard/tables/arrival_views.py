@@ -1,20 +1,17 @@
 """The residents that a table brought along, set beside the roster before any is merged."""
 
-import sqlite3
 from contextlib import suppress
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from shiritori_core.errors import Refusal
-from shiritori_core.records.residents import Resident
 from shiritori_core.records.tables import HomeTable
 from shiritori_dashboard.accounts.access import admin_required, current_staff
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.hub.arrivals import Arrival, pending, settle
+from shiritori_dashboard.hub.arrivals import pending, settle
 from shiritori_dashboard.live.tables import home_tables
-from shiritori_dashboard.tables.own_hub import hub
+from shiritori_dashboard.live.watch import UNREADABLE
 from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.problem import Problem
@@ -27,8 +24,8 @@ NEWCOMER = "new"
 
 @blueprint.app_template_global()
 def arrivals_to_settle() -> int:
-    if hub() and current_staff().admin:
-        with suppress(sqlite3.Error, Refusal):
+    if current_staff().admin:
+        with suppress(*UNREADABLE):
             return db().table("arrivals").count
     return 0
 
@@ -49,19 +46,14 @@ def preview() -> ResponseReturnValue:
         except Problem as problem:
             flash(problem.translated(), "error")
     # Those that need thought come first.
-    waiting = sorted(pending(db()), key=lambda one: (bool(one.match), not _offered(one)))
+    waiting = sorted(pending(db()), key=lambda one: (bool(one.match), not one.candidates))
     audit("viewed", N_("利用者の一覧"))
     return render_template(
         "tables/arrivals.html",
-        arrivals=[(one, _offered(one)) for one in waiting],
+        arrivals=waiting,
         newcomer=NEWCOMER,
         covered={row["resident_id"] for row in db().table("borrowed_refusals").rows},
     )
-
-
-def _offered(arrival: Arrival) -> list[Resident]:
-    found = filter(None, [arrival.match, *arrival.candidates])
-    return list({each.id: each for each in found}.values())
 
 
 def _settled() -> bool:
@@ -73,7 +65,7 @@ def _settled() -> bool:
     }
     with saving():
         allowed = {
-            one.resident.id: {NEWCOMER, *(each.id for each in _offered(one))}
+            one.resident.id: {NEWCOMER, *(each.id for each in one.candidates)}
             for one in pending(db())
         }
         if any(answer not in allowed.get(key, ()) for key, answer in answers.items()):

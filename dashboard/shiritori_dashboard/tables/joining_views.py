@@ -12,7 +12,6 @@ from shiritori_core.protocol.live import JOIN_SECONDS, LONGEST_INVITATION
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.live.watch import watch
-from shiritori_dashboard.tables.own_hub import hub
 from shiritori_dashboard.web.language import N_
 
 blueprint = Blueprint("joining", __name__, url_prefix="/settings/join")
@@ -40,7 +39,7 @@ class JoinForm(FlaskForm):  # type: ignore[misc]
 @blueprint.route("", methods=["GET", "POST"])
 @admin_required
 def join() -> ResponseReturnValue:
-    if hub():
+    if watch().is_hub:
         return redirect(url_for("tables.index"))
     form = JoinForm()
     if form.validate_on_submit():

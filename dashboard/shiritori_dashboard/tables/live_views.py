@@ -1,6 +1,5 @@
 """The parts of a page that change, which every open page asks for each second."""
 
-import sqlite3
 from contextlib import suppress
 from math import ceil
 from typing import Any
@@ -8,13 +7,11 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask_wtf.csrf import generate_csrf
 
-from shiritori_core.errors import Refusal
 from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.accounts.access import current_staff, public, put_off_lock, signed_in
-from shiritori_dashboard.calls.review_views import caller, told
-from shiritori_dashboard.live import calls
+from shiritori_dashboard.calls.review_views import banner_alerts, caller, todays_alerts, told
 from shiritori_dashboard.live.tables import LiveTable, LiveTables, live_tables, place_of
-from shiritori_dashboard.live.watch import watch
+from shiritori_dashboard.live.watch import UNREADABLE, watch
 from shiritori_dashboard.sessions.unrated import unrated_lessons
 from shiritori_dashboard.web.context import db, today
 from shiritori_dashboard.web.units import chosen_unit
@@ -33,15 +30,14 @@ def live() -> dict[str, Any]:
     if "touched" in request.args:
         put_off_lock()
     tables = live_tables(listening=True)
-    ringing, cut_off = watch().open_calls(), watch().is_cut_off
+    ringing = watch().open_calls()
     if not signed_in():
         places = list(dict.fromkeys(place_of(alert.device_id) for alert in ringing))
-        alerts = render_template("tables/_locked_alerts.html", places=places, cut_off=cut_off)
+        alerts = render_template("tables/_locked_alerts.html", places=places)
     else:
-        banner = [(alert, caller(alert, tables)) for alert in calls.banner_alerts(tables)]
-        alerts = render_template(
-            "tables/_alerts.html", banner=banner, today=today(), cut_off=cut_off
-        )
+        banner = [(alert, caller(alert, tables)) for alert in banner_alerts(tables)]
+        alerts = render_template("tables/_alerts.html", banner=banner, today=today())
+    alerts += render_template("tables/_cut_off.html") if watch().is_cut_off else ""
     on_today = signed_in() and "told" in request.args
     return {
         "locked": not signed_in(),
@@ -60,31 +56,22 @@ def todays_parts() -> dict[str, str]:
 
 def _todays_parts(tables: LiveTables, token: str | None = None) -> dict[str, str]:
     """Without a token they are for live.js, which adds it, and fills in each table's row."""
-    rows = told(_of_the_unit(calls.todays_alerts(tables), tables), tables)
+    rows = told(_of_the_unit(todays_alerts(tables), tables), tables)
     rows.sort(key=lambda row: not row.alert.awaits_review)
-    parts = {
-        "told": render_template(
-            "tables/_told_today.html", rows=rows, today=today(), with_token=bool(token)
-        )
-    }
-    with suppress(sqlite3.Error, Refusal):
+    page = {"today": today(), "token": token}
+    parts = {"told": render_template("tables/_told_today.html", rows=rows, **page)}
+    with suppress(*UNREADABLE):
         unrated = unrated_lessons(db(), today(), chosen_unit())
         parts["unrated"] = render_template("groups/_to_rate.html", unrated=unrated)
     if tables.is_lone:
-        card = render_template(
-            "tables/_table.html", table=tables[0], token=token, no_hub=watch().lacks_its_hub
-        )
-        return parts | {"table": card}
+        card = {"table": tables[0], "no_hub": watch().lacks_its_hub}
+        return parts | {"table": render_template("tables/_table.html", **card, **page)}
     cards = {
-        f"table-{each.key}": render_template(
-            "tables/_table.html", table=each, token=token, named=True
-        )
+        f"table-{each.key}": render_template("tables/_table.html", table=each, named=True, **page)
         for each in _shown(tables)
     }
-    card = render_template(
-        "tables/_tables.html", rows=cards, filled=bool(token), any_table=bool(tables)
-    )
-    return parts | {"table": card} | cards
+    parts["table"] = render_template("tables/_tables.html", rows=cards, tables=tables, **page)
+    return parts | cards
 
 
 def _shown(tables: LiveTables) -> list[LiveTable]:
@@ -94,14 +81,12 @@ def _shown(tables: LiveTables) -> list[LiveTable]:
 
 def _of_the_unit(alerts: list[Alert], tables: LiveTables) -> list[Alert]:
     """What was said at the unit's tables, or by its residents at any."""
-    elsewhere = {each.record.id for each in tables if not each.serves(chosen_unit())}
-    if elsewhere:
-        with suppress(sqlite3.Error, Refusal):
-            query = "select id from residents where unit = ?"
-            ours = {key for (key,) in db().execute(query, [chosen_unit()])}
-            return [
-                each
-                for each in alerts
-                if each.device_id not in elsewhere or each.resident_id in ours
-            ]
-    return alerts
+    unit, ours = chosen_unit(), set()
+    if elsewhere := {each.record.id for each in tables if not each.serves(unit)}:
+        try:
+            ours = {
+                key for (key,) in db().execute("select id from residents where unit = ?", [unit])
+            }
+        except UNREADABLE:
+            return alerts
+    return [each for each in alerts if each.device_id not in elsewhere or each.resident_id in ours]

@@ -6,7 +6,7 @@ import pydantic
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext
+from flask_babel import lazy_gettext as _l
 from werkzeug import Response
 from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField, StringField
 from wtforms.validators import NumberRange, Optional, ValidationError
@@ -28,7 +28,7 @@ from shiritori_core.words.themes import seasonal_theme
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.live.client import TableDown
 from shiritori_dashboard.live.tables import OWN, LiveTables, client_of, live_tables, table_units
-from shiritori_dashboard.tables.play_form import PlayForm, fields_of
+from shiritori_dashboard.tables.play_defaults_views import PlayForm, fields_of
 from shiritori_dashboard.web.context import db, settings, today
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.security import LOOPBACK_NAMES, host_name
@@ -39,6 +39,7 @@ from shiritori_dashboard.web.wording import ACTIVITIES
 blueprint = Blueprint("start", __name__)
 
 ALOUD = "aloud"
+ALWAYS_SUGGESTED = ("food", "animals", NO_THEME, ALOUD)
 FOR_SMALL_THEMES = ("gathering", "riddles")  # the activities that need no chain
 
 
@@ -46,29 +47,23 @@ class StartForm(PlayForm):
     table = StringField()
     residents = SelectMultipleField(default=list)
     guests = IntegerField(
-        lazy_gettext("ゲストの人数"),
+        _l("ゲストの人数"),
         [Optional(), NumberRange(0, MAX_GROUP)],
         default=0,
-        description=lazy_gettext("名前は残りません。だれも選ばなければ、ゲストひとりで遊びます。"),
+        description=_l("名前は残りません。だれも選ばなければ、ゲストひとりで遊びます。"),
     )
     group = RadioField(
-        lazy_gettext("ふたり以上のとき"),
-        choices=[
-            SelectChoice("together", lazy_gettext("みんなで")),
-            SelectChoice("turns", lazy_gettext("順番に")),
-        ],
+        _l("ふたり以上のとき"),
+        choices=[SelectChoice("together", _l("みんなで")), SelectChoice("turns", _l("順番に"))],
         default="together",
-        description=lazy_gettext(
+        description=_l(
             "「みんなで」は、だれが答えてもかまいません。「順番に」は、ひとりずつお名前を呼びます。"
         ),
     )
     theme = RadioField()
     audio = RadioField(
-        lazy_gettext("マイクとスピーカー"),
-        choices=[
-            SelectChoice("auto", lazy_gettext("自動")),
-            SelectChoice("browser", lazy_gettext("画面のもの")),
-        ],
+        _l("マイクとスピーカー"),
+        choices=[SelectChoice("auto", _l("自動")), SelectChoice("browser", _l("画面のもの"))],
         default="auto",
     )
 
@@ -107,15 +102,7 @@ def new() -> ResponseReturnValue:
     too_small = {theme.id for theme in themes.values() if not theme.chains}
     names |= {NO_THEME: _("お題なし"), ALOUD: _("声で選ぶ")}
     asked = request.args.get("theme")
-    first = (
-        asked,
-        defaults.todays_theme,
-        seasonal_theme(today()),
-        "food",
-        "animals",
-        NO_THEME,
-        ALOUD,
-    )
+    first = (asked, defaults.todays_theme, seasonal_theme(today()), *ALWAYS_SUGGESTED)
     suggested = [theme_id for theme_id in dict.fromkeys(first) if theme_id in names]
     form = StartForm(
         data=fields_of(defaults) | {"activity": _first_activity(defaults, asked in too_small)},

@@ -107,10 +107,7 @@ class Ledger:
             missing = self._entries.keys() & asked
             for row in rows:
                 missing.discard(row.id)
-                if (
-                    row.id in self._entries
-                    and row.device_id != self._entries[row.id].alert.device_id
-                ):
+                if (known := self._entries.get(row.id)) and known.alert.device_id != row.device_id:
                     del self._entries[row.id]  # Another table had claimed it.
                 entry = self._learn(row.wordless, now)
                 entry.stored = True
@@ -156,14 +153,14 @@ class Ledger:
             for key, heard in self._tables.items():
                 if heard.playing and now - heard.at > SILENT_AFTER:
                     self._tables[key] = heard._replace(playing=False)
-                    alarm = Alert(
+                    call = Alert(
                         id=uuid4().hex,
                         reason="table_silent",
                         raised_at=moment,
                         device_id=key,
                         source="table",
                     )
-                    self.raised(alarm, now)
+                    self.raised(call, now)
             for place, (key, entry) in enumerate(reversed(list(self._entries.items()))):
                 is_old = place >= self._most or now - entry.since > REMEMBERED_FOR
                 if is_old and not entry.alert.is_open_call and not entry.unsaved:
@@ -246,7 +243,7 @@ class Ledger:
         if told.device_id == entry.alert.device_id and (news := _progress(told, entry.alert)):
             entry.alert = entry.alert.model_copy(update=news)
             entry.due_at |= {way: now + REPEAT_AFTER for way in WAYS if way in news}
-            entry.failures *= "notices" not in news
+            entry.failures = 0 if "notices" in news else entry.failures
         return entry
 
 

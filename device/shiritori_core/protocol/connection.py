@@ -6,11 +6,10 @@ import socket
 import ssl
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import cycle
-from queue import Empty, SimpleQueue
-from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import Any, Literal, NamedTuple, Self
 
 from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
@@ -25,7 +24,6 @@ NO_CHECK_TIME = 0x200000  # OpenSSL's flag: a table may wake in 1970, and asks t
 REFUSALS = ("Not authorized", "Bad user name or password")
 
 State = Literal["connecting", "connected", "unreachable", "refused"]
-Reply = TypeVar("Reply", bound=Message)
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +77,7 @@ class Connection:
 
     def _keep_connected(self) -> None:
         pause = SHORTEST_PAUSE
-        for attempt in cycle(range(1 << 16)):
+        for attempt in count():
             self._lost = threading.Event()
             if self._closing.is_set():
                 return
@@ -139,32 +137,6 @@ class Connection:
             self._changed.notify_all()
         if not self._closing.is_set():
             self.on_state()
-
-
-class Replies(Generic[Reply]):
-    """Hands each reply to the thread that waits for it."""
-
-    def __init__(self) -> None:
-        self._awaited: dict[str, SimpleQueue[Reply]] = {}
-
-    @contextmanager
-    def awaiting(self, key: str) -> Iterator[Callable[[float], Reply | None]]:
-        """Yields a function that waits for so many seconds."""
-        queue = self._awaited[key] = SimpleQueue()
-
-        def wait(seconds: float) -> Reply | None:
-            with suppress(Empty):
-                return queue.get(timeout=seconds)
-            return None
-
-        try:
-            yield wait
-        finally:
-            del self._awaited[key]
-
-    def deliver(self, key: str, reply: Reply) -> None:
-        if queue := self._awaited.get(key):
-            queue.put(reply)
 
 
 def _trusting(certificate: str) -> ssl.SSLContext:

@@ -51,11 +51,6 @@ def save_membership(settings: Settings, member: Membership) -> None:
     write_whole(settings.home / FILE, member.model_dump_json())
 
 
-def forget_membership(settings: Settings, member: Membership) -> None:
-    if (stored := membership(settings)) and stored.table_id == member.table_id:
-        (settings.home / FILE).unlink()
-
-
 def write_whole(path: Path, text: str) -> None:
     """For its owner's eyes only. A reader, or a pulled plug, finds the old text or the new."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False, encoding="utf-8") as draft:

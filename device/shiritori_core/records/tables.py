@@ -15,6 +15,7 @@ HUB_KEYS = "hub_keys"  # the preference that holds the broker's certificate and 
 LONGEST_NAME = 40
 MOST_TABLES = 100
 INVITATION_LASTS = timedelta(hours=24)
+UNWIPED = "state = 'removed' and password_hash is not null"
 
 
 class HomeTable(BaseModel, frozen=True):
@@ -61,9 +62,10 @@ def table_of_session(db: Database, session_id: str) -> HomeTable:
 def add_table(
     db: Database, table_id: str, name: str, unit: str, password_hash: str, *, previewed: bool
 ) -> None:
-    """A new invitation takes the place of an unused one of the same name."""
+    """A new invitation takes the place of an unused one of the same name and unit."""
     with writing(db):
-        db.execute("delete from hub_tables where state = 'invited' and name = ?", [_tidy(name)])
+        unused = "state = 'invited' and name = ? and unit = ?"
+        db.table("hub_tables").delete_where(unused, [_checked(name), unit])
         if len(list_tables(db)) >= MOST_TABLES:
             raise Refusal(f"A hub takes at most {MOST_TABLES} tables.")
         db.execute(
@@ -74,12 +76,12 @@ def add_table(
 
 
 def rename_table(db: Database, table_id: str | None, name: str, unit: str) -> None:
+    named = {"name": _checked(name), "unit": unit}
     with writing(db):
         if table_id is None:
-            set_preference(db, "own_table", {"name": _checked(name), "unit": unit})
+            set_preference(db, "own_table", named)
         else:
-            query = "update hub_tables set name = ?, unit = ? where id = ?"
-            db.execute(query, [_checked(name), unit, table_id])
+            db.table("hub_tables").update(table_id, named)
 
 
 def remove_table(db: Database, table_id: str) -> None:
@@ -95,14 +97,13 @@ def remove_table(db: Database, table_id: str) -> None:
 
 def cut_off(db: Database, table_id: str) -> None:
     """Shuts out a removed table, which has wiped itself or is lost."""
-    if table_id in (each.id for each in unwiped_tables(db)):
-        with writing(db):
-            db.execute("update hub_tables set password_hash = null where id = ?", [table_id])
+    query = f"update hub_tables set password_hash = null where id = ? and {UNWIPED}"
+    with writing(db):
+        db.execute(query, [table_id])
 
 
 def unwiped_tables(db: Database) -> list[HomeTable]:
-    query = "select * from hub_tables where state = 'removed' and password_hash is not null"
-    return [HomeTable.model_validate(row) for row in db.query(query)]
+    return [HomeTable(**row) for row in db.table("hub_tables").rows_where(UNWIPED)]
 
 
 def approve_table(db: Database, table_id: str) -> None:
@@ -110,12 +111,8 @@ def approve_table(db: Database, table_id: str) -> None:
         db.execute("update hub_tables set approved = 1 where id = ?", [table_id])
 
 
-def _tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
-
-
 def _checked(name: str) -> str:
-    name = _tidy(name)
+    name = " ".join(unicodedata.normalize("NFC", name).split())
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise Refusal(f"A table's name has 1 to {LONGEST_NAME} printable characters.")
     return name

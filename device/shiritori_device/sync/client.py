@@ -1,32 +1,22 @@
 """Exchanges records and state with the hub, in rounds that may be lost or repeated."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from queue import Empty, Queue
 from typing import NoReturn, Self
+from weakref import WeakValueDictionary
 
 from filelock import FileLock
 from sqlite_utils import Database
 
 from shiritori_core.erasing.erasure import scrub
 from shiritori_core.errors import Refusal
-from shiritori_core.protocol.connection import Connection, Login, Replies
-from shiritori_core.protocol.membership import (
-    Membership,
-    forget_membership,
-    membership,
-    save_membership,
-)
-from shiritori_core.protocol.messages import (
-    EVERY_TABLE,
-    Exchange,
-    Message,
-    Receipt,
-    down,
-    up,
-    version_of,
-)
+from shiritori_core.protocol import messages
+from shiritori_core.protocol.connection import Connection, Login
+from shiritori_core.protocol.membership import FILE, Membership, membership, save_membership
+from shiritori_core.protocol.messages import Exchange, Message, Receipt
 from shiritori_core.records.alerts import own_open_calls
 from shiritori_core.records.database import new_id, timestamp, writing
 from shiritori_core.records.upkeep import upkeep
@@ -72,8 +62,8 @@ class HubClient:
         self.receipt = Receipt()  # the latest
         self._settings, self._on_other = settings, on_other
         self._received: int | None = None
-        self._replies: Replies[Receipt] = Replies()
-        topics = [down(member.table_id, "+"), EVERY_TABLE]
+        self._receipts: WeakValueDictionary[str, Queue[Receipt]] = WeakValueDictionary()
+        topics = [messages.down(member.table_id, "+"), messages.EVERY_TABLE]
         self.connection = Connection(login_of(member), topics, self._on_message)
 
     def __enter__(self) -> Self:
@@ -84,7 +74,7 @@ class HubClient:
         self.connection.__exit__()
 
     def send(self, kind: str, message: Message) -> None:
-        self.connection.send(up(self.member.table_id, kind), message)
+        self.connection.send(messages.up(self.member.table_id, kind), message)
 
     def catch_up(self, db: Database) -> None:
         """Returns once the hub has all that was waiting, and the table all of the hub's state.
@@ -93,12 +83,10 @@ class HubClient:
         """
         self.connection.wait_for("connected", "refused", seconds=CONNECT_SECONDS)
         with self._alone():
-            self._require_membership()
             stream = outbox.stream(db, self.member)
         goal, behind = outbox.last_posted(db), not self.state
         while True:
             with self._alone():
-                self._require_membership()
                 batch = None
                 if outbox.is_waiting(db, DUE, goal) and self._received is not None:
                     batch = outbox.next_batch(db, self._received)
@@ -135,7 +123,8 @@ class HubClient:
             raise Removed(f"{REMOVED} It will clear itself once its game or call is over.")
         with suppress(Refusal):  # The hub may cut it off before its reply is through.
             self._ask(Exchange(id=new_id(), stream=last.stream, holds={}, is_wiped=True))
-        forget_membership(self._settings, self.member)
+        self._require_membership()
+        (self._settings.home / FILE).unlink()
         raise Removed(f"{REMOVED} It has handed in its records and cleared itself.")
 
     def _require_membership(self) -> None:
@@ -144,23 +133,27 @@ class HubClient:
         if not stored or stored.table_id != self.member.table_id:
             raise Removed(REMOVED)
 
-    def _alone(self) -> FileLock:
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
         """`sync` may run beside `run`."""
-        return FileLock(self._settings.home / "hub.lock")
+        with FileLock(self._settings.home / "hub.lock"):
+            self._require_membership()
+            yield
 
     def _ask(self, request: Exchange) -> Receipt:
         deadline = time.monotonic() + REPLY_SECONDS
-        with self._replies.awaiting(request.id) as wait:
-            while self.connection.state == "connected" and time.monotonic() < deadline:
-                self.send("exchange", request.model_copy(update={"sent_at": datetime.now(UTC)}))
-                if receipt := wait(ASK_AGAIN_SECONDS):
-                    if not (trouble := receipt.trouble if receipt.is_readable else "version"):
-                        return receipt
-                    # The hub's records are locked for a moment by an erasure or a restore.
-                    if trouble == "version" or time.monotonic() + ASK_AGAIN_SECONDS * 2 > deadline:
-                        raise Refusal(TROUBLES[trouble])
-                    time.sleep(1)
-                self.connection.wait_for("connected", "refused", seconds=ASK_AGAIN_SECONDS)
+        awaited = self._receipts[request.id] = Queue()
+        while self.connection.state == "connected" and time.monotonic() < deadline:
+            self.send("exchange", request.model_copy(update={"sent_at": datetime.now(UTC)}))
+            with suppress(Empty):
+                receipt = awaited.get(timeout=ASK_AGAIN_SECONDS)
+                if not (trouble := receipt.trouble if receipt.is_readable else "version"):
+                    return receipt
+                # The hub's records are locked for a moment by an erasure or a restore.
+                if trouble == "version" or time.monotonic() + ASK_AGAIN_SECONDS * 2 > deadline:
+                    raise Refusal(TROUBLES[trouble])
+                time.sleep(1)
+            self.connection.wait_for("connected", "refused", seconds=ASK_AGAIN_SECONDS)
         if self.connection.state == "refused":
             raise Refusal(
                 "The hub refuses this table: it was removed, or a restored hub doesn't know it."
@@ -176,24 +169,22 @@ class HubClient:
         outbox.note_declined(db, receipt.declined)
         outbox.note_receipt(db, receipt.received, accepted=receipt.accepted, today=today)
         for alert_id, answered_at, staff in receipt.answers:
+            query = """update alerts set answered_at = ?, answered_by = ?
+                where id = ? and answered_at is null"""
             with writing(db):
-                db.execute(
-                    """update alerts set answered_at = ?, answered_by = ?
-                    where id = ? and answered_at is null""",
-                    [timestamp(answered_at), staff, alert_id],
-                )
+                db.execute(query, [timestamp(answered_at), staff, alert_id])
         if request.holds is not None:
             if receipt.items or receipt.withdrawn:
                 adopt(self._settings, db, receipt)
-            self.state = version_of(holdings(db))
-        self._note_whereabouts(receipt)
+            self.state = messages.version_of(holdings(db))
+        self._update_membership(receipt)
 
-    def _note_whereabouts(self, receipt: Receipt) -> None:
+    def _update_membership(self, receipt: Receipt) -> None:
         hosts = list(dict.fromkeys([self.connection.host, *receipt.hosts]))
         news = receipt.model_dump(include={"name", "dashboard_url", "destination"})
         member = self.member.model_copy(update=news | {"hosts": hosts})
-        stored = membership(self._settings) if member != self.member else None
-        if stored and stored.table_id == member.table_id:
+        if member != self.member:
+            self._require_membership()
             save_membership(self._settings, member)
             self.member, self.connection.login = member, login_of(member)
 
@@ -201,6 +192,7 @@ class HubClient:
         kind = topic.rpartition("/")[2]
         if kind == "receipt":
             receipt = Receipt.model_validate_json(payload)
-            self._replies.deliver(receipt.id, receipt)
+            if awaited := self._receipts.get(receipt.id):
+                awaited.put(receipt)
         else:
             self._on_other(kind, payload)

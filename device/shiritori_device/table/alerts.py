@@ -15,8 +15,8 @@ from shiritori_core.calls.channels.notifier import Notifier, notices_work
 from shiritori_core.calls.keeping import OWN_CALLS, read_records, write_records
 from shiritori_core.calls.ledger import Ledger
 from shiritori_core.calls.outcomes import destination, note_outcome
-from shiritori_core.calls.watching import watching
 from shiritori_core.errors import Refusal
+from shiritori_core.polling import polling
 from shiritori_core.protocol.membership import is_joined
 from shiritori_core.protocol.messages import Beacon
 from shiritori_core.records.alerts import LONGEST_SAID, Alert, Reason, Source, Urgency
@@ -61,8 +61,8 @@ class Alerts:
 
     def start(self) -> None:
         self._running.callback(self.contact.close)
-        for look in (self.contact.look, self._notify):
-            self._running.enter_context(watching(look))
+        for poll in (self.contact.poll, self._notify):
+            self._running.enter_context(polling("Calls can't be passed on", poll))
 
     async def stop(self) -> None:
         await asyncio.to_thread(self._running.close)
@@ -129,7 +129,7 @@ class Alerts:
         self.sends_notices = time.monotonic() >= self._hub_notifies_until
         self._notices_work = self.sends_notices and notices_work(self._settings)
         if self.sends_notices:
-            self._notifier.look(
+            self._notifier.poll(
                 [call.id for call in self.open],
                 lambda _: destination(self._settings).get("place", self._place),
             )

@@ -30,7 +30,7 @@ class Contact:
         self._retry_at = 0.0
         self._turn = threading.Lock()
 
-    def look(self) -> None:
+    def poll(self) -> None:
         """Calls that are due together close it once. While it is broken, they stay due."""
         with self._turn:
             calls = [call.id for call in self._ledger.open_calls()] if self._is_ready() else []
@@ -91,7 +91,7 @@ class Contact:
         return self._opened()
 
     def _opened(self) -> bool:
-        """Waits to hear so. Otherwise the next look starts afresh, which opens the relay."""
+        """Waits to hear so. Otherwise the next poll starts afresh, which opens the relay."""
         assert self._relay and self._relay.stdout
         replied, _, _ = select.select([self._relay.stdout], [], [], REPLY_SECONDS)
         reply = self._relay.stdout.readline().decode(errors="replace").strip() if replied else ""

@@ -64,7 +64,7 @@ class Notifier:
         self._to: Destination = {}
         self._not_before = 0.0
 
-    def look(self, among: Collection[str], place: Callable[[str | None], str]) -> None:
+    def poll(self, among: Collection[str], place: Callable[[str | None], str]) -> None:
         """Sends what is due for these calls, and waits to learn how it went."""
         if (to := destination(self._settings) if among else self._to) != self._to:
             self._to, self._not_before = to, 0.0
