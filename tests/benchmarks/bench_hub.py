@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
@@ -122,7 +122,8 @@ class SimulatedTable:
         with self.client:
             self.client.connection.wait_for("connected", seconds=PATIENCE)
             second, own_state = self.chance.randrange(TURN_EVERY * TURNS_IN_A_SESSION), ""
-            records = self._new_session()
+            self._exchange(self._new_session())
+            records = []
             while not over.wait(1):
                 second += 1
                 self.client.send("report", Report(status=self.status))
@@ -207,10 +208,13 @@ def hub(folder, tables, roster, year, playing):
         dashboard = Dashboard(settings, stack, *options)
         db = stack.enter_context(closing(open_database(settings.database)))
         homes = [new_home(folder / str(n), year if n == 1 else None) for n in range(tables)]
-        invitations = [invite(settings, db, each.home.name, previewed=False) for each in homes]
         threads = stack.enter_context(ThreadPoolExecutor(tables))
         stack.callback(over.set)
-        members = list(threads.map(join, homes, invitations))
+        joining = [
+            threads.submit(join, each, invite(settings, db, each.home.name, previewed=False))
+            for each in homes
+        ]
+        members = [each.result() for each in joining]
         with (
             closing(open_database(homes[0].database)) as own,
             HubClient(homes[0], members[0]) as link,
@@ -252,8 +256,9 @@ def hub(folder, tables, roster, year, playing):
 
 
 def main(folder):
-    roster = invented(folder / "roster", RESIDENTS, DAYS)
-    year = invented(folder / "year", BROUGHT_RESIDENTS, 365, prefix="B")
+    with ProcessPoolExecutor(1) as beside:
+        inventing = beside.submit(invented, folder / "year", BROUGHT_RESIDENTS, 365, prefix="B")
+        roster, year = invented(folder / "roster", RESIDENTS, DAYS), inventing.result()
     lone, playing = lone_table(folder / "lone", roster)
     five, fifty = (hub(folder / f"{n} tables", n, roster, year, playing) for n in (5, 50))
     print("| | A lone table | 5 tables | 50 tables |\n| --- | --- | --- | --- |")
