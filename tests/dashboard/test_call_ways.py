@@ -2,6 +2,7 @@
 
 import base64
 import html
+import os
 import re
 import ssl
 import subprocess
@@ -160,3 +161,12 @@ def test_the_contact_is_chosen_and_tested_once_for_a_double_tap(client, pins, de
 @pytest.mark.parametrize("pin", ["4", "14", "28", "-1", "x"])
 def test_a_pin_that_is_high_at_power_on_or_is_none_is_refused(client, pin):
     assert "一覧にある端子" in post(client, "/contact", pin=pin)
+
+
+def test_an_outcome_that_stays_the_same_is_not_written_again(settings):
+    note_outcome(settings, "notifier", "sent")
+    os.utime(mark := settings.home / "notifier-outcome.sent", (1, 1))
+    note_outcome(settings, "notifier", "sent")
+    assert mark.stat().st_mtime == 1
+    note_outcome(settings, "notifier", "busy")
+    assert [each.suffix for each in settings.home.glob("notifier-outcome.*")] == [".busy"]

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
 from typing import Literal
 
 from shiritori_core.errors import Refusal
@@ -42,20 +41,20 @@ def note_outcome(settings: Settings, way: Way, noted: str) -> None:
     It is one of the way's findings in `findings.py`, then any figures, as in `low_quota-12-200`.
     """
     with suppress(OSError):
-        if noted:
+        others = _noted(settings, way)
+        if noted and noted not in others:  # A beacon repeats it each second, and a card wears.
             (settings.home / f"{way}-outcome.{noted}").touch()
-        for mark in _marks(settings, way):
-            if mark.suffix[1:] != noted:
-                mark.unlink(missing_ok=True)
+        for other in others - {noted}:
+            (settings.home / f"{way}-outcome.{other}").unlink(missing_ok=True)
 
 
 def outcome(settings: Settings, way: Way) -> str:
     """Empty if the way isn't set up, unless that is news: "off"."""
-    noted = next((mark.suffix[1:] for mark in _marks(settings, way)), "")
+    noted = min(_noted(settings, way), default="")
     if latest(settings).contact_pin if way == "contact" else destination(settings):
         return noted if noted not in ("", "off") else "untried"
     return noted if noted == "off" else ""
 
 
-def _marks(settings: Settings, way: Way) -> list[Path]:
-    return sorted(settings.home.glob(f"{way}-outcome.*"))
+def _noted(settings: Settings, way: Way) -> set[str]:
+    return {mark.suffix[1:] for mark in settings.home.glob(f"{way}-outcome.*")}

@@ -110,4 +110,4 @@ def open_calls(db: Database) -> list[Alert]:
 
 def own_open_calls(db: Database) -> list[Alert]:
     """Without those of other tables, which a hub's own table finds in the same file."""
-    return [alert for alert in open_calls(db) if alert.device_id is None]
+    return alerts_where(db, f"{OPEN_CALL} and device_id is null")

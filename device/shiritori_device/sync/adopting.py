@@ -131,7 +131,7 @@ def _forget(db: Database, resident_id: str) -> None:
 
 def _withdraw(db: Database, key: str) -> None:
     """A resident who is still here may have been lost in a restore, and is offered back."""
-    db.execute("delete from shared where key = ?", [key])
+    db.table("shared").delete_where("key = ?", [key])
     db.execute(
         """insert into outbox (kind, key)
         select 'resident', id from residents where 'resident:' || id = ?""",

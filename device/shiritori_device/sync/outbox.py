@@ -97,7 +97,7 @@ def unposted(db: Database) -> Iterator[None]:
 
 
 def count_waiting(db: Database) -> int:
-    return int(db.execute("select count(*) from outbox where delivered_on is null").fetchone()[0])
+    return db.table("outbox").count_where("delivered_on is null")
 
 
 def last_posted(db: Database) -> int:
@@ -165,14 +165,11 @@ def note_receipt(db: Database, received: int, *, accepted: bool, today: date) ->
     lost = "delivered_on is not null and seq > ?"
     if accepted or db.table("outbox").count_where(lost, [received]):
         with writing(db):
-            db.execute(
-                f"update outbox set delivered_on = null, declined = 0 where {lost}", [received]
-            )
+            undeliver = f"update outbox set delivered_on = null, declined = 0 where {lost}"
+            db.execute(undeliver, [received])
             if accepted:
-                db.execute(
-                    "update outbox set delivered_on = ? where delivered_on is null and seq <= ?",
-                    [today.isoformat(), received],
-                )
+                query = "update outbox set delivered_on = ? where delivered_on is null and seq <= ?"
+                db.execute(query, [today.isoformat(), received])
 
 
 def let_go(db: Database, today: date) -> None:
@@ -180,8 +177,8 @@ def let_go(db: Database, today: date) -> None:
     months = upkeep(db).retention_months
     kept_for = min(KEPT_FOR, timedelta(days=28 * months)) if months else KEPT_FOR
     with writing(db):
-        old = "delete from outbox where delivered_on < ? and not declined"
-        db.execute(old, [(today - kept_for).isoformat()])
+        oldest = (today - kept_for).isoformat()
+        db.table("outbox").delete_where("delivered_on < ? and not declined", [oldest])
         unlisted = "not exists (select 1 from outbox where key = id)"
         deleted = db.execute(
             f"""delete from sessions where {unlisted} and not exists (
@@ -215,12 +212,10 @@ def _row(db: Database, kind: str, key: str) -> Row | None:
 
 
 def _theme(db: Database, theme_id: str, first: str) -> Row | None:
-    words = db.query(
-        "select * from theme_words where theme_id = ? order by sound limit ? offset ?",
-        [theme_id, WORDS_IN_A_RECORD, int(first)],
-    )
-    themes = list(db.query("select * from themes where id = ?", [theme_id]))
-    return themes[0] | {"words": list(words)} if themes else None
+    part: Row = {"order_by": "sound", "limit": WORDS_IN_A_RECORD, "offset": int(first)}
+    words = list(db.table("theme_words").rows_where("theme_id = ?", [theme_id], **part))
+    themes = list(db.table("themes").rows_where("id = ?", [theme_id]))
+    return themes[0] | {"words": words} if themes else None
 
 
 def _named_in(row: Row) -> list[str]:

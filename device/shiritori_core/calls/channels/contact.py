@@ -17,6 +17,7 @@ from shiritori_core.settings_file import is_fixed, latest, save_settings
 
 REPLY_SECONDS = 10.0
 RETRY_AFTER = 20.0
+CLOSE, NOTHING = b"\n", b""
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class Contact:
         with self._turn:
             calls = [call.id for call in self._ledger.open_calls()] if self._is_ready() else []
             rounds = self._ledger.take_due("closings", calls, time.monotonic())
-            if rounds and self._close_once():
+            if rounds and self._ask(CLOSE):
                 for due in rounds:
                     self._ledger.went_out("closings", due.counts, time.monotonic())
 
@@ -53,7 +54,7 @@ class Contact:
             ready = self._is_ready()
             if request.kind == "set":
                 return "failed" if self.failing else "done"
-            return "done" if ready and self._close_once() else "failed"
+            return "done" if ready and self._ask(CLOSE) else "failed"
 
     def close(self) -> None:
         if process := self._relay:
@@ -70,7 +71,7 @@ class Contact:
             self.close()
             self.pin, self.failing, self._retry_at = pin, False, 0.0
         if pin and not self._relay and time.monotonic() >= self._retry_at:
-            try:
+            with suppress(OSError):  # It then gives no reply.
                 self._relay = subprocess.Popen(
                     [sys.executable, "-P", "-m", relay.__name__, str(pin)],
                     stdin=subprocess.PIPE,
@@ -78,30 +79,22 @@ class Contact:
                     bufsize=0,
                     cwd=self._settings.home,  # lgpio makes a pipe in its working folder.
                 )
-            except OSError as error:
-                self._note(repr(error))
-            if not (self._relay and self._opened()):
+            if not self._ask(NOTHING):
                 self._retry_at = time.monotonic() + RETRY_AFTER
         return self._relay is not None
 
-    def _close_once(self) -> bool:
-        assert self._relay and self._relay.stdin
-        with suppress(OSError):  # It then gives no reply.
-            self._relay.stdin.write(b"\n")
-        return self._opened()
-
-    def _opened(self) -> bool:
-        """Waits to hear so. Otherwise the next poll starts afresh, which opens the relay."""
-        assert self._relay and self._relay.stdout
-        replied, _, _ = select.select([self._relay.stdout], [], [], REPLY_SECONDS)
-        reply = self._relay.stdout.readline().decode(errors="replace").strip() if replied else ""
+    def _ask(self, request: bytes) -> bool:
+        """Waits to hear that it is open. Otherwise the next poll starts afresh, which opens it."""
+        reply = "no reply"
+        if (process := self._relay) and process.stdin and process.stdout:
+            with suppress(OSError):
+                process.stdin.write(request)
+            if select.select([process.stdout], [], [], REPLY_SECONDS)[0]:
+                reply = process.stdout.readline().decode(errors="replace").strip() or reply
         if reply != relay.OPEN:
             self.close()
-        self._note(None if reply == relay.OPEN else reply or "no reply")
+            if not self.failing:
+                log.warning("The contact on GPIO %s can't be used: %s", self.pin, reply)
+        self.failing = reply != relay.OPEN
+        note_outcome(self._settings, "contact", "failed" if self.failing else "ready")
         return not self.failing
-
-    def _note(self, fault: str | None) -> None:
-        if fault and not self.failing:
-            log.warning("The contact on GPIO %s can't be used: %s", self.pin, fault)
-        self.failing = fault is not None
-        note_outcome(self._settings, "contact", "failed" if fault else "ready")
