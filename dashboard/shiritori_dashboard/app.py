@@ -39,10 +39,10 @@ def create_app(settings: Settings) -> Flask:
     CSRFProtect(app)
     double_taps.install(app)
     drafts.install(app)
-    app.jinja_env.globals.update(new_id=new_id, seen_field=stale.seen_field)
     backlog.install(app)
     errors.install(app)
-    navigation.install(app)
+    app.jinja_env.globals.update(new_id=new_id, seen_field=stale.seen_field)
+    app.jinja_env.globals.update(tabs=navigation.TABS, current_tab=navigation.current_tab)
     # A feature's pages are found as its templates and its English are: by where they lie.
     for path in sorted(language.PACKAGE.rglob("*views.py")):
         name = ".".join(path.relative_to(language.PACKAGE.parent).with_suffix("").parts)

@@ -1,5 +1,6 @@
-"""The real server's speed and memory at ten times the data: the residents, and then the years.
+"""The real server's speed and memory at ten times the data: the residents, and then the days.
 
+It fails if Today takes more than twice as long with ten times the residents.
 Name a folder to keep the invented records there for the next run.
 """
 
@@ -8,8 +9,10 @@ import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -22,7 +25,8 @@ from shiritori_dashboard.demo.home import fill_home
 from support.dashboard import ADMIN, PASSWORD, add_staff, free_port
 from support.played import JAPAN
 
-RESIDENTS, DAYS, TIMES, ROUNDS = 30, 365, 10, 15
+RESIDENTS, DAYS, TIMES, ROUNDS = 30, 183, 10, 15
+MOST_FOR_TODAY = 2
 HOMES = ("usual", "wider", "longer")
 
 
@@ -55,8 +59,12 @@ def multiply(db, source, home):
         tables["alerts"]["raised_at"] = earlier("raised_at")
     copies = ", ".join(f"({number}, '{number or ''}')" for number in range(TIMES))
     db.attach("source", source)
-    db.execute("pragma cache_size = -200000")
+    for pragma in ("cache_size = -200000", "synchronous = off", "foreign_keys = off"):
+        db.execute(f"pragma {pragma}")
     with writing(db):
+        triggers = db.triggers_dict  # They would be most of the time that copying takes.
+        for name in triggers:
+            db.execute(f"drop trigger {name}")
         for table, changed in tables.items():
             columns = ", ".join(changed.get(name, name) for name in db[table].columns_dict)
             once = home == "longer" and table in ("residents", "goals")
@@ -64,6 +72,8 @@ def multiply(db, source, home):
                 f"""with copies (number, copy) as (values {"(0, '')" if once else copies})
                 insert into main.{table} select {columns} from source.{table} cross join copies"""
             )
+        for statement in triggers.values():
+            db.execute(statement)
 
 
 def prepare(folder, home):
@@ -118,6 +128,17 @@ class Server:
             reply.read()
         return time.perf_counter() - began
 
+    def cpu_seconds(self, path):
+        """For a long request, so that the three servers can make theirs side by side."""
+
+        def used():
+            fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
+            return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+        before = used()
+        self.seconds(path)
+        return used() - before
+
     def peak_mib(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
@@ -127,24 +148,36 @@ def report(name, values, unit="", digits=0):
     usual, *larger = values
     figures = [f"{usual:,.{digits}f} {unit}".strip(), *(f"{each / usual:.2f}×" for each in larger)]
     print(f"| {name} | {' | '.join(figures)} |", flush=True)
+    return larger[0] / usual
 
 
 if __name__ == "__main__":
     with ExitStack() as stack:
         folder = Path(sys.argv[1] if sys.argv[1:] else stack.enter_context(TemporaryDirectory()))
-        pages, sessions = zip(*(prepare(folder, home) for home in HOMES), strict=True)
+        beside, usual = stack.enter_context(ThreadPoolExecutor()), prepare(folder, HOMES[0])
+        pages, sessions = zip(usual, *beside.map(partial(prepare, folder), HOMES[1:]), strict=True)
         servers = [Server(folder / home, stack) for home in HOMES]
-        print(f"| | {RESIDENTS} residents, a year | {TIMES}× the residents | {TIMES}× the years |")
+        print(
+            f"| | {RESIDENTS} residents, {DAYS} days | {TIMES}× the residents | {TIMES}× the days |"
+        )
         print("| --- | --- | --- | --- |")
         report("Sessions", sessions)
+        wider = {}
         for name in pages[0]:
             # Taking turns spreads the machine's moods over all three.
             rounds = [
                 [server.seconds(paths[name]) for server, paths in zip(servers, pages, strict=True)]
                 for _ in range(ROUNDS)
             ]
-            report(name, [1000 * median(times) for times in zip(*rounds, strict=True)], "ms")
+            medians = [1000 * median(times) for times in zip(*rounds, strict=True)]
+            wider[name] = report(name, medians, "ms")
         for suffix in ("csv", "xlsx"):
-            times = [server.seconds(f"/sessions/export.{suffix}") for server in servers]
-            report(f"Exporting everything as `.{suffix}`", times, "s", 1)
+            times = beside.map(
+                partial(Server.cpu_seconds, path=f"/sessions/export.{suffix}"), servers
+            )
+            report(f"Exporting everything as `.{suffix}`", times, "CPU s", 1)
         report("The server's peak memory", [server.peak_mib() for server in servers], "MiB")
+    if wider["Today"] > MOST_FOR_TODAY:
+        sys.exit(
+            f"Today takes {wider['Today']:.2f} times as long with {TIMES} times the residents."
+        )

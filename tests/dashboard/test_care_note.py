@@ -4,7 +4,7 @@ import pytest
 
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_dashboard.sessions.care_note import care_note
-from shiritori_dashboard.sessions.history import annotate_session, move_player
+from shiritori_dashboard.sessions.history import move_player
 from shiritori_dashboard.sessions.measures.alerts import session_alerts
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from support.played import (
@@ -12,6 +12,7 @@ from support.played import (
     JAPAN,
     add_resident,
     add_session,
+    annotate_session,
     covered,
     device,
     said,

@@ -8,10 +8,17 @@ from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_core.records.sessions import correct_turn, turn_id
 from shiritori_dashboard.residents.letters.edits import LetterEdits, save_letter_edits
 from shiritori_dashboard.residents.reports.goals import set_goal
-from shiritori_dashboard.sessions.history import annotate_session
 from shiritori_dashboard.sessions.measures.answers import add_answer
 from shiritori_dashboard.sessions.measures.visits import session_visits
-from support.played import A_MORNING, add_resident, add_session, device, get_session, said
+from support.played import (
+    A_MORNING,
+    add_resident,
+    add_session,
+    annotate_session,
+    device,
+    get_session,
+    said,
+)
 
 AWKWARD = '𠮷田</textarea>"><script>=1+1%s'
 ESCAPED = "𠮷田&lt;/textarea&gt;&#34;&gt;&lt;script&gt;=1+1%s"

@@ -11,9 +11,16 @@ from openpyxl import load_workbook
 
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_dashboard.cli import main
-from shiritori_dashboard.sessions.history import annotate_session
 from shiritori_dashboard.sessions.measures.alerts import review_alert
-from support.played import A_MORNING, JAPAN, add_resident, add_session, device, said
+from support.played import (
+    A_MORNING,
+    JAPAN,
+    add_resident,
+    add_session,
+    annotate_session,
+    device,
+    said,
+)
 
 
 def export(path, *options):

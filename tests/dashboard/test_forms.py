@@ -10,13 +10,12 @@ from shiritori_core.records.residents import get_resident, list_residents
 from shiritori_dashboard.accounts.staff import get_staff
 from shiritori_dashboard.app import create_app
 from shiritori_dashboard.residents.letters.edits import home_name, letter_edits
-from shiritori_dashboard.sessions import history
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from shiritori_dashboard.sessions.turns import reviewed_turns
 from shiritori_dashboard.web.drafts import forget_drafts
 from support.dashboard import add_staff
 from support.open_page import OpenPage
-from support.played import A_MORNING, add_resident, add_session, get_session, said
+from support.played import A_MORNING, add_resident, add_session, annotate_session, get_session, said
 
 REFUSED = {"consent": "refused", "consent_date": "2025-05-01", "consent_by": "self"}
 GIVEN = {"consent": "given", "consent_date": "2025-04-01", "consent_by": "family"}
@@ -58,7 +57,7 @@ def test_a_field_that_both_changed_is_asked_about_and_nothing_typed_is_lost(db, 
 
 
 def test_two_notes_are_both_kept(db, session_id, two_copies):
-    history.annotate_session(db, session_id, None, "一行目\n二行目")
+    annotate_session(db, session_id, None, "一行目\n二行目")
     first, second = two_copies(f"/sessions/{session_id}")
     first.send(note="一行目\r\n二行目\r\n笑顔あり")
     asked = second.send(note="一行目\r\n二行目\r\n咳が出ていた")

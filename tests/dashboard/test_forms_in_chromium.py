@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from shiritori_core.records.alerts import Alert, save_alert
 from shiritori_core.records.residents import list_residents
 from shiritori_core.records.themes import create_theme, own_themes
-from shiritori_dashboard.sessions.history import annotate_session
 from support.dashboard import (
     ADMIN,
     CARER,
@@ -16,7 +15,7 @@ from support.dashboard import (
     assert_accessible,
     sign_in,
 )
-from support.played import add_resident, add_session, get_session, said
+from support.played import add_resident, add_session, annotate_session, get_session, said
 
 pytestmark = pytest.mark.slow
 

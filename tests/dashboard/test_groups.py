@@ -9,10 +9,10 @@ import pytest
 
 from shiritori_core.records.residents import save_resident
 from shiritori_dashboard.residents.merging import merge_residents
-from shiritori_dashboard.sessions.history import annotate_session, move_player
+from shiritori_dashboard.sessions.history import move_player
 from shiritori_dashboard.sessions.measures.visits import session_visits
 from support.open_page import OpenPage
-from support.played import add_resident, add_session, device
+from support.played import add_resident, add_session, annotate_session, device
 
 OPENING = "5月14日（水）10:05から約10分間、グループでのしりとり（お題「食べ物」）に参加された。"
 AWKWARD = '</textarea>"><script>%s'

@@ -4,9 +4,9 @@ import pytest
 
 from shiritori_core.erasing.mentions import mentions_to_review, strike_mentions
 from shiritori_core.records.database import writing
-from shiritori_dashboard.sessions.history import Impression, annotate_player, annotate_session
+from shiritori_dashboard.sessions.history import Impression, annotate_player
 from support.appliance import column
-from support.played import add_resident, add_session, said
+from support.played import add_resident, add_session, annotate_session, said
 
 
 def struck(db, resident):

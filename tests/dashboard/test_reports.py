@@ -17,7 +17,6 @@ from shiritori_dashboard.sessions.history import (
     Impression,
     amend_session,
     annotate_player,
-    annotate_session,
 )
 from shiritori_dashboard.sessions.measures.answers import add_answer, answers
 from shiritori_dashboard.sessions.measures.periods import Period, last_months, last_whole_quarter
@@ -30,6 +29,7 @@ from support.played import (
     MAY,
     add_resident,
     add_session,
+    annotate_session,
     covered,
     device,
     posed,

@@ -19,7 +19,7 @@ from shiritori_core.records.residents import save_resident
 from shiritori_dashboard.demo.home import fill_home
 from shiritori_dashboard.residents.letters.edits import set_home_name
 from shiritori_dashboard.residents.reports.goals import MOST_GOAL_LETTERS, set_goal
-from shiritori_dashboard.sessions.history import Mood, annotate_session
+from shiritori_dashboard.sessions.history import Mood
 from shiritori_dashboard.web.wording import MOODS, REASON_NAMES
 from support.dashboard import PHONE, assert_accessible
 from support.played import (
@@ -28,6 +28,7 @@ from support.played import (
     JAPAN,
     add_resident,
     add_session,
+    annotate_session,
     minute,
     posed,
     said,

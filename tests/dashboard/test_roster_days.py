@@ -9,7 +9,7 @@ import pytest
 from shiritori_core.records.residents import WEEK, get_resident, list_residents
 from shiritori_dashboard.residents.roster.entries import read_roster
 from shiritori_dashboard.residents.roster.weekdays import KANJI, parse_days
-from shiritori_dashboard.residents.unit_month.attendance import unit_months
+from shiritori_dashboard.residents.unit_month.views import unit_months
 from support.open_page import OpenPage
 from support.played import add_resident
 from support.rosters import run, workbook

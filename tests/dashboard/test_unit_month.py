@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from shiritori_dashboard.residents.unit_month.attendance import unit_months
+from shiritori_dashboard.residents.unit_month.views import unit_months
 from support.played import A_MORNING, add_resident, add_session, device
 
 MAY = date(2025, 5, 1)  # Its Mondays are the 5th, 12th, 19th and 26th.

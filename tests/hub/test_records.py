@@ -19,7 +19,6 @@ from shiritori_dashboard.demo.home import fill_home
 from shiritori_dashboard.hub import arrivals
 from shiritori_dashboard.residents.letters.edits import LetterEdits, letter_edits, save_letter_edits
 from shiritori_dashboard.residents.merging import merge_residents
-from shiritori_dashboard.sessions.history import annotate_session
 from shiritori_dashboard.sessions.measures import answers
 from shiritori_dashboard.sessions.measures.trends import Flag
 from shiritori_device.sync import client, outbox
@@ -27,7 +26,7 @@ from shiritori_device.table import recall
 from support.appliance import column
 from support.backups import backed_up, restore
 from support.hub import Site, until
-from support.played import JAPAN, add_resident, add_session, device, said
+from support.played import JAPAN, add_resident, add_session, annotate_session, device, said
 
 DAY = timedelta(days=1)
 

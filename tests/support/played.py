@@ -9,6 +9,7 @@ from shiritori_core.records.residents import Resident, save_resident
 from shiritori_core.records.sessions import Turn, add_turns, start_session, update_session
 from shiritori_core.words.rules import DEFAULT_RULES
 from shiritori_dashboard.sessions import turns as rows
+from shiritori_dashboard.sessions.history import amend_session
 from shiritori_dashboard.sessions.measures.periods import Period
 from shiritori_dashboard.sessions.measures.visits import session_visits
 
@@ -63,6 +64,10 @@ def reviewed(turns):
 
 def get_session(db, session_id):
     return session_visits(db, session_id)[0].session
+
+
+def annotate_session(db, session_id, mood, note=None):
+    amend_session(db, session_id, mood=mood, **({} if note is None else {"note": note}))
 
 
 def add_resident(db, name="髙橋 ハナ", **details):

@@ -1,17 +1,24 @@
-"""The period that an address asks for: `months` up to today, or `from` and `to`."""
+"""The period that an address asks for: `months` up to today, `from` and `to`, or one `month`."""
 
+import re
 from datetime import date
 from typing import Any, NamedTuple
 
-from flask import request
+from flask import abort, request
 from flask_babel import gettext as _
 
-from shiritori_dashboard.sessions.measures.periods import Period, last_months, last_whole_quarter
+from shiritori_dashboard.sessions.measures.periods import (
+    Period,
+    last_months,
+    last_whole_quarter,
+    months_before,
+)
 from shiritori_dashboard.web.context import today
 
 MONTHS = (1, 3, 6)
 YEARS = range(2000, 2100)
 MOST_YEARS = 10
+MONTHS_OFFERED = 24
 
 
 class Choice(NamedTuple):
@@ -19,10 +26,7 @@ class Choice(NamedTuple):
     months: int | None  # None where dates were given
     arguments: dict[str, Any]  # that ask another page for the same, and none if nothing was asked
     problem: str = ""  # with what was asked, in place of which the usual period is shown
-
-    @property
-    def offered(self) -> tuple[int, ...]:
-        return MONTHS
+    offered: tuple[int, ...] = MONTHS
 
     @property
     def quarter(self) -> Period:
@@ -49,3 +53,14 @@ def chosen_period(usual_months: int) -> Choice:
     }
     problem = next(filter(problems.get, problems), None)
     return usual._replace(problem=problem) if problem else Choice(period, None, typed)
+
+
+def asked_month(otherwise: date) -> date:
+    """A month is its first day."""
+    text = request.args.get("month") or f"{otherwise:%Y-%m}"
+    is_month = re.fullmatch("[12][0-9]{3}-(0[1-9]|1[0-2])", text)
+    return date.fromisoformat(f"{text}-01") if is_month else abort(404)
+
+
+def recent_months() -> list[date]:
+    return [months_before(today().replace(day=1), ago) for ago in range(MONTHS_OFFERED)]

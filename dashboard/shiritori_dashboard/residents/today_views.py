@@ -3,15 +3,12 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from flask import Blueprint, render_template, request
 
 from shiritori_core.errors import Refusal
 from shiritori_core.health import standing_warnings
-from shiritori_core.records.residents import get_resident
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.live.tables import table_units
 from shiritori_dashboard.sessions.measures import overview
@@ -46,7 +43,6 @@ def show() -> str:
             unit=unit,
             readable=True,
             any_residents=bool(lived_in),
-            resident_of=partial(get_resident, db()),
             worth_a_look=_listed("worth-a-look", overview.worth_a_look(db(), unit)),
             sessions=_listed("played", overview.played_on(db(), today(), unit)),
             away=_listed("away", overview.away(db(), today(), unit)),
@@ -56,13 +52,7 @@ def show() -> str:
     )
 
 
-class _Listed(NamedTuple):
-    name: str
-    rows: list[object]
-    has_more: bool
-
-
-def _listed(name: str, rows: Iterator[object]) -> _Listed:
+def _listed(name: str, rows: Iterator[object]) -> dict[str, object]:
     """The first few unless all are asked for, so that a large home's page is as quick to open."""
     shown = list(islice(rows, None if request.args.get("all") == name else SHOWN))
-    return _Listed(name, shown, next(rows, None) is not None)
+    return {"name": name, "rows": shown, "has_more": next(rows, None) is not None}

@@ -1,7 +1,7 @@
 """What came of each turn that a player had. Every count and sentence about play starts here."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast, get_args
 
 from shiritori_dashboard.sessions.turns import QUIZZES, ReviewedTurn
 
@@ -15,15 +15,8 @@ Outcome = Literal[
 Slip = Literal["repeated", "wrong_start", "near", "another_word", "search", "pass", "silent"]
 
 SHOWN, WRITTEN_CUE = 4, 3  # the help that gives the word away, and naming's
+_SLIPS = get_args(Slip)  # Each is a row's kind or its verdict.
 _NO_PLAY = ("talk", "call", "minute", "arrive", "leave")
-_WORDLESS: dict[str, Slip] = {"search": "search", "pass": "pass", "silent": "silent"}
-_SLIPS: dict[str | None, Slip] = {
-    "repeated": "repeated",
-    "wrong_start": "wrong_start",
-    "near": "near",
-    "another_word": "another_word",
-    "another_ending": "another_word",
-}
 
 
 class Attempt(NamedTuple):
@@ -88,15 +81,17 @@ def _followed_a_mishearing(rows: Sequence[ReviewedTurn], outcome: Outcome, most_
 
 
 def _slip(row: ReviewedTurn) -> Slip | None:
-    if row.kind in _WORDLESS:
-        return _WORDLESS[row.kind]
+    if row.kind in _SLIPS:
+        return cast(Slip, row.kind)
     if row.retracted or not row.heard_surely:
         return None
     if row.said_before and not row.is_word:
         return "repeated"
     # Shiritori often leaves no word of its theme to say.
     strayed = row.verdict == "off_theme" and row.activity == "gathering"
-    return "another_word" if strayed else _SLIPS.get(row.verdict)
+    if strayed or row.verdict == "another_ending":
+        return "another_word"
+    return cast(Slip, row.verdict) if row.verdict in _SLIPS else None
 
 
 def attempts(turns: Sequence[ReviewedTurn]) -> list[Attempt]:

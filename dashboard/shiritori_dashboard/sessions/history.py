@@ -61,13 +61,6 @@ class Impression(NamedTuple):
         return {name: value for name, value in given if value in get_args(Rating)}
 
 
-def annotate_session(
-    db: Database, session_id: str, mood: Mood | None, note: str | None = None
-) -> None:
-    """With no note, the one that is there stays."""
-    amend_session(db, session_id, mood=mood, **({} if note is None else {"note": note}))
-
-
 def annotate_player(db: Database, session_id: str, position: int, impression: Impression) -> None:
     """In a group. It belongs to the seat, and so moves with it."""
     seat = [session_id, position]

@@ -1,23 +1,17 @@
 """The lessons that are waiting for staff's ratings."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import Any
 
 from sqlite_utils import Database
 
 from shiritori_dashboard.sessions.measures.visits import NOT_REFUSED
 
 
-class Unrated(NamedTuple):
-    session_id: str
-    number: int
-    group_name: str | None
-
-
-def unrated_lessons(db: Database, day: date, unit: str) -> list[Unrated]:
+def unrated_lessons(db: Database, day: date, unit: str) -> list[dict[str, Any]]:
     """Those of the day that began and are over, with somebody of the unit if one is named."""
-    rows = db.execute(
-        f"""select sessions.id, sessions.lesson, groups.name
+    rows = db.query(
+        f"""select sessions.id as session_id, sessions.lesson as number, groups.name as group_name
         from sessions left join groups on groups.id = group_id
         where day = :day and sessions.lesson and kind != 'solo' and ending is not null
         and mood is null and not exists (select 1 from impressions where session_id = sessions.id)
@@ -27,4 +21,4 @@ def unrated_lessons(db: Database, day: date, unit: str) -> list[Unrated]:
         order by seq""",
         {"day": day.isoformat(), "unit": unit},
     )
-    return [Unrated(*row) for row in rows]
+    return list(rows)

@@ -18,7 +18,7 @@ from shiritori_core.settings_file import is_fixed, save_settings
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
 from shiritori_dashboard.web.context import settings
-from shiritori_dashboard.web.dictionary_process import llm_fault
+from shiritori_dashboard.web.dictionary_process import in_dictionary_process, llm_fault
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm
 
@@ -106,7 +106,7 @@ def edit() -> ResponseReturnValue:
         kept = now.llm_key if form.url.data == now.llm_url else None
         key = SecretStr(form.key.data) if form.key.data else kept
         asked = {"llm_url": form.url.data, "llm_model": form.model.data}
-        fault = llm_fault(now.model_copy(update=asked | {"llm_key": key}))
+        fault = in_dictionary_process(llm_fault, now.model_copy(update=asked | {"llm_key": key}))
         if fault not in FAULTS:
             done = _(SLOW) if fault else _("つながりました。次の言葉遊びから使われます。")
             secret = key.get_secret_value() if key else ""

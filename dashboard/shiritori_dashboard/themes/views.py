@@ -19,8 +19,12 @@ from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import Theme, Word, builtin_themes, dry_kana, seasonal_theme
 from shiritori_core.words.word_list import parse_word_list, theme_word
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.web import dictionary_process
 from shiritori_dashboard.web.context import db, settings, today
+from shiritori_dashboard.web.dictionary_process import (
+    draft_words,
+    in_dictionary_process,
+    with_records,
+)
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import changed_meanwhile, changed_since_seen
 from shiritori_dashboard.web.theme_names import recorded_theme_name, theme_name
@@ -112,7 +116,7 @@ def delete(theme_id: str) -> Response:
 def paste(theme_id: str) -> str:
     theme, text = _own_theme(theme_id), request.form.get("words", "")
     try:
-        found = dictionary_process.in_dictionary_process(parse_word_list, text)
+        found = in_dictionary_process(parse_word_list, text)
     except Refusal as refusal:
         flash(str(refusal), "error")
         return _theme_page(theme, text)
@@ -128,7 +132,7 @@ def paste(theme_id: str) -> str:
 @blueprint.post("/themes/<theme_id>/draft")
 def draft(theme_id: str) -> ResponseReturnValue:
     theme = _own_theme(theme_id)
-    words = dictionary_process.draft_words(settings(), theme.name)
+    words = in_dictionary_process(draft_words, settings(), theme.name)
     audit("exported", N_("お題の名前（LLM へ）"))
     if not words:
         why = _("AI から下書きが届きませんでした。続くときは、管理者に伝えてください。")
@@ -222,7 +226,7 @@ def _named(job: Callable[..., object], *theme_id: str) -> str:
     name = request.form.get("name", "")
     if not name.strip():
         raise Refusal(_("お題の名前を入力してください。"))
-    made = dictionary_process.in_dictionary_process_with_records(settings(), job, *theme_id, name)
+    made = in_dictionary_process(with_records, settings(), job, *theme_id, name)
     return str(made or theme_id[0])
 
 

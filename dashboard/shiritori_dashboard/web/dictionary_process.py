@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from shiritori_core.records.database import open_database
 from shiritori_core.settings import Settings
@@ -24,36 +24,22 @@ def in_dictionary_process(job: Callable[..., Result], *arguments: Any) -> Result
         return process.submit(job, *arguments).result()
 
 
-def in_dictionary_process_with_records(
-    settings: Settings, job: Callable[..., Result], *arguments: Any
-) -> Result:
-    """Calls `job(db, *arguments)`."""
-    return cast(Result, in_dictionary_process(_with_records, settings, job, *arguments))
-
-
-def draft_words(settings: Settings, theme_name: str) -> list[Word]:
-    """Empty when the LLM is off or fails."""
-    return in_dictionary_process(_draft, settings, theme_name)
-
-
-def llm_fault(settings: Settings) -> str | None:
-    """One of the advisers' `Fault`s, or None when the server works."""
-    return in_dictionary_process(_fault, settings)
-
-
-def _with_records(settings: Settings, job: Callable[..., Result], *arguments: Any) -> Result:
+def with_records(settings: Settings, job: Callable[..., Result], *arguments: Any) -> Result:
+    """A job that calls `job(db, *arguments)`."""
     with closing(open_database(settings.database)) as db:
         return job(db, *arguments)
 
 
-def _draft(settings: Settings, theme_name: str) -> list[Word]:
+def draft_words(settings: Settings, theme_name: str) -> list[Word]:
+    """A job. Empty when the LLM is off or fails."""
     from shiritori_core.advisers import Advisers
 
     advisers = Advisers.from_settings(settings)
     return advisers.draft_theme(theme_name) if advisers else []
 
 
-def _fault(settings: Settings) -> str | None:
+def llm_fault(settings: Settings) -> str | None:
+    """A job. One of the advisers' `Fault`s, or None when the server works."""
     from shiritori_core.advisers import Advisers
 
     advisers = Advisers.from_settings(settings)

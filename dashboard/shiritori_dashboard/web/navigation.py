@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from flask import Flask
-
 from shiritori_dashboard.web.language import N_
 
 
@@ -66,7 +64,3 @@ def current_tab(blueprint: str | None) -> Tab | None:
     if any(page.endpoint.partition(".")[0] == blueprint for page in SETTINGS_PAGES):
         return TABS[-1]
     return None
-
-
-def install(app: Flask) -> None:
-    app.jinja_env.globals.update(tabs=TABS, current_tab=current_tab)

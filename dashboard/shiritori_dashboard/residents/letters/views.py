@@ -21,10 +21,10 @@ from shiritori_dashboard.residents.letters.edits import (
     set_home_name,
 )
 from shiritori_dashboard.residents.letters.letter import month_visits, write_letters
+from shiritori_dashboard.residents.period_choice import asked_month, recent_months
 from shiritori_dashboard.residents.roster.cells import tidy
 from shiritori_dashboard.web.context import db, resident_or_404, today
 from shiritori_dashboard.web.language import N_
-from shiritori_dashboard.web.months import asked_month, recent_months
 from shiritori_dashboard.web.stale import EditForm, saving
 
 blueprint = Blueprint("letters", __name__, url_prefix="/letters")
