@@ -12,17 +12,20 @@ function* abridgements(sheet) {
     Object.assign(count, { hidden: false, textContent: count.textContent.replace(/\d+/, (number) => +number + 1) });
   }
 
-  function* dropOldestNotes(fewest) {
-    for (const day of all(".notes dt").reverse().slice(fewest).reverse()) {
+  function dropOldestNotes(fewest) {
+    const days = all(".notes dt");
+    const tops = days.map((day) => day.offsetTop);
+    const needed = overflow(sheet);
+    for (const day of days.filter((_, index) => index < days.length - fewest && tops[index] - tops[0] < needed)) {
       countLeftOut(day);
       day.nextElementSibling.remove();
-      yield day.remove();
+      day.remove();
     }
   }
 
   yield sheet.classList.add("small-type");
   yield sheet.classList.add("two-line-notes");
-  yield* dropOldestNotes(FEWEST_NOTES);
+  yield dropOldestNotes(FEWEST_NOTES);
   const [left, right] = all(".practice tbody");
   for (const word of all(".practice tbody tr").slice(FEWEST_WORDS).reverse()) {
     countLeftOut(word);
@@ -34,12 +37,12 @@ function* abridgements(sheet) {
   for (const selector of [".minor", ".compared tbody td small", "section:has(.practice)", ".summary"]) {
     yield all(selector).forEach((part) => part.classList.add("no-print"));
   }
-  yield* dropOldestNotes(0);
+  yield dropOldestNotes(0);
 }
 
-function fits(sheet) {
+function overflow(sheet) {
   const notes = sheet.querySelector(".notes");
-  return notes.lastElementChild.getBoundingClientRect().bottom + SLACK_PIXELS <= notes.getBoundingClientRect().bottom;
+  return notes.lastElementChild.getBoundingClientRect().bottom + SLACK_PIXELS - notes.getBoundingClientRect().bottom;
 }
 
 // The rules for paper apply only while this runs, so the screen never shows them.
@@ -49,7 +52,7 @@ const queries = media.map(({ mediaText }) => mediaText);
 for (const each of media) each.mediaText = each.mediaText === "print" ? "all" : "not all";
 for (const sheet of document.querySelectorAll(".sheet")) {
   const steps = abridgements(sheet);
-  while (!fits(sheet) && !steps.next().done);
+  while (overflow(sheet) > 0 && !steps.next().done);
 }
 media.forEach((each, index) => (each.mediaText = queries[index]));
 scrollTo(0, scrolled);
