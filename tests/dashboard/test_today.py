@@ -70,6 +70,18 @@ def test_today_invites_only_those_who_come_today(client, db, settings):
     assert [name in away for name in ("青柳", "堀田", "森")] == [True, False, True]
 
 
+@pytest.mark.parametrize(("feelings", "listed"), [(1, 6), (8, 8)])
+def test_today_lists_all_that_awaits_review_and_the_rest_on_request(client, db, feelings, listed):
+    for number, reason in enumerate(["sadness"] * feelings + ["need_meal"] * (12 - feelings)):
+        details = {"reason": reason, "urgency": "note", "source": "spoken"}
+        save_alert(db, Alert(id=str(number), raised_at=datetime.now(UTC), **details))
+    shown = card(client.get("/").text, "answered")
+    assert (shown.count("<li"), shown.count('class="unconfirmed"')) == (listed, feelings)
+    assert f"ほか{12 - listed}件を見る" in shown and "/?all=answered" in shown
+    assert card(client.get("/?all=answered").text, "answered").count("<li") == 12
+    assert client.get("/live?told&all=answered").json["parts"]["told"].count("<li") == 12
+
+
 def test_moments_are_shown_in_the_homes_time_zone(app):
     with app.test_request_context():
         filters = app.jinja_env.filters

@@ -21,6 +21,7 @@ blueprint.add_app_template_global(place_of)
 
 # Today is redrawn less often the more tables it shows, so that what it costs a second is bounded.
 TABLES_A_SECOND = 8
+TOLD_SHOWN = 6  # unless all are asked for, or more than these await review
 
 
 @blueprint.get("/live")
@@ -56,10 +57,12 @@ def todays_parts() -> dict[str, str]:
 
 def _todays_parts(tables: LiveTables, token: str | None = None) -> dict[str, str]:
     """Without a token they are for live.js, which adds it, and fills in each table's row."""
-    rows = told(_of_the_unit(todays_alerts(tables), tables), tables)
-    rows.sort(key=lambda row: not row.alert.awaits_review)
+    alerts = _of_the_unit(todays_alerts(tables), tables)
+    alerts.sort(key=lambda alert: not alert.awaits_review)
+    most = max(TOLD_SHOWN, sum(alert.awaits_review for alert in alerts))
+    rows = told(alerts if request.args.get("all") == "answered" else alerts[:most], tables)
     page = {"today": today(), "token": token}
-    parts = {"told": render_template("tables/_told_today.html", rows=rows, **page)}
+    parts = {"told": render_template("tables/_told_today.html", rows=rows, alerts=alerts, **page)}
     with suppress(*UNREADABLE):
         unrated = unrated_lessons(db(), today(), chosen_unit())
         parts["unrated"] = render_template("groups/_to_rate.html", unrated=unrated)

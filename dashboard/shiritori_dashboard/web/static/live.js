@@ -80,7 +80,8 @@
     asking = true;
     // Calls come every second. Today's own parts may come less often, though not just after a change.
     const today = (asked++ < EAGER_ASKS || asked % todayEvery === 0) && document.querySelector("[data-live=told]");
-    const wanted = [touched && "touched", today && `told&unit=${encodeURIComponent(today.dataset.unit)}`];
+    const all = location.search.includes("all=answered") ? "&all=answered" : "";
+    const wanted = [touched && "touched", today && `told&unit=${encodeURIComponent(today.dataset.unit)}${all}`];
     const address = ["/live", wanted.filter(Boolean).join("&")].filter(Boolean).join("?");
     const request = new AbortController();
     const timer = setTimeout(() => request.abort(), GIVE_UP_MS);
