@@ -78,6 +78,8 @@ class Letter(NamedTuple):
 
 
 def month_visits(db: Database, resident: Resident, month: date) -> list[Visit]:
+    if resident.consent == "refused":
+        return []
     first, last = whole_month(month)
     return list(played(db, Selection(resident.id, first_day=first, last_day=last)))
 
