@@ -111,6 +111,11 @@ def test_a_surname_merged_over_a_couple_is_given_to_both():
     assert details(workbook(rows, merge="A2:A3")) == [{"name": "森 一"}, {"name": "森 花"}]
 
 
+def test_the_row_above_the_headings_says_whose_name_and_whose_week_a_column_holds():
+    assert details("氏名,,ご家族,\n姓,名,氏名,続柄\n森,花,森 一,長男") == [{"name": "森 花"}]
+    assert details("氏名,,入浴,,\n姓,名,月,火,水\n森,花,○,,") == [{"name": "森 花"}]
+
+
 def test_other_peoples_columns_are_not_read():
     text = "番号,ご家族氏名,利用者名,フロア,ユニット\nA-1,森 一,森 花,2階,竹"
     assert details(text) == [{"roster_id": "A-1", "name": "森 花", "unit": "竹"}]

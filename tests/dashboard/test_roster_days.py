@@ -67,6 +67,7 @@ def test_what_is_not_understood_is_reported_and_the_row_is_still_read(text):
     "saved",
     [
         "氏名,ご利用曜日（予定）\n青柳 トメ,月水\n堀田 正一,火\n",
+        "通所リハ名簿,,,12月1日現在\n氏名,月,火,水\n青柳 トメ,○,,○\n堀田 正一,,○,\n",
         "name,days\n青柳 トメ,Mon/Wed\n堀田 正一,Tue\n",
         "氏名,利用曜日,入浴曜日,利用日\n青柳 トメ,月水,金,2025/4/1\n堀田 正一,火,金,2025/4/2\n",
         "氏名,利用曜日①,利用曜日②\n青柳 トメ,月,水\n堀田 正一,火,\n",
@@ -89,7 +90,7 @@ def test_what_is_not_understood_is_reported_and_the_row_is_still_read(text):
             merge="B1:D1",
         ),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_each_way_of_laying_them_out(saved):
     roster = read(saved)

@@ -111,9 +111,12 @@ def _continues(above: Layout, below: Layout) -> bool:
     """A lone cell such as メイ or 本人 is likelier a resident's than a heading."""
     names = above.columns.get("name") or above.columns.get("surname", [])
     week = [column for column, cell in enumerate(below.heading.cells) if weekday_named(cell)]
-    has_name = any(below.heading.cell(column).strip() for column in names)
-    if len(week) >= headings.FEWEST_WEEKDAYS and not has_name:
-        return bool(names) or any(map(above.heading.cell, week)) or above.evidence > 1
+    is_resident = not has_names(below.columns) and any(below.heading.cell(i).strip() for i in names)
+    if len(week) >= headings.FEWEST_WEEKDAYS and not is_resident:
+        is_other_week = any(headings.OTHER_CARE.search(above.heading.cell(i)) for i in week)
+        return bool(names) or is_other_week or "days" in above.columns or above.evidence > 1
+    if {"name", "surname"} <= below.columns.keys():  # The row above may say whose name that is.
+        return any(map(above.heading.cell, below.columns["name"])) or above.evidence > 1
     names_again = "name" in below.columns and "name" not in above.columns
     cells = {cell.strip() for cell in below.heading.cells}
     splits_date = {"年", "月", "日"} <= cells or {"元号", "年月日"} <= cells
