@@ -54,7 +54,8 @@ PARTS = {
     ),
     "openers": Part(_turns("reading", f"{_IN_CHAIN} and wanted = ''"), RECENT_SESSIONS),
     "table_words": Part(_turns("reading", _IN_CHAIN), TABLE_WORD_SESSIONS),
-    "posed": Part(_turns("reading", "turns.kind = 'posed'"), POSED_SESSIONS),
+    # A lesson's questions are posed too, and have no answer to read.
+    "posed": Part(_turns("reading", "turns.kind = 'posed' and reading != ''"), POSED_SESSIONS),
     # By activity. Shiritori's is kept with the resident.
     "levels": Part(
         _turns("turns.activity, level", "turns.activity != 'shiritori'"),
