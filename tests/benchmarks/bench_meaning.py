@@ -1,9 +1,12 @@
 """How well, how quickly and in how much memory typed talk is understood."""
 
 import os
+import sys
 import time
 from pathlib import Path
 from statistics import median
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "provisioning"))
 
 from shiritori_core.words.analyser import tokens
 from shiritori_core.words.themes import plain_words

@@ -1,5 +1,6 @@
 """How often simulated residents answer unaided, against our opponent and a random one."""
 
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from unittest.mock import patch
 
@@ -35,8 +36,13 @@ def share(size, theme, *, adaptive):
 if __name__ == "__main__":
     print("| Theme | Words known | Unaided, adaptive | Unaided, random | Gain, in points |")
     print("| --- | --- | --- | --- | --- |")
-    for theme, sizes in VOCABULARIES.items():
-        for size in sizes:
-            ours, chance = (share(size, theme, adaptive=adaptive) for adaptive in (True, False))
+    with ProcessPoolExecutor() as pool:
+        rows = {
+            (theme, size): [pool.submit(share, size, theme, adaptive=a) for a in (True, False)]
+            for theme, sizes in VOCABULARIES.items()
+            for size in sizes
+        }
+        for (theme, size), shares in rows.items():
+            ours, chance = (each.result() for each in shares)
             gain = 100 * (ours - chance)
             print(f"| `{theme}` | {size} | {ours:.1%} | {chance:.1%} | {gain:.1f} |", flush=True)

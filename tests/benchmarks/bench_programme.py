@@ -7,6 +7,7 @@ import asyncio
 import os
 import sys
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from itertools import pairwise
 from statistics import mean
@@ -32,7 +33,16 @@ def visits(resident, days, lines, level=None, **request):
             )
 
 
+def hints_with_a_picture(theme):
+    days = visits(answering(0.1), 5, 40, level=1, theme=theme)
+    return [bool(word.picture) for day in days for word in day.hinted.values()]
+
+
 def main():
+    themes = ("none", *builtin_themes())
+    # First, so that the workers start before the table has any threads.
+    with ProcessPoolExecutor() as pool:
+        hints = [] if "--transcripts" in sys.argv else list(pool.map(hints_with_a_picture, themes))
     days = visits(answering(0.8), 20, 18, activity="programme", theme="food")
     if "--transcripts" in sys.argv:
         print(*(day.transcript() for day in days), sep="\n\n")
@@ -50,9 +60,7 @@ def main():
         print(f"Five days, {name}: {repeats:.1%} of {len(words)} words repeat")
         print(f"  One kana at most {most} times in ten turns")
     pictured = []
-    for theme in ("none", *builtin_themes()):
-        days = visits(answering(0.1), 5, 40, level=1, theme=theme)
-        pictures = [bool(word.picture) for day in days for word in day.hinted.values()]
+    for theme, pictures in zip(themes, hints, strict=True):
         print(f"{theme}: {mean(pictures):.0%} of {len(pictures)} hints have a picture")
         pictured += pictures
     print(f"All themes alike: {mean(pictured):.0%}")

@@ -1,5 +1,8 @@
 """How large each built-in theme is, and how well it carries simulated games."""
 
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
+
 import click
 
 from shiritori_core.words.rules import next_kana
@@ -17,8 +20,11 @@ def playable(words):
 def main(games, theme_ids):
     print("| Theme | Accepted | Played | Stalls | In theme | Three answers | New kana a game |")
     print("| --- | --: | --: | --: | --: | --: | --: |")
-    for theme_id in theme_ids or builtin_themes():
-        words, figures = builtin_themes()[theme_id].words, play_theme(theme_id, games)
+    theme_ids = theme_ids or list(builtin_themes())
+    with ProcessPoolExecutor() as pool:
+        played = list(pool.map(play_theme, theme_ids, repeat(games)))
+    for theme_id, figures in zip(theme_ids, played, strict=True):
+        words = builtin_themes()[theme_id].words
         print(
             f"| `{theme_id}` | {len(words):,} | {len(playable(words))} | {figures.stalls} "
             f"| {figures.in_theme:.1%} | {figures.answerable:.1%} | {figures.new_kana:.1f} |",
