@@ -34,8 +34,7 @@ from shiritori_core.settings import Settings, load_settings
 from shiritori_device.dialogue import view
 from shiritori_device.dialogue.activity import World
 from shiritori_device.dialogue.events import Cue
-from shiritori_device.dialogue.rows import STOPPED
-from shiritori_device.dialogue.state import Phase, State
+from shiritori_device.dialogue.state import STOPPED, Phase, State
 from shiritori_device.language.utterance import Intent, means_in_turn
 from shiritori_device.sync.link import follow_hub
 from shiritori_device.table.actions import post_action
