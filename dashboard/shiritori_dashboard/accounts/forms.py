@@ -9,10 +9,13 @@ from wtforms import BooleanField, Field, PasswordField, StringField
 from wtforms.validators import DataRequired, EqualTo, Length, Optional
 
 from shiritori_dashboard.accounts.access import guesses
-from shiritori_dashboard.accounts.fields import single_spaced
 from shiritori_dashboard.accounts.passwords import MAX_LENGTH, MIN_LENGTH
 from shiritori_dashboard.accounts.staff import MAX_NAME
 from shiritori_dashboard.web.stale import EditForm
+
+
+def single_spaced(text: str | None) -> str:
+    return " ".join((text or "").split())
 
 
 def _password(label: str) -> PasswordField:

@@ -19,7 +19,7 @@ from shiritori_core.records.residents import MAX_NAME
 from shiritori_core.records.tables import HomeTable
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.accounts.fields import single_spaced
+from shiritori_dashboard.accounts.forms import single_spaced
 from shiritori_dashboard.hub.invitations import invite
 from shiritori_dashboard.live.tables import (
     home_tables,

@@ -17,7 +17,7 @@ from shiritori_core.records import tablets
 from shiritori_core.screen_address import LOOPBACK
 from shiritori_dashboard.accounts.access import admin_required
 from shiritori_dashboard.accounts.audit import audit
-from shiritori_dashboard.accounts.fields import single_spaced
+from shiritori_dashboard.accounts.forms import single_spaced
 from shiritori_dashboard.live.tables import OWN, client_of, live_tables
 from shiritori_dashboard.web.context import db, settings
 from shiritori_dashboard.web.language import N_

@@ -1,5 +1,0 @@
-"""What several forms share."""
-
-
-def single_spaced(text: str | None) -> str:
-    return " ".join((text or "").split())
