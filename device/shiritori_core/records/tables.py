@@ -54,11 +54,6 @@ def places(db: Database) -> dict[str | None, str]:
     }
 
 
-def table_of_session(db: Database, session_id: str) -> HomeTable:
-    row = db.execute("select device_id from sessions where id = ?", [session_id]).fetchone()
-    return get_table(db, row and row[0])
-
-
 def add_table(
     db: Database, table_id: str, name: str, unit: str, password_hash: str, *, previewed: bool
 ) -> None:
