@@ -4,8 +4,10 @@ Name a folder to keep the invented records there for the next run.
 """
 
 import os
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -40,16 +42,27 @@ def main(folder, scratch):
         os._exit(0)
     os.waitpid(fork, 0)
     home, file, program = folder / "wider", scratch / "backup.age", ("-m", "shiritori_dashboard")
-    peaks = {
-        "The program alone": peak_mib(home, *program, "--help"),
-        "Backup": peak_mib(home, *program, "backup", file),
-        "Restore": peak_mib(scratch / "new", *program, "restore", file),
-        "Nightly backup, with the dashboard loaded": peak_mib(home, "-c", NIGHTLY, scratch),
-    }
-    (nightly,) = scratch.glob("*.zip")
-    peaks["Nightly restore, over full records"] = peak_mib(
-        scratch / "new", *program, "restore", nightly
-    )
+    twin = shutil.copytree(home, scratch / "twin")
+
+    def on_demand():
+        return {
+            "The program alone": peak_mib(home, *program, "--help"),
+            "Backup": peak_mib(home, *program, "backup", file),
+            "Restore": peak_mib(scratch / "new", *program, "restore", file),
+        }
+
+    def nightly():
+        return {
+            "Nightly backup, with the dashboard loaded": peak_mib(twin, "-c", NIGHTLY, scratch),
+            "Nightly restore, over full records": peak_mib(
+                twin, *program, "restore", *scratch.glob("*.zip")
+            ),
+        }
+
+    # Each peak is one process's own, so the two forms can be measured side by side.
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.submit(on_demand), pool.submit(nightly)
+    peaks = first.result() | second.result()
     sizes = [each.stat().st_size >> 20 for each in (home / "shiritori.db", file)]
     print("The records take {} MiB, and their backup {} MiB.\n".format(*sizes))
     baseline = next(iter(peaks.values()))
