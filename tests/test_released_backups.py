@@ -47,9 +47,11 @@ def test_every_page_opens_on_its_records(settings, release):
         screen_key(settings)  # It has a table of its own.
     app.test_client_class = FormClient
     client = signed_in_client(app, ADMIN)
-    with closing(open_database(settings.database)) as db:
-        pages = [path for _, method, path in every_route(app, db) if method == "GET"]
+    pages = [path for _, method, path in every_route(app, None) if method == "GET"]
     assert [path for path in pages if client.get(path).status_code >= 500] == []
-    for table, folders in (("sessions", ["sessions"]), ("residents", ["residents", "reports"])):
-        for row, folder in product(stored[table], folders):
-            assert client.get(f"/{folder}/{row['id']}").status_code == 200
+    refusers = {row["id"] for row in stored["residents"] if row["consent"] == "refused"}
+    seats = [row for row in stored["participants"] if row["resident_id"] not in refusers]
+    pages = [f"/sessions/{row['session_id']}" for row in seats]
+    for row, folder in product(stored["residents"], ("residents", "reports", "letters")):
+        pages.append(f"/{folder}/{row['id']}")
+    assert [path for path in pages if client.get(path).status_code != 200] == []

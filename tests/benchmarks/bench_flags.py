@@ -1,5 +1,6 @@
 """How often "worth a look" is raised for simulated residents, steady and changing."""
 
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from support.trend_trials import against_the_opponent, flagged, gaussian, near_perfect
@@ -15,16 +16,24 @@ KINDS = {
 }
 
 
-def report(name, residents):
-    count = sum(bool(flagged(tallies)) for tallies in residents)
-    print(f"| {name} | {count} of {len(residents)} | {count / len(residents):.1%} |", flush=True)
+def is_flagged(kind, seed):
+    return bool(flagged(KINDS[kind](seed)))
+
+
+def steady_and_halved(size, seed):
+    return [bool(flagged(tallies)) for tallies in against_the_opponent(seed, size, (1, 0.5))]
+
+
+def report(name, flags):
+    print(f"| {name} | {sum(flags)} of {len(flags)} | {sum(flags) / len(flags):.1%} |", flush=True)
 
 
 if __name__ == "__main__":
     print("| Simulated resident | Flagged | Share |\n| --- | --- | --- |")
-    for name, simulate in KINDS.items():
-        report(name, [simulate(seed) for seed in range(RESIDENTS)])
-    for size in VOCABULARIES:
-        pairs = [list(against_the_opponent(seed, size, (1, 0.5))) for seed in range(PLAYERS)]
-        report(f"Real opponent, {size} words, steady", [steady for steady, _ in pairs])
-        report(f"Real opponent, {size} words, halved", [halved for _, halved in pairs])
+    with ProcessPoolExecutor() as pool:
+        for kind in KINDS:
+            report(kind, list(pool.map(partial(is_flagged, kind), range(RESIDENTS), chunksize=50)))
+        for size in VOCABULARIES:
+            pairs = list(pool.map(partial(steady_and_halved, size), range(PLAYERS)))
+            report(f"Real opponent, {size} words, steady", [steady for steady, _ in pairs])
+            report(f"Real opponent, {size} words, halved", [halved for _, halved in pairs])

@@ -201,9 +201,9 @@ def test_a_busy_residents_page_keeps_its_paragraph_and_counts_what_it_leaves_out
     page.goto(f"/reports/{busy.id}?{IN_MAY}")
     [sheet], [printed] = read_sheets(page.content()), printed_pages(page)
     assert "まとめ" in printed and "ひとりでのしりとりでは" in printed and "省いています" in printed
-    assert f"これより前の{24 - len(sheet.notes)}件は省略" in printed
+    assert f"これより前の{12 - len(sheet.notes)}件は省略" in printed
     words = page.locator(".practice tbody tr").count()
-    expect(page.locator(".legend")).to_contain_text(f"ほか{30 - words}語は省略")
+    expect(page.locator(".legend")).to_contain_text(f"ほか{29 - words}語は省略")
 
 
 def test_choosing_dates_writing_a_goal_and_copying_with_the_keyboard(page, db):

@@ -60,15 +60,20 @@ def near_perfect(seed):
     ]
 
 
+def _unaided_words(game):
+    tried = attempts(reviewed(game.turns))
+    return {each.word.reading for each in tried if each.outcome == "unaided"}
+
+
 def _play(resident, random, earlier, count):
     """The level and the resident's own words carry over between sessions, as on the table."""
     games = list(earlier)
+    own = {reading for game in games for reading in _unaided_words(game)}
     for _ in range(count):
-        tried = (each for game in games for each in attempts(reviewed(game.turns)))
-        own = (each.word.reading for each in tried if each.outcome == "unaided")
         level = games[-1].state.player.level if games else Player().level
         player = Player(level=level, vocabulary=frozenset(own))
         games.append(play_session(resident, random.getrandbits(32), players=(player,)))
+        own |= _unaided_words(games[-1])
     return games
 
 
