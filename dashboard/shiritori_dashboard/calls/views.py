@@ -86,9 +86,10 @@ def test_notifier() -> Response:
 
 
 @blueprint.post("/contact")
-@blueprint.post("/contact/<any(test):kind>")
+@blueprint.post("/contact/test", endpoint="test_contact")
 @admin_required
-def contact(kind: str = "set") -> Response:
+def contact() -> Response:
+    kind = "test" if request.endpoint == "call_ways.test_contact" else "set"
     try:
         asked = ContactRequest(kind=kind, pin=request.form.get("pin") or None)
         _ask(client_of(request.args.get("table")), asked)
