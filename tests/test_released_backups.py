@@ -30,8 +30,11 @@ def test_a_backup_opens_whole_and_its_game_resumes(settings, release, backup):
     command = ["restore", str(release / backup)]
     result = CliRunner().invoke(dashboard, command, env={"SHIRITORI_PASSPHRASE": PASSPHRASE})
     assert result.exit_code == 0, result.output
+    stored = released_rows(release / "games.sql")
+    for table in stored.get("hub_tables", ()):
+        table["approved"] = 0  # On a new machine, staff first check who has refused since.
     with closing(open_database(settings.database)) as db:
-        for name, rows in released_rows(release / "games.sql").items():
+        for name, rows in stored.items():
             assert name in UPKEEP or missing(rows, db[name].rows) == [], name
         assert column(db, "pragma foreign_key_check") == []
     assert (

@@ -15,7 +15,7 @@ from support.released import FIXTURES, missing, released_rows
 DUMPS = sorted(FIXTURES.glob("*.sql"))
 # Only a joined table fills these, and `test_released_hub.py` opens the dump of one.
 NOT_ON_A_HUB = {"outbox", "sqlite_sequence"}
-ONLY_ON_A_HUB = {"arrivals", "hub_tables", "shared"}
+ONLY_ON_A_HUB = {"arrivals", "borrowed_refusals", "hub_tables", "shared"}
 
 
 @pytest.fixture(params=DUMPS, ids=lambda dump: dump.stem)
@@ -62,4 +62,5 @@ def test_its_administrator_signs_in_and_reads_the_records(settings, stored):
     for resident in stored["residents"]:
         assert resident["name"] in client.get(f"/residents/{resident['id']}").text
     for session in stored["sessions"]:
-        assert session["theme_name"] in client.get(f"/sessions/{session['id']}").text
+        title = f"第{session['lesson']}回" if session.get("lesson") else session["theme_name"]
+        assert title in client.get(f"/sessions/{session['id']}").text

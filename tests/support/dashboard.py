@@ -59,7 +59,7 @@ def every_route(app, db):
     values |= {"file_format": "csv", "position": 0}
     tables = {"resident": "residents", "session": "sessions", "theme": "themes", "staff": "staff"}
     for name, table in tables.items() if db else ():
-        values[f"{name}_id"] = next(db[table].rows)["id"]
+        values[f"{name}_id"] = next(db[table].rows, {"id": "unknown"})["id"]
     for row in db["groups"].rows if db else ():
         values["group_id"] = row["id"]
     addresses = app.url_map.bind("localhost")
