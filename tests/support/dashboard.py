@@ -1,5 +1,6 @@
 """Fixtures and helpers for the dashboard's tests."""
 
+import re
 import threading
 import time
 from datetime import datetime
@@ -55,8 +56,7 @@ def fill_home(db, settings, residents=3, days=20):
 
 def every_route(app, db):
     """(endpoint, method, path), with IDs from the records, or with unknown ones for no `db`."""
-    values = {"code": "ja", "kind": "pause", "deed": "remove", "filename": "logo.svg"}
-    values |= {"file_format": "csv", "position": 0}
+    values = {"filename": "logo.svg", "position": 0}
     tables = {"resident": "residents", "session": "sessions", "theme": "themes", "staff": "staff"}
     for name, table in tables.items() if db else ():
         values[f"{name}_id"] = next(db[table].rows, {"id": "unknown"})["id"]
@@ -66,6 +66,8 @@ def every_route(app, db):
     routes = []
     for rule in app.url_map.iter_rules():
         arguments = {name: values.get(name, "unknown") for name in rule.arguments}
+        for first_choice, name in re.findall(r"<any\((\w+).*?\):(\w+)>", rule.rule):
+            arguments[name] = first_choice
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
             routes.append(
                 (rule.endpoint, method, addresses.build(rule.endpoint, arguments, method))
