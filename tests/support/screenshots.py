@@ -112,6 +112,8 @@ def main(home):
     with Device(settings, table) as device, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=f"http://127.0.0.1:{dashboard_port}", viewport=DESKTOP)
+        page.set_default_timeout(120_000)
+        expect.set_options(timeout=30_000)
         sign_in(page)
         resident = record_pages(page, db)
         with open_page(browser, device.address) as screen:
