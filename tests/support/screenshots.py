@@ -27,6 +27,8 @@ from support.screen import Device, hold, open_page, silent_table
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 DESKTOP = {"width": 1200, "height": 780}
+# With sound allowed from the start, no page asks to be touched.
+FLAGS = ["--disable-gpu", "--autoplay-policy=no-user-gesture-required"]
 PHONE = {"width": 390, "height": 560}
 
 
@@ -92,8 +94,6 @@ def a_game(screen, phone, device, resident):
     phone.set_viewport_size(PHONE)
     phone.goto("/")
     expect(phone.get_by_role("button", name="対応します").first).to_be_visible()
-    phone.click("h1")  # Until a page is touched, it warns that it can't chime.
-    expect(phone.get_by_text("ブラウザが音を止めています")).to_be_hidden()
     save(phone, "call")
 
 
@@ -110,7 +110,7 @@ def main(home):
     threading.Thread(target=server.run, daemon=True).start()
     table = silent_table(settings, ListeningVoice)
     with Device(settings, table) as device, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         page = browser.new_page(base_url=f"http://127.0.0.1:{dashboard_port}", viewport=DESKTOP)
         page.set_default_timeout(120_000)
         expect.set_options(timeout=30_000)
