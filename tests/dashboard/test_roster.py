@@ -261,6 +261,11 @@ def test_a_row_unlike_the_rest_is_doubtful_unless_it_holds_a_persons_name():
     assert doubtful == ["ひまわり", "献立 別紙", "林 一", "見本 太郎"]
 
 
+@pytest.mark.parametrize("honorific", ["さま", "サマ", "さん", "氏", "どの"])
+def test_an_honorific_after_a_whole_name_is_dropped(honorific):
+    assert [entry.name for entry in read(f"氏名\n森 花 {honorific}")] == ["森 花"]
+
+
 def test_names_that_end_like_an_honorific_are_left_whole():
     names = ["森 さん", "林 正氏", "原 まさ", "たかはし ひさ", "高 あさま", "岡 君"]
     assert [entry.name for entry in read("\n".join(["氏名", *names]))] == names
