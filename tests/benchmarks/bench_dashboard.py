@@ -25,7 +25,7 @@ from shiritori_dashboard.demo.home import fill_home
 from support.dashboard import ADMIN, PASSWORD, add_staff, free_port
 from support.played import JAPAN
 
-RESIDENTS, DAYS, TIMES, ROUNDS = 30, 183, 10, 15
+RESIDENTS, DAYS, TIMES, ROUNDS = 30, 365, 10, 15
 MOST_FOR_TODAY = 2
 HOMES = ("usual", "wider", "longer")
 
