@@ -11,7 +11,8 @@ HONORIFICS = ("さん", "さま", "様", "樣", "氏", "ちゃん", "君", "く�
 _IN_KANA = "|".join(each for each in HONORIFICS if is_reading(each))
 # 森 さん, 高 あさま, 森 君 and 林 正氏 are whole names.
 _HONORIFIC = re.compile(
-    rf"^(\S+ \S+|\S{{4,}}) (?:サマ|どの|{'|'.join(HONORIFICS)})$|(?<=\S) ?(?:[様樣殿]|[(（]様[)）])$"
+    rf"^(\S+ \S+|\S{{4,}}) (?:サマ|どの|{'|'.join(HONORIFICS)})$"
+    r"|(?<=\S) ?(?:[様樣殿]|[(（]様[)）])$"
     rf"|(?:(?<=[^ぁ-ゖ ])|(?<=\S\S))(?:{_IN_KANA})$|(?<=[^ぁ-ヿ ])サマ$"
 )
 # Each line is a letter, and then its old and variant forms.
