@@ -50,9 +50,8 @@ const scrolled = scrollY;
 const media = [...document.styleSheets].flatMap(({ cssRules }) => [...cssRules].flatMap((rule) => rule.media ?? []));
 const queries = media.map(({ mediaText }) => mediaText);
 for (const each of media) each.mediaText = each.mediaText === "print" ? "all" : "not all";
-for (const sheet of document.querySelectorAll(".sheet")) {
-  const steps = abridgements(sheet);
-  while (overflow(sheet) > 0 && !steps.next().done);
-}
+// All are measured, and then all are changed, since each measure after a change lays out the page.
+let unfit = [...document.querySelectorAll(".sheet")].map((sheet) => ({ sheet, steps: abridgements(sheet) }));
+while (unfit.length) unfit = unfit.filter(({ sheet }) => overflow(sheet) > 0).filter(({ steps }) => !steps.next().done);
 media.forEach((each, index) => (each.mediaText = queries[index]));
 scrollTo(0, scrolled);
