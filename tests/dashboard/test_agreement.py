@@ -392,7 +392,7 @@ def check_letter_and_charts(home, who, export, app):
         ("hinted", "ヒントあり"),
         ("unanswered", "答えなし"),
     ):
-        assert may.answers.outcomes[outcome] == sum(int(row[column] or 0) for row in rows)
+        assert may.answers().outcomes[outcome] == sum(int(row[column] or 0) for row in rows)
     for track in {(s.kind, s.mode) for s, _ in seats}:
         rows = [export[s.id, home.names[who]] for s, _ in seats if (s.kind, s.mode) == track]
         rows = [row for row in rows if int(row["集計した番の数"] or 0)]
