@@ -30,12 +30,12 @@ class Weights:
 
     # Calibrated on a speaker that training left out, by `training.hearing.calibrate`.
     likelihood: float = 0.72  # times the encoder's own, which is too sure of a stranger
-    frequency: float = 0.47  # for each step of Zipf frequency
-    common: float = 0.88
-    length: float = 0.97  # for each phoneme: the encoder drops a sound sooner than it adds one
-    unlisted: float = 5.62
-    unlisted_length: float = 0.1  # for each letter that it sounded like
-    silence: float = 9.85
+    frequency: float = 0.41  # for each step of Zipf frequency
+    common: float = 1.32
+    length: float = 0.69  # for each phoneme: the encoder drops a sound sooner than it adds one
+    unlisted: float = 5.57
+    unlisted_length: float = -0.32  # for each letter that it sounded like
+    silence: float = 9.72
 
     # Chosen, since they describe a game and the recordings are of general vocabulary.
     on_chain: float = 2.0
