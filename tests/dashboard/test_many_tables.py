@@ -115,7 +115,7 @@ def test_a_new_table_joins_by_touch_and_says_when_the_hub_is_gone(site, client, 
     save_resident(db, Resident(name="𠮷田 ハナ", unit="2階"))
     shown = post(client, "/settings/tables", name="食堂", unit="２階")
     number = re.search(r"(\d{4} ){5,}", shown)[0]
-    (invited,) = site.hub.invitations
+    ((invited,),) = db.execute("select id from hub_tables where state = 'invited'")
     assert number in post(client, "/settings/tables", name="食堂", unit="2階")
     assert number in re.sub("<.*?>", "", client.get(f"/settings/tables/{invited}/invitation").text)
     digits = number.replace(" ", "")
