@@ -4,12 +4,11 @@ import asyncio
 import os
 import sys
 import tempfile
-from typing import get_args
 
 import psutil
 
+from shiritori_core.activities import NAMES
 from shiritori_core.protocol.live import Action, ShownWord, StartRequest
-from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.listener import LISTENS_FIRST
 from shiritori_device.agent.live_voice import LiveVoice
@@ -18,7 +17,7 @@ from shiritori_device.simulation.stand_in import Clip
 from shiritori_device.table import Table
 
 SESSIONS = 200
-ACTIVITIES = get_args(ActivityChoice)
+ACTIVITIES = tuple(NAMES)
 FOOD = ShownWord(written="玉ねぎ", reading="たまねぎ")
 TALK = "今日は孫が来るのよ"
 SETTLED_AFTER = 20

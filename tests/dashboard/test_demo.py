@@ -1,11 +1,10 @@
 from itertools import pairwise
-from typing import get_args
 
 from click.testing import CliRunner
 
+from shiritori_core.activities import NAMES
 from shiritori_core.records.alerts import open_calls
 from shiritori_core.records.database import timestamp
-from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import list_residents
 from shiritori_core.words.rules import next_kana, starts_with
 from shiritori_dashboard.cli import main
@@ -28,7 +27,7 @@ def test_the_command_fills_an_empty_home_with_lawful_play_marked_as_invented(db)
         chain = [turn.reading for turn in turns if turn.in_chain and not turn.posed]
         assert all(starts_with(word, next_kana(before)) for before, word in pairwise(chain))
     chosen = {visit.session.activity for visit in invented}
-    assert chosen.union(*(visit.activities for visit in invented)) >= set(get_args(ActivityChoice))
+    assert chosen.union(*(visit.activities for visit in invented)) >= NAMES.keys()
     assert db["alerts"].count_where("said != ''") >= 3 and open_calls(db) == []
     db.execute("delete from tallies")
     assert list(visits(db, Selection())) == invented

@@ -4,6 +4,7 @@ from datetime import datetime
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
+from shiritori_core.activities import NAMES
 from shiritori_core.credits import load_credits
 from shiritori_dashboard.web.language import PACKAGE
 from support.played import JAPAN, add_resident, add_session, said
@@ -15,6 +16,7 @@ KEYWORDS = DEFAULT_KEYWORDS | {"lazy_gettext": None, "_l": None}
 def phrases():
     found = extract_from_dir(PACKAGE, SOURCES, {"**.html": {"silent": "false"}}, KEYWORDS)
     used = {phrase if isinstance(phrase, str) else phrase[0]: path for path, _, phrase, *_ in found}
+    used |= dict.fromkeys(NAMES.values(), "activities.py")
     sections = load_credits()["sections"]
     return used | {each[part]: "credits.toml" for each in sections for part in ("title", "use")}
 

@@ -26,7 +26,7 @@ def test_a_word_is_set_up_on_a_phone_and_practised_by_touch(page, browser, devic
     assert_accessible(page)
 
     with open_page(browser, device.address) as screen:
-        for name in (hana.name, "言葉の練習", "言葉を練習する", "はじめる", "はい"):
+        for name in (hana.name, "言葉の練習", "言葉の練習をする", "はじめる", "はい"):
             tap(screen, name)
         shown = screen.locator("#wanted-picture img")
         expect(shown).to_have_js_property("naturalHeight", 640)

@@ -105,7 +105,8 @@ RIDDLE = {**NO_CHAIN, "activity": "riddles", "activity_name": "なぞなぞ", "p
 SAYING = {
     **NO_CHAIN,
     "activity": "proverbs",
-    "activity_name": "ことわざ",
+    "activity_name": "ことわざ遊び",
+    "theme_name": "",
     "posed": [("実るほど頭を垂れる", "みのるほどこうべをたれる")],
     "choices": words("棒に当たる ぼうにあたる", "木から落ちる きからおちる", "福来る ふくきたる"),
 }
@@ -140,7 +141,7 @@ STATES = {
     "start-removed": (IDLE.model_copy(update={"hub": HubStatus(state="refused")}), []),
     "join": (TROUBLED, ["親機につなぐ", *"123456789"]),
     "themes": (TROUBLED, ["もどる", "勅使河原"]),
-    "no-theme": (TROUBLED, ["ことわざ"]),
+    "no-theme": (TROUBLED, ["ことわざ遊び"]),
     "ready-warnings": (TROUBLED, ["言葉集め", "食べ物"]),
     "group": (IDLE, ["もどる", "もどる", "グループで遊ぶ", "順番に答える", "勅使河原", "青木"]),
     "ready-group": (IDLE, ["次へ", "食べ物"]),

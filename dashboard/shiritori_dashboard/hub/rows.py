@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
 
+from shiritori_core.activities import ActivityChoice
 from shiritori_core.course.lessons import LESSONS
 from shiritori_core.protocol.live import MAX_NAMED_PLAYERS, TableStatus
 from shiritori_core.protocol.messages import CLOCK_TOLERANCE, Report
 from shiritori_core.records import alerts, groups, practice
 from shiritori_core.records.alerts import LONGEST_SAID
-from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import Resident
 from shiritori_core.records.sessions import Ending, Kind, TurnKind, Via
 from shiritori_core.words.rules import HouseRules, Mode

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, cast, get_args
 
-from shiritori_dashboard.sessions.turns import QUIZZES, ReviewedTurn
+from shiritori_core.activities import QUIZZES
+from shiritori_dashboard.sessions.turns import ReviewedTurn
 
 Outcome = Literal[
     "unaided",

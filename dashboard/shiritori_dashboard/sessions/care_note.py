@@ -6,27 +6,20 @@ from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
+from shiritori_core.activities import OFFERS, QUIZZES
 from shiritori_core.records.alerts import Alert
 from shiritori_dashboard.sessions.history import Mood
 from shiritori_dashboard.sessions.measures.alerts import is_undecided, stated
 from shiritori_dashboard.sessions.measures.reading import own_alerts, own_words
 from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.visits import Visit
-from shiritori_dashboard.sessions.turns import QUIZZES, ReviewedTurn
+from shiritori_dashboard.sessions.turns import ReviewedTurn
 from shiritori_dashboard.web.wording import ACTIVITIES
 
 EXAMPLES = 3
 WEEKDAYS = "月火水木金土日"
 
 NAMES = {**ACTIVITIES, "programme": "言葉遊び"}
-# What is counted, with its particle, and what the resident did.
-ANSWERED = {
-    "shiritori": ("語を", "答えられた"),
-    "riddles": ("問に", "答えられた"),
-    "proverbs": ("句の続きを", "答えられた"),
-    "gathering": ("語を", "挙げられた"),
-    "naming": ("問に", "答えられた"),
-}
 MOODS: dict[Mood, str] = {
     "cheerful": "楽しそうな様子であった。",
     "calm": "穏やかな様子であった。",
@@ -133,7 +126,7 @@ def _answers(visit: Visit, figures: Exercise, words: Sequence[ReviewedTurn]) -> 
     if not (turns or figures.words):
         return ""
     activity = figures.activity
-    what, did = ANSWERED[activity]
+    what, did = OFFERS[activity].counted
     where = f"{NAMES[activity]}では、" if len(visit.activities) > 1 else ""
     asked = f"{turns}問のうち、" if activity in QUIZZES and turns > figures.words else ""
     aside = "、".join(_details(visit, figures))
@@ -150,7 +143,7 @@ def _answers(visit: Visit, figures: Exercise, words: Sequence[ReviewedTurn]) -> 
 
 
 def _details(visit: Visit, figures: Exercise) -> Iterator[str]:
-    unit = ANSWERED[figures.activity][0][0]
+    unit = OFFERS[figures.activity].counted[0][0]
     is_gathering = figures.activity == "gathering"
     if is_gathering and (minute := visit.own_minute) and minute.whole_minute:
         yield f"はじめの1分間に{minute.first_minute}語"

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple, get_args
 
 from sqlite_utils import Database
 
+from shiritori_core.activities import THEMELESS, ActivityChoice
 from shiritori_core.course.lessons import lesson
 from shiritori_core.protocol.live import NO_THEME
 from shiritori_core.records.database import writing
-from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.sessions import Ending, Kind
 from shiritori_core.words.rules import Mode
 
@@ -38,7 +38,7 @@ class Session(NamedTuple):
     @property
     def theme(self) -> str:
         """Empty where there was none."""
-        return "" if self.theme_id == NO_THEME or self.activity == "proverbs" else self.theme_name
+        return "" if self.theme_id == NO_THEME or self.activity in THEMELESS else self.theme_name
 
     @property
     def lesson_title(self) -> str:

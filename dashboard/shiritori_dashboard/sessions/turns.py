@@ -7,13 +7,13 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from shiritori_core.activities import QUIZZES
 from shiritori_core.records.sessions import Turn
 from shiritori_core.words import kana
 from shiritori_core.words.themes import FAMILIAR, Theme, Word, builtin_themes, plain_words
 from shiritori_dashboard.sessions.sayings import usual_spelling
 
 SURE = 0.8  # a confirmed word has confidence 1
-QUIZZES = ("riddles", "proverbs", "naming")  # each question has one answer
 _COLUMNS = ", ".join(field.name for field in fields(Turn))
 
 

@@ -11,6 +11,7 @@ from flask_wtf import FlaskForm
 from wtforms import BooleanField, IntegerField, RadioField, SelectChoice, SelectField, StringField
 from wtforms.validators import InputRequired, Length, NumberRange
 
+from shiritori_core.activities import OFFERS
 from shiritori_core.records.preferences import PlayDefaults, play_defaults, set_play_defaults
 from shiritori_core.records.themes import playable_themes
 from shiritori_core.words.rules import HouseRules
@@ -19,7 +20,6 @@ from shiritori_dashboard.web.context import db
 from shiritori_dashboard.web.language import N_
 from shiritori_dashboard.web.stale import EditForm, saving
 from shiritori_dashboard.web.theme_names import theme_name
-from shiritori_dashboard.web.wording import ACTIVITIES
 
 blueprint = Blueprint("play_defaults", __name__, url_prefix="/settings/play")
 
@@ -39,11 +39,7 @@ def fields_of(defaults: PlayDefaults) -> dict[str, Any]:
 class PlayForm(FlaskForm):  # type: ignore[misc]
     activity = RadioField(
         _l("何をして遊ぶか"),
-        choices=[
-            SelectChoice(key, _l(name))
-            for key, name in ACTIVITIES.items()
-            if key != "course"  # A saved group starts it.
-        ],
+        choices=[SelectChoice(key, _l(offer.name)) for key, offer in OFFERS.items()],
         description=_l("「おまかせ」は、短い言葉遊びをひとつしてから、しりとりをします。"),
     )
     minutes = IntegerField(_l("1回の長さ（分）"), [InputRequired(), NumberRange(1, 60)])

@@ -11,6 +11,7 @@ from werkzeug import Response
 from wtforms import IntegerField, RadioField, SelectChoice, SelectMultipleField, StringField
 from wtforms.validators import NumberRange, Optional, ValidationError
 
+from shiritori_core.activities import OFFERS, THEMELESS
 from shiritori_core.addresses import as_reached
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import (
@@ -40,7 +41,7 @@ blueprint = Blueprint("start", __name__)
 
 ALOUD = "aloud"
 ALWAYS_SUGGESTED = ("food", "animals", NO_THEME, ALOUD)
-FOR_SMALL_THEMES = ("gathering", "riddles")  # the activities that need no chain
+FOR_SMALL_THEMES = [id_ for id_, offer in OFFERS.items() if offer.themes in ("riddles", "any")]
 
 
 class StartForm(PlayForm):
@@ -72,8 +73,8 @@ class StartForm(PlayForm):
         return [*dict.fromkeys(self.residents.data), *guests] or [None]
 
     def validate_group(self, group: RadioField) -> None:
-        if self.activity.data == "naming" and len(self.players()) > 1:
-            raise ValidationError(_("「言葉の練習」は、おひとりで行います。"))
+        if (offer := OFFERS.get(self.activity.data)) and offer.is_solo and len(self.players()) > 1:
+            raise ValidationError(_("「%(name)s」は、おひとりで行います。", name=_(offer.name)))
         limit = MAX_NAMED_PLAYERS if group.data == "turns" else MAX_GROUP
         if len(self.players()) > limit:
             raise ValidationError(
@@ -81,7 +82,7 @@ class StartForm(PlayForm):
             )
 
     def start_request(self) -> StartRequest:
-        left_open = self.theme.data == ALOUD or self.activity.data in ("proverbs", "naming")
+        left_open = self.theme.data == ALOUD or self.activity.data in THEMELESS
         return StartRequest(
             players=self.players(),
             kind=self.group.data if len(self.players()) > 1 else "solo",
@@ -126,6 +127,7 @@ def new() -> ResponseReturnValue:
         theme_names=names,
         suggested=suggested,
         too_small=too_small,
+        themeless=THEMELESS,
         for_small_themes=FOR_SMALL_THEMES,
         theme_notes={seasonal_theme(today()): _("季節"), defaults.todays_theme: _("今日のお題")},
     )
@@ -148,7 +150,7 @@ def _first_activity(defaults: PlayDefaults, for_a_small_theme: bool) -> str:
     if request.args.get("activity") in ACTIVITIES:
         return request.args["activity"]
     if for_a_small_theme and defaults.activity not in FOR_SMALL_THEMES:
-        return FOR_SMALL_THEMES[0]
+        return "gathering"
     return defaults.activity
 
 

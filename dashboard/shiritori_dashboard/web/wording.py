@@ -1,16 +1,9 @@
 """What pages and exports call the values that the records hold."""
 
+from shiritori_core.activities import NAMES
 from shiritori_dashboard.web.language import N_
 
-ACTIVITIES = {
-    "programme": N_("おまかせ"),
-    "shiritori": N_("しりとり"),
-    "riddles": N_("なぞなぞ"),
-    "proverbs": N_("ことわざ遊び"),
-    "gathering": N_("言葉集め"),
-    "naming": N_("言葉の練習"),
-    "course": N_("つどい"),
-}
+ACTIVITIES = NAMES
 PARTS = {
     "welcome": N_("あいさつ"),
     "warm_up": N_("口ならし"),

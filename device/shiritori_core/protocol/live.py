@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from shiritori_core.activities import ActivityChoice
 from shiritori_core.course.lessons import LESSONS, PartName
 from shiritori_core.kept_secret import kept_secret
 from shiritori_core.records.alerts import Alert
 from shiritori_core.records.backlog import RecordsTrouble
-from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.sessions import Kind
 from shiritori_core.settings import ContactPin, Settings
 from shiritori_core.words.rules import HouseRules, Mode

@@ -1,18 +1,14 @@
 """What staff choose for the whole home, kept with the records."""
 
 import json
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field
 from sqlite_utils import Database
 
+from shiritori_core.activities import ActivityChoice
 from shiritori_core.records.database import new_id, writing
 from shiritori_core.words.rules import DEFAULT_RULES, HouseRules, Mode
-
-# One activity, or おまかせ: a warm-up and then shiritori.
-ActivityChoice = Literal[
-    "shiritori", "riddles", "proverbs", "gathering", "naming", "programme", "course"
-]
 
 
 class PlayDefaults(BaseModel, frozen=True):

@@ -7,8 +7,9 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from shiritori_core.activities import ActivityChoice
 from shiritori_core.records.database import new_id, timestamp, writing
-from shiritori_core.records.preferences import ActivityChoice, device_id
+from shiritori_core.records.preferences import device_id
 from shiritori_core.words.rules import HouseRules, Mode
 
 Kind = Literal["solo", "together", "turns"]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from shiritori_core.activities import NAMES, ActivityChoice
 from shiritori_core.course.lessons import LESSONS
 from shiritori_core.errors import Refusal
 from shiritori_core.protocol.live import MAX_ID, StartRequest
-from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import resident_by_roster_id
 from shiritori_core.words import kana
 from shiritori_core.words.rules import Mode
@@ -37,7 +37,7 @@ _OPTIONS = (
     click.option("--mode", type=click.Choice(get_args(Mode)), help="Gentle unless set."),
     click.option(
         "--activity",
-        type=click.Choice(get_args(ActivityChoice)),
+        type=click.Choice(tuple(NAMES)),
         default="shiritori",
         help="What to play. `programme` is a warm-up and then shiritori.",
     ),

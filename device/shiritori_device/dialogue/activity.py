@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from shiritori_core.activities import NAMES, THEMELESS
 from shiritori_core.protocol.live import NO_THEME, ShownHint
 from shiritori_core.records.sessions import Turn, TurnKind
 from shiritori_core.words import kana
@@ -236,12 +237,19 @@ class Activity(ABC):
     """
 
     id: ClassVar[str]
-    name: ClassVar[str]  # as the table says it
     play_type: ClassVar[type[Any]]  # a frozen dataclass
-    themed: ClassVar[bool] = True
     asks_for_theme: ClassVar[bool] = False  # if staff chose none
     can_be_lost: ClassVar[bool] = False  # in classic play; the others are always gentle
     is_talk: ClassVar[bool] = False  # any reply will do, and it follows memories itself
+
+    @property
+    def name(self) -> str:
+        """As the table says it."""
+        return NAMES[self.id]
+
+    @property
+    def themed(self) -> bool:
+        return self.id not in THEMELESS
 
     @abstractmethod
     def open(self, draft: Draft) -> None:

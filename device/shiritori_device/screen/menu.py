@@ -11,6 +11,7 @@ import segno
 from aiohttp import web
 from sqlite_utils import Database
 
+from shiritori_core.activities import OFFERS
 from shiritori_core.addresses import as_reached, by_number
 from shiritori_core.course.lessons import lessons
 from shiritori_core.first_run import setup_code
@@ -26,8 +27,6 @@ from shiritori_core.screen_address import LOOPBACK
 from shiritori_core.settings import Settings
 from shiritori_core.words.themes import Theme, builtin_themes, seasonal_theme
 from shiritori_device.screen.access import SETTINGS, UNREADABLE, admit, with_records
-
-CHAINING = ("shiritori", "programme")
 
 routes = web.RouteTableDef()
 
@@ -79,6 +78,7 @@ def _read(settings: Settings, db: Database | None, on_device: bool) -> dict[str,
         "groups": _groups(db, residents, today) if db else [],
         "lessons": [{"title": each.title, "picture": each.picture} for each in lessons()],
         "themes": _listed(themes, defaults, today),
+        "offers": {id_: offer._asdict() for id_, offer in OFFERS.items()},
         "activity": defaults.activity,
         "minutes": defaults.minutes,
         "max_group": MAX_GROUP,
@@ -127,8 +127,8 @@ def _listed(
 ) -> list[dict[str, Any]]:
     """Today's theme and the season's come first. The ID None lets the players choose aloud."""
     tiles: dict[str | None, dict[str, Any]] = {
-        NO_THEME: {"name": "お題なし", "suits": [*CHAINING, "riddles"]},
-        None: {"name": "ご本人が選ぶ", "suits": [*CHAINING, "riddles", "gathering"]},
+        NO_THEME: {"name": "お題なし", "suits": ["chains", "riddles"]},
+        None: {"name": "ご本人が選ぶ", "suits": ["chains", "riddles", "any"]},
     }
     for theme in sorted(themes.values(), key=lambda theme: theme.id in builtin_themes()):
         tiles[theme.id] = {"name": theme.name, "picture": theme.picture, "suits": _suits(theme)}
@@ -140,6 +140,6 @@ def _listed(
 
 
 def _suits(theme: Theme) -> list[str]:
-    """The activities for which it is offered."""
-    riddles = ["riddles"] if any(word.is_riddle for word in theme.words) else []
-    return [*(CHAINING if theme.chains else ()), *riddles, "gathering"]
+    """As an offer names the themes that suit it."""
+    suits = {"chains": theme.chains, "riddles": any(word.is_riddle for word in theme.words)}
+    return [*filter(suits.get, suits), "any"]

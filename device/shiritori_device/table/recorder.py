@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import cast
 
 from sqlite_utils import Database
 
+from shiritori_core.activities import ActivityChoice
 from shiritori_core.records import sessions
 from shiritori_core.records.contexts import StaleWriter, forget_context, save_context
 from shiritori_core.records.database import writing
-from shiritori_core.records.preferences import ActivityChoice
 from shiritori_core.records.residents import refused_ids, remember_level
 from shiritori_device.dialogue.events import Amend, Effect, Record, Seat
 from shiritori_device.dialogue.state import State
@@ -168,4 +167,4 @@ class Recorder:
 def _chosen(state: State) -> ActivityChoice:
     if state.lesson:
         return "course"
-    return "programme" if state.programme else cast(ActivityChoice, state.activity)
+    return "programme" if state.programme else state.activity

@@ -11,6 +11,7 @@ from random import Random
 
 from sqlite_utils import Database
 
+from shiritori_core.activities import OFFERS
 from shiritori_core.course import lessons
 from shiritori_core.errors import Refusal
 from shiritori_core.health import check_clock
@@ -68,8 +69,8 @@ def new_state(
             raise Refusal(f"The theme {empty.name} has no words yet. Add some on the dashboard.")
         known = ", ".join([*builtin_themes(), NO_THEME])
         raise Refusal(f"There is no theme {request.theme!r}. The built-in ones are: {known}.")
-    if request.activity == "naming" and request.kind != "solo":
-        raise Refusal("言葉の練習 is for one player at a time.")
+    if (offer := OFFERS.get(request.activity)) and offer.is_solo and request.kind != "solo":
+        raise Refusal(f"{offer.name} is for one player at a time.")
     residents = [_resident(db, player) if player else None for player in request.players]
     players = [
         _player(db, resident) if resident else _guest(position, request)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from shiritori_core.activities import THEMELESS
 from shiritori_core.protocol.live import (
     NO_THEME,
     SessionStatus,
@@ -46,7 +47,7 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
     wants = "talk" if is_following else wants
     asking = wants == "word"
     game, theme, wanted = world.snapshot(state), _theme(state, world), world.wanted(state)
-    words = game.words
+    words, shows_theme = game.words, activity.id not in THEMELESS
     posed = game.posed if asking else ()
     hint = (game.card or _hint(state, posed)) if asking else None
     clue = posed or tuple(map(str, hint.clue if hint else ()))
@@ -65,8 +66,8 @@ def session_status(host: Host, *, dormant: bool) -> SessionStatus:
         recorded=host.recorder.records_everyone(state),
         activity=activity.id,
         activity_name=activity.name,
-        theme_name=theme.name if theme else state.theme_name,
-        theme_picture=theme.picture if theme else "",
+        theme_name=(theme.name if theme else state.theme_name) if shows_theme else "",
+        theme_picture=theme.picture if theme and shows_theme else "",
         audio=host.audio,
         volume=state.player.style.volume,
         speed=state.player.style.speed,

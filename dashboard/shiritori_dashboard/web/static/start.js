@@ -18,7 +18,8 @@
       choice.hidden = !choice.dataset.onlyFor.split(" ").includes(activity.value);
       if (choice.hidden && choice.control.checked) theme.value = "aloud";
     }
-    document.getElementById("themes").hidden = ["proverbs", "naming"].includes(activity.value);
+    const themes = document.getElementById("themes");
+    themes.hidden = themes.dataset.notFor.split(" ").includes(activity.value);
     document.getElementById("spoils-a-test").hidden = !(activity.value === "gathering" && theme.value === "vegetables");
   }
 

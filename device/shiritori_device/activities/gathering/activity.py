@@ -152,7 +152,6 @@ def _strangers(state: State, world: World) -> Iterator[Word]:
 
 class Gathering(Activity):
     id = "gathering"
-    name = "言葉集め"
     play_type = Gathered
 
     def under_way(self, state: State) -> bool:

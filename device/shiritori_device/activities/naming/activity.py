@@ -22,8 +22,6 @@ PHOTO_ADDRESS = "/screen/photo/{id}"
 
 class Naming(Quiz):
     id = "naming"
-    name = "言葉の練習"
-    themed = False
     in_a_warm_up = 1 + sum(gap + 1 for gap in schedule.GAPS)
     allows_another_guess = False  # It would only rehearse the wrong word.
 

@@ -24,8 +24,6 @@ def question_of(puzzle: Puzzle) -> Question:
 
 class Proverbs(Quiz):
     id = "proverbs"
-    name = "ことわざ遊び"
-    themed = False
 
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         yield [Puzzle(*proverb) for proverb in world.proverbs]

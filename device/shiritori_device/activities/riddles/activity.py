@@ -21,7 +21,6 @@ def _riddles(theme: Theme) -> Sequence[Puzzle]:
 
 class Riddles(Quiz):
     id = "riddles"
-    name = "なぞなぞ"
 
     def pools(self, state: State, world: World) -> Iterator[Sequence[Puzzle]]:
         return map(_riddles, filter(None, (world.word_list(state.theme_id), world.plain)))

@@ -22,7 +22,6 @@ ROUNDS_IN_A_LESSON, FEWEST_IN_A_LESSON = 3, 12  # words
 
 class Shiritori(Activity):
     id = "shiritori"
-    name = "しりとり"
     play_type = Game
     can_be_lost = asks_for_theme = True
 

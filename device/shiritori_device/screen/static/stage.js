@@ -11,8 +11,6 @@ const QUESTIONS = {
   proverbs: ["この", ["続", "つづ"], "きを、どうぞ。"],
 };
 
-const THEMELESS = ["proverbs", "naming"];
-
 const quoted = (opening) => `${opening}…`;
 
 /** When the table had no word and changed the kana, there is none. */
@@ -29,7 +27,7 @@ export function drawCard({ activity, wanted, hint, theme_name, theme_picture }) 
   show("#wanted-card", emoji || answer);
   $("#wanted-card").classList.toggle("ending", activity === "proverbs");
   $("#wanted-card").classList.toggle("naming", activity === "naming");
-  const themed = theme_name && answer !== theme_name && !THEMELESS.includes(activity);
+  const themed = theme_name && answer !== theme_name;
   fill("#wanted-theme", [themed, theme_name, theme_picture], () =>
     themed ? [picture(theme_picture), `お題：${theme_name}`] : [],
   );

@@ -20,19 +20,6 @@ const TITLES = {
   lesson: "つどい",
   join: "親機につなぐ",
 };
-const GAMES = {
-  programme: "おまかせ",
-  shiritori: "しりとり",
-  riddles: "なぞなぞ",
-  proverbs: "ことわざ",
-  gathering: "言葉集め",
-  naming: "言葉の練習",
-};
-// The one tile of an activity that has no themes.
-const THEMELESS = {
-  proverbs: { id: "none", name: "ことわざで遊ぶ", note: "お題はありません", picture: "📜" },
-  naming: { id: "none", name: "言葉を練習する", note: "お題はありません", picture: "🖼️" },
-};
 const KINDS = { together: "みんなで答える", turns: "順番に答える" };
 const AUDIO = { card: "本体の音を使う", browser: "この画面の音を使う" };
 
@@ -184,13 +171,15 @@ function drawGroup() {
 }
 
 const offeredGames = () =>
-  Object.fromEntries(Object.entries(GAMES).filter(([id]) => id !== "naming" || plan.kind === "solo"));
+  Object.fromEntries(Object.entries(menu.offers).flatMap(([id, { name, is_solo }]) => (is_solo && plan.kind !== "solo" ? [] : [[id, name]])));
 const chosenActivity = () => [plan.activity, menu.activity, "programme"].find((id) => id in offeredGames());
 
 function drawThemes() {
   const activity = chosenActivity();
   options("#activities", offeredGames(), activity, (activity) => change({ activity }));
-  const themes = activity in THEMELESS ? [THEMELESS[activity]] : menu.themes.filter((theme) => theme.suits.includes(activity));
+  const offer = menu.offers[activity];
+  const noTheme = { id: "none", name: `${offer.name}をする`, note: "お題はありません", picture: offer.picture };
+  const themes = offer.themes ? menu.themes.filter(({ suits }) => suits.includes(offer.themes)) : [noTheme];
   fill("#themes", themes, () =>
     themes.map((theme) =>
       element(
@@ -211,10 +200,8 @@ function drawReady(status) {
   const everyone = `みなさん（${plan.residents.length + plan.guests}人）`;
   writeClauses("#ready-names", [crowd ? everyone : names.join("、") || "みなさん"]);
   const { theme } = plan;
-  const game = GAMES[chosenActivity()];
-  fill("#ready-theme", [game, theme], () =>
-    chosenActivity() in THEMELESS ? [game] : [`${game}　`, picture(theme.picture), `お題：${theme.name}`],
-  );
+  const { name, themes } = menu.offers[chosenActivity()];
+  fill("#ready-theme", [name, theme], () => (themes ? [`${name}　`, picture(theme.picture), `お題：${theme.name}`] : [name]));
   write("#ready-unrecorded", menu.readable && names.length > 1 ? "同意のない方は、記録されません" : "記録されません");
   show("#ready-unrecorded", !menu.readable || plan.residents.some(({ recorded }) => !recorded));
   drawNotices("#ready-notices", unheard(status));
