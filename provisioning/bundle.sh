@@ -38,7 +38,10 @@ echo "== Python's packages"
 echo "== The speech models"
 "$work/venv/bin/pip" --quiet install --no-compile --no-index --find-links wheels shiritori
 [[ ! -d /opt/shiritori/models ]] || cp -r /opt/shiritori/models models
-SHIRITORI_HOME=$work/home SHIRITORI_MODELS=$PWD/models "$work/venv/bin/shiritori" setup
+for profile in standard light; do
+    SHIRITORI_HEARING_PROFILE=$profile SHIRITORI_HOME=$work/home SHIRITORI_MODELS=$PWD/models \
+        "$work/venv/bin/shiritori" setup
+done
 
 cp -r "$SOURCE"/provisioning/{install.sh,packages.sh,constraints.txt,system} provisioning/
 platform >made-for

@@ -148,14 +148,18 @@ END
 
 install_models() {
     step "The speech models"
-    local model
+    local model profile
     for model in "$SOURCE"/models/*/; do
         if from_bundle && [[ ! -d $MODELS/$(basename "$model") ]]; then
             rm -rf "$MODELS/.copy" && cp -r "$model" "$MODELS/.copy" && sync "$MODELS"/.copy/*
             mv "$MODELS/.copy" "$MODELS/$(basename "$model")"
         fi
     done
-    SHIRITORI_HOME=$work/setup SHIRITORI_MODELS=$MODELS "$release/bin/shiritori" setup
+    # Both, since the service can't write here, and a slow board may have no network by then.
+    for profile in standard light; do
+        SHIRITORI_HEARING_PROFILE=$profile SHIRITORI_HOME=$work/setup SHIRITORI_MODELS=$MODELS \
+            "$release/bin/shiritori" setup
+    done
     chmod -R u=rwX,go=rX "$MODELS"
 }
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 import pytest
 
+from shiritori_core import activities
 from shiritori_core.settings import PREFIX, Settings
 from shiritori_dashboard.cli import main as dashboard
 from shiritori_device.cli import main as table
@@ -68,9 +69,11 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
 
 
-def test_the_example_activity_plays():
+def test_the_example_activity_plays(monkeypatch):
     page = (ROOT / "docs/new-activity.md").read_text()
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.S))
+    row = re.search(r'^"opposites": (Offer.*),$', page, re.M)[1]
+    monkeypatch.setitem(activities.NAMES, "opposites", eval(row, vars(activities)).name)
     example = {}
     exec(blocks["python"], example)
     world = default_world()
@@ -80,6 +83,6 @@ def test_the_example_activity_plays():
     opposites = {"右": "左", "北": "南", "西": "東"}
     for _ in opposites:
         game.type(opposites[re.search("(.)の反対は", game.text)[1]])
-    assert game.state.ending == "finished"
+    assert game.state.ending == "completed"
     answers = {turn.reading for turn in game.turns if turn.verdict == "ok"}
     assert answers == {"ひだり", "みなみ", "ひがし"}

@@ -1,9 +1,13 @@
 """What pages and exports call the values that the records hold."""
 
-from shiritori_core.activities import NAMES
+from shiritori_core.activities import NAMES, QUIZZES
 from shiritori_dashboard.web.language import N_
 
 ACTIVITIES = NAMES
+_ONE_ROW = ("riddles", "proverbs")  # Either alone has too few answers for a report.
+QUIZ_ROWS = {N_("なぞなぞ・ことわざ"): _ONE_ROW} | {
+    NAMES[quiz]: (quiz,) for quiz in QUIZZES if quiz not in _ONE_ROW
+}
 PARTS = {
     "welcome": N_("あいさつ"),
     "warm_up": N_("口ならし"),
@@ -17,6 +21,7 @@ KINDS = {"solo": N_("ひとりで"), "together": N_("みんなで"), "turns": N_
 MODES = {"gentle": N_("やさしく"), "classic": N_("勝負あり")}
 ENDINGS = {
     "finished": N_("ご本人が終了"),
+    "completed": N_("最後の問題で終了"),
     "time": N_("時間で終了"),
     "declined": N_("始めずに終了"),
     "staff": N_("職員が終了"),

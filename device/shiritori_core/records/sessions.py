@@ -16,7 +16,7 @@ Kind = Literal["solo", "together", "turns"]
 Origin = Literal["table", "command"]
 LINKED = "linked"  # the origin, on a hub, of a joined table's session
 Ending = Literal[
-    "finished", "time", "declined", "staff", "no_answer", "error", "interrupted",
+    "finished", "completed", "time", "declined", "staff", "no_answer", "error", "interrupted",
     "not_resumed",  # after a restart, since nothing is saved of a game in which someone refused
 ]  # fmt: skip
 Via = Literal["voice", "typed", "touch", "board"]

@@ -22,7 +22,7 @@ QUICK_RUN = 3  # answers, after which the level rises twice as fast
 class Puzzle:
     posed: str | Ruby
     answer: Word
-    also: tuple[str, ...] = ()  # other readings that count
+    also: tuple[str, ...] = ()  # a saying's other endings
     comment: str = ""
     photo: str = ""  # the ID of a resident's own word that has one
 

@@ -51,7 +51,7 @@ def _hand_over(draft: Draft) -> Phase:
         turns.next_activity(draft)
         return Phase.RESUMING
     if not draft.under_way:
-        return close(draft, "time" if state.lesson else "finished")
+        return close(draft, "time" if state.lesson else "completed")
     if state.unanswered_turns >= UNANSWERED_TURNS:
         turns.begin(draft)
         return Phase.CHECKING_IN

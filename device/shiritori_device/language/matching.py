@@ -8,6 +8,7 @@ from shiritori_core.words import kana
 from shiritori_core.words.analyser import analysed_reading, tokens
 from shiritori_core.words.lexicon import spelling_key
 from shiritori_core.words.readings import with_kanji_numbers
+from shiritori_device.language.meaning.mentions import is_everyday
 from shiritori_device.language.meaning.sentence import PAUSE, Parsed
 from shiritori_device.language.nouns import Noun
 from shiritori_device.language.question import LONG_PHRASE, Question, gist_of, is_content
@@ -44,7 +45,11 @@ def match(said: str, question: Question, extra: Mapping[str, str]) -> Match:
     answers = [segment for segment in offers if segment.kind is Kind.ANSWER]
     if question.many:
         is_explained = all(_holds_only(clause, answers) for clause in clauses)
-        return Match(tuple(map(_noun, offers)), "" if is_explained and offers else said)
+        stands_alone = (
+            bool(answers) and answers[0] in clauses[0] and _holds_only(clauses[0], answers)
+        )
+        rest = "" if is_explained and offers else said
+        return Match(tuple(map(_noun, offers)), rest, is_a_guess=stands_alone)
     doubted = bool(answers) and DOUBTED.fullmatch(text, answers[-1].end) is not None
     if question.opening:
         ending = _ending(offers, clauses, text, question)._replace(doubted=doubted)
@@ -55,7 +60,9 @@ def match(said: str, question: Question, extra: Mapping[str, str]) -> Match:
     left = [clause for clause in clauses if not _gropes(clause, text, question)]
     offers = [offer for offer in offers if any(offer in clause for clause in left)]
     if offers:
-        return Match((_noun(offers[-1]),), said, resembles=offers[-1].kind is Kind.NEAR)
+        last, is_bare = offers[-1], all(_holds_only(clause, offers[-1:]) for clause in left)
+        is_a_guess = is_bare and last.kind is Kind.OTHER and is_everyday(last.reading)
+        return Match((_noun(last),), said, resembles=last.kind is Kind.NEAR, is_a_guess=is_a_guess)
     if len(left) == len(clauses):
         return Match(rest=said)
     return Match(rest=_text([c for c in left if not _holds_only(c, [])], text), searching=True)
@@ -77,9 +84,15 @@ def _is_offered(word: Segment, clause: list[Segment], text: str, question: Quest
         return word.kind is not Kind.RARE or word.is_noun
     # In talk, other kanji mean another word: 時 is no crested ibis.
     is_spelt_so = kana.is_kana(word.written) or spelling_key(word.written) in question.spellings
-    if question.many and not is_spelt_so:
+    if question.many and not (is_spelt_so or _is_a_things_kanji(word)):
         return False
     return word.kind is Kind.ANSWER and (word.is_noun or len(word.reading) >= LONG_PHRASE - 1)
+
+
+def _is_a_things_kanji(word: Segment) -> bool:
+    """Of a word that its theme lists in kana. In katakana, とき is the bird and ハト is 鳩."""
+    thing = tokens(kana.to_katakana(word.reading))
+    return [each.lemma for each in tokens(word.written)] == [each.lemma for each in thing]
 
 
 def _joins(neighbour: Segment) -> bool:

@@ -83,7 +83,7 @@ def _attempt(match: Match, rest: Utterance, question: Question, t: Thresholds) -
         attempt = replace(attempt, outcome=Outcome.CONFIRM)
     is_right = any(question.named(noun.readings[0]) for noun in match.offered)
     if rest.intent is None or (match.resembles and rest.confidence < t.over_resemblance):
-        if match.resembles or rest.outcome is not Outcome.NONE:
+        if match.resembles or match.is_a_guess or rest.outcome is not Outcome.NONE:
             return attempt
         if is_right:
             is_in_passing = question.many and len(match.rest) > t.talk_a_thing * len(match.offered)

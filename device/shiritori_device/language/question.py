@@ -76,7 +76,7 @@ class Question:
         if self.many:
             return False
         said, meant = (kana.morae(kana.sound(each)) for each in (reading, self.answer.reading))
-        if len(meant) < (LONG_PHRASE if self.opening else 3) or len(said) < 3:
+        if len(meant) < (4 if self.opening else 3) or len(said) < 3:
             return False
         slips = OSA.distance(said, meant)
         is_alike = not self.opening and (
@@ -87,7 +87,15 @@ class Question:
 
     def in_kana(self, text: str) -> str:
         """Its own kanji are read as it reads them, which the analyser may not: 地固まる."""
-        return KANJI.sub(lambda run: self._furigana.get(run[0], run[0]), spelling_key(text))
+
+        def read(run: re.Match[str]) -> str:
+            reading = self._furigana.get(run[0], run[0])
+            longer = run[0] + reading[-1]  # with more okurigana than its own: 来たる for 来る
+            is_longer = run.string.startswith(longer, run.start()) and longer not in own
+            return reading[:-1] if is_longer and self.opening and reading[1:] else reading
+
+        own = f"{self.opening.written if self.opening else ''}{self.answer.written}"
+        return KANJI.sub(read, spelling_key(text))
 
     @cached_property
     def spellings(self) -> Mapping[str, str]:

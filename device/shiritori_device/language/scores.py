@@ -16,6 +16,7 @@ class Match(NamedTuple):
     doubted: bool = False  # すいかじゃない may be a guess or a denial
     # What is offered is only like the answer, and so is still in `rest`.
     resembles: bool = False
+    is_a_guess: bool = False  # it is put forward as an answer is: これは虎だ
 
 
 @dataclass(frozen=True)

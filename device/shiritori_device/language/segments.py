@@ -12,7 +12,7 @@ from shiritori_core.words.analyser import NOUN_PARTS, Token
 from shiritori_core.words.lexicon import load_lexicon, spelling_key
 from shiritori_device.language.meaning.mentions import Mention, is_a_thing, is_everyday, mentions_in
 from shiritori_device.language.meaning.sentence import PAUSE, Parsed
-from shiritori_device.language.question import KANJI, Question, denies, gist_of
+from shiritori_device.language.question import KANJI, Question, denies, gist_of, is_content
 from shiritori_device.language.wrapping import LEAD, SAYING_TAIL, TAIL, is_aside
 
 LONGEST_SEGMENT = 24  # characters
@@ -151,7 +151,8 @@ def _rewords(sentence: Parsed, question: Question, end: int, words: Sequence[Tok
     """得を取る is 得取れ, but 落ち is no 落ちる when ん follows."""
     following = next((unit.word for unit in sentence.units if unit.start == end), None)
     is_cut_off = following is not None and denies(following)
-    return gist_of(words) == question.gist and not is_cut_off and "終助詞" not in words[-1].part
+    runs_on = _is_grammar(words[-1]) and "助詞" in words[-1].part and words[-1].lemma != "て"
+    return gist_of(words) == question.gist and not (is_cut_off or runs_on)
 
 
 def _may_be_a_slip(text: str, words: Sequence[Token], question: Question) -> bool:
@@ -162,6 +163,9 @@ def _may_be_a_slip(text: str, words: Sequence[Token], question: Question) -> boo
     if question.opening:
         says_the_opposite = bool(words) and gist_of(words)[0] == question.gist[0]
         return kanji <= set(question.answer.written) and not says_the_opposite
+    content = "".join(word.reading for word in words if not _is_grammar(word))
+    if question.named(content):  # The very answer, with a particle.
+        return False
     return not (len(words) == 1 and words[0].listed and words[0].part[0] != "名詞")
 
 
@@ -176,8 +180,11 @@ def _as_noun(sentence: Parsed, mention: Mention, question: Question) -> Iterator
     is_all_that_was_said = noun.written == sentence.text and len(noun.written) > 3
     if question.many and (mention.source == "compound" or (is_whole and _is_no_thing([first]))):
         return
+    follows_a_word = units[0].start > 0 and sentence.text[units[0].start - 1] != PAUSE
     if reading and (is_spelt_out or len(reading) > 1):
         kind = Kind.ANSWER
+    elif follows_a_word and all(_is_grammar(unit.word) for unit in units):
+        return  # 思ったら holds no cod.
     elif is_all_that_was_said and not question.is_near(noun.readings[0]):
         kind = Kind.OTHER  # はいせき is one word, and no はい before せき.
     elif not is_everyday(mention.sound) and (
@@ -195,6 +202,10 @@ def _as_noun(sentence: Parsed, mention: Mention, question: Question) -> Iterator
 def _is_no_thing(words: Sequence[Token]) -> bool:
     """Some thing of a large theme sounds like nearly anything, as ナン does like 何."""
     return len(words) == 1 and words[0].part[0] in _NEVER_THINGS
+
+
+def _is_grammar(word: Token) -> bool:
+    return word.part[0] in ("助詞", "助動詞") and not is_content(word)
 
 
 def _is_noun(words: Sequence[Token]) -> bool:

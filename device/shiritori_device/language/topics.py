@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -27,7 +27,10 @@ LONGEST_NOUN = 10
 _OF_FOOD = ("eating", "cooking")
 COMMONEST = 5.0  # the Zipf frequency of a noun that is in every story
 LATER = 0.2  # what each noun before it takes from a noun's weight
+# By the particle after it: what a story is about counts for more than where, or with what.
+_ROLES = {"は": 0.5, "が": 0.5, "を": 0.5, "の": -0.3, "で": -0.3}
 _TITLES = ("さん", "屋", "船", "館")
+_LOSS = re.compile("|".join(_DATA["losses"]))
 _HABITUAL = re.compile(
     "よ[くう]|毎|もん[だでじやよ]|[てで]い?(?:た|まし|おり)|[よと]っ[たて]|頃|ころ|時分|昔|好き"
 )
@@ -57,7 +60,7 @@ def subject_of(said: str) -> Subject:
     is_past = bool(_LONG_AGO.search(said)) or any(word.lemma == "た" for word in words)
     is_told = len(said) >= SHORTEST_MEMORY and not _LATELY.search(said)
     is_long = len(said) >= 2 * SHORTEST_MEMORY
-    if any(cue in lemmas or cue in said for cue in _DATA["painful"].split()):
+    if _LOSS.search(said) or any(cue in lemmas or cue in said for cue in _DATA["painful"].split()):
         return Subject(PAINFUL, (), is_told and (is_past or is_long))
     # What was done says more than what it was done to: まぐろを食べた is no fishing story.
     votes = Counter(_CUES.get(lemma, "") for lemma in lemmas)
@@ -68,19 +71,34 @@ def subject_of(said: str) -> Subject:
     weighed = [(_weight(*each) - LATER * at, each[0]) for at, each in enumerate(phrases)]
     ranked = [phrase for weight, phrase in sorted(weighed, key=lambda each: -each[0]) if weight > 0]
     topic = _topic_of(ranked[0], likeliest, votes[likeliest]) if ranked else ""
-    if topic not in ("person", *_OF_FOOD) and not _HABITUAL.search(said):
-        topic = ""  # One incident wants telling, and a question about its setting misses it.
+    # One incident wants telling, and so does a story about somebody, who may since have died.
+    # A question about its setting would miss it.
+    is_about_somebody = any(
+        _lemma(phrase) in _PEOPLE and after == "は" for phrase, after in phrases
+    )
+    if topic != "person" and (is_about_somebody or not _HABITUAL.search(said)):
+        topic = ""
     signs = is_past + bool(ranked) + is_long
-    return Subject(topic, tuple(map(_named, ranked)), is_told and signs >= 2)
+    nouns = (*_with_its_head(ranked[0], phrases), *map(_named, ranked)) if ranked else ()
+    return Subject(topic, nouns, is_told and signs >= 2)
+
+
+def _with_its_head(phrase: list[Token], phrases: list[tuple[list[Token], str]]) -> Iterator[Ruby]:
+    """商店街の福引き is about the draw, so both are said back."""
+    for (first, after), (head, next_after) in pairwise(phrases):
+        if first is phrase and after == "の" and _weight(head, next_after) > 0:
+            one, other = _named(first), _named(head)
+            yield Ruby(f"{one.written}の{other.written}", f"{one.reading}の{other.reading}")
 
 
 def _topic_of(phrase: list[Token], likeliest: str, votes: int) -> str:
     """The question follows the noun that was taken up, so it must suit that noun."""
     if likeliest in _OF_FOOD:
-        return likeliest if _is_food(_named(phrase)) or _is_cue(phrase, likeliest) else ""
+        is_eaten = _is_food(_named(phrase)) and not _is_cue(phrase, "animals")
+        return likeliest if is_eaten or _is_cue(phrase, likeliest) else ""
     if likeliest and (_is_cue(phrase, likeliest) or votes > 2):
         return likeliest
-    return "person" if _lemma(phrase) in _PEOPLE else ""
+    return "person" if _lemma(phrase) in _PEOPLE else _CUES.get(_lemma(phrase), "")
 
 
 def _is_food(noun: Ruby) -> bool:
@@ -102,7 +120,12 @@ def _noun_phrases(words: tuple[Token, ...]) -> Iterator[tuple[list[Token], str]]
     runs = [(of_nouns, list(run)) for of_nouns, run in groupby(words, is_noun)]
     for at, (of_nouns, run) in enumerate(runs):
         if of_nouns:
-            yield run, runs[at + 1][1][0].written if at + 1 < len(runs) else ""
+            yield run, _particle(runs[at + 1][1]) if at + 1 < len(runs) else ""
+
+
+def _particle(between: list[Token]) -> str:
+    """の counts only where it joins two nouns."""
+    return "" if between[0].written == "の" and between[1:] else between[0].written
 
 
 def _lemma(phrase: list[Token]) -> str:
@@ -116,7 +139,9 @@ def _weight(phrase: list[Token], after: str) -> float:
         return 0.9
     is_sound = all(word.listed and "数詞" not in word.part for word in phrase)
     is_sound &= phrase[-1].part[0] == "名詞" or phrase[-1].written in _TITLES
-    is_sound &= all(word.part[0] != "接尾辞" and word.written != "さ" for word in phrase[:-1])
+    is_sound &= all(
+        (w.part[0] != "接尾辞" or w.written == "屋") and w.written != "さ" for w in phrase[:-1]
+    )
     is_vague = lemma in _DATA["vague"].split() or not kana.is_reading(noun.reading)
     if not is_sound or is_vague or not 1 < len(noun.reading) <= LONGEST_NOUN:
         return 0
@@ -129,8 +154,8 @@ def _weight(phrase: list[Token], after: str) -> float:
     if is_short or not (is_cue or is_name or is_thing or len(noun.reading) > 3):
         return 0
     rarity = min(COMMONEST - entry.frequency, 2) if entry else 1.5
-    is_subject = after in ("は", "が", "を")
-    return 0.3 + rarity / 2 + 0.9 * (is_thing or is_cue) + 0.3 * is_cue + 0.5 * is_subject
+    role = _ROLES.get(after, 0)
+    return 0.3 + rarity / 2 + 0.9 * (is_thing or is_cue or is_name) + 0.3 * is_cue + role
 
 
 def _named(phrase: list[Token]) -> Ruby:

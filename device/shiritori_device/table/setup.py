@@ -41,8 +41,8 @@ GROUP_WAIT_SECONDS = 12
 def phrases() -> Mapping[str, Sequence[str]]:
     package = files("shiritori_device")
     folders = [package / "language", *(package / "activities" / each for each in ACTIVITIES)]
-    tables = (tomllib.loads((folder / "phrases.toml").read_text("utf-8")) for folder in folders)
-    return {name: variants for table in tables for name, variants in table.items()}
+    # Read as one file, so that a name used twice is an error.
+    return tomllib.loads("\n".join((each / "phrases.toml").read_text("utf-8") for each in folders))
 
 
 @cache

@@ -68,7 +68,7 @@ def tour():
 
 def test_it_is_played_to_its_end_and_recorded(tour):
     tour.type("台所").type("パス").type("玄関")
-    assert tour.state.ending == "finished" and "台所" in tour.text
+    assert tour.state.ending == "completed" and "台所" in tour.text
     assert [turn.reading for turn in tour.turns] == ["だいどころ", "げんかん"]
 
 

@@ -40,9 +40,27 @@ def test_a_call_or_despair_inside_a_memory_reaches_staff(said):
     assert any(isinstance(each, RaiseAlert) for each in game.effects)
 
 
-def test_a_painful_memory_is_listened_to_and_never_probed():
-    game = playing().speak("疎開先では、さつまいもばかり食べてたよ")
-    assert "さつまいも" not in game.text and "伺っております" in game.text
+@pytest.mark.parametrize(
+    ("said", "noun"),
+    [
+        ("疎開先では、さつまいもばかり食べてたよ", "さつまいも"),
+        ("ランドセルまで買ってあったけど、一度もしょわずじまいでした", "ランドセル"),
+        ("父ちゃんは弁当を持って、炭鉱へ出たまんまやった", "炭鉱"),
+        ("弟は川へ行くって出ていってね。岸に草履だけそろえてあったの", "草履"),
+        ("姉さんは朝に出たんよ。見つかったんは弁当箱じゃった", "弁当箱"),
+    ],
+)
+def test_a_painful_memory_is_listened_to_and_never_probed(said, noun):
+    game = playing().speak(said)
+    assert noun not in game.text and game.text.endswith("伺っております。")
+
+
+def test_a_noun_is_taken_up_with_what_it_belongs_to():
+    assert "かつおの一本釣り" in playing().speak("かつおの一本釣りに乗っとったんよ").text
+
+
+def test_an_animal_that_was_fed_is_not_taken_for_food():
+    assert "味" not in playing().speak("昔は馬も家にいてな、人より先に飯を食わせたもんだ").text
 
 
 def test_a_person_is_named_politely_and_a_word_to_avoid_not_at_all():

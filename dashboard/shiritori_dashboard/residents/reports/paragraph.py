@@ -9,10 +9,9 @@ from shiritori_dashboard.sessions.measures.figures import Figures
 from shiritori_dashboard.sessions.measures.tally import Exercise
 from shiritori_dashboard.sessions.measures.trends import Measure
 from shiritori_dashboard.sessions.measures.visits import Track
-from shiritori_dashboard.web.wording import ACTIVITIES, MODES, MOODS
+from shiritori_dashboard.web.wording import ACTIVITIES, MODES, MOODS, QUIZ_ROWS
 
 WAYS = {"solo": "ひとりでのしりとり", "turns": "順番に答えるしりとり"}
-QUIZZES = {"なぞなぞ・ことわざ": ("riddles", "proverbs"), "言葉の練習": ("naming",)}
 CHANGES: dict[tuple[Measure, Way], str] = {
     ("support", "more"): "ヒントなしの割合が下がった",
     ("support", "less"): "ヒントなしの割合が上がった",
@@ -107,7 +106,7 @@ def _runs(comparison: Comparison, kind: str) -> Iterator[str]:
 
 def _exercises(comparison: Comparison) -> Iterator[str]:
     now, before = comparison.now, comparison.before
-    for name, activities in QUIZZES.items():
+    for name, activities in QUIZ_ROWS.items():
         yield from _unaided(name, now.answers(*activities), before.answers(*activities))
     for theme_id in comparison.gathering_themes:
         if minutes := now.gatherings.get(theme_id):
