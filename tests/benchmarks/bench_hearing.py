@@ -27,6 +27,7 @@ from shiritori_device.agent.vad import Silero
 from shiritori_device.audio import RATE
 from shiritori_device.commands.hear import heard_in
 from shiritori_device.hearing.encoder import WEIGHTS
+from shiritori_device.hearing.models import install_models
 from shiritori_device.hearing.recogniser import Recogniser, threads
 from shiritori_device.language.utterance import Outcome
 from support.silero_stream import streamed
@@ -52,13 +53,16 @@ def the_mans_words():
     return {trial.word for trial in close if usual_pitch(trial.samples()) < HIGHEST_MANS_PITCH}
 
 
+def with_profile(name):
+    return load_settings().model_copy(update={"hearing_profile": name})
+
+
 def listener(name, weights=WEIGHTS):
     """A function of samples and an expectation."""
-    settings = load_settings()
     if name == STOCK:
-        stock = StockWhisper(settings)
+        stock = StockWhisper(load_settings())
         return lambda samples, _: stock.reading(samples)
-    recogniser = Recogniser(settings.model_copy(update={"hearing_profile": name}), weights=weights)
+    recogniser = Recogniser(with_profile(name), weights=weights)
     return lambda samples, expectation: heard_in(samples, recogniser, expectation)
 
 
@@ -154,6 +158,8 @@ def main(only, profile, weights, words, sentences, time_only):
     if time_only:
         print(json.dumps(time_here(*time_only)))
         return
+    for name in PROFILES:
+        install_models(with_profile(name))
     if only != "accuracy":
         # Stock encodes 30 seconds whatever the word, so a few of its times are enough.
         print_silero()

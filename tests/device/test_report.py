@@ -133,8 +133,7 @@ def test_no_text_of_a_check_gets_in():
 
 
 @pytest.mark.slow
-def test_beside_a_running_table_with_no_sound_card(resident, tmp_path, monkeypatch):
-    monkeypatch.setenv("SHIRITORI_HEARING_PROFILE", "light")
+def test_beside_a_running_table_with_no_sound_card(resident, tmp_path):
     # The table goes without models, to start sooner.
     environment = os.environ | {"SHIRITORI_MODELS": str(tmp_path / NAME)}
     command = [SHIRITORI, "run", "--no-dashboard"]

@@ -71,6 +71,11 @@ def test_the_offered_word_is_found_in_a_sentence(said, start, reading):
     assert reading in utterance.readings
 
 
+@pytest.mark.parametrize("said", ["年を取ると頭が回らんねえ", "頭が固くなっちゃって"])
+def test_a_remark_on_their_own_slowness_is_given_time_and_rings_nobody(said):
+    assert understand(said, starts=("ら",)).intent is Intent.THINKING
+
+
 def test_a_misspelt_word_in_a_sentence_is_asked_about():
     utterance = understand("それじゃあタンポボにしておくわ", starts=("た",))
     assert (utterance.outcome, utterance.readings) == (Outcome.CONFIRM, ("たんぽぽ",))
