@@ -67,7 +67,7 @@ def test_the_second_releases_wrong_nouns_are_not_riddles_answered(client, db, ha
         db.execute(kept, [session])
     paragraph, report, row = told(client, session, hana)
     assert paragraph == "4問のうち、「たこ」「なすび」の2問に、ヒントなしで答えられた。"
-    assert report["なぞなぞ・ことわざ"] == "4回のうち2回、ヒントなし 答えなし2回"
+    assert report["なぞなぞ・ことわざ"] == "4回のうち2回、ヒントなしで回答 答えなし2回"
     assert (row["なぞなぞで答えた数"], row["別の言葉"]) == ("2", "2")
     letter = client.get(f"/letters/{hana.id}?month=2025-05").text
     assert "電車" not in letter and "机" not in letter and db["turns"].count == 8
@@ -127,7 +127,7 @@ def test_a_silence_that_the_table_covers_is_one_turn(client, db, hana):
     session = add_session(db, [hana], [device(), wordless("silent", hint_level=4), covered()])
     assert (
         told(client, session, hana)[1]["しりとり（ひとりで）"]
-        == "1回のうち0回、ヒントなし 答えなし1回"
+        == "1回のうち0回、ヒントなしで回答 答えなし1回"
     )
 
 
@@ -136,7 +136,7 @@ def test_a_corrected_word_keeps_its_hint_everywhere(client, db, hana):
     correct_turn(db, turn_id(db, session, 2), "reading", reading="いか")
     paragraph, report, row = told(client, session, hana)
     assert paragraph == "「ごま」など2語を答えられた（ヒント等の手助けは1回）。"
-    assert report["しりとり（ひとりで）"] == "2回のうち1回、ヒントなし ヒントあり1回"
+    assert report["しりとり（ひとりで）"] == "2回のうち1回、ヒントなしで回答 ヒントあり1回"
     assert (row["集計した番の数"], row["ヒントなしの数"], row["手助けの回数"]) == ("2", "1", "1")
 
 

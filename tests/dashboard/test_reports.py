@@ -92,8 +92,8 @@ def test_a_report_sets_the_period_beside_the_one_before(client, db):
     sheet = report(client, hana)
     assert sheet.rows["参加した日"] == ("3日 ひとりで4回、合わせて40分", "4日")
     assert sheet.rows["しりとり（ひとりで）"] == (
-        "40回のうち28回、ヒントなし ヒントあり12回",
-        "40回のうち36回、ヒントなし",
+        "40回のうち28回、ヒントなしで回答 ヒントあり12回",
+        "40回のうち36回、ヒントなしで回答",
     )
     assert sheet.notes == ["歌も 歌われた。"]
     assert sheet.paragraph == (
@@ -109,7 +109,7 @@ def test_a_report_sets_the_period_beside_the_one_before(client, db):
 def test_counts_are_counts(client, db, unaided, hinted):
     hana = add_resident(db)
     add_session(db, [hana], turns(unaided, hinted))
-    sheet, count = report(client, hana), f"{unaided + hinted}回のうち{unaided}回、ヒントなし"
+    sheet, count = report(client, hana), f"{unaided + hinted}回のうち{unaided}回、ヒントなしで"
     assert sheet.rows["しりとり（ひとりで）"][0].startswith(count) and count in sheet.paragraph
 
 
@@ -122,7 +122,10 @@ def test_excluded_and_declined_sessions_are_told_but_not_measured_and_a_tap_is_n
     add_session(db, [hana], [], A_MORNING + timedelta(2), ending="declined")
     rows = report(client, hana).rows
     assert rows["参加した日"][0] == "2日 ひとりで2回、合わせて20分、辞退1回"
-    assert rows["しりとり（ひとりで）"][0] == "5回のうち0回、ヒントなし 画面で選択4回、答えなし1回"
+    assert (
+        rows["しりとり（ひとりで）"][0]
+        == "5回のうち0回、ヒントなしで回答 画面で選択4回、答えなし1回"
+    )
 
 
 def test_a_day_service_user_has_their_own_turns_mood_and_notes_and_nobody_elses(client, db):
@@ -140,7 +143,7 @@ def test_a_day_service_user_has_their_own_turns_mood_and_notes_and_nobody_elses(
     sheet = report(client, hana)
     assert {label: now for label, (now, _) in sheet.rows.items()} == {
         "参加した日": "3日 順番に2回、みんなで1回、合わせて30分",
-        "しりとり（順番に）": "4回のうち2回、ヒントなし ヒントあり2回",
+        "しりとり（順番に）": "4回のうち2回、ヒントなしで回答 ヒントあり2回",
         "答えるまで（順番に）": "4.0秒くらい",
         "つまずき （ ）は10回あたり": "記録なし すべての遊びの、4回の番で",
         "ご様子": "楽しそう1回",
@@ -277,7 +280,10 @@ def test_slips_are_counted_in_every_activity_and_for_every_ten_turns(client, db)
         "くり返し4回（2.0）、言葉をさがす2回（1.0）、音の近い言葉2回（1.0）、別の言葉2回（1.0）、"
         "別の文字から1回（0.5）、パス1回（0.5） すべての遊びの、20回の番で"
     )
-    assert "18回のうち17回、ヒントなし（うち3回は前に出た言葉）" in rows["しりとり（ひとりで）"][0]
+    assert (
+        "18回のうち17回、ヒントなしで回答（うち3回は前に出た言葉）"
+        in rows["しりとり（ひとりで）"][0]
+    )
 
 
 def test_the_grid_has_the_cue_that_each_word_first_needed_and_no_letter_has_the_word(client, db):
@@ -304,7 +310,7 @@ def test_the_grid_has_the_cue_that_each_word_first_needed_and_no_letter_has_the_
             "眼鏡": ["", "□", ""],
         }
     assert report(client, hana).rows["言葉の練習"][0] == (
-        "7回のうち3回、ヒントなし ヒントあり1回、画面で選択1回、答えを示されて2回"
+        "7回のうち3回、ヒントなしで回答 ヒントあり1回、画面で選択1回、答えを示されて2回"
     )
     assert "杖" not in client.get(f"/letters/{hana.id}?month=2025-05").text
     assert "ようこ" not in str(list(db["tallies"].rows))

@@ -140,7 +140,6 @@ def _talk(
         about = scores.about if intent is Intent.ASK_WORD else ""
         return replace(meant, confidence=probability, about=about)
     is_unclear = label == ANSWER and probability > t.over_unknown_word and not expected.question
-    is_unclear &= scores.length <= t.repeatable
     return Utterance(Outcome.AGAIN if is_unclear else Outcome.NONE, memory=memory)
 
 

@@ -14,7 +14,6 @@ class Thresholds:
     short_call: int = 12  # characters; so few leave no room for a story round a plain call
     story: int = 20  # characters; few calls are so long, and most memories are
     story_kanji: int = 3  # among them, since a short call takes as many in kana
-    repeatable: int = 40  # characters; nobody is asked to say more than this again
     talk_a_thing: int = 11  # characters; in more talk, a theme's things are only mentioned
     finish: float = 0.7  # below it, the table asks first
     act: float = 0.3  # below it, a command or a question is only talk

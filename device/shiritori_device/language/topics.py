@@ -70,17 +70,15 @@ def subject_of(said: str) -> Subject:
     # A story names its subject early.
     weighed = [(_weight(*each) - LATER * at, each[0]) for at, each in enumerate(phrases)]
     ranked = [phrase for weight, phrase in sorted(weighed, key=lambda each: -each[0]) if weight > 0]
+    is_a_memory = is_told and is_past + bool(ranked) + is_long >= 2
+    # Somebody may since have died, and then the things in their story are not to be said back.
+    if phrases and _lemma(phrases[0][0]) in _PEOPLE and phrases[0][1] in ("は", "が", "の"):
+        return Subject("", (_named(phrases[0][0]),), is_a_memory)
     topic = _topic_of(ranked[0], likeliest, votes[likeliest]) if ranked else ""
-    # One incident wants telling, and so does a story about somebody, who may since have died.
-    # A question about its setting would miss it.
-    is_about_somebody = any(
-        _lemma(phrase) in _PEOPLE and after == "は" for phrase, after in phrases
-    )
-    if topic != "person" and (is_about_somebody or not _HABITUAL.search(said)):
-        topic = ""
-    signs = is_past + bool(ranked) + is_long
+    if topic != "person" and not _HABITUAL.search(said):
+        topic = ""  # One incident wants telling, and a question about its setting misses it.
     nouns = (*_with_its_head(ranked[0], phrases), *map(_named, ranked)) if ranked else ()
-    return Subject(topic, nouns, is_told and signs >= 2)
+    return Subject(topic, nouns, is_a_memory)
 
 
 def _with_its_head(phrase: list[Token], phrases: list[tuple[list[Token], str]]) -> Iterator[Ruby]:

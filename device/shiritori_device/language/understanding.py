@@ -17,12 +17,13 @@ from shiritori_device.language.nouns import Noun, listed_noun, noun_in
 from shiritori_device.language.question import Question
 from shiritori_device.language.scores import SpeechScores, TextScores
 from shiritori_device.language.speech_policy import decide_speech
-from shiritori_device.language.utterance import CALLS, Expectation, Utterance
+from shiritori_device.language.utterance import CALLS, Expectation, Outcome, Utterance
 from shiritori_device.language.wrapping import cores_of, pieces_of, without_asides
 
 NO_EXTRA_WORDS: Mapping[str, str] = MappingProxyType({})
 LONGEST_UNKNOWN_WORD = 12  # characters
 SHORTEST_TALK_IN_KANA = 8
+LONGEST_TO_REPEAT = 60  # Nobody is asked to say a whole speech again.
 _PREDICATES = frozenset({"動詞", "形容詞", "助動詞", "助詞", "感動詞"})
 
 
@@ -48,6 +49,8 @@ def understand_text(
     """A word spelt on the board isn't talk, so nothing is inferred from it."""
     said = _within_bounds(text)
     utterance = policy.decide(_scores(said, expectation, extra, is_talk), expectation)
+    if utterance.outcome is Outcome.AGAIN and len(said) > LONGEST_TO_REPEAT:
+        utterance = policy.NOTHING
     return replace(utterance, text=utterance.text or said, said=said)
 
 

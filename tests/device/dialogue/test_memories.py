@@ -59,6 +59,11 @@ def test_a_noun_is_taken_up_with_what_it_belongs_to():
     assert "かつおの一本釣り" in playing().speak("かつおの一本釣りに乗っとったんよ").text
 
 
+def test_a_story_about_somebody_takes_up_the_person_and_not_their_things():
+    text = playing().speak("兄の箱が届いた時ね、石が一つ入ってただけだった").text
+    assert "お兄さま" in text and "石" not in text
+
+
 def test_an_animal_that_was_fed_is_not_taken_for_food():
     assert "味" not in playing().speak("昔は馬も家にいてな、人より先に飯を食わせたもんだ").text
 
