@@ -211,7 +211,8 @@ def _record(db: Database, random: Random, session: _Session, more: dict[str, Any
     people, turns, columns = session
     key, theme = new_id(), builtin_themes().get(columns["theme_id"])
     more |= {"id": key, "demo": True, "theme_name": theme.name if theme else ""}
-    more |= {"seconds": turns[-1].elapsed, "ending": "finished", "mood": random.choice(MOODS)}
+    ending = "time" if "lesson" in columns else "finished"  # The first moves the group on.
+    more |= {"seconds": turns[-1].elapsed, "ending": ending, "mood": random.choice(MOODS)}
     _insert(db, "sessions", [columns | more])
     for seat, one in enumerate(people):
         db.execute("insert into participants values (?, ?, ?)", [key, seat, one.resident.id])

@@ -26,7 +26,7 @@ TABS = (
         "residents.index",
         N_("利用者一覧"),
         "people",
-        also=("sessions", "session_list", "roster", "unit_month", "reports", "flags"),
+        also=("sessions", "session_list", "roster", "unit_month", "reports", "flags", "practice"),
     ),
     Tab("letters.index", N_("おたより"), "letter"),
     Tab("themes.index", N_("お題一覧"), "book"),

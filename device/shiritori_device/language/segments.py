@@ -121,6 +121,8 @@ def _as_expected(
             yield found(Kind.ANSWER, reading)
         elif sound in question.other_endings:
             yield found(Kind.OTHER, question.other_endings[sound].reading)
+        elif question.answer.reading in reading and text != sentence.text:
+            continue  # The very answer, with a sound of the word beside it: ならうさぎ.
         elif question.is_near(reading) and _may_be_a_slip(spoken, words, question):
             yield found(Kind.NEAR, reading)
         if question.opening and len(sound) > 1 and _ends(question.opening.reading, sound):
@@ -163,9 +165,6 @@ def _may_be_a_slip(text: str, words: Sequence[Token], question: Question) -> boo
     if question.opening:
         says_the_opposite = bool(words) and gist_of(words)[0] == question.gist[0]
         return kanji <= set(question.answer.written) and not says_the_opposite
-    content = "".join(word.reading for word in words if not _is_grammar(word))
-    if question.named(content):  # The very answer, with a particle.
-        return False
     return not (len(words) == 1 and words[0].listed and words[0].part[0] != "名詞")
 
 
@@ -178,7 +177,8 @@ def _as_noun(sentence: Parsed, mention: Mention, question: Question) -> Iterator
     is_spelt_out = noun.written != spelling_key(noun.written) or not kana.is_kana(noun.written)
     first = units[0].word
     is_all_that_was_said = noun.written == sentence.text and len(noun.written) > 3
-    if question.many and (mention.source == "compound" or (is_whole and _is_no_thing([first]))):
+    is_no_thing = is_whole and _is_no_thing([first]) and (question.many or is_spelt_out)
+    if is_no_thing or (question.many and mention.source == "compound"):
         return
     follows_a_word = units[0].start > 0 and sentence.text[units[0].start - 1] != PAUSE
     if reading and (is_spelt_out or len(reading) > 1):

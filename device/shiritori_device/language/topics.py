@@ -84,7 +84,8 @@ def subject_of(said: str) -> Subject:
 def _with_its_head(phrase: list[Token], phrases: list[tuple[list[Token], str]]) -> Iterator[Ruby]:
     """商店街の福引き is about the draw, so both are said back."""
     for (first, after), (head, next_after) in pairwise(phrases):
-        if first is phrase and after == "の" and _weight(head, next_after) > 0:
+        is_a_thing = _weight(head, next_after) > 0 and _lemma(head) not in _PEOPLE
+        if first is phrase and after == "の" and is_a_thing:
             one, other = _named(first), _named(head)
             yield Ruby(f"{one.written}の{other.written}", f"{one.reading}の{other.reading}")
 
