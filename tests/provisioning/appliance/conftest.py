@@ -24,7 +24,6 @@ def released():
 
     def make(root):
         root.new("trixie", FIRST_RELEASE)
-        root.lend_models()
         root.sh(f"bash provisioning/packages.sh {SYSTEM}")
         root.sh("provisioning/install.sh --name shiritori-2f")
         give_records(root)
