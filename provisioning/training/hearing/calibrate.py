@@ -2,6 +2,7 @@
 
 It takes the folders that training took. Each of the left-out speaker's practice words is heard
 as it was recorded and in made-up rooms, and the likelihood of the right answers is maximised.
+It then prints what each choice of `Thresholds.take` would do with them.
 """
 
 from collections.abc import Iterator
@@ -84,6 +85,17 @@ def fitted(cases: list[Case]) -> dict[str, float]:
     return dict(zip(FITTED, best.x.round(2).tolist(), strict=True))
 
 
+def taken(cases: list[Case], threshold: float) -> str:
+    """Of the words that the lexicon has. `take` is the lowest that keeps the wrong ones to 2%."""
+    words = [case for case in cases if case.right >= 0 or (case.right == -2 and case.counts == 1)]
+    right = wrong = 0
+    for evidence, expectation, place, _ in words:
+        listed = probabilities(evidence, expectation, (), WEIGHTS)[:-2]
+        if listed.max() >= threshold:
+            right, wrong = right + (listed.argmax() == place), wrong + (listed.argmax() != place)
+    return f"from {threshold}: {right / len(words):.1%} right, {wrong / len(words):.1%} wrong"
+
+
 @click.command(help=__doc__)
 @click.argument("folders", type=FOLDER, nargs=4, metavar="WORDS ASTERISK VOICES WORK")
 def main(folders: tuple[Path, Path, Path, Path]) -> None:
@@ -93,6 +105,8 @@ def main(folders: tuple[Path, Path, Path, Path]) -> None:
         for reading, expectation, samples in clips(gathered(*folders))
     ]
     click.echo(fitted(cases))
+    for threshold in (0.8, 0.85, 0.9, 0.95):
+        click.echo(taken(cases, threshold))
 
 
 if __name__ == "__main__":

@@ -20,8 +20,8 @@ def sample(speech, name, count):
 @pytest.mark.parametrize(
     ("name", "count", "right", "direct", "wrong"),
     [
-        ("clean", 100, 92, 78, 3),
-        ("room", 72, 57, 42, 3),
+        ("clean", 300, 279, 240, 8),
+        ("room", 150, 120, 90, 6),
         ("off_chain", 20, 16, 10, 1),
         ("television", 12, 10, 5, 1),
     ],
