@@ -94,7 +94,7 @@ class Question:
             is_longer = run.string.startswith(longer, run.start()) and longer not in own
             return reading[:-1] if is_longer and self.opening and reading[1:] else reading
 
-        own = f"{self.opening.written if self.opening else ''}{self.answer.written}"
+        own = self.opening.written + self.answer.written if self.opening else ""
         return KANJI.sub(read, spelling_key(text))
 
     @cached_property

@@ -121,10 +121,10 @@ def _as_expected(
             yield found(Kind.ANSWER, reading)
         elif sound in question.other_endings:
             yield found(Kind.OTHER, question.other_endings[sound].reading)
-        elif question.answer.reading in reading and text != sentence.text:
-            continue  # The very answer, with a sound of the word beside it: ならうさぎ.
         elif question.is_near(reading) and _may_be_a_slip(spoken, words, question):
-            yield found(Kind.NEAR, reading)
+            is_run_on = question.answer.reading in reading and text != sentence.text
+            if not is_run_on:  # らうさぎ is the very answer, after なら.
+                yield found(Kind.NEAR, reading)
         if question.opening and len(sound) > 1 and _ends(question.opening.reading, sound):
             yield found(Kind.OPENING, reading)
     if question.opening and words and _rewords(sentence, question, end, words):
