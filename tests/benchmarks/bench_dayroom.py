@@ -27,6 +27,8 @@ from shiritori_core.settings import load_settings
 from shiritori_core.words.themes import builtin_themes
 from shiritori_device.agent.live_voice import LiveVoice
 from shiritori_device.audio import speech_level
+from shiritori_device.language.intents import intent_of
+from shiritori_device.language.utterance import Intent
 from shiritori_device.simulation.room import Room
 from shiritori_device.simulation.stand_in import Clip, StandIn
 from shiritori_device.simulation.television import Mistakes, read_background, stand_ins_level
@@ -156,7 +158,9 @@ async def early(below, number):
             replies.clear()
             answer = await day.stand_in.answer(clip)
             taken = "taken" if answer.heard == answer.said else "misheard"
-            untaken = "asked for again" if replies else "no reply"
+            # 運 sounds just like the うん of someone who is listening, and must not cut a prompt.
+            silent = "heard as a yes" if intent_of(clip.reading) is Intent.YES else "no reply"
+            untaken = "asked for again" if replies else silent
             fates["asked about" if answer.asked else taken if answer.heard else untaken] += 1
     print(dict(fates))
     return not fates["no reply"]
@@ -183,7 +187,9 @@ async def gathering(below, number):
                 await day.room.speak(clip.samples())
                 await day.room.wait(chance.uniform(0.4, 3))
             await day.room.wait(1.5)
-            misses.append(len(day.table.status().session.chain) - len(run))
+            # しば and しばふ are one thing, and 食べ物 is no food.
+            things = {builtin_themes()[theme].member(clip.reading) for clip in run} - {None}
+            misses.append(len(day.table.status().session.chain) - len(things))
             day.table.act(Action(kind="stop"))
             await day.room.wait_until(lambda: not day.table.is_playing())
     close = sum(abs(miss) <= 1 for miss in misses)
