@@ -154,8 +154,8 @@ def report(name, values, unit="", digits=0):
 if __name__ == "__main__":
     with ExitStack() as stack:
         folder = Path(sys.argv[1] if sys.argv[1:] else stack.enter_context(TemporaryDirectory()))
-        beside, usual = stack.enter_context(ThreadPoolExecutor()), prepare(folder, HOMES[0])
-        pages, sessions = zip(usual, *beside.map(partial(prepare, folder), HOMES[1:]), strict=True)
+        pages, sessions = zip(*(prepare(folder, home) for home in HOMES), strict=True)
+        beside = stack.enter_context(ThreadPoolExecutor())
         servers = [Server(folder / home, stack) for home in HOMES]
         print(
             f"| | {RESIDENTS} residents, {DAYS} days | {TIMES}× the residents | {TIMES}× the days |"

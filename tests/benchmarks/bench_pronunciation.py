@@ -8,10 +8,11 @@ import numpy as np
 
 from shiritori_core.settings import load_settings
 from shiritori_core.words import kana
-from shiritori_core.words.analyser import analysed_reading
 from shiritori_core.words.rules import next_kana
 from shiritori_core.words.themes import FAMILIAR, plain_words
 from shiritori_device.agent.vad import speech_in
+from shiritori_device.audio import silence
+from shiritori_device.hearing.encoder import levelled
 from shiritori_device.hearing.recogniser import Recogniser
 from shiritori_device.language.speech import Ruby, VoiceStyle
 from shiritori_device.language.utterance import Expectation
@@ -22,7 +23,28 @@ PROMPTS = 100
 PROMPT = "では、{word}。『{kana}』で始まる言葉をどうぞ。"
 PROMPT_BY_ENDING = "では、{word}。{word}の『{kana}』で始まる言葉をどうぞ。"
 ASKED_FOR = re.compile("(?:^|の)(.[ゃゅょ]?)ー?ではじ")
+# A few kana have no token of their own: these are their first two bytes, or their last.
+KANA_OR_END = re.compile(r"ã[ģĤĥ]|[¡-¬®-¿Ģ-Ń]|<\|endoftext\|>")
 LEAST_RIGHT = 90
+
+
+def spelt_out(whisper, samples):
+    """In kana alone, since Whisper would make a word of a lone one. It gets no hint."""
+    tokens = whisper.hf_tokenizer
+    others = [
+        number
+        for token, number in tokens.get_vocab().items()
+        if not (kana.is_kana(tokens.decode([number])) or KANA_OR_END.fullmatch(token))
+    ]
+    segments, _ = whisper.transcribe(
+        levelled(samples),
+        beam_size=1,
+        temperature=0,
+        without_timestamps=True,
+        suppress_tokens=others,
+        max_new_tokens=120,
+    )
+    return kana.to_hiragana("".join(each.text for each in segments))
 
 
 def main():
@@ -38,12 +60,13 @@ def main():
         # Like a resident, it knows the kana that the device's word must start with.
         heard = recogniser.hear(speech_in(word_sound), Expectation(starts=(word.reading[0],)))
         reading = next(iter(heard.utterance.readings), "")
-        # The question is written down with no hint.
-        written = recogniser.transcriber.transcript(speech_in(np.concatenate(question)))
-        sounded = kana.to_hiragana(analysed_reading(written)).replace("、", "")
+        sounded = spelt_out(recogniser.transcriber, np.concatenate([*question, silence(0.2)]))
         asked = ASKED_FOR.search(sounded)
         marks.append(
-            (kana.sound(reading) == kana.sound(word.reading), bool(asked) and asked[1] == letter)
+            (
+                kana.sound(reading) == kana.sound(word.reading),
+                bool(asked) and kana.modern(asked[1]) == letter,
+            )
         )
         if not all(marks[-1]):
             print(word.reading, letter, "heard as", reading, sounded, file=sys.stderr)

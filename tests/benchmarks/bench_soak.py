@@ -9,6 +9,7 @@ import psutil
 
 from shiritori_core.activities import NAMES
 from shiritori_core.protocol.live import Action, ShownWord, StartRequest
+from shiritori_core.records.database import open_database
 from shiritori_core.settings import load_settings
 from shiritori_device.agent.listener import LISTENS_FIRST
 from shiritori_device.agent.live_voice import LiveVoice
@@ -63,6 +64,8 @@ async def soak():
             taken += await short_session(table, room, number)
             in_play = process.memory_info().rss >> 20
             await voice.close()  # cuts the goodbye short, as the next start would
+            if number == 1:  # SQLite keeps a second connection's file, as after any checkpoint.
+                open_database(settings.database).close()
             memory = process.memory_info()
             usage[number] = (
                 memory.rss >> 20,

@@ -16,7 +16,7 @@ from shiritori_device.sound.segments import LONGEST, Segment
 
 # A sentence is costly, so it is heard only at a real pause, or when a call may be waiting in it.
 SENTENCE_PAUSE, LONGEST_UNHEARD = 0.6, 7.0  # seconds
-FAINT_WORD, FAINT_CALL = 0.35, 0.5  # the confidence that a faint voice needs
+FAINT_WORD, FAINT_ANSWER, FAINT_CALL = 0.35, 0.5, 0.5  # the confidence that a faint voice needs
 
 
 class State(Enum):
@@ -115,7 +115,7 @@ def _if_faint(utterance: Utterance, expectation: Expectation) -> Utterance | Non
         return None
     if question := expectation.question:
         is_right = utterance.outcome is Outcome.WORD and question.named(utterance.readings[0])
-        return utterance if is_right else None
+        return utterance if is_right and utterance.confidence >= FAINT_ANSWER else None
     fits = expectation.starts and endings.fits(utterance, expectation)
     is_worth_asking = fits and utterance.confidence >= FAINT_WORD
     return replace(utterance, outcome=Outcome.CONFIRM) if is_worth_asking else None

@@ -109,7 +109,7 @@ def _spoken_word(
     probability, least, sure = best.probability, t.confirm, t.take
     if question and (answer := question.named(best.reading)):
         probability = sum(w.probability for w in words if question.named(w.reading) is answer)
-        least, sure = t.offer_answer, t.offer_answer if question.many else t.take
+        least, sure = (t.gather, t.gather) if question.many else (t.offer_answer, t.take)
     elif question:
         least = t.take  # To ask about a slip is to say it back.
     elif expected.yes_or_no:

@@ -30,6 +30,7 @@ class Thresholds:
     take: float = 0.8  # below it, a question costs less than a wrong word would
     confirm: float = 0.08  # below it, the question would nearly always get a no
     offer_answer: float = 0.5  # to ask about a riddle's answer is to give it away
+    gather: float = 0.3  # 言葉集め asks nothing, so a word that is dropped is lost
     word_for_reply: float = 0.5  # to ask about a word, when a yes or a no was wanted
     command: float = 0.4  # lower than `take`, since a command has no question to fall back on
     yes: float = 0.6  # an unclear いいえ must not pass for agreement
