@@ -177,7 +177,8 @@ def _as_noun(sentence: Parsed, mention: Mention, question: Question) -> Iterator
     is_spelt_out = noun.written != spelling_key(noun.written) or not kana.is_kana(noun.written)
     first = units[0].word
     is_all_that_was_said = noun.written == sentence.text and len(noun.written) > 3
-    is_no_thing = is_whole and _is_no_thing([first]) and (question.many or is_spelt_out)
+    words = list(dict.fromkeys(unit.word for unit in units)) if is_all_that_was_said else [first]
+    is_no_thing = is_whole and _is_no_thing(words) and (question.many or is_spelt_out)
     if is_no_thing or (question.many and mention.source == "compound"):
         return
     follows_a_word = units[0].start > 0 and sentence.text[units[0].start - 1] != PAUSE

@@ -90,6 +90,7 @@ def test_the_cases_come_out_as_wanted_and_no_wrong_answer_is_called_right():
         ("proverbs", "たなから", "ぼたもり", "near"),
         ("gathering", "food", "すいとん。戦争中はそればっかり", "1"),
         ("gathering", "birds", "スズメと鳩くらいしか知らん", "2"),
+        ("gathering", "household", "はいせき", "0"),
         ("gathering", "birds", "記事になった時だね", "0"),
     ],
 )
@@ -127,6 +128,11 @@ def test_a_question_that_cannot_stand_is_refused(options, cause):
 def test_a_lone_word_is_not_cut_where_it_sounds_like_wrapping(posed, said):
     got = understand_row({"activity": "riddles", "posed": posed, "said": said})
     assert (got["reading"], got["verdict"]) == (said, "another_word")
+
+
+def test_a_lone_word_is_not_cut_in_gathering_either():
+    row = {"said": "はいせき", "activity": "gathering", "posed": "food"}
+    assert understand_row(row)["reading"] == "はいせき"
 
 
 def test_play_names_its_answer_and_gives_the_same_verdicts():
