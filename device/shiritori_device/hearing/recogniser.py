@@ -9,7 +9,6 @@ from pathlib import Path
 from shiritori_core.errors import Refusal
 from shiritori_core.settings import Settings
 from shiritori_core.words import kana
-from shiritori_core.words.names import named_readings
 from shiritori_device.audio import RATE, Samples, silence
 from shiritori_device.hearing.encoder import WEIGHTS, Encoder
 from shiritori_device.hearing.models import model_folder, require_models
@@ -59,7 +58,6 @@ class Recogniser:
         _keep_freed_memory()
         # So that no call waits for something to load.
         self.hear(silence(0.5), Expectation())
-        named_readings(WARMING_SENTENCE)
         understand_speech(SpeechScores(transcript=WARMING_SENTENCE), Expectation())
 
     def hear(
